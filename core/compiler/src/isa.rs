@@ -1,0 +1,494 @@
+//! The instruction set. One table yields the opcodes, the encoder, the decoder and what `dis` shows.
+//!
+//! An instruction is a little-endian word of four bytes, so the VM loads each operand with one
+//! byte load. A jump is followed by a second word: the distance in bytes from its opcode to its target.
+//!
+//! ```text
+//!   | op | a | b | c |      three operands
+//!   | op | a |  bc   |      a 16-bit operand
+//!   | op | a | b | c |  distance  |
+//! ```
+//!
+//! A register operand is stored multiplied by four, which makes it a byte offset on a 32-bit chip.
+//! When an operand does not fit, a `Wide` word comes first and holds the high half of each one.
+//!
+//! Registers hold the parameters first (positional, keyword-only, `*args`, `**kwargs`), then the other
+//! locals, then temporaries. Module and class bodies take one parameter: their namespace.
+//!
+//! The VM relies on these rules:
+//! - An instruction reads its operands before it writes `a`, and leaves `a` alone if it raises.
+//! - Only `CheckBound`, `MakeCell` and `Clear` meet an unbound register.
+//! - Temporaries form a stack. A call may overwrite its own registers, and all registers above its
+//!   last one are dead: the collector clears them.
+
+/// What an operand means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operand {
+    Unused,
+    Register,
+    /// An index into the constants. A name is a string constant.
+    Constant,
+    /// A count, a flag or an index into the function's free variables.
+    Number,
+    /// The same as `Constant`, in `bc`.
+    LongConstant,
+    /// An index into the code's table of global names, in `bc`.
+    Global,
+    /// A signed 16-bit integer, in `bc`. It is never widened.
+    Integer,
+}
+
+impl Operand {
+    const fn is_long(self) -> bool {
+        matches!(self, Operand::LongConstant | Operand::Global | Operand::Integer)
+    }
+
+    const fn scale(self) -> u32 {
+        if matches!(self, Operand::Register) { REGISTER_SCALE as u32 } else { 1 }
+    }
+}
+
+pub const WORD: usize = 4;
+pub const REGISTER_SCALE: usize = 4;
+pub const MAX_REGISTERS: usize = (1 << 16) / REGISTER_SCALE;
+
+/// An instruction's operands, and whether a jump distance follows them.
+#[derive(Clone, Copy, Debug)]
+pub struct Format {
+    pub operands: [Operand; 3],
+    pub jumps: bool,
+}
+
+macro_rules! instructions {
+    (@jumps) => { false };
+    (@jumps target) => { true };
+    ($($(#[$doc:meta])* $name:ident($($operand:ident),* $(=> $target:ident)?);)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[repr(u8)]
+        pub enum Op { $($(#[$doc])* $name,)* }
+
+        impl Op {
+            pub const ALL: &[Op] = &[$(Op::$name,)*];
+            /// Every opcode's name, in order, each followed by a space.
+            pub const NAMES: &str = concat!($(stringify!($name), " ",)*);
+        }
+
+        static FORMATS: [Format; Op::ALL.len()] = [$({
+            let [a, b, c, ..] = [$(Operand::$operand,)* Operand::Unused, Operand::Unused, Operand::Unused];
+            Format { operands: [a, b, c], jumps: instructions!(@jumps $($target)?) }
+        },)*];
+    };
+}
+
+instructions! {
+    /// Holds the high halves of the next instruction's operands.
+    Wide();
+
+    /// `a = b`
+    Move(Register, Register);
+    LoadConstant(Register, LongConstant);
+    LoadInteger(Register, Integer);
+    LoadNone(Register);
+    LoadBool(Register, Number);
+    /// Unbinds `a`.
+    Clear(Register);
+    /// Raises `UnboundLocalError` if `a` is unbound.
+    CheckBound(Register);
+
+    LoadGlobal(Register, Global);
+    /// A store never shares its entry in the table of globals with a load, which may find a builtin.
+    StoreGlobal(Register, Global);
+    DeleteGlobal(Unused, Global);
+    /// Looks in the namespace in register 0, then as `LoadGlobal` does.
+    LoadName(Register, Global);
+    StoreName(Register, Global);
+    DeleteName(Unused, Global);
+    /// If the mapping `b` has the name `c`, puts its value in `a` and jumps.
+    JumpIfInNamespace(Register, Register, Constant => target);
+
+    /// Replaces `a`, which may be unbound, with a new cell that holds it.
+    MakeCell(Register);
+    /// `a` = the content of the cell in `b`.
+    LoadCell(Register, Register);
+    /// The content of the cell in `b` = `a`.
+    StoreCell(Register, Register);
+    DeleteCell(Unused, Register);
+    /// The same three, for cell number `b` of the running function's closure.
+    LoadFree(Register, Number);
+    StoreFree(Register, Number);
+    DeleteFree(Unused, Number);
+
+    /// `a = b.c`
+    LoadAttribute(Register, Register, Constant);
+    /// `b.c = a`
+    StoreAttribute(Register, Register, Constant);
+    DeleteAttribute(Unused, Register, Constant);
+    /// Prepares `b.c` for `CallMethod`: `a, a+1` = function and `self`, or else unbound and the callable.
+    LoadMethod(Register, Register, Constant);
+    /// `a = super().c`, where `a` holds whatever `super` names, `a+1` holds `__class__` and `b` is `self`.
+    LoadSuperAttribute(Register, Register, Constant);
+    /// The same, with the result of `LoadMethod`.
+    LoadSuperMethod(Register, Register, Constant);
+
+    /// `a = b[c]`
+    GetItem(Register, Register, Register);
+    GetItemConstant(Register, Register, Constant);
+    /// `b[c] = a`
+    SetItem(Register, Register, Register);
+    SetItemConstant(Register, Register, Constant);
+    DeleteItem(Unused, Register, Register);
+
+    // `a = b op c`, in four families that each follow the order of `BinaryOp`.
+    Add(Register, Register, Register);
+    Subtract(Register, Register, Register);
+    Multiply(Register, Register, Register);
+    FloorDivide(Register, Register, Register);
+    Remainder(Register, Register, Register);
+    ShiftLeft(Register, Register, Register);
+    ShiftRight(Register, Register, Register);
+    And(Register, Register, Register);
+    Or(Register, Register, Register);
+    Xor(Register, Register, Register);
+    Divide(Register, Register, Register);
+    Power(Register, Register, Register);
+    MatrixMultiply(Register, Register, Register);
+    AddInPlace(Register, Register, Register);
+    SubtractInPlace(Register, Register, Register);
+    MultiplyInPlace(Register, Register, Register);
+    FloorDivideInPlace(Register, Register, Register);
+    RemainderInPlace(Register, Register, Register);
+    ShiftLeftInPlace(Register, Register, Register);
+    ShiftRightInPlace(Register, Register, Register);
+    AndInPlace(Register, Register, Register);
+    OrInPlace(Register, Register, Register);
+    XorInPlace(Register, Register, Register);
+    DivideInPlace(Register, Register, Register);
+    PowerInPlace(Register, Register, Register);
+    MatrixMultiplyInPlace(Register, Register, Register);
+    AddConstant(Register, Register, Constant);
+    SubtractConstant(Register, Register, Constant);
+    MultiplyConstant(Register, Register, Constant);
+    FloorDivideConstant(Register, Register, Constant);
+    RemainderConstant(Register, Register, Constant);
+    ShiftLeftConstant(Register, Register, Constant);
+    ShiftRightConstant(Register, Register, Constant);
+    AndConstant(Register, Register, Constant);
+    OrConstant(Register, Register, Constant);
+    XorConstant(Register, Register, Constant);
+    DivideConstant(Register, Register, Constant);
+    PowerConstant(Register, Register, Constant);
+    MatrixMultiplyConstant(Register, Register, Constant);
+    AddInPlaceConstant(Register, Register, Constant);
+    SubtractInPlaceConstant(Register, Register, Constant);
+    MultiplyInPlaceConstant(Register, Register, Constant);
+    FloorDivideInPlaceConstant(Register, Register, Constant);
+    RemainderInPlaceConstant(Register, Register, Constant);
+    ShiftLeftInPlaceConstant(Register, Register, Constant);
+    ShiftRightInPlaceConstant(Register, Register, Constant);
+    AndInPlaceConstant(Register, Register, Constant);
+    OrInPlaceConstant(Register, Register, Constant);
+    XorInPlaceConstant(Register, Register, Constant);
+    DivideInPlaceConstant(Register, Register, Constant);
+    PowerInPlaceConstant(Register, Register, Constant);
+    MatrixMultiplyInPlaceConstant(Register, Register, Constant);
+
+    /// `a = op b`
+    Negate(Register, Register);
+    Positive(Register, Register);
+    Invert(Register, Register);
+    Not(Register, Register);
+
+    // `a = b op c`. The first six follow the order of `CompareOp`.
+    Less(Register, Register, Register);
+    LessEqual(Register, Register, Register);
+    Equal(Register, Register, Register);
+    NotEqual(Register, Register, Register);
+    Greater(Register, Register, Register);
+    GreaterEqual(Register, Register, Register);
+    Is(Register, Register, Register);
+    IsNot(Register, Register, Register);
+    In(Register, Register, Register);
+    NotIn(Register, Register, Register);
+
+    /// Goes forward. Only `Loop`, `ForNext` and `EndFinally` go back.
+    Jump(=> target);
+    /// Goes back, and lets interrupts in.
+    Loop(=> target);
+    JumpIfTrue(Register => target);
+    JumpIfFalse(Register => target);
+    JumpIfNone(Register => target);
+    JumpIfNotNone(Register => target);
+
+    // Jump on the truth of `a op b`, in four families that each follow the order of `CompareOp`.
+    JumpIfLess(Register, Register => target);
+    JumpIfLessEqual(Register, Register => target);
+    JumpIfEqual(Register, Register => target);
+    JumpIfNotEqual(Register, Register => target);
+    JumpIfGreater(Register, Register => target);
+    JumpIfGreaterEqual(Register, Register => target);
+    JumpUnlessLess(Register, Register => target);
+    JumpUnlessLessEqual(Register, Register => target);
+    JumpUnlessEqual(Register, Register => target);
+    JumpUnlessNotEqual(Register, Register => target);
+    JumpUnlessGreater(Register, Register => target);
+    JumpUnlessGreaterEqual(Register, Register => target);
+    JumpIfLessConstant(Register, Constant => target);
+    JumpIfLessEqualConstant(Register, Constant => target);
+    JumpIfEqualConstant(Register, Constant => target);
+    JumpIfNotEqualConstant(Register, Constant => target);
+    JumpIfGreaterConstant(Register, Constant => target);
+    JumpIfGreaterEqualConstant(Register, Constant => target);
+    JumpUnlessLessConstant(Register, Constant => target);
+    JumpUnlessLessEqualConstant(Register, Constant => target);
+    JumpUnlessEqualConstant(Register, Constant => target);
+    JumpUnlessNotEqualConstant(Register, Constant => target);
+    JumpUnlessGreaterConstant(Register, Constant => target);
+    JumpUnlessGreaterEqualConstant(Register, Constant => target);
+
+    /// `a = iter(b)`
+    GetIterator(Register, Register);
+    /// Starts a loop over `b`, with its state in `a..a+3`, and jumps to the loop's `ForNext`.
+    /// `c` is 1 if `b` came from `GetIterator`.
+    ForPrepare(Register, Register, Number => target);
+    /// If the loop whose state is at `b` has another item, puts it in `a` and jumps back to the body.
+    ForNext(Register, Register => target);
+
+    /// `a` = a new container of the `c` registers from `b` on.
+    BuildTuple(Register, Register, Number);
+    BuildList(Register, Register, Number);
+    BuildSet(Register, Register, Number);
+    /// The same, with `c` pairs of key and value.
+    BuildDict(Register, Register, Number);
+    /// The same, joining strings.
+    BuildString(Register, Register, Number);
+    /// `a = slice(b, c)`
+    BuildSlice(Register, Register, Register);
+    /// `a = slice(b, b+1, b+2)`
+    BuildSliceWithStep(Register, Register);
+    /// Adds the `c` registers (or pairs) from `b` on to the container `a`.
+    ListAppend(Register, Register, Number);
+    SetAdd(Register, Register, Number);
+    DictInsert(Register, Register, Number);
+    /// Adds `*b` or `**b` to the container `a`.
+    ListExtend(Register, Register);
+    SetUpdate(Register, Register);
+    DictUpdate(Register, Register);
+    /// Adds `**b` to the keyword arguments `a`, refusing repeats. `c` is the callee, for messages.
+    KeywordsMerge(Register, Register, Register);
+    /// `a = tuple(b)`, where `b` is a list.
+    ListToTuple(Register, Register);
+    /// Puts the `c` items of `b` in the registers from `a` on.
+    Unpack(Register, Register, Number);
+    /// Unpacks `a` into the registers from `a` on: `b` items, a list, then `c` items.
+    UnpackStarred(Register, Number, Number);
+
+    /// `a` = `str(b)`, `repr(b)` or `ascii(b)`, where `c` is the letter s, r or a.
+    Convert(Register, Register, Number);
+    /// `a = format(b)`
+    Format(Register, Register);
+    /// `a = format(b, c)`
+    FormatWithSpec(Register, Register, Register);
+
+    /// `a` = a function of the code `bc`, whose closure is made from the code's list of captures.
+    MakeFunction(Register, LongConstant);
+    /// Sets the `FunctionPart` `c` of the function `a` to `b`.
+    SetFunctionPart(Register, Register, Number);
+    /// `a` = the `__build_class__` of the running function's builtins.
+    LoadBuildClass(Register);
+    /// `a` = the runtime's function for the `Intrinsic` `b`, to be called like any other.
+    LoadIntrinsic(Register, Number);
+
+    /// `a = b(...)`, with `c` arguments from `b+1` on.
+    Call(Register, Register, Number);
+    /// Calls what `LoadMethod` left in `b, b+1`, with `c` arguments from `b+2` on.
+    CallMethod(Register, Register, Number);
+    /// The same two, where the register after the arguments holds a tuple that names the last of them.
+    CallWithKeywords(Register, Register, Number);
+    CallMethodWithKeywords(Register, Register, Number);
+    /// `a = b(*(b+1))`, or `a = b(*(b+1), **(b+2))` if `c` is 1. `b+2` is a dict made for this call.
+    CallUnpacked(Register, Register, Number);
+    Return(Register);
+    ReturnNone();
+
+    /// Returns this frame as a generator, coroutine or async generator, which will go on from here.
+    MakeGenerator();
+    /// `a = yield b`
+    Yield(Register, Register);
+    /// `a` = the result of delegating to the iterator `b`. `b+1` holds the value to send, at first `None`.
+    YieldFrom(Register, Register);
+    /// `a` = what `yield from b` delegates to.
+    GetDelegate(Register, Register);
+    /// `a` = what `await b` delegates to. `c` is 1 for the result of `__aenter__`, 2 for `__aexit__`,
+    /// 3 for `__anext__`, else 0.
+    GetAwaitable(Register, Register, Number);
+
+    Raise(Register);
+    /// `raise a from b`
+    RaiseFrom(Register, Register);
+    /// A bare `raise`.
+    RaiseHandled();
+    /// Lets the exception `a` go on its way, with no new context or traceback entry.
+    Reraise(Register);
+    /// Jumps unless `except b` catches the exception `a`.
+    JumpUnlessCaught(Register, Register => target);
+    /// Notes the next instruction in `a`, and jumps to a `finally` body.
+    CallFinally(Register => target);
+    /// Goes back to the instruction noted in `a`, or reraises `a` if a handler put an exception there.
+    EndFinally(Register);
+    /// Looks up the methods of the context manager in `a`, as `LoadMethod` would leave them:
+    /// `__exit__` in `a, a+1` and `__enter__` in `a+2, a+3`. `b` is 1 for `async with`.
+    PrepareEnter(Register, Number);
+    /// Fills `a..a+5` for a `CallMethod` of the `__exit__` in `b, b+1` with three `None`s.
+    PrepareExit(Register, Register);
+    /// The same, with the type, value and traceback of the exception `c`.
+    PrepareExitWithError(Register, Register, Register);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub enum BinaryOp {
+    Add,
+    Subtract,
+    Multiply,
+    FloorDivide,
+    Remainder,
+    ShiftLeft,
+    ShiftRight,
+    And,
+    Or,
+    Xor,
+    Divide,
+    Power,
+    MatrixMultiply,
+}
+
+impl BinaryOp {
+    pub const ALL: [BinaryOp; 13] = {
+        use BinaryOp::*;
+        [
+            Add,
+            Subtract,
+            Multiply,
+            FloorDivide,
+            Remainder,
+            ShiftLeft,
+            ShiftRight,
+            And,
+            Or,
+            Xor,
+            Divide,
+            Power,
+            MatrixMultiply,
+        ]
+    };
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub enum CompareOp {
+    Less,
+    LessEqual,
+    Equal,
+    NotEqual,
+    Greater,
+    GreaterEqual,
+}
+
+impl CompareOp {
+    pub const ALL: [CompareOp; 6] = {
+        use CompareOp::*;
+        [Less, LessEqual, Equal, NotEqual, Greater, GreaterEqual]
+    };
+
+    /// The operator that gives the same answer with its operands exchanged.
+    pub fn swapped(self) -> CompareOp {
+        use CompareOp::*;
+        [Greater, GreaterEqual, Equal, NotEqual, Less, LessEqual][self as usize]
+    }
+
+    /// Whether the operator holds between two values that are in this order.
+    pub fn holds(self, order: core::cmp::Ordering) -> bool {
+        const ORDERS_ACCEPTED: [u8; 6] = [0b001, 0b011, 0b010, 0b101, 0b100, 0b110];
+        ORDERS_ACCEPTED[self as usize] >> (order as i8 + 1) & 1 != 0
+    }
+}
+
+/// What `SetFunctionPart` sets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub enum FunctionPart {
+    /// A tuple.
+    Defaults,
+    /// A dict.
+    KeywordDefaults,
+    /// A function of one argument that returns the annotations.
+    Annotate,
+    /// A tuple.
+    TypeParameters,
+}
+
+impl Op {
+    pub fn format(self) -> Format {
+        FORMATS[self as usize]
+    }
+
+    /// The opcode `distance` rows further down the table, within a family.
+    pub fn plus(self, distance: usize) -> Op {
+        Op::ALL[self as usize + distance]
+    }
+}
+
+/// An instruction with its operands at full width and unscaled. A 16-bit operand is in `b`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Instruction {
+    pub op: Op,
+    pub a: u32,
+    pub b: u32,
+    pub c: u32,
+}
+
+/// An instruction as found in code. Offsets are in bytes from where it starts, `Wide` word included.
+#[derive(Clone, Copy, Debug)]
+pub struct Decoded {
+    pub instruction: Instruction,
+    pub length: usize,
+    pub target: Option<isize>,
+}
+
+impl Instruction {
+    /// The `Wide` word if one is needed, and the instruction's own. `None` if an operand is too large.
+    pub fn encode(self) -> Option<(Option<u32>, u32)> {
+        let [kind_a, kind_b, kind_c] = self.op.format().operands;
+        let half = |value: u32, kind: Operand| u16::try_from(value.checked_mul(kind.scale())?).ok().map(u32::from);
+        let a = half(self.a, kind_a)?;
+        let (low, high) = if kind_b.is_long() {
+            (self.b << 16, if kind_b == Operand::Integer { 0 } else { self.b & 0xffff_0000 })
+        } else {
+            let (b, c) = (half(self.b, kind_b)?, half(self.c, kind_c)?);
+            ((b & 0xff) << 16 | c << 24, (b >> 8) << 16 | (c >> 8) << 24)
+        };
+        let high = high | a & 0xff00;
+        Some(((high != 0).then_some(high | Op::Wide as u32), low | (a & 0xff) << 8 | self.op as u32))
+    }
+
+    /// Reads the instruction that starts at `word(0)`.
+    #[inline(always)]
+    pub fn decode(word: impl Fn(usize) -> u32) -> Decoded {
+        let prefixed = word(0) as u8 == Op::Wide as u8;
+        let (at, high) = if prefixed { (1, word(0)) } else { (0, 0) };
+        let low = word(at);
+        let op = Op::ALL[low as u8 as usize];
+        let Format { operands: [kind_a, kind_b, kind_c], jumps } = op.format();
+        let operand = |shift: u32, kind: Operand| {
+            let stored = low >> shift & 0xff | (high >> shift & 0xff) << 8;
+            if kind == Operand::Register { stored / REGISTER_SCALE as u32 } else { stored }
+        };
+        let b = if kind_b.is_long() { low >> 16 | high & 0xffff_0000 } else { operand(16, kind_b) };
+        let c = if kind_b.is_long() { 0 } else { operand(24, kind_c) };
+        Decoded {
+            instruction: Instruction { op, a: operand(8, kind_a), b, c },
+            length: (at + 1 + usize::from(jumps)) * WORD,
+            target: jumps.then(|| word(at + 1) as i32 as isize + (at * WORD) as isize),
+        }
+    }
+}

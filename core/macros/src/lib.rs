@@ -1,0 +1,1 @@
+//! Declares built-in functions and object layouts.

@@ -1,0 +1,6 @@
+//! Python 3 for microcontrollers.
+
+#![no_std]
+#![deny(unsafe_code)]
+
+pub mod platform;
