@@ -1,0 +1,71 @@
+//! Why a compilation failed.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ErrorKind {
+    /// `SyntaxError`
+    Syntax,
+    /// `IndentationError`
+    Indentation,
+    /// `TabError`
+    Tab,
+    /// The scratch memory is too small.
+    OutOfMemory,
+    /// The source nests deeper than the native stack allows: `RecursionError`.
+    TooDeep,
+    /// The `Source` failed.
+    Unreadable,
+}
+
+const MESSAGE_CAPACITY: usize = 160;
+
+/// Lines and columns count from 1, and columns count characters, as in `SyntaxError`.
+#[derive(Clone, Debug)]
+pub struct Error {
+    pub kind: ErrorKind,
+    /// Whether the error came from the source's ending too soon, so that a REPL should ask for more.
+    pub incomplete: bool,
+    /// Zero if the error has no place.
+    pub line: u32,
+    pub column: u32,
+    pub end_line: u32,
+    pub end_column: u32,
+    /// The offset in the source at which `line` starts.
+    pub line_start: u32,
+    length: u8,
+    text: [u8; MESSAGE_CAPACITY],
+}
+
+impl Error {
+    /// Each `%` in `template` stands for the next of `arguments`.
+    pub(crate) fn new(kind: ErrorKind, template: &str, arguments: &[&[u8]]) -> Error {
+        let mut error = Error {
+            kind,
+            incomplete: false,
+            line: 0,
+            column: 0,
+            end_line: 0,
+            end_column: 0,
+            line_start: 0,
+            length: 0,
+            text: [0; MESSAGE_CAPACITY],
+        };
+        let mut arguments = arguments.iter();
+        for byte in template.as_bytes() {
+            let argument = if *byte == b'%' { arguments.next() } else { None };
+            for &byte in argument.copied().unwrap_or(core::slice::from_ref(byte)) {
+                // A character is begun only if all of it will fit.
+                if usize::from(error.length) + byte.leading_ones().max(1) as usize > MESSAGE_CAPACITY {
+                    return error;
+                }
+                error.text[usize::from(error.length)] = byte;
+                error.length += 1;
+            }
+        }
+        error
+    }
+
+    /// The message, in UTF-8.
+    pub fn message(&self) -> &[u8] {
+        &self.text[..usize::from(self.length)]
+    }
+}
