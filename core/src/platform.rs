@@ -12,6 +12,11 @@ impl Errno {
     /// The interrupt flag was raised while the operation waited.
     pub const EINTR: Errno = Errno(4);
     pub const EIO: Errno = Errno(5);
+    pub const EBADF: Errno = Errno(9);
+    pub const ENODEV: Errno = Errno(19);
+    pub const EISDIR: Errno = Errno(21);
+    pub const EINVAL: Errno = Errno(22);
+    pub const EPIPE: Errno = Errno(32);
 }
 
 /// Where console output goes.
@@ -21,7 +26,61 @@ pub enum Stream {
     Error,
 }
 
-/// The console, clock, files and entropy of one machine.
+/// What is at the other end of the console.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Console {
+    /// Files or pipes: nothing is echoed or edited.
+    Plain,
+    /// A PC's terminal, which edits lines by itself except at the REPL's prompt.
+    Terminal,
+    /// A board's serial line. The interpreter echoes, edits, ends lines with CR LF and offers the raw REPL.
+    Serial,
+}
+
+/// An open file or directory, numbered as the platform likes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct File(pub u32);
+
+/// How to open a file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Access {
+    pub read: bool,
+    pub write: bool,
+    /// Every write goes to the end.
+    pub append: bool,
+    pub truncate: bool,
+    pub create: bool,
+    /// Fails if the file exists.
+    pub exclusive: bool,
+}
+
+/// Where a seek counts from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Whence {
+    Start,
+    Current,
+    End,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Metadata {
+    /// POSIX's `st_mode`.
+    pub mode: u32,
+    pub size: u64,
+    /// Time since 1970 began in UTC.
+    pub modified: Duration,
+}
+
+impl Metadata {
+    pub const DIRECTORY: u32 = 0o040000;
+    pub const REGULAR_FILE: u32 = 0o100000;
+
+    pub fn is_directory(&self) -> bool {
+        self.mode & 0o170000 == Self::DIRECTORY
+    }
+}
+
+/// The console, clock, files and entropy of one machine. By default it has no files.
 pub trait Platform {
     /// Writes all of `bytes`, unchanged.
     fn write(&mut self, stream: Stream, bytes: &[u8]) -> Result<(), Errno>;
@@ -33,6 +92,43 @@ pub trait Platform {
 
     /// Waits for console input and returns how many bytes came, or 0 at its end.
     fn read(&mut self, buffer: &mut [u8]) -> Result<usize, Errno>;
+
+    /// Waits up to `patience` for console input, and returns its next byte without taking it.
+    /// This is how the REPL tells pasted text from typing.
+    fn peek(&mut self, _patience: Duration) -> Option<u8> {
+        None
+    }
+
+    fn console(&self) -> Console {
+        Console::Serial
+    }
+
+    /// The console's width, if it is known.
+    fn columns(&mut self) -> Option<usize> {
+        None
+    }
+
+    /// Chooses the input byte that raises the interrupt flag instead of being read. That includes input
+    /// that has come and is still unread. The REPL chooses `None` at its prompt and Ctrl-C while Python runs.
+    fn set_interrupt_key(&mut self, _key: Option<u8>) {}
+
+    /// While this is on, a [`Console::Terminal`] must pass on each key as it comes, without echo.
+    fn set_editing(&mut self, _on: bool) {}
+
+    /// Whether errors should be shown in colour.
+    fn colours_errors(&self) -> bool {
+        false
+    }
+
+    /// The value of `sys.platform`.
+    fn name(&self) -> &'static str {
+        "embedded"
+    }
+
+    /// The machine as the REPL's banner names it, such as "Raspberry Pi Pico with RP2040".
+    fn description(&self) -> &'static str {
+        self.name()
+    }
 
     /// Time since some fixed moment. It never goes back.
     fn monotonic(&mut self) -> Duration;
@@ -47,4 +143,78 @@ pub trait Platform {
 
     /// Bits that differ from one start to the next.
     fn entropy(&mut self) -> u64;
+
+    /// The environment's variable number `index`, as name and value.
+    fn environment_variable(&mut self, _index: usize) -> Option<(&str, &str)> {
+        None
+    }
+
+    fn open(&mut self, _path: &str, _access: Access) -> Result<File, Errno> {
+        Err(Errno::ENOENT)
+    }
+
+    /// Returns how many bytes were read, or 0 at the end of the file.
+    fn read_file(&mut self, _file: File, _buffer: &mut [u8]) -> Result<usize, Errno> {
+        Err(Errno::EBADF)
+    }
+
+    /// Writes all of `bytes`. They may wait in a buffer until `flush_file` or `close`.
+    fn write_file(&mut self, _file: File, _bytes: &[u8]) -> Result<(), Errno> {
+        Err(Errno::EBADF)
+    }
+
+    fn flush_file(&mut self, _file: File) -> Result<(), Errno> {
+        Err(Errno::EBADF)
+    }
+
+    /// Returns the new position.
+    fn seek(&mut self, _file: File, _offset: i64, _whence: Whence) -> Result<u64, Errno> {
+        Err(Errno::EBADF)
+    }
+
+    fn truncate(&mut self, _file: File, _size: u64) -> Result<(), Errno> {
+        Err(Errno::EBADF)
+    }
+
+    /// Closes a file or a directory.
+    fn close(&mut self, _file: File) -> Result<(), Errno> {
+        Err(Errno::EBADF)
+    }
+
+    fn metadata(&mut self, _path: &str) -> Result<Metadata, Errno> {
+        Err(Errno::ENOENT)
+    }
+
+    fn open_directory(&mut self, _path: &str) -> Result<File, Errno> {
+        Err(Errno::ENOENT)
+    }
+
+    /// The name of the directory's next entry, other than `.` and `..`.
+    fn read_directory(&mut self, _directory: File) -> Result<Option<&str>, Errno> {
+        Err(Errno::EBADF)
+    }
+
+    fn make_directory(&mut self, _path: &str) -> Result<(), Errno> {
+        Err(Errno::ENODEV)
+    }
+
+    fn remove_directory(&mut self, _path: &str) -> Result<(), Errno> {
+        Err(Errno::ENOENT)
+    }
+
+    fn remove_file(&mut self, _path: &str) -> Result<(), Errno> {
+        Err(Errno::ENOENT)
+    }
+
+    fn rename(&mut self, _from: &str, _to: &str) -> Result<(), Errno> {
+        Err(Errno::ENOENT)
+    }
+
+    fn current_directory(&mut self) -> Result<&str, Errno> {
+        Ok("/")
+    }
+
+    fn change_directory(&mut self, _path: &str) -> Result<(), Errno> {
+        Err(Errno::ENOENT)
+    }
 }
