@@ -1,0 +1,224 @@
+//! Stepping through the text of a `str`: UTF-8 in which a lone surrogate takes three bytes like its neighbours.
+//!
+//! Text is trusted to be well formed. If it is not, the answers are meaningless but nothing panics.
+
+/// The highest code point.
+pub const MAX_CHAR: u32 = 0x10_FFFF;
+
+/// Whether `byte` is the first of a character.
+#[inline(always)]
+pub const fn starts_char(byte: u8) -> bool {
+    byte as i8 >= -0x40
+}
+
+pub const fn is_surrogate(code: u32) -> bool {
+    code >> 11 == 0xD800 >> 11
+}
+
+/// One character, encoded.
+#[derive(Clone, Copy)]
+pub struct Encoded {
+    bytes: [u8; 4],
+    len: u8,
+}
+
+impl core::ops::Deref for Encoded {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        self.bytes.get(..usize::from(self.len)).unwrap_or(&[])
+    }
+}
+
+/// Encodes a code point of at most [`MAX_CHAR`].
+pub fn encode(mut code: u32) -> Encoded {
+    let len = encoded_len(code);
+    let mut bytes = [0; 4];
+    if len > 1 {
+        for byte in bytes.iter_mut().take(len).skip(1).rev() {
+            *byte = 0x80 | (code & 0x3F) as u8;
+            code >>= 6;
+        }
+        code |= 0xF00 >> len;
+    }
+    bytes[0] = code as u8;
+    Encoded { bytes, len: len as u8 }
+}
+
+pub const fn encoded_len(code: u32) -> usize {
+    match code {
+        0..0x80 => 1,
+        0x80..0x800 => 2,
+        0x800..0x1_0000 => 3,
+        _ => 4,
+    }
+}
+
+/// The first character of `text` and its length in bytes.
+pub fn first(text: &[u8]) -> Option<(u32, usize)> {
+    let lead = *text.first()?;
+    if lead < 0x80 {
+        return Some((lead.into(), 1));
+    }
+    let len = 2 + usize::from(lead >= 0xE0) + usize::from(lead >= 0xF0);
+    let mut code = u32::from(lead) & (0x7F >> len);
+    for byte in text.get(1..len)? {
+        code = code << 6 | u32::from(byte & 0x3F);
+    }
+    Some((code, len))
+}
+
+/// The last character of `text` and its length in bytes.
+pub fn last(text: &[u8]) -> Option<(u32, usize)> {
+    first(text.get(retreat(text, text.len(), 1)..)?)
+}
+
+/// How many characters `text` has.
+pub fn count(text: &[u8]) -> usize {
+    let mut chars = 0;
+    for &byte in text {
+        chars += usize::from(starts_char(byte));
+    }
+    chars
+}
+
+/// The offset `chars` characters after offset `at`, or the end.
+pub fn advance(text: &[u8], mut at: usize, mut chars: usize) -> usize {
+    while let Some(&byte) = text.get(at) {
+        if starts_char(byte) {
+            if chars == 0 {
+                break;
+            }
+            chars -= 1;
+        }
+        at += 1;
+    }
+    at
+}
+
+/// The offset `chars` characters before offset `at`, or the start.
+pub fn retreat(text: &[u8], mut at: usize, mut chars: usize) -> usize {
+    while chars > 0
+        && let Some(&byte) = text.get(at.wrapping_sub(1))
+    {
+        at -= 1;
+        chars -= usize::from(starts_char(byte));
+    }
+    at
+}
+
+/// The code points of some text.
+#[derive(Clone)]
+pub struct Chars<'a>(pub &'a [u8]);
+
+impl Iterator for Chars<'_> {
+    type Item = u32;
+
+    fn next(&mut self) -> Option<u32> {
+        let (code, len) = first(self.0)?;
+        self.0 = self.0.get(len..)?;
+        Some(code)
+    }
+}
+
+impl DoubleEndedIterator for Chars<'_> {
+    fn next_back(&mut self) -> Option<u32> {
+        let (code, len) = last(self.0)?;
+        self.0 = self.0.get(..self.0.len() - len)?;
+        Some(code)
+    }
+}
+
+/// Why some bytes are not UTF-8.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flaw {
+    StartByte,
+    ContinuationByte,
+    Truncated,
+}
+
+impl Flaw {
+    /// The `reason` of the `UnicodeDecodeError`.
+    pub const fn reason(self) -> &'static str {
+        match self {
+            Self::StartByte => "invalid start byte",
+            Self::ContinuationByte => "invalid continuation byte",
+            Self::Truncated => "unexpected end of data",
+        }
+    }
+}
+
+/// The first stretch of some bytes that is not UTF-8.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Invalid {
+    pub start: usize,
+    pub end: usize,
+    pub flaw: Flaw,
+}
+
+/// Checks bytes from outside, in which surrogates are not allowed.
+pub fn validate(bytes: &[u8]) -> Result<(), Invalid> {
+    let mut end = 0;
+    while let Some(&lead) = bytes.get(end) {
+        let start = end;
+        end += 1;
+        // The range of the second byte rules out overlong forms, surrogates and whatever is above `MAX_CHAR`.
+        let (len, mut allowed) = match lead {
+            0..0x80 => continue,
+            0xC2..0xE0 => (2, 0x80..0xC0),
+            0xE0 => (3, 0xA0..0xC0),
+            0xED => (3, 0x80..0xA0),
+            0xE1..0xF0 => (3, 0x80..0xC0),
+            0xF0 => (4, 0x90..0xC0),
+            0xF1..0xF4 => (4, 0x80..0xC0),
+            0xF4 => (4, 0x80..0x90),
+            _ => return Err(Invalid { start, end, flaw: Flaw::StartByte }),
+        };
+        while end < start + len {
+            match bytes.get(end) {
+                Some(byte) if allowed.contains(byte) => end += 1,
+                Some(_) => return Err(Invalid { start, end, flaw: Flaw::ContinuationByte }),
+                None => return Err(Invalid { start, end, flaw: Flaw::Truncated }),
+            }
+            allowed = 0x80..0xC0;
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_code_point_round_trips() {
+        for code in 0..=MAX_CHAR {
+            let text = encode(code);
+            assert_eq!(first(&text), Some((code, text.len())));
+            assert_eq!(last(&text), first(&text));
+            assert_eq!(validate(&text).is_ok(), !is_surrogate(code));
+            if let Some(known) = char::from_u32(code) {
+                assert_eq!(&*text, known.encode_utf8(&mut [0; 4]).as_bytes());
+            }
+        }
+    }
+
+    #[test]
+    fn validation_agrees_with_rust() {
+        let edges = [0x41, 0x80, 0x8F, 0x90, 0x9F, 0xA0, 0xBF, 0xC1, 0xC2, 0xE0, 0xED, 0xEF, 0xF0, 0xF1, 0xF4, 0xF5];
+        for choice in 0..1 << 16 {
+            let bytes = [0, 4, 8, 12].map(|shift| edges[choice >> shift & 15]);
+            let ours = validate(&bytes).err();
+            let ours = ours.map(|bad| (bad.start, (bad.flaw != Flaw::Truncated).then_some(bad.end - bad.start)));
+            assert_eq!(ours, str::from_utf8(&bytes).err().map(|bad| (bad.valid_up_to(), bad.error_len())));
+        }
+    }
+
+    #[test]
+    fn stepping_stops_at_the_ends() {
+        let text = "aé€😀".as_bytes();
+        assert_eq!(count(text), 4);
+        assert_eq!([0, 1, 2, 3, 4, 5].map(|chars| advance(text, 0, chars)), [0, 1, 3, 6, 10, 10]);
+        assert_eq!([0, 1, 2, 3, 4, 5].map(|chars| retreat(text, 10, chars)), [10, 6, 3, 1, 0, 0]);
+    }
+}
