@@ -1,0 +1,57 @@
+//! Magnitudes to and from doubles, rounded correctly. Signs are the caller's business.
+
+use crate::limbs::{any_below, assign, bit_length, bits_at, div_rem, shift_left, trimmed};
+use crate::word::join;
+
+/// The exponent of a subnormal's last bit.
+pub const MIN_EXPONENT: i32 = -1074;
+
+/// Returns `(mantissa, exponent)` such that a finite `x` has the magnitude `mantissa * 2**exponent`.
+pub fn decompose(x: f64) -> (u64, i32) {
+    let fraction = x.to_bits() & ((1 << 52) - 1);
+    match (x.to_bits() >> 52) as i32 & 0x7ff {
+        0 => (fraction, MIN_EXPONENT),
+        biased => (fraction | 1 << 52, biased - 1 + MIN_EXPONENT),
+    }
+}
+
+/// Returns the double nearest to `x * 2**exponent`, ties to even, or infinity.
+///
+/// `inexact` says that the true value is a little more than `x`, which must then have more than 53 bits.
+pub fn to_f64(x: &[u32], exponent: isize, inexact: bool) -> f64 {
+    let length = bit_length(x) as isize;
+    let last_bit = (length - 53).saturating_add(exponent).max(MIN_EXPONENT as isize);
+    if length == 0 {
+        return 0.0;
+    } else if last_bit > 1023 - 52 {
+        return f64::INFINITY;
+    }
+    let from = |start| join(bits_at(x, start + 32), bits_at(x, start));
+    let dropped = last_bit.saturating_sub(exponent);
+    let mantissa = if dropped <= 0 {
+        from(0) << -dropped
+    } else {
+        let half = dropped as usize - 1;
+        let bits = from(half);
+        (bits >> 1) + u64::from(bits & 1 != 0 && (bits & 2 != 0 || inexact || any_below(x, half)))
+    };
+    // The leading bit adds one to the exponent field, and so does a carry from rounding, up to infinity.
+    f64::from_bits((((last_bit - MIN_EXPONENT as isize) as u64) << 52) + mantissa)
+}
+
+/// Returns how many limbs [`divide_to_f64`] needs for operands of these lengths.
+pub fn divide_len(dividend: usize, divisor: usize) -> usize {
+    dividend.max(divisor + 2) + 1 + divisor
+}
+
+/// Returns the double nearest to `dividend / divisor`, or infinity. Both are trimmed and the divisor is not zero.
+pub fn divide_to_f64(dividend: &[u32], divisor: &[u32], work: &mut [u32]) -> f64 {
+    let (copy, x) = work.split_at_mut(divisor.len());
+    let shift = (bit_length(divisor) + 55).saturating_sub(bit_length(dividend));
+    assign(copy, divisor);
+    assign(x, dividend);
+    shift_left(x, shift);
+    div_rem(x, copy);
+    let (remainder, quotient) = x.split_at(copy.len());
+    to_f64(quotient, -(shift as isize), !trimmed(remainder).is_empty())
+}

@@ -1,0 +1,131 @@
+//! The decimal digits of a double: the fewest that identify it, or a given number, rounded exactly.
+
+use crate::binary::{MIN_EXPONENT, decompose};
+use crate::scaled::Scaled;
+use crate::{limbs, radix};
+
+/// No double has more than 767 significant digits.
+pub const MAX_DIGITS: usize = 768;
+
+/// Room for the digits of [`Precision::Shortest`], and for any other precision that asks for fewer than this.
+pub const FEW_DIGITS: usize = 32;
+
+/// How many digits are wanted.
+#[derive(Clone, Copy)]
+pub enum Precision {
+    /// The fewest that read back as the same double, and of those the nearest.
+    Shortest,
+    /// So many in all, at least one.
+    Significant(i32),
+    /// So many after the point. A negative number rounds to tens, hundreds and so on.
+    Places(i32),
+}
+
+/// The number `0.DIGITS * 10**point`. The digits are ASCII with no zeros at the end, so zero has none, and point 1.
+#[derive(Clone, Copy)]
+pub struct Decimal<'a> {
+    pub digits: &'a [u8],
+    pub point: i32,
+}
+
+impl Precision {
+    /// Returns how long a buffer [`to_decimal`] needs for `x`: [`MAX_DIGITS`] at most.
+    pub fn buffer_len(self, x: f64) -> usize {
+        let len = match self {
+            Self::Shortest => 18,
+            Self::Significant(count) => count.saturating_add(2),
+            Self::Places(places) => places.saturating_add(estimate_point(x) + 2),
+        };
+        len.clamp(1, MAX_DIGITS as i32) as usize
+    }
+}
+
+/// Converts the magnitude of a finite `x`. Ties round to even.
+pub fn to_decimal(x: f64, precision: Precision, buffer: &mut [u8]) -> Decimal<'_> {
+    let mut work = Scaled::zero();
+    let mut places = match precision {
+        _ if x.to_bits() << 1 == 0 => 0,
+        Precision::Shortest => shortest(x, &mut work),
+        Precision::Places(places) => round_scaled(x, places, &mut work),
+        Precision::Significant(count) => round_scaled(x, count.saturating_sub(estimate_point(x)), &mut work),
+    };
+    let mut start = radix::format(work.limbs(), 10, buffer);
+    if let Precision::Significant(count) = precision
+        && buffer.len() - start > count as usize
+    {
+        places = round_scaled(x, places - 1, &mut work);
+        start = radix::format(work.limbs(), 10, buffer);
+    }
+    let mut digits = &buffer[start..];
+    let point = digits.len() as i32 - places;
+    while let [rest @ .., b'0'] = digits {
+        digits = rest;
+    }
+    Decimal { digits, point: if digits.is_empty() { 1 } else { point } }
+}
+
+/// Returns the double nearest to a finite `x` rounded to `places` decimals, or infinity: Python's `round`.
+pub fn round(x: f64, places: i32) -> f64 {
+    let mut work = Scaled::zero();
+    let places = round_scaled(x, places, &mut work);
+    work.nearest_f64(-places, false).copysign(x)
+}
+
+/// Returns `floor(log10(2**exponent))`, for any exponent that a double has.
+fn log10_of_power_of_two(exponent: i32) -> i32 {
+    (exponent * 315_653) >> 20
+}
+
+/// Returns where the point of `x` falls, or one less.
+fn estimate_point(x: f64) -> i32 {
+    let (mantissa, exponent) = decompose(x);
+    log10_of_power_of_two(exponent + 63 - mantissa.leading_zeros() as i32) + 1
+}
+
+/// Sets `work` to `x * 10**places`, rounded. Returns the places used: fewer, when the rest could only be zeros.
+fn round_scaled(x: f64, places: i32, work: &mut Scaled) -> i32 {
+    let (mantissa, exponent) = decompose(x);
+    let places = places.clamp(-310, (-exponent).max(0));
+    work.set(mantissa);
+    let inexact = work.scale(exponent + places + 1, places);
+    let last_bits = limbs::limb(work.limbs(), 0);
+    work.scale(-1, 0);
+    work.mul_add(1, u32::from(last_bits & 1 != 0 && (inexact || last_bits & 2 != 0)));
+    places
+}
+
+/// Sets `work` to the shortest digits of `x`, perhaps with zeros after them, and returns how many are decimals.
+///
+/// The reals that round to `x` form an interval. Scaled so that it is between 1 and 10 wide, it holds at least one
+/// integer and at most one multiple of ten. That multiple is the answer, or else the integer nearest to `x`. The idea
+/// is from Giulietti's Schubfach.
+fn shortest(x: f64, work: &mut Scaled) -> i32 {
+    let (mantissa, exponent) = decompose(x);
+    // Below a power of two the doubles are twice as dense, so the interval is 3/4 as wide.
+    let lopsided = mantissa == 1 << 52 && exponent > MIN_EXPONENT;
+    let places = -((exponent * 315_653 - if lopsided { 131_008 } else { 0 }) >> 20);
+    // In quarters, with the last bit set if anything was lost, which keeps comparisons with halves exact.
+    let mut scale = |quarters| {
+        work.set(quarters);
+        let inexact = work.scale(exponent + places, places);
+        limbs::low_u64(work.limbs()) | u64::from(inexact)
+    };
+    // The ends belong to the interval when the mantissa is even.
+    let low = scale(4 * mantissa - 2 + u64::from(lopsided)) + (mantissa & 1);
+    let high = scale(4 * mantissa + 2) - (mantissa & 1);
+    let middle = scale(4 * mantissa);
+
+    work.set(high);
+    let tens = high - u64::from(limbs::div_limb(work.limbs(), 40));
+    let below = middle & !3;
+    let nearer_below = middle & 3 < 2 || middle & 7 == 2;
+    let chosen = if tens >= low {
+        tens
+    } else if below >= low && (nearer_below || below + 4 > high) {
+        below
+    } else {
+        below + 4
+    };
+    work.set(chosen / 4);
+    places
+}

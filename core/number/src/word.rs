@@ -1,0 +1,76 @@
+//! Double-width multiplication and division.
+//!
+//! The Cortex-M0+ multiplies 32 bits to 32, and the RP2040 divides 32 bits by 32. The compiler's 64-bit routines do
+//! far more than a limb needs, so small machines work in half words here.
+
+/// Returns the full product.
+#[inline(always)]
+pub fn mul_wide(a: u32, b: u32) -> u64 {
+    if cfg!(target_pointer_width = "64") { u64::from(a) * u64::from(b) } else { mul_by_halves(a, b) }
+}
+
+/// Divides `high:low` by `divisor`, giving quotient and remainder. The divisor has its top bit set and exceeds `high`.
+#[inline(always)]
+pub fn div_wide(high: u32, low: u32, divisor: u32) -> (u32, u32) {
+    if cfg!(target_pointer_width = "64") {
+        let dividend = join(high, low);
+        ((dividend / u64::from(divisor)) as u32, (dividend % u64::from(divisor)) as u32)
+    } else {
+        div_by_halves(high, low, divisor)
+    }
+}
+
+/// Joins two limbs.
+#[inline(always)]
+pub fn join(high: u32, low: u32) -> u64 {
+    u64::from(high) << 32 | u64::from(low)
+}
+
+/// Splits a value into two limbs, the low one first.
+#[inline(always)]
+pub fn split(value: u64) -> [u32; 2] {
+    [value as u32, (value >> 32) as u32]
+}
+
+#[inline(always)]
+fn mul_by_halves(a: u32, b: u32) -> u64 {
+    let (a_high, a_low, b_high, b_low) = (a >> 16, a & 0xffff, b >> 16, b & 0xffff);
+    let first = a_high * b_low + ((a_low * b_low) >> 16);
+    let second = a_low * b_high + (first & 0xffff);
+    join(a_high * b_high + (first >> 16) + (second >> 16), a.wrapping_mul(b))
+}
+
+fn div_by_halves(high: u32, low: u32, divisor: u32) -> (u32, u32) {
+    let (mut quotient, mut rest) = (0, high);
+    let (divisor_high, divisor_low) = (divisor >> 16 | 0x8000, divisor & 0xffff);
+    for half in [low >> 16, low & 0xffff] {
+        // Dividing by the top half alone overshoots by two at most.
+        let mut guess = rest / divisor_high;
+        let mut left = rest - guess * divisor_high;
+        while left >> 16 == 0 && (guess >> 16 != 0 || guess * divisor_low > (left << 16 | half)) {
+            guess -= 1;
+            left += divisor_high;
+        }
+        rest = (rest << 16 | half).wrapping_sub(guess.wrapping_mul(divisor));
+        quotient = quotient << 16 | guess;
+    }
+    (quotient, rest)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn halves_agree_with_native_arithmetic() {
+        let halves = [0, 1, 2, 0x1234, 0x7fff, 0x8000, 0x8001, 0xfffe, 0xffff];
+        let words = || halves.into_iter().flat_map(|high| halves.map(|low: u32| high << 16 | low));
+        for (a, b) in words().flat_map(|a| words().map(move |b| (a, b))) {
+            assert_eq!(mul_by_halves(a, b), u64::from(a) * u64::from(b));
+            for divisor in words().filter(|&divisor| divisor >> 31 == 1 && divisor > a) {
+                let (dividend, wide) = (join(a, b), u64::from(divisor));
+                assert_eq!(div_by_halves(a, b, divisor), ((dividend / wide) as u32, (dividend % wide) as u32));
+            }
+        }
+    }
+}
