@@ -4,4 +4,5 @@
 #![deny(unsafe_code)]
 
 pub mod platform;
+pub mod repl;
 pub mod text;

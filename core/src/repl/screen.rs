@@ -1,0 +1,91 @@
+//! Keeps the terminal's picture of one line right, also where the line wraps.
+
+use core::ops::Range;
+
+use super::{Session, is_continuation_byte};
+
+pub const INDENT: &[u8] = b"    ";
+
+/// Ranges of characters that are not one column wide, with their width.
+const WIDTHS: [(u32, u32, u8); 10] = [
+    (0x300, 0x36f, 0),
+    (0x1100, 0x115f, 2),
+    (0x200b, 0x200f, 0),
+    (0x2e80, 0xa4cf, 2),
+    (0xac00, 0xd7a3, 2),
+    (0xf900, 0xfaff, 2),
+    (0xfe00, 0xfe0f, 0),
+    (0xff01, 0xff60, 2),
+    (0x1f300, 0x1faff, 2),
+    (0x20000, 0x3fffd, 2),
+];
+
+/// How many columns a terminal gives to `text`.
+pub fn width(text: &[u8]) -> usize {
+    let of_character = |character: char| match character as u32 {
+        9 => INDENT.len(),
+        code => WIDTHS.iter().find(|row| (row.0..=row.1).contains(&code)).map_or(1, |row| row.2.into()),
+    };
+    str::from_utf8(text).map_or(text.len(), |text| text.chars().map(of_character).sum())
+}
+
+/// Positions count columns from the start of the prompt, as if the line never wrapped.
+pub struct Screen {
+    columns: usize,
+    pub position: usize,
+}
+
+impl Screen {
+    pub fn after_prompt(prompt_width: usize, session: &mut dyn Session) -> Screen {
+        Screen {
+            columns: session.columns().filter(|&columns| columns > 0).unwrap_or(usize::MAX),
+            position: prompt_width,
+        }
+    }
+
+    /// Shows part of the input at the cursor.
+    pub fn show(&mut self, range: Range<usize>, session: &mut dyn Session) {
+        let mut at = range.start;
+        while at < range.end {
+            let rest = &session.text()[at..range.end];
+            let length = 1 + rest[1..].iter().take(3).take_while(|&&byte| is_continuation_byte(byte)).count();
+            let mut character = [0; 4];
+            character[..length].copy_from_slice(&rest[..length]);
+            let shown = if character[0] == b'\t' { INDENT } else { &character[..length] };
+            session.write(shown);
+            self.position += width(shown);
+            at += length;
+        }
+        // A terminal leaves its cursor in the last column until something more comes.
+        if !range.is_empty() && self.position.is_multiple_of(self.columns) {
+            session.write(b" \r");
+        }
+    }
+
+    pub fn move_to(&mut self, position: usize, session: &mut dyn Session) {
+        let (from, columns) = (self.position, self.columns);
+        step(from / columns, position / columns, *b"AB", session);
+        step(from % columns, position % columns, *b"DC", session);
+        self.position = position;
+    }
+
+    /// Erases everything after the cursor.
+    pub fn erase(&self, session: &mut dyn Session) {
+        session.write(if self.columns == usize::MAX { b"\x1b[K" } else { b"\x1b[J" });
+    }
+}
+
+fn step(from: usize, to: usize, [back, forward]: [u8; 2], session: &mut dyn Session) {
+    if from != to {
+        session.write(b"\x1b[");
+        write_number(from.abs_diff(to), session);
+        session.write(&[if to < from { back } else { forward }]);
+    }
+}
+
+fn write_number(number: usize, session: &mut dyn Session) {
+    if number >= 10 {
+        write_number(number / 10, session);
+    }
+    session.write(&[b'0' + (number % 10) as u8]);
+}
