@@ -78,7 +78,7 @@ impl<'a> Number<'a> {
 pub fn take_integer(text: &mut &[u8]) -> Result<Option<usize>, SpecError> {
     let mut value = None;
     while let Some((code, len)) = utf8::first(text)
-        && let Some(digit) = decimal(code)
+        && let Some(digit) = anthill_unicode::decimal(code)
     {
         let so_far: usize = value.unwrap_or(0);
         if so_far > isize::MAX as usize / 10 || so_far * 10 + usize::from(digit) > isize::MAX as usize {
@@ -88,10 +88,6 @@ pub fn take_integer(text: &mut &[u8]) -> Result<Option<usize>, SpecError> {
         *text = text.get(len..).unwrap_or(&[]);
     }
     Ok(value)
-}
-
-fn decimal(code: u32) -> Option<u8> {
-    (0x30..0x3A).contains(&code).then(|| code as u8 - b'0')
 }
 
 #[inline(always)]
