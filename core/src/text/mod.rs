@@ -1,4 +1,92 @@
 //! Text algorithms on plain byte slices, shared by `str`, `bytes` and `bytearray`. Nothing here knows the heap.
+//!
+//! Positions are byte offsets. UTF-8 never holds one character inside another, so searching needs no idea of
+//! characters; whatever does is told the [`Alphabet`] at run time, which keeps it to one copy in flash.
 
+pub mod case;
+pub mod edit;
+pub mod escape;
+pub mod search;
+mod sink;
 pub mod spec;
+pub mod split;
+pub mod template;
 pub mod utf8;
+
+use anthill_unicode::property::SPACE;
+
+pub use sink::Sink;
+
+/// What the bytes of a text mean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Alphabet {
+    /// A `str` in which every character is one byte.
+    Ascii,
+    /// Any `str`.
+    Unicode,
+    /// Binary data, in which only ASCII has letters, digits and spaces.
+    Bytes,
+}
+
+impl Alphabet {
+    /// The first character of `text` and its length in bytes.
+    #[inline(always)]
+    pub fn first(self, text: &[u8]) -> Option<(u32, usize)> {
+        let byte = *text.first()?;
+        if byte < 0x80 || self != Self::Unicode { Some((byte.into(), 1)) } else { utf8::first(text) }
+    }
+
+    /// The last character of `text` and its length in bytes.
+    #[inline(always)]
+    pub fn last(self, text: &[u8]) -> Option<(u32, usize)> {
+        let byte = *text.last()?;
+        if byte < 0x80 || self != Self::Unicode { Some((byte.into(), 1)) } else { utf8::last(text) }
+    }
+
+    /// Removes the first character from `text` and returns it.
+    pub fn take(self, text: &mut &[u8]) -> Option<u32> {
+        let (code, len) = self.first(text)?;
+        *text = text.get(len..)?;
+        Some(code)
+    }
+
+    /// How many characters `text` has.
+    pub fn count(self, text: &[u8]) -> usize {
+        if self == Self::Unicode { utf8::count(text) } else { text.len() }
+    }
+
+    /// The offset `chars` characters after offset `at`, or the end.
+    pub fn advance(self, text: &[u8], at: usize, chars: usize) -> usize {
+        if self == Self::Unicode { utf8::advance(text, at, chars) } else { at.saturating_add(chars).min(text.len()) }
+    }
+
+    /// Whether a character has any of the Unicode properties in `wanted`.
+    pub fn has(self, code: u32, wanted: u16) -> bool {
+        // Only a str counts the four ASCII separators as white space.
+        (self != Self::Bytes || !matches!(code, 0x1C..0x20 | 0x80..)) && anthill_unicode::has(code, wanted)
+    }
+
+    #[inline(always)]
+    pub fn is_space(self, code: u32) -> bool {
+        !matches!(code, 0x21..0x80) && self.has(code, SPACE)
+    }
+}
+
+/// The end of a text from which to work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Left,
+    Right,
+}
+
+/// `text[range]`, or nothing if that is out of bounds.
+#[inline(always)]
+pub fn part(text: &[u8], range: core::ops::Range<usize>) -> &[u8] {
+    text.get(range).unwrap_or(&[])
+}
+
+/// `text[start..]`, or nothing if that is out of bounds.
+#[inline(always)]
+pub fn tail(text: &[u8], start: usize) -> &[u8] {
+    text.get(start..).unwrap_or(&[])
+}

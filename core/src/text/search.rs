@@ -1,0 +1,164 @@
+//! Finding one run of bytes in another.
+//!
+//! Nearly all searches are short, or fail on their first byte at nearly every place, so they start with the plain
+//! method, which needs no preparation. If that does much more work than it makes progress, the rest is left to
+//! Crochemore and Perrin's two-way algorithm, which takes linear time and no memory.
+
+use super::{Side, part, tail};
+
+/// The offset of the first `byte`.
+#[inline]
+pub fn find_byte(text: &[u8], byte: u8) -> Option<usize> {
+    let mut at = 0;
+    while *text.get(at)? != byte {
+        at += 1;
+    }
+    Some(at)
+}
+
+/// The offset of the first `needle`.
+#[inline]
+pub fn find(text: &[u8], needle: &[u8]) -> Option<usize> {
+    find_from(Side::Left, text, needle)
+}
+
+/// The offset of the `needle` that is nearest to `side`.
+pub fn find_from(side: Side, text: &[u8], needle: &[u8]) -> Option<usize> {
+    if let (Side::Left, [byte]) = (side, needle) { find_byte(text, *byte) } else { find_plainly(side, text, needle) }
+}
+
+#[inline(never)]
+fn find_plainly(side: Side, text: &[u8], needle: &[u8]) -> Option<usize> {
+    const FREE_COMPARISONS: usize = 64;
+    let last = text.len().checked_sub(needle.len())?;
+    let (mut at, step) = if side == Side::Left { (0, 1) } else { (last, usize::MAX) };
+    let Some(&first) = needle.first() else { return Some(at) };
+    let mut compared = 0;
+    while at <= last {
+        if text.get(at) == Some(&first) {
+            let same = common_prefix(tail(text, at), needle);
+            if same == needle.len() {
+                return Some(at);
+            }
+            compared += same;
+            let passed = if side == Side::Left { at } else { last - at };
+            if compared / 2 > passed + needle.len() + FREE_COMPARISONS {
+                let found = two_way(Reading { bytes: text, side }, Reading { bytes: needle, side }, passed)?;
+                return Some(if side == Side::Left { found } else { last - found });
+            }
+        }
+        at = at.wrapping_add(step);
+    }
+    None
+}
+
+/// How many bytes two texts have in common at their start.
+#[inline]
+pub fn common_prefix(left: &[u8], right: &[u8]) -> usize {
+    let mut same = 0;
+    while same < left.len() && same < right.len() && left[same] == right[same] {
+        same += 1;
+    }
+    same
+}
+
+/// Whether `text` has `affix` at `side`.
+pub fn has_affix(side: Side, text: &[u8], affix: &[u8]) -> bool {
+    let Some(last) = text.len().checked_sub(affix.len()) else { return false };
+    common_prefix(if side == Side::Left { text } else { part(text, last..text.len()) }, affix) == affix.len()
+}
+
+/// How many times `needle`, which is not empty, occurs without overlapping.
+pub fn count(mut text: &[u8], needle: &[u8]) -> usize {
+    let mut found = 0;
+    while let Some(at) = find(text, needle) {
+        found += 1;
+        text = tail(text, at + needle.len());
+    }
+    found
+}
+
+/// Bytes as they are met from one side.
+#[derive(Clone, Copy)]
+struct Reading<'a> {
+    bytes: &'a [u8],
+    side: Side,
+}
+
+impl Reading<'_> {
+    fn at(&self, index: usize) -> u8 {
+        let index = if self.side == Side::Left { index } else { self.bytes.len().wrapping_sub(index + 1) };
+        self.bytes.get(index).copied().unwrap_or(0)
+    }
+
+    /// The start and the period of the greatest suffix, with every byte first exclusive-ored with `flip`.
+    fn greatest_suffix(&self, flip: u8) -> (usize, usize) {
+        let (mut best, mut rival, mut same, mut period) = (0, 1, 0, 1);
+        while rival + same < self.bytes.len() {
+            let (ours, theirs) = (self.at(best + same) ^ flip, self.at(rival + same) ^ flip);
+            same += 1;
+            if theirs > ours {
+                (best, rival, same, period) = (rival, rival + 1, 0, 1);
+            } else if theirs < ours || same == period {
+                rival += core::mem::take(&mut same);
+                if theirs < ours {
+                    period = rival - best;
+                }
+            }
+        }
+        (best, period)
+    }
+}
+
+#[cold]
+fn two_way(text: Reading, needle: Reading, mut at: usize) -> Option<usize> {
+    let len = needle.bytes.len();
+    let (cut, period) = needle.greatest_suffix(0).max(needle.greatest_suffix(0xFF));
+    let periodic = (0..cut).all(|index| needle.at(index) == needle.at(index + period));
+    // After a periodic needle moves on by its period, this much of its start is known to match.
+    let mut known = 0;
+    while at + len <= text.bytes.len() {
+        let differs = |&index: &usize| needle.at(index) != text.at(at + index);
+        if let Some(index) = (cut.max(known)..len).find(differs) {
+            (at, known) = (at + index - cut + 1, 0);
+        } else if (known..cut).find(differs).is_none() {
+            return Some(at);
+        } else if periodic {
+            (at, known) = (at + period, len - period);
+        } else {
+            at += cut.max(len - cut) + 1;
+        }
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_methods_agree_with_brute_force() {
+        let spell = |bits: usize| core::array::from_fn::<u8, 10, _>(|index| b'a' + (bits >> index & 1) as u8);
+        for text in (0..1 << 10).map(spell) {
+            for code in 2usize..1 << 7 {
+                let needle = &spell(code)[..code.ilog2() as usize];
+                let places = || text.windows(needle.len()).map(|window| window == needle);
+                assert_eq!(find(&text, needle), places().position(|same| same));
+                assert_eq!(find_from(Side::Right, &text, needle), places().rposition(|same| same));
+                let search = |side| two_way(Reading { bytes: &text, side }, Reading { bytes: needle, side }, 0);
+                assert_eq!(search(Side::Left), places().position(|same| same));
+                assert_eq!(search(Side::Right), places().rev().position(|same| same));
+            }
+        }
+    }
+
+    #[test]
+    fn the_handover_keeps_its_place() {
+        let (mut text, mut needle) = ([b'a'; 5000], [b'a'; 400]);
+        needle[200] = b'b';
+        assert_eq!(find(&text, &needle), None);
+        text[2000] = b'b';
+        assert_eq!(find(&text, &needle), Some(1800));
+        assert_eq!(find_from(Side::Right, &text, &needle), Some(1800));
+    }
+}

@@ -1,0 +1,80 @@
+//! Where the algorithms put their results.
+
+use super::utf8;
+
+/// Writes what fits in a buffer and counts everything, so the same code both measures a result and writes it.
+pub struct Sink<'a> {
+    buffer: &'a mut [u8],
+    len: usize,
+}
+
+impl<'a> Sink<'a> {
+    #[inline(always)]
+    pub fn new(buffer: &'a mut [u8]) -> Self {
+        Self { buffer, len: 0 }
+    }
+
+    /// How many bytes were given, whether or not they fitted. Saturates.
+    #[inline(always)]
+    pub fn total(&self) -> usize {
+        self.len
+    }
+
+    /// Counts `len` more bytes, and returns their place if they fit.
+    #[inline(always)]
+    pub fn reserve(&mut self, len: usize) -> Option<&mut [u8]> {
+        let start = self.len;
+        self.len = start.saturating_add(len);
+        self.buffer.get_mut(start..self.len)
+    }
+
+    pub fn push(&mut self, byte: u8) {
+        if let Some([place]) = self.reserve(1) {
+            *place = byte;
+        }
+    }
+
+    pub fn put(&mut self, bytes: &[u8]) {
+        if let Some(place) = self.reserve(bytes.len()) {
+            place.copy_from_slice(bytes);
+        }
+    }
+
+    pub fn put_char(&mut self, code: u32) {
+        if code < 0x80 { self.push(code as u8) } else { self.put(&utf8::encode(code)) }
+    }
+
+    /// Puts `bytes` `count` times.
+    pub fn repeat(&mut self, bytes: &[u8], count: usize) {
+        let Some(place) = self.reserve(bytes.len().saturating_mul(count)) else { return };
+        if let [byte] = bytes {
+            return place.fill(*byte);
+        }
+        let Some(first) = place.get_mut(..bytes.len()) else { return };
+        first.copy_from_slice(bytes);
+        let mut done = bytes.len();
+        while done < place.len() {
+            let (source, rest) = place.split_at_mut(done);
+            let len = done.min(rest.len());
+            rest[..len].copy_from_slice(&source[..len]);
+            done += len;
+        }
+    }
+
+    /// Puts the low `digits` hexadecimal digits of `value`, in lower case.
+    pub fn put_hex(&mut self, value: u32, digits: u32) {
+        for place in (0..digits).rev() {
+            self.push(b"0123456789abcdef"[(value >> (place * 4) & 15) as usize]);
+        }
+    }
+}
+
+#[cfg(test)]
+#[track_caller]
+pub fn assert_writes(expected: &str, write: impl FnOnce(&mut Sink)) {
+    let mut buffer = [0; 100];
+    let mut sink = Sink::new(&mut buffer);
+    write(&mut sink);
+    let len = sink.total();
+    assert_eq!(str::from_utf8(&buffer[..len]), Ok(expected));
+}
