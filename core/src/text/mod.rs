@@ -4,6 +4,7 @@
 //! characters; whatever does is told the [`Alphabet`] at run time, which keeps it to one copy in flash.
 
 pub mod case;
+pub mod codec;
 pub mod edit;
 pub mod escape;
 pub mod search;
