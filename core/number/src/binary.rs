@@ -6,6 +6,12 @@ use crate::word::join;
 /// The exponent of a subnormal's last bit.
 pub const MIN_EXPONENT: i32 = -1074;
 
+/// Tells whether `x` is finite, from its bits: a float comparison is a call on a chip with no floating-point unit.
+#[inline(always)]
+pub fn is_finite(x: f64) -> bool {
+    (x.to_bits() >> 52) as u32 & 0x7ff != 0x7ff
+}
+
 /// Returns `(mantissa, exponent)` such that a finite `x` has the magnitude `mantissa * 2**exponent`.
 pub fn decompose(x: f64) -> (u64, i32) {
     let fraction = x.to_bits() & ((1 << 52) - 1);

@@ -11,12 +11,15 @@
 
 pub mod binary;
 pub mod digits;
+pub mod elementary;
+mod extended;
 pub mod limbs;
 mod multiply;
 mod parse;
 pub mod radix;
 mod scaled;
 pub mod signed;
+pub mod sum;
 pub mod word;
 
 pub use parse::parse_f64;

@@ -20,6 +20,21 @@ pub fn div_wide(high: u32, low: u32, divisor: u32) -> (u32, u32) {
     }
 }
 
+/// Returns the top half of the product.
+#[cfg_attr(target_pointer_width = "32", inline(never))]
+pub fn mul_high(a: u64, b: u64) -> u64 {
+    if cfg!(target_pointer_width = "64") {
+        ((u128::from(a) * u128::from(b)) >> 64) as u64
+    } else {
+        mul_high_by_limbs(a, b)
+    }
+}
+
+/// Returns `a * 2**63 / b`, where `b` has its top bit set.
+pub fn div_u64_scaled(a: u64, b: u64) -> u64 {
+    if cfg!(target_pointer_width = "64") { ((u128::from(a) << 63) / u128::from(b)) as u64 } else { div_by_limbs(a, b) }
+}
+
 /// Joins two limbs.
 #[inline(always)]
 pub fn join(high: u32, low: u32) -> u64 {
@@ -38,6 +53,20 @@ fn mul_by_halves(a: u32, b: u32) -> u64 {
     let first = a_high * b_low + ((a_low * b_low) >> 16);
     let second = a_low * b_high + (first & 0xffff);
     join(a_high * b_high + (first >> 16) + (second >> 16), a.wrapping_mul(b))
+}
+
+#[inline(always)]
+fn mul_high_by_limbs(a: u64, b: u64) -> u64 {
+    let ([a_low, a_high], [b_low, b_high]) = (split(a), split(b));
+    let first = mul_wide(a_high, b_low) + (mul_wide(a_low, b_low) >> 32);
+    let second = mul_wide(a_low, b_high) + (first & 0xffff_ffff);
+    mul_wide(a_high, b_high) + (first >> 32) + (second >> 32)
+}
+
+fn div_by_limbs(a: u64, b: u64) -> u64 {
+    let mut x = [0, (a as u32) << 31, (a >> 1) as u32, (a >> 33) as u32, 0];
+    crate::limbs::div_rem(&mut x, &mut split(b));
+    join(x[3], x[2])
 }
 
 fn div_by_halves(high: u32, low: u32, divisor: u32) -> (u32, u32) {
@@ -69,6 +98,9 @@ mod tests {
             assert_eq!(mul_by_halves(a, b), u64::from(a) * u64::from(b));
             for divisor in words().filter(|&divisor| divisor >> 31 == 1 && divisor > a) {
                 let (dividend, wide) = (join(a, b), u64::from(divisor));
+                let (x, y) = (join(b, a), join(divisor, b));
+                assert_eq!(mul_high_by_limbs(x, y), ((u128::from(x) * u128::from(y)) >> 64) as u64);
+                assert_eq!(div_by_limbs(x, y), ((u128::from(x) << 63) / u128::from(y)) as u64);
                 assert_eq!(div_by_halves(a, b, divisor), ((dividend / wide) as u32, (dividend % wide) as u32));
             }
         }

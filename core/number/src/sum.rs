@@ -1,0 +1,40 @@
+//! Sums of doubles and of their products with no rounding until the end.
+
+use crate::word::split;
+use crate::{binary, limbs, signed};
+
+/// The exponent of the lowest bit: that of the smallest product.
+const LOWEST: i32 = 2 * binary::MIN_EXPONENT;
+
+/// A fixed-point number in two's complement, wide enough for any product of doubles with 64 bits of headroom.
+pub struct ExactSum([u32; 134]);
+
+impl Default for ExactSum {
+    #[inline(always)]
+    fn default() -> Self {
+        Self([0; 134])
+    }
+}
+
+impl ExactSum {
+    /// Adds `x * y * 2**twos`, where both are finite and the scaling is exact.
+    pub fn add_product(&mut self, x: f64, y: f64, twos: i32) {
+        let ((a, a_exponent), (b, b_exponent)) = (binary::decompose(x), binary::decompose(y));
+        let position = (a_exponent + b_exponent + twos - LOWEST).max(0) as usize;
+        let mut product = [0; 5];
+        limbs::multiply(&mut product, &split(a), &split(b), &mut []);
+        limbs::shift_left(&mut product, position % 32);
+        let operation = if x.is_sign_negative() == y.is_sign_negative() { limbs::add } else { limbs::subtract };
+        operation(&mut self.0[position / 32..], &product);
+    }
+
+    /// Returns the double nearest to the sum times `2**twos`, or an infinity.
+    pub fn to_f64(&mut self, twos: i32) -> f64 {
+        let negative = signed::from_twos_complement(&mut self.0);
+        let magnitude = binary::to_f64(&self.0, (LOWEST + twos) as isize, false);
+        if negative {
+            limbs::negate(&mut self.0);
+        }
+        if negative { -magnitude } else { magnitude }
+    }
+}
