@@ -1,0 +1,109 @@
+// What the firmware adds to the interpreter: USB, sleep, memory and restarting after a crash.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { assertPromptWorks, atPrompt, finish, image, inRawMode, start } from './setup.js';
+
+/** How much unread input the board holds, as docs/pico.md gives it. */
+const INPUT_QUEUE = 512;
+
+test('the chip runs at 125 MHz with its flash in quad mode', async () => {
+  const { chip } = (await atPrompt()).board;
+  assert.deepEqual([chip.clkSys, chip.ssi.missCycles], [125e6, 56]);
+});
+
+test('Python has at least 205,000 bytes', async () => {
+  const { stdout } = await (await inRawMode()).exec('import gc\ngc.collect()\nprint(gc.mem_free())');
+  assert.ok(Number(stdout) >= 205_000, stdout);
+});
+
+test('the processor sleeps at the prompt and in time.sleep', async () => {
+  const pico = await inRawMode();
+  await pico.wait(0.01);
+  const { board } = pico;
+  const idleFrom = board.cycles;
+  await pico.wait(1);
+  assert.equal(board.cycles, idleFrom);
+
+  await start(pico, 'import time\ntime.sleep(2)');
+  const [seconds, cycles] = [board.seconds, board.cycles];
+  await finish(pico);
+  assert.ok(Math.abs(board.seconds - seconds - 2) < 0.1, `slept ${board.seconds - seconds} s`);
+  assert.ok(board.cycles - cycles < 1e6, `awake for ${board.cycles - cycles} cycles`);
+});
+
+test('input that comes while a program is busy is all kept', async () => {
+  const pico = await inRawMode();
+  const text = Array.from({ length: 1500 }, (_, index) => index).join();
+  await start(pico, 'import time\ntime.sleep(3)');
+  pico.board.serial.send(`print("${text}")\x04`);
+  await finish(pico);
+  assert.deepEqual(await finish(pico), { stdout: `OK${text}\n`, stderr: '' });
+});
+
+test('Ctrl-C gets through when the input queue is full', async () => {
+  const pico = await inRawMode();
+  await start(pico, 'while True: pass');
+  pico.board.serial.send('x'.repeat(INPUT_QUEUE));
+  await pico.settle();
+  pico.board.serial.send('\x03');
+  assert.match((await finish(pico)).stderr, /KeyboardInterrupt/);
+});
+
+test('a terminal that opens the port gets its Ctrl-C past any backlog', async () => {
+  const pico = await inRawMode();
+  const { serial } = pico.board;
+  await start(pico, 'while True: pass');
+  serial.send('x'.repeat(20 * INPUT_QUEUE));
+  await pico.wait(0.02);
+  serial.setOpen(false);
+  serial.setOpen(true);
+  serial.send('\x03');
+  assert.match((await finish(pico)).stderr, /KeyboardInterrupt/);
+});
+
+test('printing with no terminal does not block', async () => {
+  const pico = await inRawMode();
+  const { serial } = pico.board;
+  await start(pico, 'import time\ntime.sleep(0.5)\nfor i in range(100): print("x" * 100)\nend = time.monotonic()');
+  serial.setOpen(false);
+  await pico.wait(10);
+  serial.setOpen(true);
+  await pico.settle();
+  const { stdout } = await pico.exec('print(i, end < 5)');
+  assert.equal(stdout, '99 True\n');
+});
+
+test('output never ends with a full packet', async () => {
+  const pico = await inRawMode();
+  const { serial } = pico.board;
+  await start(pico, 'import time\ntime.sleep(0.5)\nprint(end="x" * 128)\ntime.sleep(5)');
+  /** @type {number[]} */
+  const sizes = [];
+  serial.onOutput = (packet) => sizes.push(packet.length);
+  await pico.wait(1);
+  assert.deepEqual(sizes, [64, 64, 0]);
+});
+
+/** @type {Record<string, (core: import('../vpico/cpu.js').Core) => void>} */
+const CRASHES = {
+  'a panic at 0x': (core) => {
+    const handler = image.symbols.find(({ name }) => name.includes('rust_begin_unwind'));
+    Object.assign(core, { PC: handler?.address, LR: core.PC | 1 });
+  },
+  'a hard fault at 0x30000000': (core) => (core.PC = 0x30000000),
+  'a stack overflow': (core) => (core.SP = image.addressOf('_stack_end')),
+};
+for (const [cause, crash] of Object.entries(CRASHES)) {
+  test(`the board restarts and reports ${cause}`, async () => {
+    const pico = await atPrompt();
+    await pico.wait(0.01);
+    pico.board.handleFaults = true;
+    crash(pico.board.chip.core);
+    pico.board.chip.core.waiting = false;
+    pico.board.serial.send(' ');
+    assert.match(await pico.readUntil('>>> '), new RegExp(`^Anthill restarted after ${cause}`));
+    pico.board.serial.send('\x03');
+    await pico.readUntil('>>> ');
+    await assertPromptWorks(pico);
+  });
+}
