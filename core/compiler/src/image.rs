@@ -16,7 +16,8 @@
 use core::ops::Range;
 
 use crate::isa::WORD;
-use crate::word::{KNOWN_COUNT, Word, class, known_text, tag, unzigzag};
+use crate::known;
+use crate::word::{Word, class, tag, unzigzag};
 
 pub(crate) const CODE_HEADER: usize = 16;
 pub(crate) const MICROPYTHON_BIT: u32 = 1 << 31;
@@ -93,8 +94,8 @@ impl<'a> Image<'a> {
     /// The class and the bytes of a word that is a known name or an entry.
     #[inline(never)]
     pub(crate) fn entry(self, word: Word) -> (u8, &'a [u8]) {
-        if word.known_index() < KNOWN_COUNT {
-            return (class::NAME, known_text(word.known_index()));
+        if word.known_index() < known::COUNT {
+            return (class::NAME, known::text(word.known_index()));
         }
         let mut rest = Varints(word.as_entry().and_then(|offset| self.0.get(offset..)).unwrap_or_default());
         let header = rest.next().unwrap_or(class::TAGGED.into());

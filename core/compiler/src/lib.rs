@@ -1,18 +1,34 @@
 //! Anthill's compiler: Python source in, a position-independent code image out.
+//!
+//! The `parser` hands out one statement at a time. For each statement at the top of the module, `scope`
+//! finds what its scopes bind, and then `generator` emits its code and writes each function to the image
+//! as soon as it ends. Everything lives in the caller's scratch `memory`, and no Python runs.
 
 #![no_std]
+#![deny(unsafe_code)]
 
 mod error;
+mod generator;
 pub mod image;
 mod intrinsic;
 pub mod isa;
+mod known;
+mod lexer;
+#[allow(unsafe_code)]
+mod memory;
+mod nest;
+mod parser;
+mod pool;
+mod scope;
 mod source;
+mod table;
+mod tree;
 mod word;
 
 use core::mem::MaybeUninit;
 
 pub use error::{Error, ErrorKind};
-pub use intrinsic::Intrinsic;
+pub use intrinsic::{Intrinsic, TypeParameterKind};
 pub use source::{Source, Unreadable};
 
 /// What the source is, as in the third argument of Python's `compile`.
@@ -31,6 +47,7 @@ pub struct Options {
     pub mode: Mode,
     /// The lowest address that the native stack may reach, give or take 512 bytes. Zero sets no limit.
     pub stack_limit: usize,
+    /// Drops the annotations of functions. Those of variables stay, since dataclasses are made of them.
     pub strip_annotations: bool,
     pub strip_docstrings: bool,
     /// Drops `assert` statements and makes `__debug__` false.
@@ -44,6 +61,11 @@ pub struct Options {
 /// Compiles `source` and returns the length of the image, which is left at the start of `scratch`.
 ///
 /// Only the two ends of `scratch` are touched. The instructions are aligned if `scratch` is.
-pub fn compile(_source: &mut dyn Source, _options: &Options, _scratch: &mut [MaybeUninit<u8>]) -> Result<usize, Error> {
-    Err(Error::new(ErrorKind::Syntax, "this build has no code generator", &[]))
+pub fn compile(source: &mut dyn Source, options: &Options, scratch: &mut [MaybeUninit<u8>]) -> Result<usize, Error> {
+    let mut scratch = memory::Scratch::new(scratch);
+    let (scratch, output) = scratch.split();
+    let Some(generator) = generator::Generator::create(source, options, scratch, output) else {
+        return Err(Error::new(ErrorKind::OutOfMemory, "", &[]));
+    };
+    generator.module()
 }

@@ -3,7 +3,7 @@
 //! ```text
 //!   | zigzag integer |1|     an int of 31 bits
 //!   |     number     |0|     below 4: None, False, True and Ellipsis
-//!                            below 128: a name in `Known`
+//!                            below 128: a name in `known`
 //!                            else: 128 + the offset of an entry in the image
 //! ```
 //!
@@ -22,6 +22,23 @@ impl Word {
     pub const TRUE: Word = Word(4);
     pub const ELLIPSIS: Word = Word(6);
 
+    pub const fn known(index: usize) -> Word {
+        Word((FIRST_KNOWN + index as u32) << 1)
+    }
+
+    /// `value` must fit in 31 bits.
+    pub fn small(value: i32) -> Word {
+        Word(zigzag(value) << 1 | 1)
+    }
+
+    pub fn entry(offset: usize) -> Word {
+        Word((FIRST_ENTRY + offset as u32) << 1)
+    }
+
+    pub fn from_bool(value: bool) -> Word {
+        if value { Word::TRUE } else { Word::FALSE }
+    }
+
     pub fn as_small(self) -> Option<i32> {
         (self.0 & 1 != 0).then_some(unzigzag(self.0 >> 1))
     }
@@ -30,10 +47,14 @@ impl Word {
         (self.0 & 1 == 0 && self.0 >= FIRST_ENTRY << 1).then(|| ((self.0 >> 1) - FIRST_ENTRY) as usize)
     }
 
-    /// The word's place in `Known`, if it is less than `KNOWN_COUNT`.
+    /// The word's place in `known`, if it is less than `known::COUNT`.
     pub fn known_index(self) -> usize {
         self.0.rotate_right(1).wrapping_sub(FIRST_KNOWN) as usize
     }
+}
+
+pub fn zigzag(value: i32) -> u32 {
+    (value << 1 ^ value >> 31) as u32
 }
 
 pub fn unzigzag(value: u32) -> i32 {
@@ -58,10 +79,4 @@ pub mod tag {
     /// A varint word for each item.
     pub const TUPLE: u8 = 4;
     pub const FROZEN_SET: u8 = 5;
-}
-
-pub const KNOWN_COUNT: usize = 1;
-
-pub fn known_text(_index: usize) -> &'static [u8] {
-    b""
 }

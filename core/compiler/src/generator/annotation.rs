@@ -1,0 +1,242 @@
+//! Annotations and type parameters, which are evaluated only when something asks for them.
+//!
+//! The annotations of a function, a class or a module become one `__annotate__` function that returns
+//! a dict. An annotated variable under an `if` or the like counts only if its statement ran, which it
+//! records by adding its offset to the set `__conditional_annotations__`.
+
+use super::function::{Function, Symbol};
+use super::name::Access;
+use super::{Generator, Label, Register};
+use crate::isa::{FunctionPart, Op};
+use crate::scope::{Key, ScopeKind};
+use crate::tree::{Id, Kind, for_siblings};
+use crate::word::{Word, class};
+use crate::{Intrinsic, known};
+
+impl Generator<'_> {
+    /// Gives a new `__annotate__` function its parameter, and returns the register for its dict.
+    fn start_annotate(&mut self) -> Register {
+        let format = self.temporary();
+        let function = self.function();
+        function.list_variable(known::FORMAT, Symbol::new(0, format), false);
+        (function.parameter_counts, function.locals_end) = ([1, 1, 0], function.top);
+        function.top
+    }
+
+    fn push_annotation(&mut self, name: Word, annotation: Id) {
+        self.push_constant(name);
+        if self.scopes.annotations_are_text {
+            let text = self.parser.annotation_text(annotation);
+            self.push_constant(text);
+        } else {
+            self.push_unstarred(annotation);
+        }
+    }
+
+    /// `*Ts` stands for the one item that `Ts` yields.
+    fn push_unstarred(&mut self, id: Id) -> Register {
+        if self.kind(id) != Kind::Starred {
+            return self.push(id);
+        }
+        let register = self.push(self.first(id));
+        self.emit(Op::Unpack, register, register, 1u32);
+        register
+    }
+
+    #[inline(never)]
+    pub(super) fn annotate_function(&mut self, function: Register, parameters: Id) {
+        let returned = self.next(parameters);
+        let mut count = u32::from(returned.exists());
+        for_siblings!(parameter from self.first(parameters), in self, {
+            count += u32::from(self.is_present(self.first(parameter)));
+        });
+        if count == 0 || !self.enter_function(ScopeKind::Annotation, known::ANNOTATE, Key::NONE) {
+            return;
+        }
+        let dict = self.start_annotate();
+        for_siblings!(parameter from self.first(parameters), in self, {
+            if self.is_present(self.first(parameter)) {
+                let name = self.parser.name(parameter);
+                self.push_annotation(name, self.first(parameter));
+            }
+        });
+        if returned.exists() {
+            self.push_annotation(known::RETURN, returned);
+        }
+        self.emit(Op::BuildDict, dict, dict, count);
+        self.leave(Op::Return, dict);
+        let annotate = self.push_finished_function();
+        self.emit(Op::SetFunctionPart, function, annotate, FunctionPart::Annotate as u8);
+        self.free_from(annotate);
+    }
+
+    pub(super) fn annotated_assignment(&mut self, target: Id, annotation: Id) {
+        let value = self.next(annotation);
+        if value.exists() {
+            self.assign(target, value);
+        } else if self.kind(target) != Kind::Name {
+            for_siblings!(part from self.first(target), in self, {
+                self.operand(part);
+            });
+        }
+        let name = self.parser.name(target);
+        self.parser.check_assignable(target, name);
+        if !self.parser.is_bare_name(target) || !self.function().has_namespace() {
+            return;
+        }
+        let condition = (self.function().branches != 0).then(|| Word::small(self.parser.span(target).start as i32));
+        if let Some(condition) = condition {
+            let (set, offset) = self.push_condition(condition);
+            self.emit(Op::SetAdd, set, offset, 1u32);
+        }
+        if !self.enter_annotator() {
+            return;
+        }
+        let (dict, mut skipped) = (self.function().locals_end, Label::NEW);
+        if let Some(condition) = condition {
+            let (set, offset) = self.push_condition(condition);
+            self.emit(Op::In, set, offset, set);
+            self.jump_on(Op::JumpIfFalse, set, &mut skipped);
+            self.free_from(set);
+        }
+        self.push_annotation(name, annotation);
+        self.emit(Op::DictInsert, dict, dict.plus(1), 1u32);
+        self.bind(skipped);
+        self.hold(dict, 1);
+        self.leave_annotator();
+    }
+
+    fn push_condition(&mut self, condition: Word) -> (Register, Register) {
+        let set = self.temporary();
+        self.load_name(set, known::CONDITIONAL_ANNOTATIONS);
+        (set, self.push_constant(condition))
+    }
+
+    pub(super) fn start_conditional_annotations(&mut self) {
+        let set = self.temporary();
+        self.emit(Op::BuildSet, set, set, 0u32);
+        self.pop_into_namespace(set, known::CONDITIONAL_ANNOTATIONS);
+    }
+
+    /// Goes on with the `__annotate__` function of the current class or module. Returns whether it could.
+    #[must_use]
+    fn enter_annotator(&mut self) -> bool {
+        let function = self.function();
+        if function.annotator.is_none() {
+            function.annotator = Function::create(function.code.scratch());
+        }
+        if function.annotator.is_none() || !self.functions.enter() {
+            return false;
+        }
+        if !self.swap_annotator() {
+            self.start_function(ScopeKind::Annotation, known::ANNOTATE, Key::NONE);
+            let dict = self.start_annotate();
+            self.hold(dict, 1);
+            self.emit(Op::BuildDict, dict, dict, 0u32);
+        }
+        true
+    }
+
+    fn leave_annotator(&mut self) {
+        self.swap_annotator();
+        self.functions.leave();
+    }
+
+    /// Exchanges the current function with the annotator of the one around it. Returns whether that had begun.
+    fn swap_annotator(&mut self) -> bool {
+        let (outer, current) = self.functions.outer_and_current();
+        if let Some(annotator) = &mut outer.annotator {
+            core::mem::swap(annotator, current);
+        }
+        core::mem::replace(&mut outer.has_annotations, true)
+    }
+
+    /// Ends the `__annotate__` function of the current class or module, if it has one, and stores it.
+    pub(super) fn finish_annotations(&mut self) {
+        if self.function().has_annotations && self.enter_annotator() {
+            let dict = self.function().locals_end;
+            self.leave(Op::Return, dict);
+            let code = self.write_function();
+            self.leave_annotator();
+            let function = self.push_function(code);
+            self.pop_into_namespace(function, known::ANNOTATE);
+        }
+    }
+
+    /// Pushes a function of no arguments that evaluates an expression, or `None` if there is none.
+    fn push_deferred(&mut self, name: Word, id: Id) {
+        if self.is_present(id) && self.enter_function(ScopeKind::Annotation, name, Key::NONE) {
+            let value = self.push_unstarred(id);
+            self.leave(Op::Return, value);
+            self.push_finished_function();
+        } else {
+            self.push_constant(Word::NONE);
+        }
+    }
+
+    /// Starts the function in which a generic definition is evaluated, and makes its type parameters.
+    #[must_use]
+    #[inline(never)]
+    pub(super) fn enter_type_parameters(&mut self, definition: Id, name: Word, group: Id) -> bool {
+        let pool = self.pool();
+        let start = pool.draft.len();
+        pool.draft.extend(b"<generic parameters of ");
+        pool.draft_text(name);
+        pool.draft.push(b'>');
+        let title = pool.finish(class::STR, start);
+        if !self.enter_function(ScopeKind::TypeParameters, title, Key::of(definition, self.parser).of_type_parameters())
+        {
+            return false;
+        }
+        let tuple = self.top();
+        for_siblings!(parameter from self.first(group), in self, {
+            let (kind, name) = (self.node(parameter).detail, self.node(parameter).word);
+            let callee = self.push_intrinsic(Intrinsic::TypeParameter);
+            self.push_constant(Word::small(kind.into()));
+            self.push_constant(name);
+            self.push_deferred(name, self.first(parameter));
+            self.push_deferred(name, self.second(parameter));
+            self.call_in_place(callee);
+            self.change_name(Access::Store, callee, parameter);
+        });
+        self.emit(Op::BuildTuple, tuple, tuple, self.parser.tree.count_children(group));
+        self.access_name(Access::Store, tuple, known::TYPE_PARAMETERS_CELL);
+        self.free_from(tuple);
+        true
+    }
+
+    pub(super) fn push_type_parameters(&mut self) -> Register {
+        let register = self.temporary();
+        self.load_name(register, known::TYPE_PARAMETERS_CELL);
+        register
+    }
+
+    /// Returns `made` from the function of the type parameters, and pushes the result of calling that.
+    pub(super) fn finish_type_parameters(&mut self, made: Register) -> Register {
+        self.leave(Op::Return, made);
+        let function = self.push_finished_function();
+        self.call_in_place(function)
+    }
+
+    pub(super) fn type_alias(&mut self, id: Id) {
+        let (target, group) = (self.first(id), self.second(id));
+        let (name, is_generic) = (self.node(target).word, self.first(group).exists());
+        if is_generic && !self.enter_type_parameters(id, name, group) {
+            return;
+        }
+        let mut alias = self.push_intrinsic(Intrinsic::TypeAlias);
+        self.push_constant(name);
+        let parameters = self.temporary();
+        if is_generic {
+            self.load_name(parameters, known::TYPE_PARAMETERS_CELL);
+        } else {
+            self.emit(Op::BuildTuple, parameters, parameters, 0u32);
+        }
+        self.push_deferred(name, self.next(group));
+        self.call_in_place(alias);
+        if is_generic {
+            alias = self.finish_type_parameters(alias);
+        }
+        self.change_name(Access::Store, alias, target);
+    }
+}

@@ -1,0 +1,216 @@
+//! Assignment and deletion.
+
+use super::name::{Access, Place};
+use super::{Generator, Register};
+use crate::isa::Op;
+use crate::known;
+use crate::scope::ScopeKind;
+use crate::tree::{Id, Kind, for_siblings};
+
+/// Two tuples of at most so many items are assigned one to the other without being built.
+const MOST_IN_PARALLEL: u32 = 16;
+
+impl Generator<'_> {
+    #[inline(never)]
+    pub(super) fn assignment(&mut self, id: Id) {
+        let (first, value) = (self.first(id), self.node(id).last);
+        if self.next(first) == value {
+            return self.assign(first, value);
+        }
+        let register = self.push(value);
+        for_siblings!(target from first, in self, {
+            if target != value {
+                self.store(target, register);
+            }
+        });
+    }
+
+    #[inline(never)]
+    pub(super) fn assign(&mut self, target: Id, value: Id) {
+        if let Some(local) = self.local_target(target) {
+            self.evaluate(local, value);
+            return self.mark_assigned(local);
+        }
+        if self.scopes.is_micropython
+            && let Some(constant) = self.declared_constant(target, value)
+        {
+            let (register, name) = (self.push_constant(constant), self.parser.name(target));
+            return self.access_name(Access::Store, register, name);
+        }
+        if self.kind(target) == Kind::Tuple && self.kind(value) == Kind::Tuple && self.are_parallel(target, value) {
+            return self.assign_in_parallel(target, value);
+        }
+        let register = self.operand(value);
+        self.store(target, register);
+    }
+
+    fn are_parallel(&self, targets: Id, values: Id) -> bool {
+        let (mut target, mut value) = (self.first(targets), self.first(values));
+        for _ in 0..=MOST_IN_PARALLEL {
+            if !target.exists() || !value.exists() {
+                return target == value;
+            }
+            if self.kind(target) == Kind::Starred || matches!(self.kind(value), Kind::Starred | Kind::Rest) {
+                break;
+            }
+            (target, value) = (self.next(target), self.next(value));
+        }
+        false
+    }
+
+    #[inline(never)]
+    fn assign_in_parallel(&mut self, targets: Id, values: Id) {
+        // The last value can go straight to its target, if all targets are locals and no other is the same.
+        let (last_target, last_value) = (self.node(targets).last, self.node(values).last);
+        let mut direct = self.local_target(last_target);
+        for_siblings!(target from self.first(targets), in self, {
+            if target != last_target && self.local_target(target).is_none_or(|local| Some(local) == direct) {
+                direct = None;
+            }
+        });
+        let mut register = self.top();
+        for_siblings!(value from self.first(values), in self, {
+            if value == last_value && direct.is_some() {
+                self.assign(last_target, value);
+            } else {
+                self.push(value);
+            }
+        });
+        for_siblings!(target from self.first(targets), in self, {
+            if target != last_target || direct.is_none() {
+                self.store(target, register);
+            }
+            register = register.plus(1);
+        });
+    }
+
+    #[inline(never)]
+    pub(super) fn store(&mut self, target: Id, value: Register) {
+        let top = self.top();
+        let node = self.node(target);
+        let (first, last) = (node.first, node.last);
+        match node.kind {
+            Kind::Name => self.change_name(Access::Store, value, target),
+            Kind::Attribute => {
+                let object = self.operand(first);
+                self.note_attribute(target);
+                self.attribute_instruction(Op::StoreAttribute, value, object, target);
+            }
+            Kind::Subscript => {
+                let object = self.operand(first);
+                self.emit_with_right(Op::SetItem, Op::SetItemConstant, value, object, last);
+            }
+            Kind::Starred => self.parser.fail(target, "starred assignment target must be in a list or tuple"),
+            _ => self.unpack(target, value),
+        }
+        self.free_from(top);
+    }
+
+    #[inline(never)]
+    fn attribute_instruction(&mut self, op: Op, value: Register, object: Register, attribute: Id) {
+        let name = self.parser.name(attribute);
+        if op == Op::StoreAttribute {
+            self.parser.check_assignable(attribute, name);
+        }
+        let index = self.constant_index(name);
+        self.emit(op, value, object, index);
+    }
+
+    /// Adds `self.name` to the `__static_attributes__` of the class around the method.
+    fn note_attribute(&mut self, attribute: Id) {
+        let (name, object) = (self.node(attribute).word, self.node(self.first(attribute)));
+        if object.word != known::SELF || object.kind != Kind::Name {
+            return;
+        }
+        for level in (0..self.functions.depth()).rev() {
+            let outer = self.functions.at(level);
+            if outer.kind == ScopeKind::Class {
+                outer.attributes.index(name.0);
+                return;
+            }
+        }
+    }
+
+    /// Unpacks a value into new temporaries, one for each child of `sequence`. Returns the first.
+    #[inline(never)]
+    pub(super) fn push_unpacked(&mut self, sequence: Id, value: Register, if_two_stars: &str) -> Register {
+        let (mut count, mut star) = (0u32, None);
+        for_siblings!(item from self.first(sequence), in self, {
+            if self.kind(item) == Kind::Starred && star.replace(count).is_some() {
+                self.parser.fail(sequence, if_two_stars);
+            }
+            count += 1;
+        });
+        let first = self.top();
+        self.hold(first, count.max(1));
+        if let Some(before) = star {
+            self.copy(first, value);
+            self.emit(Op::UnpackStarred, first, before, count - before - 1);
+        } else {
+            self.emit(Op::Unpack, first, value, count);
+        }
+        first
+    }
+
+    #[inline(never)]
+    fn unpack(&mut self, targets: Id, value: Register) {
+        if self.parser.is_too_deep() {
+            return;
+        }
+        let mut register = self.push_unpacked(targets, value, "multiple starred expressions in assignment");
+        for_siblings!(target from self.first(targets), in self, {
+            self.store(if self.kind(target) == Kind::Starred { self.first(target) } else { target }, register);
+            register = register.plus(1);
+        });
+    }
+
+    #[inline(never)]
+    pub(super) fn augmented_assignment(&mut self, id: Id) {
+        let node = self.node(id);
+        let (op, target, right) = (Op::AddInPlace.plus(node.detail.into()), node.first, node.last);
+        let (kind, first, last) = (self.kind(target), self.first(target), self.node(target).last);
+        if kind == Kind::Name {
+            let name = self.parser.name(target);
+            let left = self.operand(target);
+            let result = if let Place::Local(symbol) = self.resolve(name) { symbol.register() } else { left };
+            self.binary(op, result, left, right);
+            return self.change_name(Access::Store, result, target);
+        }
+        let object = self.operand(first);
+        if kind == Kind::Attribute {
+            let value = self.temporary();
+            self.attribute_instruction(Op::LoadAttribute, value, object, target);
+            self.binary(op, value, value, right);
+            return self.attribute_instruction(Op::StoreAttribute, value, object, target);
+        }
+        let (variant, index) = match self.constant(last) {
+            Some(word) => (1, self.constant_index(word)),
+            None => (0, self.operand(last).0),
+        };
+        let value = self.temporary();
+        self.emit(Op::GetItem.plus(variant), value, object, index);
+        self.binary(op, value, value, right);
+        self.emit(Op::SetItem.plus(variant), value, object, index);
+    }
+
+    #[inline(never)]
+    pub(super) fn delete(&mut self, target: Id) {
+        let (top, first) = (self.top(), self.first(target));
+        match self.kind(target) {
+            Kind::Name => self.change_name(Access::Delete, Register::FIRST, target),
+            Kind::Attribute => {
+                let object = self.operand(first);
+                self.attribute_instruction(Op::DeleteAttribute, Register::FIRST, object, target);
+            }
+            Kind::Subscript => {
+                let (object, index) = (self.operand(first), self.operand(self.next(first)));
+                self.emit(Op::DeleteItem, Register::FIRST, object, index);
+            }
+            _ if self.parser.is_too_deep() => {}
+            _ => for_siblings!(item from first, in self, {
+                self.delete(item);
+            }),
+        }
+        self.free_from(top);
+    }
+}

@@ -1,0 +1,136 @@
+//! Comparisons and Boolean operators, as values and as jumps.
+
+use super::{Generator, Label, Register};
+use crate::isa::{CompareOp, Op};
+use crate::tree::{Id, Kind, comparison, for_siblings};
+use crate::word::Word;
+
+impl Generator<'_> {
+    /// Jumps to `label` if the truth of the condition is `when`.
+    #[inline(never)]
+    pub(super) fn branch(&mut self, id: Id, when: bool, label: &mut Label) {
+        if self.parser.is_too_deep() {
+            return;
+        }
+        let (top, line) = (self.top(), self.line);
+        let node = self.parser.tree.read(id);
+        self.line = node.line;
+        let (kind, first, last) = (node.kind, node.first, node.last);
+        // Where control goes when an operand before the last settles the matter the other way.
+        let mut past = Label::NEW;
+        match kind {
+            Kind::Not => self.branch(first, !when, label),
+            Kind::And | Kind::Or => {
+                let settling = kind == Kind::Or;
+                for_siblings!(operand from first, in self, {
+                    if operand == last || settling == when {
+                        self.branch(operand, when, label);
+                    } else {
+                        self.branch(operand, settling, &mut past);
+                    }
+                });
+            }
+            Kind::Compare => {
+                let mut left = self.operand(first);
+                for_siblings!(right from self.next(first), in self, {
+                    if right == last {
+                        self.branch_on_comparison(left, right, when);
+                        self.aim(label);
+                    } else {
+                        left = self.branch_on_comparison(left, right, false);
+                        self.aim(if when { &mut past } else { label });
+                    }
+                });
+            }
+            _ => match self.truth(id) {
+                Some(truth) if truth == when => self.jump(label),
+                Some(_) => {}
+                None => {
+                    let value = self.operand(id);
+                    self.jump_on(if when { Op::JumpIfTrue } else { Op::JumpIfFalse }, value, label);
+                }
+            },
+        }
+        self.bind(past);
+        self.free_from(top);
+        self.line = line;
+    }
+
+    /// Emits a jump that is yet to be aimed. Returns the right operand's register if a comparison follows.
+    #[inline(never)]
+    fn branch_on_comparison(&mut self, left: Register, right: Id, when: bool) -> Register {
+        let operator = self.node(right).comparison;
+        let constant = if self.next(right).exists() { None } else { self.constant(right) };
+        if operator < comparison::IS {
+            let family = usize::from(!when) + 2 * usize::from(constant.is_some());
+            let operand = match constant {
+                Some(word) => self.constant_index(word),
+                None => self.operand(right).0,
+            };
+            self.emit2(Op::JumpIfLess.plus(family * CompareOp::ALL.len() + usize::from(operator)), left, operand);
+            return Register(operand);
+        }
+        if operator <= comparison::IS_NOT && constant == Some(Word::NONE) {
+            self.emit1(if (operator == comparison::IS) == when { Op::JumpIfNone } else { Op::JumpIfNotNone }, left);
+            return left;
+        }
+        let right = self.compared_operand(right);
+        let result = self.temporary();
+        self.emit(Op::Less.plus(operator.into()), result, left, right);
+        self.emit1(if when { Op::JumpIfTrue } else { Op::JumpIfFalse }, result);
+        self.free_from(result);
+        right
+    }
+
+    fn compared_operand(&mut self, id: Id) -> Register {
+        if self.node(id).comparison >= comparison::IN && !self.next(id).exists() {
+            self.freeze(id);
+        }
+        self.operand(id)
+    }
+
+    #[inline(never)]
+    pub(super) fn comparison(&mut self, to: Register, id: Id) {
+        let (first, last) = (self.first(id), self.node(id).last);
+        let result = if self.next(first) == last { to } else { self.temporary() };
+        let mut left = self.operand(first);
+        let mut done = Label::NEW;
+        for_siblings!(operand from self.next(first), in self, {
+            let right = self.compared_operand(operand);
+            self.emit(Op::Less.plus(self.node(operand).comparison.into()), result, left, right);
+            if operand != last {
+                self.jump_on(Op::JumpIfFalse, result, &mut done);
+            }
+            left = right;
+        });
+        self.bind(done);
+        self.copy(to, result);
+    }
+
+    #[inline(never)]
+    pub(super) fn short_circuit(&mut self, to: Register, id: Id) {
+        let (result, mut done) = (self.temporary(), Label::NEW);
+        self.operands_until(result, id, &mut done);
+        self.bind(done);
+        self.copy(to, result);
+    }
+
+    /// Evaluates the operands of `and` or `or` in turn, and jumps to `settled` with the one that decides.
+    fn operands_until(&mut self, result: Register, id: Id, settled: &mut Label) {
+        let (kind, last) = (self.kind(id), self.node(id).last);
+        for_siblings!(operand from self.first(id), in self, {
+            // In `a and b or c`, a false `a` goes straight to `c`, so that its truth is asked for only once.
+            let mut following = Label::NEW;
+            if operand != last && matches!(self.kind(operand), Kind::And | Kind::Or) && !self.parser.is_too_deep() {
+                let is_same = self.kind(operand) == kind;
+                self.operands_until(result, operand, if is_same { &mut *settled } else { &mut following });
+            } else {
+                self.evaluate(result, operand);
+            }
+            if operand != last {
+                self.jump_on(if kind == Kind::Or { Op::JumpIfTrue } else { Op::JumpIfFalse }, result, settled);
+            }
+            self.bind(following);
+        });
+    }
+}

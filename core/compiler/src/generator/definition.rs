@@ -1,0 +1,222 @@
+//! Functions, lambdas and classes.
+
+use super::name::{Access, Place};
+use super::{Generator, Register};
+use crate::image::CodeFlags;
+use crate::isa::{FunctionPart, Op};
+use crate::known;
+use crate::pool::Pool;
+use crate::scope::{Key, ScopeKind, contains};
+use crate::tree::{Id, Kind, Passing, for_siblings};
+use crate::word::{Word, tag};
+
+impl Generator<'_> {
+    /// A `def` or a `class`.
+    #[inline(never)]
+    pub(super) fn definition(&mut self, id: Id) {
+        let (decorators, name) = (self.first(id), self.second(id));
+        let (type_parameters, own_name) = (self.next(name), self.node(name).word);
+        let (is_class, is_generic) = (self.kind(id) == Kind::Class, self.first(type_parameters).exists());
+        let (base, outer_private) = (self.top(), self.parser.private);
+        for_siblings!(decorator from self.first(decorators), in self, {
+            self.push(decorator);
+        });
+        let mut result = self.top();
+        let defaults = if is_class { [None; 2] } else { self.push_defaults(self.next(type_parameters)) };
+        if is_class && is_generic {
+            self.parser.private = own_name;
+        }
+        if is_generic && !self.enter_type_parameters(id, own_name, type_parameters) {
+            return;
+        }
+        let mut made = if is_class { self.push_class(id, is_generic) } else { self.push_def(id) };
+        self.parser.private = outer_private;
+        if is_generic {
+            if !is_class {
+                let parameters = self.push_type_parameters();
+                self.emit(Op::SetFunctionPart, made, parameters, FunctionPart::TypeParameters as u8);
+            }
+            made = self.finish_type_parameters(made);
+        }
+        self.set_defaults(made, defaults);
+        self.copy(result, made);
+        while result > base {
+            let (count, mut decorator) = (result.index() - base.index(), self.first(decorators));
+            for _ in 1..count {
+                decorator = self.next(decorator);
+            }
+            self.line = self.node(decorator).line;
+            self.hold(result, 1);
+            result = self.call_in_place(base.plus(count - 1));
+        }
+        self.line = self.node(id).line;
+        self.change_name(Access::Store, result, name);
+    }
+
+    /// Starts the code of a `def` or a `class`, whose first line is that of its first decorator.
+    #[must_use]
+    fn enter_definition(&mut self, id: Id, kind: ScopeKind) -> bool {
+        self.line = self.node(self.first(id)).line;
+        self.enter_function(kind, self.node(self.second(id)).word, Key::of(id, self.parser))
+    }
+
+    #[inline(never)]
+    fn push_def(&mut self, id: Id) -> Register {
+        let parameters = self.next(self.next(self.second(id)));
+        if !self.enter_definition(id, ScopeKind::Function) {
+            return self.temporary();
+        }
+        self.count_parameters(parameters);
+        self.block();
+        let function = self.push_finished_body(id);
+        if !self.parser.options.strip_annotations {
+            self.annotate_function(function, parameters);
+        }
+        function
+    }
+
+    fn push_finished_body(&mut self, id: Id) -> Register {
+        self.leave(Op::ReturnNone, Register::FIRST);
+        self.line = self.node(id).line;
+        self.copies_locals = true;
+        self.push_finished_function()
+    }
+
+    #[inline(never)]
+    pub(super) fn lambda(&mut self, to: Register, id: Id) {
+        let parameters = self.first(id);
+        let defaults = self.push_defaults(parameters);
+        if self.enter_function(ScopeKind::Function, known::LAMBDA_CODE, Key::of(id, self.parser)) {
+            self.count_parameters(parameters);
+            let value = self.operand(self.next(parameters));
+            self.leave(Op::Return, value);
+            let function = self.push_finished_function();
+            self.set_defaults(function, defaults);
+            self.copy(to, function);
+        }
+    }
+
+    fn count_parameters(&mut self, parameters: Id) {
+        let mut counts = [0u16; Passing::VarKeywords as usize + 1];
+        for_siblings!(parameter from self.first(parameters), in self, {
+            let count = &mut counts[usize::from(self.node(parameter).detail)];
+            *count = count.wrapping_add(1);
+        });
+        let [positional_only, positional, keyword_only, var_positional, var_keywords] = counts;
+        let function = self.function();
+        function.parameter_counts = [positional_only.wrapping_add(positional), positional_only, keyword_only];
+        function.flags.0 |= var_positional * CodeFlags::VAR_POSITIONAL.0 | var_keywords * CodeFlags::VAR_KEYWORDS.0;
+    }
+
+    /// Pushes a tuple of the positional defaults and a dict of the keyword ones, each only if there are any.
+    #[inline(never)]
+    fn push_defaults(&mut self, parameters: Id) -> [Option<Register>; 2] {
+        let mut registers = [None; 2];
+        for (is_keyword, register) in [false, true].into_iter().zip(&mut registers) {
+            let (base, mut count) = (self.top(), 0u32);
+            for_siblings!(parameter from self.first(parameters), in self, {
+                let default = self.second(parameter);
+                if default.exists() && (self.node(parameter).detail == Passing::KeywordOnly as u8) == is_keyword {
+                    if is_keyword {
+                        let name = self.parser.name(parameter);
+                        self.push_constant(name);
+                    }
+                    self.push(default);
+                    count += 1;
+                }
+            });
+            if count != 0 {
+                self.emit(if is_keyword { Op::BuildDict } else { Op::BuildTuple }, base, base, count);
+                *register = Some(self.hold(base, 1));
+            }
+        }
+        registers
+    }
+
+    fn set_defaults(&mut self, function: Register, [positional, keyword]: [Option<Register>; 2]) {
+        if let Some(tuple) = positional {
+            self.emit(Op::SetFunctionPart, function, tuple, FunctionPart::Defaults as u8);
+        }
+        if let Some(dict) = keyword {
+            self.emit(Op::SetFunctionPart, function, dict, FunctionPart::KeywordDefaults as u8);
+        }
+    }
+
+    #[inline(never)]
+    fn push_class(&mut self, id: Id, is_generic: bool) -> Register {
+        let (name, outer_private) = (self.node(self.second(id)).word, self.parser.private);
+        let callee = self.temporary();
+        self.emit1(Op::LoadBuildClass, callee);
+        if !self.enter_definition(id, ScopeKind::Class) {
+            return callee;
+        }
+        self.parser.private = name;
+        let cell = self.start_class_body(is_generic);
+        self.block();
+        self.finish_class_body(cell);
+        self.parser.private = outer_private;
+        self.push_finished_body(id);
+        self.push_constant(name);
+        self.finish_call(callee, callee, self.node(id).last, false);
+        self.hold(callee, 1)
+    }
+
+    /// Returns the register of the `__class__` cell, if there is one.
+    #[inline(never)]
+    fn start_class_body(&mut self, is_generic: bool) -> Option<Register> {
+        let found = self.function().contains;
+        let cell = (found & contains::CLASS_CELL != 0).then(|| self.add_class_cell(known::CLASS));
+        if found & contains::NAMESPACE_CELL != 0 {
+            self.add_class_cell(known::CLASS_DICT);
+        }
+        let module = self.temporary();
+        self.access(Access::Load, module, known::NAME, Place::Namespace);
+        self.pop_into_namespace(module, known::MODULE);
+        let (qualified_name, first_line) = (self.function().qualified_name, self.function().first_line);
+        for (value, name) in
+            [(qualified_name, known::QUALIFIED_NAME), (Word::small(first_line as i32), known::FIRST_LINE)]
+        {
+            let register = self.push_constant(value);
+            self.pop_into_namespace(register, name);
+        }
+        if is_generic {
+            let parameters = self.push_type_parameters();
+            self.pop_into_namespace(parameters, known::TYPE_PARAMETERS);
+        }
+        if found & contains::CONDITIONAL_ANNOTATION != 0 {
+            self.start_conditional_annotations();
+        }
+        cell
+    }
+
+    #[inline(never)]
+    fn finish_class_body(&mut self, cell: Option<Register>) {
+        self.finish_annotations();
+        let start = self.words.len();
+        for &name in self.functions.current.attributes.keys() {
+            self.words.push(name);
+        }
+        sort_names(&mut self.words[start..], &self.parser.lexer.pool);
+        let attributes = self.finish_words(tag::TUPLE, start);
+        let attributes = self.push_constant(attributes);
+        self.pop_into_namespace(attributes, known::STATIC_ATTRIBUTES);
+        if let Some(cell) = cell {
+            self.access(Access::Store, cell, known::CLASS_CELL, Place::Namespace);
+            self.leave(Op::Return, cell);
+        }
+    }
+}
+
+/// Shell's sort, which takes far less code than the library's.
+fn sort_names(names: &mut [u32], pool: &Pool) {
+    let mut gap = names.len();
+    while gap > 1 {
+        gap = gap / 4 + 1;
+        for mut at in gap..names.len() {
+            while at >= gap && pool.text(Word(names[at])) < pool.text(Word(names[at - gap])) {
+                names.swap(at, at - gap);
+                at -= gap;
+            }
+        }
+    }
+}

@@ -1,0 +1,283 @@
+//! Expressions.
+
+use super::function::Symbol;
+use super::name::{Access, Place};
+use super::{Generator, Label, Register};
+use crate::isa::{BinaryOp, Op};
+use crate::scope::{ScopeKind, symbol};
+use crate::tree::{Display, Id, Kind, for_siblings};
+use crate::word::Word;
+use crate::{Intrinsic, known};
+
+/// How many parts of an f-string are joined at a time.
+const PARTS_AT_ONCE: u32 = 32;
+
+/// What `GetAwaitable` is applied to.
+#[derive(Clone, Copy)]
+pub enum Awaited {
+    Expression,
+    Enter,
+    Exit,
+    Next,
+}
+
+impl Generator<'_> {
+    /// A register that holds the value: the local itself if the node names one, or else a new temporary.
+    #[inline(never)]
+    pub(super) fn operand(&mut self, id: Id) -> Register {
+        if self.kind(id) != Kind::Name {
+            return self.push(id);
+        }
+        let name = self.parser.name(id);
+        let place = self.resolve(name);
+        if let Place::Local(symbol) = place
+            && !self.copies_locals
+        {
+            return self.bound_local(symbol);
+        }
+        let (register, line) = (self.temporary(), self.line);
+        self.line = self.node(id).line;
+        self.load_place(register, name, place);
+        self.line = line;
+        register
+    }
+
+    /// Evaluates into a new temporary.
+    #[inline(never)]
+    pub(super) fn push(&mut self, id: Id) -> Register {
+        let register = self.temporary();
+        self.evaluate(register, id);
+        register
+    }
+
+    /// Evaluates into `to`. If that is a local, it changes only when nothing more can read it or raise.
+    #[inline(never)]
+    pub(super) fn evaluate(&mut self, to: Register, id: Id) {
+        if let Some(word) = self.constant(id) {
+            return self.load_constant(to, word);
+        }
+        if self.parser.is_too_deep() {
+            return;
+        }
+        let (top, line) = (self.top(), self.line);
+        if to.plus(1) == top && to >= self.function().locals_end {
+            // The first temporary that the expression needs can be its destination.
+            self.free_from(to);
+        }
+        let node = self.parser.tree.read(id);
+        self.line = node.line;
+        let (first, last, detail) = (node.first, node.last, node.detail);
+        match node.kind {
+            Kind::Name => {
+                let name = self.parser.name(id);
+                self.load_name(to, name);
+            }
+            Kind::Attribute => self.attribute(to, id, false),
+            Kind::Call => self.call(to, id),
+            Kind::Binary => {
+                let left = self.operand(first);
+                self.binary(Op::Add.plus(detail.into()), to, left, last);
+            }
+            Kind::Subscript => {
+                let object = self.operand(first);
+                self.emit_with_right(Op::GetItem, Op::GetItemConstant, to, object, last);
+            }
+            Kind::Tuple | Kind::List => self.display(to, id, Display::List),
+            _ => self.evaluate_rarer(to, id),
+        }
+        self.free_from(top);
+        self.line = line;
+    }
+
+    /// `op` is of the family that takes registers.
+    #[inline(always)]
+    pub(super) fn binary(&mut self, op: Op, to: Register, left: Register, right: Id) {
+        self.emit_with_right(op, op.plus(2 * BinaryOp::ALL.len()), to, left, right);
+    }
+
+    /// Emits `op`, or `with_constant` if the last operand is one.
+    #[inline(never)]
+    pub(super) fn emit_with_right(&mut self, op: Op, with_constant: Op, a: Register, b: Register, right: Id) {
+        let (op, c) = match self.constant(right) {
+            Some(word) => (with_constant, self.constant_index(word)),
+            None => (op, self.operand(right).0),
+        };
+        self.emit(op, a, b, c);
+    }
+
+    #[inline(never)]
+    fn evaluate_rarer(&mut self, to: Register, id: Id) {
+        let node = self.node(id);
+        let (first, last, detail) = (node.first, node.last, node.detail);
+        match node.kind {
+            Kind::Absent => self.load_constant(to, Word::NONE),
+            Kind::Unary | Kind::Not => {
+                let operand = self.operand(first);
+                self.emit2(Op::Negate.plus(detail.into()), to, operand);
+            }
+            Kind::And | Kind::Or => self.short_circuit(to, id),
+            Kind::Compare => self.comparison(to, id),
+            Kind::Conditional => {
+                let (mut otherwise, mut done) = (Label::NEW, Label::NEW);
+                self.branch(self.next(first), false, &mut otherwise);
+                self.evaluate_above(to, first);
+                self.jump(&mut done);
+                self.bind(otherwise);
+                self.evaluate_above(to, last);
+                self.bind(done);
+            }
+            Kind::Set => self.display(to, id, Display::Set),
+            Kind::Dict => self.display(to, id, Display::Dict),
+            Kind::Slice => self.slice(to, first),
+            Kind::Joined => self.joined(to, first),
+            Kind::Field => self.field(to, first, detail),
+            Kind::Walrus => {
+                let value = self.push(last);
+                self.change_name(Access::Store, value, first);
+                self.copy(to, value);
+            }
+            Kind::Yield => {
+                let value = self.operand(first);
+                self.emit2(Op::Yield, to, value);
+            }
+            Kind::YieldFrom => {
+                let (delegate, iterable) = (self.top(), self.operand(first));
+                self.emit2(Op::GetDelegate, delegate, iterable);
+                self.delegate(to, delegate);
+            }
+            Kind::Await => {
+                let top = self.top();
+                let awaitable = self.operand(first);
+                self.free_from(top);
+                self.wait_for(to, awaitable, Awaited::Expression);
+            }
+            Kind::Lambda => self.lambda(to, id),
+            Kind::Comprehension => self.comprehension(to, id),
+            Kind::GenericBase => {
+                let callee = self.push_intrinsic(Intrinsic::GenericBase);
+                let parameters = self.temporary();
+                self.load_name(parameters, known::TYPE_PARAMETERS_CELL);
+                self.emit(Op::Call, to, callee, 1u32);
+            }
+            _ => self.parser.fail(id, "can't use starred expression here"),
+        }
+    }
+
+    /// Evaluates into a register that may just have been freed.
+    pub(super) fn evaluate_above(&mut self, to: Register, id: Id) {
+        let top = self.top();
+        if to == top {
+            self.temporary();
+        }
+        self.evaluate(to, id);
+        self.free_from(top);
+    }
+
+    /// `to = await awaitable`
+    #[inline(never)]
+    pub(super) fn wait_for(&mut self, to: Register, awaitable: Register, awaited: Awaited) {
+        let delegate = self.top();
+        self.emit(Op::GetAwaitable, delegate, awaitable, awaited as u8);
+        self.delegate(to, delegate);
+    }
+
+    fn delegate(&mut self, to: Register, delegate: Register) {
+        self.hold(delegate, 1);
+        self.push_constant(Word::NONE);
+        self.emit2(Op::YieldFrom, to, delegate);
+        self.free_from(delegate);
+    }
+
+    /// Loads an attribute, or a method into `to` and the register after it.
+    #[inline(never)]
+    pub(super) fn attribute(&mut self, to: Register, id: Id, is_method: bool) {
+        let (top, object) = (self.top(), self.first(id));
+        let name = self.parser.name(id);
+        if self.kind(object) == Kind::Call
+            && let Some(this) = self.prepare_super(object)
+        {
+            let index = self.constant_index(name);
+            self.emit(if is_method { Op::LoadSuperMethod } else { Op::LoadSuperAttribute }, top, this, index);
+            return self.copy(to, top);
+        }
+        let (object, index) = (self.operand(object), self.constant_index(name));
+        self.emit(if is_method { Op::LoadMethod } else { Op::LoadAttribute }, to, object, index);
+    }
+
+    /// If the call is `super()` in a method, pushes `super` and `__class__`, and returns `self`.
+    #[inline(never)]
+    fn prepare_super(&mut self, call: Id) -> Option<Register> {
+        let callee = self.node(self.first(call));
+        if callee.word != known::SUPER || callee.kind != Kind::Name || callee.next.exists() {
+            return None;
+        }
+        let function = self.function();
+        if function.kind != ScopeKind::Function || function.parameter_counts[0] == 0 {
+            return None;
+        }
+        let this = function.symbols.at(0).map(|(_, bits)| Symbol(bits))?;
+        let class = self.resolve(known::CLASS);
+        // The general call has the right errors for a deleted `self`.
+        if !matches!(class, Place::Free(_)) || this.has(symbol::UNCERTAIN | symbol::CAPTURED) {
+            return None;
+        }
+        self.push(self.first(call));
+        let register = self.temporary();
+        self.access(Access::Load, register, known::CLASS, class);
+        Some(this.register())
+    }
+
+    #[inline(never)]
+    fn slice(&mut self, to: Register, start: Id) {
+        let stop = self.next(start);
+        let step = self.next(stop);
+        if self.is_present(step) {
+            let first = self.push(start);
+            self.push(stop);
+            self.push(step);
+            self.emit2(Op::BuildSliceWithStep, to, first);
+        } else {
+            let (start, stop) = (self.operand(start), self.operand(stop));
+            self.emit(Op::BuildSlice, to, start, stop);
+        }
+    }
+
+    #[inline(never)]
+    fn joined(&mut self, to: Register, first: Id) {
+        if !first.exists() {
+            return self.load_constant(to, known::EMPTY);
+        } else if !self.next(first).exists() {
+            return self.evaluate_above(to, first);
+        }
+        let (base, mut count) = (self.top(), 0);
+        for_siblings!(part from first, in self, {
+            if count == PARTS_AT_ONCE {
+                self.emit(Op::BuildString, base, base, count);
+                self.hold(base, 1);
+                count = 1;
+            }
+            self.push(part);
+            count += 1;
+        });
+        self.emit(Op::BuildString, to, base, count);
+    }
+
+    #[inline(never)]
+    fn field(&mut self, to: Register, value: Id, conversion: u8) {
+        let (top, specification) = (self.top(), self.next(value));
+        let mut value = self.operand(value);
+        if conversion != 0 {
+            if !specification.exists() {
+                return self.emit(Op::Convert, to, value, conversion);
+            }
+            self.emit(Op::Convert, top, value, conversion);
+            value = self.hold(top, 1);
+        }
+        if specification.exists() {
+            let specification = self.push(specification);
+            self.emit(Op::FormatWithSpec, to, value, specification);
+        } else {
+            self.emit2(Op::Format, to, value);
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! Works out simple expressions of constants while compiling.
+
+use super::Generator;
+use crate::image::Constant;
+use crate::isa::BinaryOp;
+use crate::known;
+use crate::tree::{Id, Kind, flag, for_siblings};
+use crate::word::{Word, class, tag};
+
+/// Bounds the cost of a failed attempt, and how deep constant tuples nest.
+const MAX_DEPTH: u32 = 6;
+
+/// Longer strings are joined when the code runs, since the parts are in the image already.
+const LONGEST_JOINED: usize = 256;
+
+impl Generator<'_> {
+    /// The value of an expression, if it is known now.
+    #[inline(never)]
+    pub(super) fn constant(&mut self, id: Id) -> Option<Word> {
+        let node = self.parser.tree.read(id);
+        match node.kind {
+            Kind::Constant => Some(node.word),
+            Kind::Name if self.declared_constants.len() == 0 && node.word != known::DEBUG => None,
+            Kind::Name | Kind::Binary | Kind::Unary | Kind::Tuple if !node.has(flag::VARIES) => self.fold(id, 0),
+            _ => None,
+        }
+    }
+
+    /// Leaves the answer in the node, so that it is worked out only once.
+    #[inline(never)]
+    fn fold(&mut self, id: Id, depth: u32) -> Option<Word> {
+        let node = self.node(id);
+        let (first, last, detail) = (node.first, node.last, node.detail);
+        let value = match node.kind {
+            Kind::Constant => return Some(node.word),
+            Kind::Name if self.declared_constants.len() == 0 && node.word != known::DEBUG => return None,
+            Kind::Name => {
+                let name = self.parser.name(id);
+                let place = self.resolve(name);
+                return self.constant_named(name, place);
+            }
+            _ if depth == MAX_DEPTH || node.has(flag::VARIES) => return None,
+            Kind::Unary => self.fold(first, depth + 1).and_then(|operand| self.fold_unary(detail, operand)),
+            Kind::Binary => self.fold(last, depth + 1).and_then(|right| {
+                let left = self.fold(first, depth + 1)?;
+                self.fold_binary(BinaryOp::ALL[usize::from(detail)], left, right)
+            }),
+            Kind::Tuple => self.fold_items(id, tag::TUPLE, depth + 1),
+            _ => return None,
+        };
+        let node = self.parser.tree.edit(id);
+        match value {
+            Some(word) => (node.kind, node.word) = (Kind::Constant, word),
+            None => node.flags |= flag::VARIES,
+        }
+        value
+    }
+
+    #[inline(never)]
+    fn fold_items(&mut self, id: Id, tag: u8, depth: u32) -> Option<Word> {
+        let start = self.words.len();
+        for_siblings!(item from self.first(id), in self, {
+            let Some(word) = self.fold(item, depth) else {
+                self.words.truncate(start);
+                return None;
+            };
+            self.words.push(word.0);
+        });
+        Some(self.finish_words(tag, start))
+    }
+
+    /// Makes a list or set of constants a constant itself, where it is only searched or looped over.
+    pub(super) fn freeze(&mut self, id: Id) {
+        let tag = match self.kind(id) {
+            Kind::List => tag::TUPLE,
+            Kind::Set => tag::FROZEN_SET,
+            _ => return,
+        };
+        if let Some(word) = self.fold_items(id, tag, 1) {
+            let node = self.parser.tree.edit(id);
+            (node.kind, node.word) = (Kind::Constant, word);
+        }
+    }
+
+    #[inline(never)]
+    fn fold_unary(&mut self, operator: u8, operand: Word) -> Option<Word> {
+        let pool = self.pool();
+        match (operator, pool.constant(operand)) {
+            (0, Constant::Int(value)) => Some(pool.int(value.checked_neg()?)),
+            (0, Constant::Float(value)) => Some(pool.number(tag::FLOAT, (-value).to_bits())),
+            (1, Constant::Int(_) | Constant::Float(_)) => Some(operand),
+            (2, Constant::Int(value)) => Some(pool.int(!value)),
+            _ => None,
+        }
+    }
+
+    #[inline(never)]
+    fn fold_binary(&mut self, operator: BinaryOp, left: Word, right: Word) -> Option<Word> {
+        let pool = self.pool();
+        let real = |word: Word| match pool.constant(word) {
+            Constant::Float(value) => Some(value),
+            _ => word.as_small().map(f64::from),
+        };
+        let is_bytes = match (pool.constant(left), pool.constant(right)) {
+            (Constant::Int(left), Constant::Int(right)) if operator != BinaryOp::Divide => {
+                return Some(pool.int(fold_ints(operator, left, right)?));
+            }
+            (Constant::Name(_) | Constant::Str(_), Constant::Name(_) | Constant::Str(_)) => false,
+            (Constant::Bytes(_), Constant::Bytes(_)) => true,
+            _ => {
+                let value = fold_floats(operator, real(left)?, real(right)?)?;
+                return Some(pool.number(tag::FLOAT, value.to_bits()));
+            }
+        };
+        if operator != BinaryOp::Add || pool.text(left).len() + pool.text(right).len() > LONGEST_JOINED {
+            return None;
+        }
+        let start = pool.draft.len();
+        pool.draft_text(left);
+        pool.draft_text(right);
+        Some(if is_bytes { pool.finish(class::BYTES, start) } else { pool.finish_string(start) })
+    }
+
+    /// Whether a constant is true, for those that are usual as conditions.
+    pub(super) fn truth(&mut self, id: Id) -> Option<bool> {
+        match self.constant(id)? {
+            Word::TRUE => Some(true),
+            Word::FALSE | Word::NONE => Some(false),
+            word => word.as_small().map(|value| value != 0),
+        }
+    }
+
+    /// Notes `name = const(value)` in a module written for MicroPython, where that makes `name` a literal.
+    #[inline(never)]
+    pub(super) fn declared_constant(&mut self, target: Id, call: Id) -> Option<Word> {
+        let (callee, argument) = (self.first(call), self.second(call));
+        let is_declaration = self.kind(call) == Kind::Call
+            && self.node(callee).word == known::CONST
+            && self.kind(callee) == Kind::Name
+            && self.kind(target) == Kind::Name
+            && !self.next(argument).exists()
+            && self.function().has_namespace();
+        let value = if is_declaration { self.constant(argument)? } else { return None };
+        let (name, is_certain) = (self.parser.name(target), self.function().branches == 0);
+        // A name declared twice, or only on some paths, has no one value.
+        if !self.declared_constants.replace(name.0, Word::ELLIPSIS.0) && is_certain {
+            self.declared_constants.push(name.0, value.0);
+        }
+        Some(value)
+    }
+}
+
+#[inline(never)]
+fn multiply(left: i64, right: i64) -> Option<i64> {
+    let bits = |value: i64| i64::BITS - value.unsigned_abs().leading_zeros();
+    (bits(left) + bits(right) < i64::BITS).then(|| left.wrapping_mul(right))
+}
+
+fn fold_ints(operator: BinaryOp, left: i64, right: i64) -> Option<i64> {
+    let count = (0..63).contains(&right).then_some(right as u32);
+    let natural = || Some((u32::try_from(left).ok()?, u32::try_from(right).ok().filter(|&right| right != 0)?));
+    match operator {
+        BinaryOp::Add => left.checked_add(right),
+        BinaryOp::Subtract => left.checked_sub(right),
+        BinaryOp::Multiply => multiply(left, right),
+        BinaryOp::FloorDivide => natural().map(|(left, right)| (left / right).into()),
+        BinaryOp::Remainder => natural().map(|(left, right)| (left % right).into()),
+        BinaryOp::ShiftLeft => multiply(left, 1 << count?),
+        BinaryOp::ShiftRight => Some(left >> count?),
+        BinaryOp::And => Some(left & right),
+        BinaryOp::Or => Some(left | right),
+        BinaryOp::Xor => Some(left ^ right),
+        BinaryOp::Power => (0..count?).try_fold(1, |power, _| multiply(power, left)),
+        BinaryOp::Divide | BinaryOp::MatrixMultiply => None,
+    }
+}
+
+fn fold_floats(operator: BinaryOp, left: f64, right: f64) -> Option<f64> {
+    let value = match operator {
+        BinaryOp::Add => left + right,
+        BinaryOp::Subtract => left - right,
+        BinaryOp::Multiply => left * right,
+        BinaryOp::Divide => left / right,
+        _ => return None,
+    };
+    // That leaves a division by zero to raise when the code runs.
+    value.is_finite().then_some(value)
+}

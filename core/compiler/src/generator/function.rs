@@ -1,0 +1,292 @@
+//! The state of a function being compiled, and its record in the image.
+
+use super::Generator;
+use super::emit::Register;
+use super::exception::Block;
+use crate::image::{CODE_HEADER, CodeFlags};
+use crate::isa::{Op, WORD};
+use crate::known;
+use crate::memory::{Scratch, Stack};
+use crate::scope::{Key, ScopeKind, contains, symbol};
+use crate::table::{Map, Set};
+use crate::word::{Word, class};
+
+/// A name's `symbol` bits, and above them its register if it has one.
+#[derive(Clone, Copy)]
+pub struct Symbol(pub u32);
+
+impl Symbol {
+    pub fn new(bits: u32, register: Register) -> Symbol {
+        Symbol(bits | register.0 << 16)
+    }
+
+    #[inline(always)]
+    pub fn has(self, bits: u32) -> bool {
+        self.0 & bits != 0
+    }
+
+    #[inline(always)]
+    pub fn register(self) -> Register {
+        Register(self.0 >> 16)
+    }
+}
+
+/// Set in the key of a class's own cell, so that it differs from a name that the class body binds.
+/// In the table of globals it marks a store. The word of a name is even.
+pub const TWIN: u32 = 1;
+
+// The fields are in order of use, because Thumb reaches only the first few cheaply.
+#[repr(C)]
+pub struct Function<'a> {
+    pub is_reachable: bool,
+    pub kind: ScopeKind,
+    pub flags: CodeFlags,
+    pub code: Stack<'a, u32>,
+    /// The first free register, the first that is no local, and the first that was never used.
+    pub top: Register,
+    pub locals_end: Register,
+    pub most: Register,
+    /// The locals that are certainly assigned here.
+    pub assigned: u32,
+    /// The line of the last instruction, and the offset at which it began.
+    pub line: u32,
+    pub line_start: u32,
+    /// The variables of the inlined comprehensions that are open, innermost last.
+    pub inlined: Stack<'a, (Word, Symbol)>,
+    pub comprehensions: u32,
+    pub contains: u32,
+    /// How many compound statements are open.
+    pub branches: u32,
+    pub name: Word,
+    pub qualified_name: Word,
+    pub doc: Word,
+    pub first_line: u32,
+    /// Positional, positional-only and keyword-only.
+    pub parameter_counts: [u16; 3],
+    pub has_annotations: bool,
+    pub blocks: Stack<'a, Block>,
+    pub symbols: Map<'a>,
+    pub constants: Set<'a>,
+    pub globals: Set<'a>,
+    pub captures: Map<'a>,
+    pub lines: Stack<'a, u8>,
+    pub handlers: Stack<'a, u8>,
+    pub variables: Stack<'a, u8>,
+    /// In a class: the attributes that its methods assign on `self`.
+    pub attributes: Set<'a>,
+    /// In a class or module: its `__annotate__` function, which grows with each annotated variable.
+    pub annotator: Option<&'a mut Function<'a>>,
+}
+
+impl<'a> Function<'a> {
+    pub fn create(scratch: &'a Scratch<'a>) -> Option<&'a mut Self> {
+        scratch.keep(|| Function {
+            is_reachable: false,
+            kind: ScopeKind::Module,
+            flags: CodeFlags(0),
+            code: Stack::new(scratch),
+            top: Register::FIRST,
+            locals_end: Register::FIRST,
+            most: Register::FIRST,
+            assigned: 0,
+            line: 0,
+            line_start: 0,
+            inlined: Stack::new(scratch),
+            comprehensions: 0,
+            contains: 0,
+            branches: 0,
+            name: Word::NONE,
+            qualified_name: Word::NONE,
+            doc: Word::NONE,
+            first_line: 0,
+            parameter_counts: [0; 3],
+            has_annotations: false,
+            blocks: Stack::new(scratch),
+            symbols: Map::new(scratch),
+            constants: Set::new(scratch),
+            globals: Set::new(scratch),
+            captures: Map::new(scratch),
+            lines: Stack::new(scratch),
+            handlers: Stack::new(scratch),
+            variables: Stack::new(scratch),
+            attributes: Set::new(scratch),
+            annotator: None,
+        })
+    }
+
+    /// Whether names are bound in a mapping, and not in registers.
+    #[inline(always)]
+    pub fn has_namespace(&self) -> bool {
+        matches!(self.kind, ScopeKind::Module | ScopeKind::Class)
+    }
+
+    /// Lists a variable. One with a range must be followed by its start and end.
+    pub fn list_variable(&mut self, name: Word, symbol: Symbol, has_range: bool) {
+        self.variables.push_varint(name.0);
+        let is_cell = symbol.has(symbol::CAPTURED);
+        self.variables.push_varint(symbol.register().index() << 2 | u32::from(has_range) << 1 | u32::from(is_cell));
+    }
+}
+
+impl Generator<'_> {
+    /// Starts a function inside the current one, on the current line. Returns whether it could.
+    #[must_use]
+    #[inline(never)]
+    pub(super) fn enter_function(&mut self, kind: ScopeKind, name: Word, key: Key) -> bool {
+        let is_entered = !self.parser.is_too_deep() && self.functions.enter();
+        if is_entered {
+            self.start_function(kind, name, key);
+        }
+        is_entered
+    }
+
+    /// Gives the variables their registers, and emits what comes before the body.
+    pub(super) fn start_function(&mut self, kind: ScopeKind, name: Word, key: Key) {
+        let line = self.line;
+        let function = self.function();
+        (function.is_reachable, function.kind, function.assigned) = (true, kind, 0);
+        (function.line, function.line_start, function.first_line) = (line, 0, line);
+        (function.name, function.qualified_name, function.doc) = (name, name, Word::NONE);
+        (function.top, function.most, function.has_annotations) = (Register::FIRST, Register::FIRST, false);
+        function.parameter_counts = [u16::from(function.has_namespace()), 0, 0];
+        function.symbols.clear();
+        function.attributes.clear();
+        if function.has_namespace() {
+            self.temporary();
+        }
+        let mut summary = self.scopes.summary(key);
+        let found = summary.contains;
+        while let Some((name, bits)) = self.scopes.next_symbol(&mut summary) {
+            let has_register = !self.function().has_namespace() && bits & (symbol::GLOBAL | symbol::NONLOCAL) == 0;
+            let symbol = Symbol::new(bits, if has_register { self.temporary() } else { Register::FIRST });
+            self.function().symbols.push(name.0, symbol.0);
+            if has_register {
+                self.function().list_variable(name, symbol, false);
+                if symbol.has(symbol::CAPTURED) {
+                    self.emit1(Op::MakeCell, symbol.register());
+                }
+            }
+        }
+        let is_async = found & contains::ASYNC_DEF != 0;
+        let flags = match kind {
+            ScopeKind::Generator if found & contains::AWAIT != 0 => CodeFlags::ASYNC_GENERATOR,
+            ScopeKind::Generator => CodeFlags::GENERATOR,
+            ScopeKind::Class => CodeFlags::NAMESPACE | CodeFlags::CLASS_BODY,
+            _ if is_async && found & contains::YIELD != 0 => CodeFlags::ASYNC_GENERATOR,
+            _ if is_async => CodeFlags::COROUTINE,
+            _ if found & (contains::YIELD | contains::LOOSE_AWAIT) != 0 => CodeFlags::GENERATOR,
+            _ => CodeFlags(0),
+        };
+        let function = self.function();
+        (function.contains, function.flags, function.locals_end) = (found, flags, function.top);
+        if flags.intersects(CodeFlags::GENERATOR | CodeFlags::COROUTINE | CodeFlags::ASYNC_GENERATOR) {
+            self.emit1(Op::MakeGenerator, Register::FIRST);
+        }
+        if matches!(kind, ScopeKind::Function | ScopeKind::Generator | ScopeKind::Class) {
+            self.qualify(name);
+        }
+    }
+
+    fn qualify(&mut self, name: Word) {
+        let mut level = self.functions.depth() - 1;
+        while self.functions.at(level).kind.sees_class() {
+            level -= 1;
+        }
+        let outer = self.functions.at(level);
+        let is_global = outer.symbols.get(name.0).is_some_and(|bits| bits & symbol::GLOBAL != 0);
+        if level == 0 || is_global {
+            return;
+        }
+        let (prefix, is_local) = (outer.qualified_name, outer.kind == ScopeKind::Function);
+        let pool = self.pool();
+        let start = pool.draft.len();
+        pool.draft_text(prefix);
+        pool.draft.extend(if is_local { b".<locals>." } else { b"." });
+        pool.draft_text(name);
+        let word = pool.entries.append(class::STR, &pool.draft[start..]);
+        pool.draft.truncate(start);
+        self.function().qualified_name = word;
+    }
+
+    /// Ends the current function, and pushes a function object made of it in the one around it.
+    #[inline(never)]
+    pub(super) fn push_finished_function(&mut self) -> Register {
+        self.leave(Op::ReturnNone, Register::FIRST);
+        let code = self.write_function();
+        self.functions.leave();
+        self.push_function(code)
+    }
+
+    pub(super) fn push_function(&mut self, code: Word) -> Register {
+        let (register, index) = (self.temporary(), self.constant_index(code));
+        self.emit_long(Op::MakeFunction, register, index);
+        register
+    }
+
+    /// Moves the current function to the image, and returns it as a constant.
+    #[inline(never)]
+    pub(super) fn write_function(&mut self) -> Word {
+        let function = &mut *self.functions.current;
+        let pool = &mut self.parser.lexer.pool;
+        let output = &mut pool.entries.output;
+        output.extend(&[0; WORD][..output.len().wrapping_neg() % WORD]);
+        let word = Word::entry(output.len());
+        let flags = function.flags.0 | if function.handlers.is_empty() { 0 } else { CodeFlags::HAS_HANDLERS.0 };
+        let [positional, positional_only, keyword_only] = function.parameter_counts.map(u32::from);
+        let mut header: [u32; CODE_HEADER / WORD] = [
+            u32::from(class::TAGGED) | u32::from(flags) << 8 | function.most.index() << 16,
+            positional | positional_only << 16,
+            keyword_only,
+            size_of_val(&*function.code) as u32,
+        ];
+        output.extend_words(&mut header);
+        output.extend_words(&mut function.code);
+        function.code.clear();
+        if self.functions.depth() == 0 {
+            self.functions.current.code.release();
+        }
+        let function = &mut *self.functions.current;
+
+        let start = pool.draft.len();
+        pool.entries.section(&function.handlers);
+        let (constants, globals) = (function.constants.keys(), function.globals.keys());
+        let Function { name, qualified_name, doc, first_line, .. } = *function;
+        let facts = [constants.len() as u32, globals.len() as u32, name.0, qualified_name.0, doc.0, first_line];
+        for (numbers, mask) in [(&facts[..], 0), (constants, 0), (globals, TWIN)] {
+            for &number in numbers {
+                pool.draft.push_varint(number & !mask);
+            }
+            pool.finish_section(start);
+        }
+        let mut position = 0;
+        while let Some((name, from)) = function.captures.at(position) {
+            pool.draft.push_varint(name);
+            pool.draft.push_varint(from);
+            position += 1;
+        }
+        pool.finish_section(start);
+        pool.entries.section(&function.variables);
+        pool.entries.section(&function.lines);
+
+        function.constants.clear();
+        function.globals.clear();
+        function.captures.clear();
+        function.handlers.clear();
+        function.variables.clear();
+        function.lines.clear();
+        word
+    }
+
+    /// Gives a class body a cell that its inner scopes know as `name`.
+    pub(super) fn add_class_cell(&mut self, name: Word) -> Register {
+        let register = self.temporary();
+        if name == known::CLASS_DICT {
+            self.copy(register, Register::FIRST);
+        }
+        self.emit1(Op::MakeCell, register);
+        let function = self.function();
+        function.symbols.push(name.0 | TWIN, Symbol::new(symbol::BOUND | symbol::CAPTURED, register).0);
+        function.locals_end = function.top;
+        register
+    }
+}

@@ -1,0 +1,165 @@
+//! The second pass over a unit: register code.
+//!
+//! An expression is compiled into the register where its value is wanted, and a local variable is used
+//! where it is. Temporaries form a stack above the locals. Like the parser, the generator does not stop
+//! for an error: it records the first one, and the stream of statements then ends.
+
+mod annotation;
+mod assign;
+mod call;
+mod collection;
+mod condition;
+mod definition;
+mod emit;
+mod exception;
+mod expression;
+mod fold;
+mod function;
+mod import;
+mod loops;
+mod name;
+mod pattern;
+mod statement;
+
+use crate::image::{CodeFlags, MICROPYTHON_BIT};
+use crate::isa::Op;
+use crate::lexer::Lexer;
+use crate::memory::{Output, Scratch, Stack};
+use crate::nest::Nest;
+use crate::parser::Parser;
+use crate::pool::Pool;
+use crate::scope::{Key, ScopeKind, Scopes, contains};
+use crate::table::Map;
+use crate::tree::{Id, Kind, Node};
+use crate::word::Word;
+use crate::{Error, Options, Source, known};
+use emit::{Label, Register};
+use function::Function;
+
+#[repr(C)]
+pub struct Generator<'a> {
+    functions: Nest<'a, Function<'a>>,
+    /// Whether a local must be copied when it is read, because the statement may assign it meanwhile.
+    copies_locals: bool,
+    /// Whether only a docstring and imports from `__future__` have come so far.
+    is_in_prologue: bool,
+    has_conditional_annotations: bool,
+    /// The line of the instructions being emitted.
+    line: u32,
+    parser: &'a mut Parser<'a>,
+    scopes: &'a mut Scopes<'a>,
+    /// Where lists of words are put together. Each user starts at the end, and leaves it as it was.
+    words: Stack<'a, u32>,
+    /// The values of the names that MicroPython's `const` has declared.
+    declared_constants: Map<'a>,
+}
+
+impl<'a> Generator<'a> {
+    /// Builds everything in the scratch, so that it does not burden the native stack.
+    #[inline(never)]
+    pub fn create<'s: 'a>(
+        source: &'a mut (dyn Source + 's),
+        options: &Options,
+        scratch: &'a Scratch<'a>,
+        output: Output<'a>,
+    ) -> Option<&'a mut Self> {
+        let pool = Pool::new(scratch, output);
+        let parser = scratch.keep(|| Parser::new(Lexer::new(source, pool, scratch), *options, scratch))?;
+        let scopes = Scopes::new(scratch, options.micropython)?;
+        let scopes = scratch.keep(|| scopes)?;
+        let functions = Nest::new(scratch, Function::create)?;
+        scratch.keep(|| Generator {
+            functions,
+            copies_locals: false,
+            is_in_prologue: true,
+            has_conditional_annotations: false,
+            line: 1,
+            parser,
+            scopes,
+            words: Stack::new(scratch),
+            declared_constants: Map::new(scratch),
+        })
+    }
+
+    /// Compiles the whole source, and returns the length of the image.
+    pub fn module(&mut self) -> Result<usize, Error> {
+        self.parser.lexer.start(self.parser.options.decoded);
+        self.start_function(ScopeKind::Module, known::MODULE_CODE, Key::NONE);
+        self.function().flags = CodeFlags::NAMESPACE;
+        if self.parser.options.mode == crate::Mode::Expression {
+            self.parser.expect_expression();
+        }
+        loop {
+            let unit = self.parser.begin_unit();
+            if self.parser.is_end(unit.first) {
+                break;
+            }
+            let found = self.scopes.analyze(unit.first, self.parser);
+            if found & contains::CONDITIONAL_ANNOTATION != 0 && !self.has_conditional_annotations {
+                self.has_conditional_annotations = true;
+                self.start_conditional_annotations();
+            }
+            let first = self.parser.repeat_unit(&unit);
+            self.is_in_prologue &= matches!(self.kind(first), Kind::Docstring | Kind::ImportFrom);
+            self.statement(first);
+        }
+        self.parser.release();
+        self.finish_annotations();
+        self.leave(Op::ReturnNone, Register::FIRST);
+        let main = self.write_function().as_entry().unwrap_or(0) as u32;
+        if let Some(error) = self.parser.lexer.take_error() {
+            return Err(error);
+        }
+        let header = main | if self.scopes.is_micropython { MICROPYTHON_BIT } else { 0 };
+        let image = &mut self.pool().entries.output;
+        image[..4].copy_from_slice(&header.to_le_bytes());
+        Ok(image.len())
+    }
+
+    #[inline(always)]
+    fn function(&mut self) -> &mut Function<'a> {
+        self.functions.current
+    }
+
+    #[inline(always)]
+    fn pool(&mut self) -> &mut Pool<'a> {
+        &mut self.parser.lexer.pool
+    }
+
+    #[inline(never)]
+    fn node(&self, id: Id) -> &Node {
+        self.parser.tree.read(id)
+    }
+
+    #[inline(never)]
+    fn kind(&self, id: Id) -> Kind {
+        self.parser.tree.read(id).kind
+    }
+
+    #[inline(never)]
+    fn first(&self, id: Id) -> Id {
+        self.parser.tree.read(id).first
+    }
+
+    #[inline(never)]
+    fn next(&self, id: Id) -> Id {
+        self.parser.tree.read(id).next
+    }
+
+    #[inline(never)]
+    fn second(&self, id: Id) -> Id {
+        self.next(self.first(id))
+    }
+
+    fn is_present(&self, id: Id) -> bool {
+        self.kind(id) != Kind::Absent
+    }
+
+    /// Makes a constant tuple or frozen set of the words from `start` on.
+    #[inline(never)]
+    fn finish_words(&mut self, tag: u8, start: usize) -> Word {
+        let word = self.parser.lexer.pool.collection(tag, self.words.get(start..).unwrap_or_default());
+        self.words.truncate(start);
+        word
+    }
+}

@@ -1,0 +1,216 @@
+//! Records the first error. Its place is kept as offsets, and turned into lines and columns at the end.
+
+use super::{Bracket, Cursor, FIELD_BRACE, Lexer, Token, run};
+use crate::error::{Error, ErrorKind};
+use crate::word::Word;
+
+#[derive(Clone, Copy, Default)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn at(offset: u32) -> Span {
+        Span { start: offset, end: offset }
+    }
+}
+
+pub struct Failure {
+    pub error: Error,
+    pub span: Span,
+    /// The token that was in hand.
+    pub cursor: Cursor,
+    /// Whether the fault is in the tokens themselves, which outranks one in their order.
+    pub is_lexical: bool,
+}
+
+/// A number as text, for a message.
+pub struct Decimal {
+    digits: [u8; 10],
+    start: usize,
+}
+
+impl Decimal {
+    pub fn new(value: u32) -> Decimal {
+        Decimal::in_radix(value, 10, 1, b'A')
+    }
+
+    /// At least `width` digits, where ten is written as `ten`.
+    pub fn in_radix(mut value: u32, radix: u32, width: usize, ten: u8) -> Decimal {
+        let mut text = Decimal { digits: [0; 10], start: 10 };
+        while value != 0 || text.start + width > 10 {
+            let digit = (value % radix) as u8;
+            text.start -= 1;
+            text.digits[text.start] = if digit < 10 { b'0' + digit } else { ten + digit - 10 };
+            value /= radix;
+        }
+        text
+    }
+
+    pub fn text(&self) -> &[u8] {
+        &self.digits[self.start..]
+    }
+}
+
+impl Lexer<'_> {
+    #[inline(always)]
+    pub fn has_failed(&self) -> bool {
+        self.failure.is_some() || self.brackets.scratch().is_exhausted()
+    }
+
+    pub fn token_span(&self) -> Span {
+        Span { start: self.cursor.start, end: self.cursor.end }
+    }
+
+    #[inline(never)]
+    fn record(&mut self, error: Error, span: Span, is_lexical: bool) {
+        if self.failure.is_none() {
+            self.failure = Some(Failure { error, span, cursor: self.cursor, is_lexical });
+        }
+        self.cursor.token = Token::End;
+    }
+
+    /// Records an error. Each `%` in the template stands for the next argument.
+    #[cold]
+    #[inline(never)]
+    pub fn fail_as(&mut self, kind: ErrorKind, span: Span, template: &str, arguments: &[&[u8]]) {
+        self.record(Error::new(kind, template, arguments), span, false);
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub fn fail(&mut self, span: Span, message: &str) {
+        self.fail_as(ErrorKind::Syntax, span, message, &[]);
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub fn fail_with(&mut self, span: Span, template: &str, argument: &str) {
+        self.fail_as(ErrorKind::Syntax, span, template, &[argument.as_bytes()]);
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub fn fail_naming(&mut self, span: Span, template: &str, name: Word) {
+        let name = self.pool.text(name);
+        self.record(Error::new(ErrorKind::Syntax, template, &[name, name]), span, false);
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub fn fail_naming_with(&mut self, span: Span, template: &str, name: Word, argument: &str) {
+        self.record(Error::new(ErrorKind::Syntax, template, &[self.pool.text(name), argument.as_bytes()]), span, false);
+    }
+
+    /// Records an error in the tokens themselves.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn reject(&mut self, span: Span, template: &str, arguments: &[&[u8]]) {
+        self.record(Error::new(ErrorKind::Syntax, template, arguments), span, true);
+    }
+
+    /// Notes that more input could have avoided the error.
+    pub fn mark_incomplete(&mut self) {
+        if let Some(failure) = &mut self.failure {
+            failure.error.incomplete = true;
+        }
+    }
+
+    #[cold]
+    pub(super) fn reject_indentation(&mut self, kind: ErrorKind, message: &str) {
+        let at = if message.starts_with('u') {
+            self.window.skip(self.cursor.start, run::COMMENT)
+        } else {
+            self.line_start(self.cursor.start)
+        };
+        self.record(Error::new(kind, message, &[]), Span::at(at), true);
+    }
+
+    #[cold]
+    pub(super) fn reject_unclosed(&mut self) {
+        let Some(&Bracket { at, opener, .. }) = self.brackets.last() else { return };
+        let opener = if opener == FIELD_BRACE { b'{' } else { opener };
+        self.reject(Span::at(at), "'%' was never closed", &[&[opener]]);
+        self.mark_incomplete();
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(super) fn reject_closer(&mut self, bracket: Option<Bracket>, closer: u8) {
+        let span = Span::at(self.cursor.start);
+        match bracket {
+            None => self.reject(span, "unmatched '%'", &[&[closer]]),
+            Some(Bracket { opener: FIELD_BRACE, .. }) => self.reject(span, "f-string: unmatched '%'", &[&[closer]]),
+            Some(Bracket { opener, line, .. }) => {
+                let template = "closing parenthesis '%' does not match opening parenthesis '%' on line %";
+                let length = template.len() - if line == self.cursor.line { " on line %".len() } else { 0 };
+                let template = template.get(..length).unwrap_or(template);
+                self.reject(span, template, &[&[closer], &[opener], Decimal::new(line).text()]);
+            }
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(super) fn reject_character(&mut self, at: u32) {
+        let character = self.character(at).0;
+        let code = Decimal::in_radix(character.into(), 16, 4, b'A');
+        let mut buffer = [0; 4];
+        let text = character.encode_utf8(&mut buffer).as_bytes();
+        if character == '\0' {
+            self.reject(Span::at(at), "source code cannot contain null bytes", &[]);
+        } else if anthill_unicode::has(character.into(), anthill_unicode::property::PRINTABLE) {
+            self.reject(Span::at(at), "invalid character '%' (U+%)", &[text, code.text()]);
+        } else {
+            self.reject(Span::at(at), "invalid non-printable character U+%", &[code.text()]);
+        }
+    }
+
+    fn line_start(&mut self, mut at: u32) -> u32 {
+        while at > 0 && !matches!(self.window.byte(at - 1), b'\n' | b'\r') {
+            at -= 1;
+        }
+        at
+    }
+
+    /// The line and column of an offset.
+    pub(super) fn locate(&mut self, offset: u32) -> (u32, u32) {
+        let (mut line, mut column) = (1, 1);
+        for at in self.byte_order_mark()..offset {
+            match self.window.byte(at) {
+                b'\r' if self.window.byte(at + 1) == b'\n' => {}
+                b'\n' | b'\r' => (line, column) = (line + 1, 1),
+                0x80..0xc0 if !self.is_latin1() => {}
+                _ => column += 1,
+            }
+        }
+        (line, column)
+    }
+
+    /// The offset of the last character, so that an error at the end is shown on a line that exists.
+    fn clamp(&mut self, at: u32) -> u32 {
+        let is_past_newline =
+            at > 0 && self.window.byte(at) == 0 && self.window.is_end(at) && self.window.byte(at - 1) == b'\n';
+        at - u32::from(is_past_newline)
+    }
+
+    /// The error, if there was one, with its lines and columns.
+    pub fn take_error(&mut self) -> Option<Error> {
+        if self.window.unreadable {
+            return Some(Error::new(ErrorKind::Unreadable, "cannot read the source", &[]));
+        }
+        if self.brackets.scratch().is_exhausted() {
+            return Some(Error::new(ErrorKind::OutOfMemory, "", &[]));
+        }
+        let Failure { mut error, span, .. } = self.failure.take()?;
+        let start = self.clamp(span.start);
+        (error.line, error.column) = self.locate(start);
+        (error.end_line, error.end_column) = match self.window.byte(start) {
+            b'\n' | b'\r' => (error.line, error.column + u32::from(span.end > span.start)),
+            _ => self.locate(span.end),
+        };
+        error.line_start = self.line_start(start).max(self.byte_order_mark());
+        Some(error)
+    }
+}

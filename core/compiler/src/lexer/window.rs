@@ -1,0 +1,110 @@
+//! A view of a few hundred bytes of the source, which follows whatever offset is asked for.
+
+use super::token::RUNS;
+use crate::memory::{Scratch, Stack};
+use crate::source::Source;
+
+const SIZE: usize = 512;
+
+/// How far before the wanted offset a refill starts, so that the token in hand is usually still there.
+const LOOK_BEHIND: u32 = 32;
+
+/// Offsets leave room for two bits of tag.
+const LONGEST_SOURCE: u32 = 1 << 30;
+
+pub struct Window<'a> {
+    bytes: Stack<'a, u8>,
+    start: u32,
+    /// The source's length, once a read has found it.
+    end: u32,
+    source: &'a mut dyn Source,
+    pub unreadable: bool,
+}
+
+impl<'a> Window<'a> {
+    pub fn new(source: &'a mut dyn Source, scratch: &'a Scratch<'a>) -> Self {
+        Window { bytes: Stack::new(scratch), start: 0, end: u32::MAX, source, unreadable: false }
+    }
+
+    /// The byte at an offset, or zero past the end.
+    #[inline(always)]
+    pub fn byte_inline(&mut self, at: u32) -> u8 {
+        match self.bytes.get(at.wrapping_sub(self.start) as usize) {
+            Some(&byte) => byte,
+            None => self.fetch(at),
+        }
+    }
+
+    #[inline(never)]
+    pub fn byte(&mut self, at: u32) -> u8 {
+        self.byte_inline(at)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn fetch(&mut self, at: u32) -> u8 {
+        if at < self.end {
+            self.fill(at.saturating_sub(LOOK_BEHIND), SIZE);
+        }
+        self.bytes.get(at.wrapping_sub(self.start) as usize).copied().unwrap_or(0)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn fill(&mut self, start: u32, size: usize) {
+        self.start = start;
+        self.bytes.resize(size);
+        if start >= LONGEST_SOURCE {
+            self.bytes.scratch().exhaust();
+        }
+        let mut filled = 0;
+        while filled < size {
+            let count = match self.bytes.get_mut(filled..) {
+                Some(room) if start < LONGEST_SOURCE => self.source.read_at(start as usize + filled, room),
+                _ => Ok(0),
+            };
+            self.unreadable |= count.is_err();
+            match count {
+                Ok(count @ 1..) => filled += count,
+                _ => {
+                    self.end = self.end.min(start + filled as u32);
+                    return self.bytes.truncate(filled);
+                }
+            }
+        }
+    }
+
+    /// Tells the end from a null byte, once `byte` has returned zero.
+    pub fn is_end(&self, at: u32) -> bool {
+        at >= self.end
+    }
+
+    /// The offset of the first byte from `at` on that is not in `run`.
+    #[inline(never)]
+    pub fn skip(&mut self, mut at: u32, run: u8) -> u32 {
+        loop {
+            let mut index = at.wrapping_sub(self.start) as usize;
+            let bytes = &*self.bytes;
+            while index < bytes.len() {
+                if RUNS[usize::from(bytes[index])] & run == 0 {
+                    return self.start + index as u32;
+                }
+                index += 1;
+            }
+            at = self.start.wrapping_add(index as u32);
+            if self.fetch(at) == 0 {
+                return at;
+            }
+        }
+    }
+
+    #[inline(never)]
+    pub fn span(&mut self, start: u32, end: u32) -> &[u8] {
+        let length = end.saturating_sub(start) as usize;
+        if start < self.start || (end - self.start) as usize > self.bytes.len() {
+            self.fill(start, length.max(SIZE));
+        }
+        let from = (start - self.start) as usize;
+        self.bytes.get(from..from + length).unwrap_or_default()
+    }
+}

@@ -1,0 +1,329 @@
+//! The scratch memory: the image grows up from the bottom, and all else is allocated down from the top.
+//!
+//! Running out is not reported where it happens. A push that finds no room does nothing but mark the
+//! scratch as exhausted, and the compiler gives up at the next statement. That spares thousands of
+//! checks, and in return nobody may assume that what was pushed is there.
+
+use core::alloc::Layout;
+use core::cell::Cell;
+use core::marker::PhantomData;
+use core::mem::MaybeUninit;
+use core::ops::{Deref, DerefMut};
+use core::ptr::NonNull;
+
+use allocator_api2::alloc::{AllocError, Allocator};
+
+/// Every block's size and alignment is a multiple of this, which suits hashbrown's widest groups.
+const GRAIN: usize = 16;
+
+/// Blocks are few and long-lived, so a short list of holes will do. If it fills, the smallest is forgotten.
+const HOLES: usize = 8;
+
+pub struct Scratch<'a> {
+    base: NonNull<u8>,
+    /// Offsets from `base`. The gap between them is free.
+    image_end: Cell<usize>,
+    blocks_start: Cell<usize>,
+    exhausted: Cell<bool>,
+    /// Start and size.
+    holes: [Cell<(usize, usize)>; HOLES],
+    memory: PhantomData<&'a mut [MaybeUninit<u8>]>,
+}
+
+impl<'a> Scratch<'a> {
+    pub fn new(memory: &'a mut [MaybeUninit<u8>]) -> Self {
+        let misalignment = memory.as_ptr_range().end.addr() % GRAIN;
+        Scratch {
+            image_end: Cell::new(0),
+            blocks_start: Cell::new(memory.len().saturating_sub(misalignment)),
+            base: NonNull::from(memory).cast(),
+            exhausted: Cell::new(false),
+            holes: Default::default(),
+            memory: PhantomData,
+        }
+    }
+
+    /// Gives out the allocator together with the image's only writer.
+    pub fn split(&'a mut self) -> (&'a Scratch<'a>, Output<'a>) {
+        (self, Output(self))
+    }
+
+    pub fn gap(&self) -> usize {
+        self.blocks_start.get() - self.image_end.get()
+    }
+
+    #[inline(always)]
+    pub fn is_exhausted(&self) -> bool {
+        self.exhausted.get()
+    }
+
+    pub fn exhaust(&self) {
+        self.exhausted.set(true);
+    }
+
+    fn at(&self, offset: usize) -> NonNull<u8> {
+        // SAFETY: every offset that this module makes is within the memory.
+        unsafe { self.base.add(offset) }
+    }
+
+    #[inline(never)]
+    fn take(&self, size: usize) -> Option<NonNull<u8>> {
+        let size = size.next_multiple_of(GRAIN);
+        for hole in &self.holes {
+            let (start, room) = hole.get();
+            if room >= size {
+                hole.set((start, room - size));
+                return Some(self.at(start + room - size));
+            }
+        }
+        if size > self.gap() {
+            self.exhaust();
+            return None;
+        }
+        self.blocks_start.set(self.blocks_start.get() - size);
+        Some(self.at(self.blocks_start.get()))
+    }
+
+    /// Leaves the block's bytes as they are.
+    #[inline(never)]
+    fn release(&self, block: NonNull<u8>, size: usize) {
+        let (mut start, mut size) = (block.addr().get() - self.base.addr().get(), size.next_multiple_of(GRAIN));
+        let mut smallest = &self.holes[0];
+        for hole in &self.holes {
+            let (other, room) = hole.get();
+            if room != 0 && (other + room == start || start + size == other) {
+                (start, size) = (start.min(other), size + room);
+                hole.set((0, 0));
+            }
+            if hole.get().1 < smallest.get().1 {
+                smallest = hole;
+            }
+        }
+        if start == self.blocks_start.get() {
+            self.blocks_start.set(start + size);
+        } else if size > smallest.get().1 {
+            smallest.set((start, size));
+        }
+    }
+
+    /// Moves a value into the scratch for good.
+    #[inline(always)]
+    #[expect(clippy::mut_from_ref, reason = "each call returns a block of its own")]
+    pub fn keep<T>(&self, make: impl FnOnce() -> T) -> Option<&mut T> {
+        const { assert!(align_of::<T>() <= GRAIN && size_of::<T>() != 0) };
+        let mut block = self.take(size_of::<T>())?.cast();
+        // SAFETY: the block is large enough, aligned, and never released.
+        unsafe {
+            block.write(make());
+            Some(block.as_mut())
+        }
+    }
+}
+
+// SAFETY: blocks are disjoint from each other and from the image, and last as long as the reference.
+unsafe impl Allocator for &Scratch<'_> {
+    fn allocate(&self, layout: Layout) -> Result<NonNull<[u8]>, AllocError> {
+        if layout.align() > GRAIN || layout.size() == 0 {
+            return Err(AllocError);
+        }
+        Ok(NonNull::slice_from_raw_parts(self.take(layout.size()).ok_or(AllocError)?, layout.size()))
+    }
+
+    unsafe fn deallocate(&self, block: NonNull<u8>, layout: Layout) {
+        self.release(block, layout.size());
+    }
+}
+
+/// The image, as far as it has been written.
+pub struct Output<'a>(&'a Scratch<'a>);
+
+impl Output<'_> {
+    /// Offsets must fit in a `Word`.
+    const LIMIT: usize = 1 << 30;
+
+    #[inline(never)]
+    pub fn extend(&mut self, bytes: &[u8]) {
+        let end = self.0.image_end.get();
+        if bytes.len() > self.0.gap().min(Self::LIMIT - end) {
+            return self.0.exhaust();
+        }
+        // SAFETY: the gap has room, and nothing refers to it.
+        unsafe { self.0.at(end).copy_from_nonoverlapping(NonNull::from(bytes).cast(), bytes.len()) };
+        self.0.image_end.set(end + bytes.len());
+    }
+
+    /// Appends each word with its low byte first.
+    pub fn extend_words(&mut self, words: &mut [u32]) {
+        words.iter_mut().for_each(|word| *word = word.to_le());
+        // SAFETY: words have no padding, and bytes need no alignment.
+        self.extend(unsafe { core::slice::from_raw_parts(words.as_ptr().cast(), size_of_val(words)) });
+    }
+}
+
+impl Deref for Output<'_> {
+    type Target = [u8];
+
+    #[inline(always)]
+    fn deref(&self) -> &[u8] {
+        // SAFETY: these bytes were written by `extend`, and only this `Output` reaches them.
+        unsafe { core::slice::from_raw_parts(self.0.base.as_ptr(), self.0.image_end.get()) }
+    }
+}
+
+impl DerefMut for Output<'_> {
+    fn deref_mut(&mut self) -> &mut [u8] {
+        // SAFETY: as in `deref`.
+        unsafe { core::slice::from_raw_parts_mut(self.0.base.as_ptr(), self.0.image_end.get()) }
+    }
+}
+
+/// The part of a `Stack` that does not depend on its type, so that there is one copy of `grow`.
+struct Buffer<'a> {
+    items: NonNull<u8>,
+    length: usize,
+    capacity: usize,
+    scratch: &'a Scratch<'a>,
+}
+
+impl Buffer<'_> {
+    #[cold]
+    #[inline(never)]
+    fn grow(&mut self, extra: usize, item_size: usize) -> bool {
+        let old_size = self.capacity * item_size;
+        let step = if old_size < 2048 { self.capacity.max(32) } else { self.capacity / 4 };
+        let capacity = (self.length + extra).max(self.capacity + step);
+        let size = capacity * item_size;
+        // If the gap alone has room, the old block can be released first, and may become part of the new one.
+        let release_first = old_size != 0 && size + GRAIN <= self.scratch.gap();
+        if release_first {
+            self.scratch.release(self.items, old_size);
+        }
+        let Some(items) = self.scratch.take(size) else { return false };
+        // SAFETY: both blocks hold `length` items, and nothing has written to the old one since its release.
+        unsafe { items.copy_from(self.items, self.length * item_size) };
+        if old_size != 0 && !release_first {
+            self.scratch.release(self.items, old_size);
+        }
+        (self.items, self.capacity) = (items, capacity);
+        true
+    }
+}
+
+/// A vector in the scratch. It drops neither its items nor its block, since the scratch is given back whole.
+pub struct Stack<'a, T> {
+    buffer: Buffer<'a>,
+    items: PhantomData<T>,
+}
+
+impl<'a, T> Stack<'a, T> {
+    #[inline(always)]
+    pub fn new(scratch: &'a Scratch<'a>) -> Self {
+        const { assert!(align_of::<T>() <= GRAIN && size_of::<T>() != 0) };
+        let buffer = Buffer { items: NonNull::<T>::dangling().cast(), length: 0, capacity: 0, scratch };
+        Stack { buffer, items: PhantomData }
+    }
+
+    #[inline(always)]
+    pub fn scratch(&self) -> &'a Scratch<'a> {
+        self.buffer.scratch
+    }
+
+    pub fn reserve(&mut self, extra: usize) -> bool {
+        self.buffer.capacity - self.buffer.length >= extra || self.buffer.grow(extra, size_of::<T>())
+    }
+
+    /// Returns whether there was room.
+    #[inline(always)]
+    pub fn push_inline(&mut self, item: T) -> bool {
+        if self.buffer.length == self.buffer.capacity && !self.buffer.grow(1, size_of::<T>()) {
+            return false;
+        }
+        // SAFETY: the block has room for one more.
+        unsafe { self.buffer.items.cast::<T>().add(self.buffer.length).write(item) };
+        self.buffer.length += 1;
+        true
+    }
+
+    #[inline(never)]
+    pub fn push(&mut self, item: T) -> bool {
+        self.push_inline(item)
+    }
+
+    pub fn pop(&mut self) -> Option<T> {
+        self.buffer.length = self.buffer.length.checked_sub(1)?;
+        // SAFETY: the item was initialised, and is no longer counted.
+        Some(unsafe { self.buffer.items.cast::<T>().add(self.buffer.length).read() })
+    }
+
+    #[inline(always)]
+    pub fn truncate(&mut self, length: usize) {
+        if length < self.buffer.length {
+            self.buffer.length = length;
+        }
+    }
+
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.buffer.length = 0;
+    }
+
+    /// Empties the stack and gives its block back.
+    pub fn release(&mut self) {
+        if self.buffer.capacity != 0 {
+            self.buffer.scratch.release(self.buffer.items, self.buffer.capacity * size_of::<T>());
+        }
+        *self = Stack::new(self.buffer.scratch);
+    }
+}
+
+impl Stack<'_, u8> {
+    #[inline(never)]
+    pub fn extend(&mut self, bytes: &[u8]) {
+        if self.reserve(bytes.len()) {
+            let source = NonNull::from(bytes).cast();
+            // SAFETY: the block has room, and `bytes` cannot borrow from it.
+            unsafe { self.buffer.items.add(self.buffer.length).copy_from_nonoverlapping(source, bytes.len()) };
+            self.buffer.length += bytes.len();
+        }
+    }
+
+    /// Grows with zeros, or shrinks.
+    pub fn resize(&mut self, length: usize) {
+        let extra = length.saturating_sub(self.buffer.length);
+        if self.reserve(extra) {
+            // SAFETY: the block has room for `extra` more.
+            unsafe { self.buffer.items.add(self.buffer.length).write_bytes(0, extra) };
+            self.buffer.length = length;
+        }
+    }
+
+    #[inline(never)]
+    pub fn push_varint(&mut self, mut value: u32) {
+        loop {
+            let rest = value >> 7;
+            self.push_inline(if rest == 0 { value as u8 } else { value as u8 | 0x80 });
+            if rest == 0 {
+                return;
+            }
+            value = rest;
+        }
+    }
+}
+
+impl<T> Deref for Stack<'_, T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        // SAFETY: the first `length` items are initialised, and the block is this stack's alone.
+        unsafe { core::slice::from_raw_parts(self.buffer.items.cast().as_ptr(), self.buffer.length) }
+    }
+}
+
+impl<T> DerefMut for Stack<'_, T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: as in `deref`.
+        unsafe { core::slice::from_raw_parts_mut(self.buffer.items.cast().as_ptr(), self.buffer.length) }
+    }
+}

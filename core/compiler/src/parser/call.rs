@@ -1,0 +1,159 @@
+//! The arguments of a call.
+
+use super::Parser;
+use crate::known;
+use crate::lexer::{Span, Token};
+use crate::tree::{Display, Id, Kind, flag, for_siblings};
+use crate::word::Word;
+
+impl Parser<'_> {
+    /// Parses the arguments in parentheses, and puts the positional ones first as they are evaluated.
+    #[inline(never)]
+    pub(super) fn call(&mut self, callee: Id, is_generic_class: bool) -> Id {
+        if self.is_too_deep() {
+            return Id::NONE;
+        }
+        let call = self.wrap(Kind::Call, callee);
+        let opener = self.lexer.cursor.start;
+        let (mut keywords, mut last) = (Id::NONE, Id::NONE);
+        if self.accept(Token::LeftParen) {
+            while self.token() != Token::RightParen {
+                let is_first = !last.exists();
+                last = match self.token() {
+                    Token::Star => self.starred_argument(Kind::Starred),
+                    Token::DoubleStar => self.starred_argument(Kind::DoubleStarred),
+                    _ => self.named_expression(),
+                };
+                if matches!(self.token(), Token::Assign | Token::For | Token::Async) {
+                    last = self.longer_argument(call, last, is_first.then_some(opener));
+                }
+                if keywords.exists() || self.tree.kind(last).is_between(Kind::Starred, Kind::Keyword) {
+                    keywords = self.sort_argument(call, keywords, last);
+                } else {
+                    self.add(call, last);
+                }
+                if !self.accept(Token::Comma) {
+                    break;
+                }
+            }
+            self.close(Token::RightParen, last);
+        }
+        if is_generic_class {
+            let base = self.begin(Kind::GenericBase);
+            self.add(call, base);
+        }
+        if keywords.exists() {
+            self.add_keywords(call, keywords);
+        }
+        self.finish(call)
+    }
+
+    pub(super) fn starred_argument(&mut self, kind: Kind) -> Id {
+        let node = self.take(kind);
+        if kind == Kind::Starred && !self.token().starts_expression() {
+            self.fail_here("Invalid star expression");
+        }
+        self.add_expression(node)
+    }
+
+    /// Puts an argument in the call or in the group of keywords, which it makes if need be and returns.
+    #[inline(never)]
+    fn sort_argument(&mut self, call: Id, keywords: Id, argument: Id) -> Id {
+        let kind = self.tree.kind(argument);
+        if matches!(kind, Kind::Starred | Kind::DoubleStarred) {
+            self.tree.edit(call).flags |= flag::UNPACKS;
+        }
+        let after_unpacking = self.tree.get(keywords).has(flag::UNPACKS);
+        match kind {
+            Kind::Keyword | Kind::DoubleStarred => {
+                let keywords =
+                    if keywords.exists() { self.add(keywords, argument) } else { self.wrap(Kind::Group, argument) };
+                if kind == Kind::DoubleStarred {
+                    self.tree.edit(keywords).flags |= flag::UNPACKS;
+                }
+                return keywords;
+            }
+            Kind::Starred if after_unpacking => {
+                self.fail(argument, "iterable argument unpacking follows keyword argument unpacking")
+            }
+            Kind::Starred => _ = self.add(call, argument),
+            _ => {
+                let suffix = if after_unpacking { " unpacking" } else { "" };
+                self.lexer.fail_with(self.lexer.token_span(), "positional argument follows keyword argument%", suffix);
+            }
+        }
+        keywords
+    }
+
+    #[inline(never)]
+    fn add_keywords(&mut self, call: Id, keywords: Id) {
+        self.seen.clear();
+        for_siblings!(keyword from self.tree.first(keywords), in self.tree, {
+            let name = self.tree.get(keyword).word;
+            if self.tree.kind(keyword) == Kind::Keyword {
+                if !self.seen.insert(name.0) {
+                    self.fail_naming(keyword, "keyword argument repeated: %", name);
+                }
+                self.check_assignable(keyword, name);
+            }
+            self.add(call, keyword);
+        });
+    }
+
+    #[inline(never)]
+    pub fn check_assignable(&mut self, node: Id, name: Word) {
+        if name == known::DEBUG {
+            self.fail(node, "cannot assign to __debug__");
+        }
+    }
+
+    /// Goes on with an argument that has turned out to be a keyword or a generator. `opener` is the
+    /// offset of the parenthesis, if this is the first argument.
+    #[inline(never)]
+    fn longer_argument(&mut self, call: Id, start: Id, opener: Option<u32>) -> Id {
+        if self.token() == Token::Assign {
+            return self.keyword_argument(start);
+        }
+        let generator = self.wrap(Kind::Comprehension, start);
+        self.comprehension(generator, Display::Generator);
+        match opener {
+            _ if !self.tree.is_present(self.tree.first(call)) => self.fail_syntax(),
+            Some(opener) if self.token() != Token::Comma => {
+                self.tree.edit(generator).span = Span { start: opener, end: self.lexer.cursor.end }
+            }
+            _ => self.fail(generator, "Generator expression must be parenthesized"),
+        }
+        generator
+    }
+
+    fn keyword_argument(&mut self, name: Id) -> Id {
+        let span = Span { start: self.span(name).start, end: self.lexer.cursor.end };
+        if !self.is_bare_name(name) {
+            self.fail_keyword(name, span);
+            return Id::NONE;
+        }
+        self.advance();
+        if matches!(self.token(), Token::Comma | Token::RightParen) {
+            self.lexer.fail(span, "expected argument value expression");
+        }
+        self.tree.edit(name).kind = Kind::Keyword;
+        self.add_expression(name);
+        if self.token() == Token::For {
+            self.lexer.fail(span, super::diagnosis::MEANT_COMPARISON);
+        }
+        name
+    }
+
+    #[cold]
+    fn fail_keyword(&mut self, node: Id, span: Span) {
+        let template = match self.tree.kind(node) {
+            Kind::Starred => "cannot assign to iterable argument unpacking",
+            Kind::DoubleStarred => "cannot assign to keyword argument unpacking",
+            Kind::Constant if matches!(self.tree.get(node).word, Word::NONE | Word::TRUE | Word::FALSE) => {
+                "cannot assign to %"
+            }
+            _ => "expression cannot contain assignment, perhaps you meant \"==\"?",
+        };
+        self.lexer.fail_with(span, template, self.describe(node));
+    }
+}

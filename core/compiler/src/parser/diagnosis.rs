@@ -1,0 +1,252 @@
+//! Checks targets, and works out what to say when the grammar has no place for a token.
+
+use super::Parser;
+use super::expression::precedence;
+use crate::error::ErrorKind;
+use crate::known;
+use crate::lexer::{Span, Token};
+use crate::tree::{Display, Id, Kind, flag, for_siblings};
+use crate::word::Word;
+
+const INVALID_SYNTAX: &str = "invalid syntax";
+pub(super) const MEANT_COMPARISON: &str = "invalid syntax. Maybe you meant '==' or ':=' instead of '='?";
+
+impl Parser<'_> {
+    #[cold]
+    #[inline(never)]
+    pub(super) fn fail_here(&mut self, message: &str) {
+        self.lexer.fail(self.lexer.token_span(), message);
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(super) fn fail_syntax(&mut self) {
+        let (kind, message) = match self.token() {
+            Token::Indent => (ErrorKind::Indentation, "unexpected indent"),
+            Token::Dedent => (ErrorKind::Indentation, "unexpected unindent"),
+            _ => (ErrorKind::Syntax, INVALID_SYNTAX),
+        };
+        let mut span = self.lexer.token_span();
+        if self.token() == Token::Indent {
+            span = Span::at(span.start - 1);
+        }
+        self.lexer.fail_as(kind, span, message, &[]);
+    }
+
+    /// Fails where an operand is missing.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn fail_operand(&mut self, lowest: u8) {
+        if self.token() == Token::Not && lowest > precedence::BITWISE_OR + 3 && self.lexer.failure.is_none() {
+            let not = self.binary(precedence::NOT);
+            self.fail(not, "'not' after an operator must be parenthesized");
+        }
+        self.fail_syntax();
+    }
+
+    /// Fails at the token after a statement's last expression.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn fail_after(&mut self, last: Id) {
+        self.suggest_call(last);
+        self.fail_syntax();
+    }
+
+    /// Fails at the token after an item, where a comma or a closing bracket should be.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn fail_in_brackets(&mut self, mut last: Id) {
+        if matches!(self.tree.kind(last), Kind::Pair | Kind::Keyword | Kind::Slice) {
+            last = self.tree.get(last).last;
+        } else if self.tree.is_present(last) {
+            self.suggest_comparison(last);
+        }
+        self.suggest_call(last);
+        self.suggest_comma(last);
+        self.fail_syntax();
+    }
+
+    /// Parses on, to see if an error has a likely cause. Returns `Id::NONE` if what follows is wrong too.
+    fn look_ahead(&mut self, skips: bool, lowest: u8) -> Id {
+        if self.lexer.failure.is_some() {
+            return Id::NONE;
+        }
+        let token = self.lexer.token_span();
+        if skips {
+            self.advance();
+        }
+        let node = self.binary(lowest);
+        match &mut self.lexer.failure {
+            None => return node,
+            Some(failure) if failure.error.message() == INVALID_SYNTAX.as_bytes() => failure.span = token,
+            Some(_) => {}
+        }
+        Id::NONE
+    }
+
+    fn suggest_call(&mut self, last: Id) {
+        let name = self.tree.get(last).word;
+        if self.is_bare_name(last) && matches!(name, known::PRINT | known::EXEC) && self.token().starts_expression() {
+            self.look_ahead(false, precedence::OR);
+            let span = Span { start: self.span(last).start, end: self.lexer.cursor.previous_end };
+            self.lexer.fail_naming(span, "Missing parentheses in call to '%'. Did you mean %(...)?", name);
+        }
+    }
+
+    pub(super) fn suggest_comma(&mut self, last: Id) {
+        let is_prefix = self.is_bare_name(last) && self.token() == Token::String;
+        if self.tree.is_present(last) && self.token().starts_expression() && !is_prefix {
+            self.look_ahead(false, precedence::OR);
+            let span = Span { start: self.span(last).start, end: self.lexer.cursor.previous_end };
+            self.lexer.fail(span, "invalid syntax. Perhaps you forgot a comma?");
+        }
+    }
+
+    /// Whether `left = ...` could be mended by writing `==`.
+    fn could_be_compared(&self, left: Id) -> bool {
+        let node = self.tree.get(left);
+        match node.kind {
+            Kind::Tuple | Kind::List | Kind::Starred => false,
+            Kind::Comprehension => node.detail != Display::Generator as u8,
+            Kind::Constant => !matches!(node.word, Word::NONE | Word::TRUE | Word::FALSE),
+            Kind::Not | Kind::And | Kind::Or | Kind::Compare | Kind::Conditional | Kind::Lambda => {
+                node.has(flag::PARENTHESIZED)
+            }
+            Kind::Walrus | Kind::Yield | Kind::YieldFrom => node.has(flag::PARENTHESIZED),
+            _ => true,
+        }
+    }
+
+    /// Fails if there is a `=` after `left`, where a comparison would make sense.
+    pub(super) fn suggest_comparison(&mut self, left: Id) {
+        if self.token() != Token::Assign || !self.could_be_compared(left) {
+            return;
+        }
+        let sign = self.lexer.token_span();
+        self.look_ahead(true, precedence::BITWISE_OR);
+        if matches!(self.token(), Token::Assign | Token::Walrus) {
+            self.lexer.fail(sign, INVALID_SYNTAX);
+        } else if self.is_bare_name(left) {
+            self.lexer
+                .fail(Span { start: self.span(left).start, end: self.lexer.cursor.previous_end }, MEANT_COMPARISON);
+        } else {
+            self.fail_describing(left, "cannot assign to % here. Maybe you meant '==' instead of '='?");
+        }
+    }
+
+    /// Fails for the target `last` of an assignment, with the `=` after it in hand.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn fail_assignment(&mut self, statement: Id, last: Id) {
+        if self.lexer.failure.is_some() {
+            return;
+        }
+        if self.is_bare(last, Kind::Yield) || self.is_bare(last, Kind::YieldFrom) {
+            return self.fail(last, "assignment to yield expression not possible");
+        }
+        if self.tree.first(statement) == last {
+            self.suggest_comparison(if self.is_bare(last, Kind::Tuple) { self.tree.get(last).last } else { last });
+            self.lexer.failure.take_if(|failure| failure.error.message() == INVALID_SYNTAX.as_bytes());
+        }
+        self.check_target(last, false);
+    }
+
+    /// The first part of a target that cannot be assigned to or deleted, or `Id::NONE`.
+    #[inline(never)]
+    pub(super) fn invalid_target(&mut self, target: Id, is_deleted: bool) -> Id {
+        match self.tree.kind(target) {
+            Kind::Name | Kind::Attribute | Kind::Subscript => Id::NONE,
+            Kind::Starred if is_deleted => target,
+            Kind::Tuple | Kind::List | Kind::Starred if !self.is_too_deep() => {
+                for_siblings!(item from self.tree.first(target), in self.tree, {
+                    let invalid = self.invalid_target(item, is_deleted);
+                    if invalid.exists() {
+                        return invalid;
+                    }
+                });
+                Id::NONE
+            }
+            _ => target,
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn check_target(&mut self, target: Id, is_deleted: bool) {
+        let invalid = self.invalid_target(target, is_deleted);
+        if invalid.exists() {
+            self.fail_describing(invalid, if is_deleted { "cannot delete %" } else { "cannot assign to %" });
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(super) fn fail_describing(&mut self, node: Id, template: &str) {
+        self.fail_with(node, template, self.describe(node));
+    }
+
+    /// What messages call an expression.
+    #[cold]
+    pub fn describe(&self, id: Id) -> &'static str {
+        const KINDS: &str = ",literal,name,attribute,subscript,function call,expression,expression,expression,\
+            expression,expression,comparison,conditional expression,tuple,list,set display,dict literal,,starred,,,,,\
+            f-string expression,,named expression,yield expression,yield expression,await expression,lambda,\
+            generator expression,list comprehension,set comprehension,dict comprehension,None,False,True,ellipsis";
+        let node = self.tree.get(id);
+        let index = match node.kind {
+            Kind::Comprehension => Kind::Comprehension as usize + usize::from(node.detail),
+            Kind::Constant if node.word.0 & !Word::ELLIPSIS.0 == 0 => {
+                Kind::Comprehension as usize + 4 + node.word.0 as usize / 2
+            }
+            kind => kind as usize,
+        };
+        let start: usize = KINDS.as_bytes().split(|&byte| byte == b',').take(index).map(|name| name.len() + 1).sum();
+        let length = KINDS.bytes().skip(start).take_while(|&byte| byte != b',').count();
+        KINDS.get(start..start + length).unwrap_or_default()
+    }
+
+    /// Gives a plain error in the expression of a replacement field the wording of an f-string.
+    pub(super) fn explain_field_error(&mut self, first_token: Span) {
+        let is_own = self.lexer.is_directly_in_field();
+        let Some(failure) = &mut self.lexer.failure else { return };
+        if failure.error.message() == INVALID_SYNTAX.as_bytes() {
+            let message = if is_own && failure.span.start != first_token.start {
+                "f-string: expecting '=', or '!', or ':', or '}'"
+            } else {
+                failure.span = first_token;
+                "f-string: expecting a valid expression after '{'"
+            };
+            failure.error = crate::Error::new(ErrorKind::Syntax, message, &[]);
+        }
+    }
+
+    /// A bracket that is never closed explains an error on a later line better than that error does,
+    /// and so does a fault in the tokens before it closes.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn prefer_lexical_error(&mut self) {
+        let is_in_field = self.lexer.is_in_field();
+        let Some(first) = self
+            .lexer
+            .failure
+            .take_if(|failure| !failure.is_lexical && failure.error.kind == ErrorKind::Syntax && !is_in_field)
+        else {
+            return;
+        };
+        self.lexer.cursor = first.cursor;
+        while self.token() != Token::End && !(self.token() == Token::Newline && self.lexer.brackets.is_empty()) {
+            if self.token() == Token::String {
+                self.strings();
+            } else {
+                self.advance();
+            }
+        }
+        let opened_earlier = self.lexer.innermost_bracket_line() < first.cursor.line;
+        match &mut self.lexer.failure {
+            Some(second) if second.is_lexical && (opened_earlier || !second.error.incomplete) => {
+                second.error.incomplete = false;
+            }
+            failure => *failure = Some(first),
+        }
+        self.lexer.cursor.token = Token::End;
+    }
+}

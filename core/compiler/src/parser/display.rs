@@ -1,0 +1,240 @@
+//! Tuples, lists, sets, dicts and comprehensions.
+//!
+//! A table of ten thousand items would make a tree larger than the chip's memory. So once a statement's
+//! tree is large, a display's remaining items are only checked, and a `Rest` node notes where they are.
+//! `Items` parses them again, one at a time, for whoever walks the tree.
+
+use super::Parser;
+use super::expression::precedence;
+use crate::lexer::{Span, Token};
+use crate::tree::{Display, Id, Kind, Node, flag};
+
+/// A place among the children of a node.
+pub struct Items {
+    next: Id,
+    /// The offset and line of the next item of a `Rest`, or line zero.
+    resume: (u32, u32),
+    mark: usize,
+}
+
+impl Items {
+    pub fn from(first: Id) -> Items {
+        Items { next: first, resume: (0, 0), mark: 0 }
+    }
+}
+
+impl Parser<'_> {
+    /// The next item, or `Id::NONE`. An item lasts only until the next is asked for.
+    #[inline(never)]
+    pub fn next_item(&mut self, items: &mut Items) -> Id {
+        let item = items.next;
+        let node = self.tree.get(item);
+        if node.kind == Kind::Rest {
+            return self.parse_item_again(items);
+        }
+        items.next = node.next;
+        item
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn parse_item_again(&mut self, items: &mut Items) -> Id {
+        let &Node { span, line, detail, .. } = self.tree.get(items.next);
+        if items.resume.1 == 0 {
+            (items.resume, items.mark) = ((span.start, line), self.mark());
+        }
+        self.tree.nodes.truncate(items.mark);
+        if items.resume.0 >= span.end || self.lexer.has_failed() {
+            return Id::NONE;
+        }
+        let (cursor, brackets) = (self.lexer.cursor, self.lexer.brackets.len());
+        let closer = self.lexer.window.byte(span.end);
+        self.lexer.reopen_bracket(closer);
+        self.lexer.seek(items.resume.0, items.resume.1);
+        self.statement_mark = items.mark;
+        let item = self.item(detail != 0);
+        self.accept(Token::Comma);
+        items.resume = (self.lexer.cursor.start, self.lexer.cursor.line);
+        self.lexer.brackets.truncate(brackets);
+        if self.lexer.has_failed() {
+            return Id::NONE;
+        }
+        self.lexer.cursor = cursor;
+        item
+    }
+
+    #[inline(never)]
+    pub(super) fn parenthesized(&mut self) -> Id {
+        let Span { start, .. } = self.lexer.token_span();
+        let line = self.lexer.cursor.line;
+        self.advance();
+        let first = match self.token() {
+            Token::RightParen => Id::NONE,
+            Token::Yield => self.yield_expression(),
+            Token::DoubleStar => {
+                self.fail_here("cannot use double starred expression here");
+                Id::NONE
+            }
+            _ => self.starred_or_named(),
+        };
+        let mut node = first;
+        if !first.exists() || matches!(self.token(), Token::Comma | Token::For | Token::Async) {
+            if self.is_bare(first, Kind::Yield) || self.is_bare(first, Kind::YieldFrom) {
+                self.fail_syntax();
+            }
+            node = self.wrap(Kind::Tuple, first);
+            let tuple = self.tree.edit(node);
+            (tuple.span.start, tuple.line) = (start, line);
+            self.rest_of_display(node, Display::Generator, Token::RightParen);
+        } else {
+            if self.tree.kind(first) == Kind::Starred && self.token() == Token::RightParen {
+                self.fail(first, "cannot use starred expression here");
+            }
+            self.close(Token::RightParen, first);
+        }
+        self.tree.edit(node).flags |= flag::PARENTHESIZED;
+        node
+    }
+
+    /// A list, a set or a dict.
+    #[inline(never)]
+    pub(super) fn display(&mut self) -> Id {
+        let (kind, mut display, closer) = match self.token() {
+            Token::LeftBracket => (Kind::List, Display::List, Token::RightBracket),
+            _ => (Kind::Dict, Display::Dict, Token::RightBrace),
+        };
+        let node = self.take(kind);
+        if self.token() != closer {
+            let mut first = self.item(kind == Kind::Dict && self.token() == Token::DoubleStar);
+            if kind == Kind::Dict && self.tree.kind(first) != Kind::DoubleStarred {
+                if self.token() == Token::Colon
+                    && !self.is_bare(first, Kind::Starred)
+                    && !self.is_bare(first, Kind::Walrus)
+                {
+                    first = self.pair(first);
+                } else {
+                    (self.tree.edit(node).kind, display) = (Kind::Set, Display::Set);
+                }
+            }
+            self.add(node, first);
+        }
+        self.rest_of_display(node, display, closer);
+        node
+    }
+
+    fn item(&mut self, is_in_dict: bool) -> Id {
+        if !is_in_dict {
+            self.starred_or_named()
+        } else if self.token() == Token::DoubleStar {
+            self.starred(Kind::DoubleStarred)
+        } else {
+            let key = self.expression();
+            self.pair(key)
+        }
+    }
+
+    fn pair(&mut self, key: Id) -> Id {
+        let colon = self.lexer.token_span();
+        if !self.accept(Token::Colon) {
+            self.lexer.fail(Span::at(self.span(key).end.saturating_sub(1)), "':' expected after dictionary key");
+        } else if matches!(self.token(), Token::Comma | Token::RightBrace) {
+            self.lexer.fail(colon, "expression expected after dictionary key and ':'");
+        } else if self.token() == Token::Star {
+            let value = self.starred(Kind::Starred);
+            self.fail(value, "cannot use a starred expression in a dictionary value");
+        }
+        let pair = self.wrap(Kind::Pair, key);
+        self.add_expression(pair)
+    }
+
+    /// Parses what follows the first item, to the closing bracket.
+    #[inline(never)]
+    fn rest_of_display(&mut self, node: Id, display: Display, closer: Token) {
+        let mut last = self.tree.first(node);
+        if matches!(self.token(), Token::For | Token::Async) {
+            self.comprehension(node, display);
+            last = Id::NONE;
+        }
+        let is_dict = display == Display::Dict;
+        while last.exists() && self.accept(Token::Comma) && self.token() != closer {
+            // Only a value is streamed: a display with an item that is no target cannot be a target itself.
+            if self.mark() - self.statement_mark > self.node_budget / 2 && self.invalid_target(last, false).exists() {
+                last = self.skip_items(node, is_dict, closer);
+                break;
+            }
+            last = self.item(is_dict);
+            self.add(node, last);
+        }
+        if self.token() == Token::For && matches!(display, Display::List | Display::Set) {
+            let span = Span { start: self.span(self.tree.first(node)).start, end: self.lexer.cursor.previous_end };
+            self.lexer.fail(span, "did you forget parentheses around the comprehension target?");
+        }
+        self.close(closer, last);
+        self.finish(node);
+    }
+
+    /// Checks the remaining items and leaves a `Rest` for them. Returns the last.
+    #[cold]
+    #[inline(never)]
+    fn skip_items(&mut self, display: Id, is_dict: bool, closer: Token) -> Id {
+        let rest = self.begin(Kind::Rest);
+        self.add(display, rest);
+        let mark = self.mark();
+        loop {
+            self.tree.nodes.truncate(mark);
+            let last = self.item(is_dict);
+            if !self.accept(Token::Comma) || self.token() == closer {
+                let node = self.tree.edit(rest);
+                (node.detail, node.span.end) = (is_dict.into(), self.lexer.cursor.start);
+                return last;
+            }
+        }
+    }
+
+    /// Turns a node whose only child is the element into a comprehension, by parsing its clauses.
+    #[inline(never)]
+    pub(super) fn comprehension(&mut self, node: Id, display: Display) {
+        self.statement_flags |= flag::INVOLVES_SCOPES;
+        let element = self.tree.first(node);
+        match self.tree.kind(element) {
+            Kind::Starred => self.fail(element, "iterable unpacking cannot be used in comprehension"),
+            Kind::DoubleStarred if display == Display::Dict => {
+                let start = self.span(element).start;
+                self.lexer.fail(Span { start, end: start + 2 }, "dict unpacking cannot be used in dict comprehension");
+            }
+            Kind::DoubleStarred => self.fail_syntax(),
+            _ => {}
+        }
+        let edited = self.tree.edit(node);
+        (edited.kind, edited.detail) = (Kind::Comprehension, display as u8);
+        loop {
+            let clause = match self.token() {
+                Token::For | Token::Async => self.for_clause(true),
+                Token::If => {
+                    self.advance();
+                    self.binary(precedence::OR)
+                }
+                _ => return,
+            };
+            self.add(node, clause);
+        }
+    }
+
+    /// `for target in iterable`, perhaps after `async`.
+    pub(super) fn for_clause(&mut self, is_in_comprehension: bool) -> Id {
+        let clause = self.begin(Kind::For);
+        if self.accept(Token::Async) {
+            self.tree.edit(clause).flags = flag::ASYNC;
+        }
+        self.expect(Token::For);
+        let target = self.loop_target();
+        if is_in_comprehension && self.token() != Token::In {
+            self.fail_here("'in' expected after for-loop variables");
+        }
+        self.check_target(target, false);
+        self.add(clause, target);
+        self.expect(Token::In);
+        let iterable = if is_in_comprehension { self.binary(precedence::OR) } else { self.expressions() };
+        self.add(clause, iterable)
+    }
+}

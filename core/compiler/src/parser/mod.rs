@@ -1,0 +1,395 @@
+//! A recursive-descent parser that hands out one statement at a time.
+//!
+//! There is no tree for a whole function. A compound statement comes as its header, then the statements
+//! of its block, then an `End`. Each statement at the top of the module, with all that it contains, is a
+//! *unit*, which is gone over twice: once for its scopes and once for its code. The trees from the first
+//! time are kept for the second while they fit a budget. If they do not, each is dropped when the next is
+//! asked for and the unit is parsed again, so memory follows the largest statement and not the file.
+
+mod call;
+mod compound;
+mod diagnosis;
+mod display;
+mod expression;
+mod parameters;
+mod pattern;
+mod simple;
+mod string;
+
+pub use display::Items;
+
+use crate::error::ErrorKind;
+use crate::lexer::{Cursor, Failure, Lexer, Span, Token};
+use crate::memory::Scratch;
+use crate::table::Set;
+use crate::tree::{Id, Kind, Node, Tree, flag};
+use crate::word::{Word, class};
+use crate::{Mode, Options};
+
+/// Bounds on how many nodes are kept. Between them, they may take a fifth of the free memory.
+const NODE_BUDGET: core::ops::RangeInclusive<usize> = 64..=1 << 15;
+
+/// Where the next statement is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Place {
+    LineStart,
+    AfterSemicolon,
+    /// In a block that is on the same line as its header.
+    Inline,
+    /// After such a block, whose `End` is due.
+    InlineEnd,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Trees {
+    Keep,
+    Drop,
+    Replay,
+}
+
+#[repr(C)]
+pub struct Parser<'a> {
+    pub lexer: Lexer<'a>,
+    pub tree: Tree<'a>,
+    place: Place,
+    trees: Trees,
+    /// What the statement being parsed has been found to contain.
+    statement_flags: u8,
+    docstring_may_come: bool,
+    /// The statement last kept, or the next to replay.
+    link: Id,
+    node_budget: usize,
+    /// How many nodes there were when the statement began, and its offset.
+    statement_mark: usize,
+    statement_start: u32,
+    /// The class whose name mangles private names, or `Word::NONE`.
+    pub private: Word,
+    /// For finding repeats.
+    pub seen: Set<'a>,
+    pub options: Options,
+}
+
+/// What is needed to go over a unit again.
+pub struct Unit {
+    pub first: Id,
+    start: Cursor,
+}
+
+impl<'a> Parser<'a> {
+    #[inline(always)]
+    pub fn new(lexer: Lexer<'a>, options: Options, scratch: &'a Scratch<'a>) -> Self {
+        Parser {
+            lexer,
+            tree: Tree::new(scratch),
+            place: Place::LineStart,
+            trees: Trees::Keep,
+            statement_flags: 0,
+            docstring_may_come: options.mode == Mode::Module,
+            link: Id::NONE,
+            node_budget: 0,
+            statement_mark: 0,
+            statement_start: 0,
+            private: Word::NONE,
+            seen: Set::new(scratch),
+            options,
+        }
+    }
+
+    /// Parses the first statement of the next unit, which is `End` if there is none.
+    pub fn begin_unit(&mut self) -> Unit {
+        let affordable = self.tree.nodes.scratch().gap() / (5 * size_of::<Node>());
+        self.node_budget = affordable.max(*NODE_BUDGET.start()).min(*NODE_BUDGET.end());
+        if self.tree.nodes.len() > self.node_budget || self.trees == Trees::Drop {
+            self.tree.nodes.release();
+        }
+        self.tree.nodes.clear();
+        (self.trees, self.link) = (Trees::Keep, Id::NONE);
+        let start = self.lexer.cursor;
+        Unit { first: self.statement(0, false), start }
+    }
+
+    /// Goes back to the start of a unit, and returns its first statement.
+    pub fn repeat_unit(&mut self, unit: &Unit) -> Id {
+        if self.trees == Trees::Keep {
+            (self.trees, self.link) = (Trees::Replay, unit.first);
+        } else if !self.lexer.has_failed() {
+            self.lexer.brackets.clear();
+            self.lexer.seek(unit.start.start, unit.start.line);
+        }
+        self.statement(0, false)
+    }
+
+    /// Gives back the memory of the trees, once the source has ended.
+    pub fn release(&mut self) {
+        self.tree.nodes.release();
+    }
+
+    /// Fails if the source is blank.
+    pub fn expect_expression(&mut self) {
+        if self.token() == Token::End {
+            self.fail_after_block("invalid syntax");
+        }
+    }
+
+    /// How many nodes there are, for `statement` to go back to.
+    #[inline(always)]
+    pub fn mark(&self) -> usize {
+        self.tree.nodes.len()
+    }
+
+    /// The next statement, or `End` after any error. Nodes made since `mark` may be dropped.
+    #[inline(never)]
+    pub fn statement(&mut self, mark: usize, is_case: bool) -> Id {
+        let mut statement = self.link;
+        if self.trees == Trees::Replay {
+            self.link = self.tree.next(statement);
+        } else {
+            if self.trees == Trees::Drop || self.mark() > self.node_budget {
+                self.trees = Trees::Drop;
+                self.tree.nodes.truncate(mark);
+            }
+            (self.statement_flags, self.statement_mark) = (0, self.mark());
+            self.statement_start = self.lexer.cursor.start;
+            let had_failed = self.lexer.has_failed();
+            statement = self.parse_statement(is_case);
+            self.tree.edit(statement).flags |= self.statement_flags;
+            if self.trees == Trees::Keep {
+                self.tree.edit(self.link).next = statement;
+                self.link = statement;
+            }
+            if !had_failed && self.lexer.failure.is_some() {
+                self.prefer_lexical_error();
+            }
+        }
+        if self.lexer.has_failed() { Id::NONE } else { statement }
+    }
+
+    /// Whether `statement` ends a block, as the absent one after an error does.
+    pub fn is_end(&self, statement: Id) -> bool {
+        matches!(self.tree.kind(statement), Kind::End | Kind::Absent)
+    }
+
+    fn parse_statement(&mut self, is_case: bool) -> Id {
+        if self.place == Place::InlineEnd || matches!(self.token(), Token::Dedent | Token::End) {
+            if self.place != Place::InlineEnd {
+                self.advance();
+            }
+            self.place = Place::LineStart;
+            let end = self.begin(Kind::End);
+            self.tree.edit(end).detail = self.token() as u8;
+            return end;
+        }
+        if self.options.mode == Mode::Expression {
+            return self.lone_expression();
+        }
+        if self.place == Place::LineStart {
+            let header = if is_case { self.case_header() } else { self.compound_header() };
+            if header.exists() {
+                return header;
+            }
+        }
+        let statement = self.simple_statement();
+        self.docstring_may_come = false;
+        let is_inline = self.place == Place::Inline;
+        if self.accept(Token::Semicolon) && self.token() != Token::Newline {
+            self.place = if is_inline { Place::Inline } else { Place::AfterSemicolon };
+        } else {
+            if !self.accept(Token::Newline) {
+                self.fail_after(self.tree.get(statement).last);
+            }
+            self.place = if is_inline { Place::InlineEnd } else { Place::LineStart };
+        }
+        statement
+    }
+
+    /// The whole source, as a `Return`.
+    fn lone_expression(&mut self) -> Id {
+        self.accept(Token::Indent);
+        let statement = self.begin(Kind::Return);
+        let value = self.expressions();
+        self.add(statement, value);
+        while self.accept(Token::Newline) || self.accept(Token::Dedent) {}
+        if self.token() != Token::End {
+            self.fail_after(value);
+        }
+        statement
+    }
+
+    /// The node's name, mangled if it is private to a class.
+    #[inline(never)]
+    pub fn name(&mut self, id: Id) -> Word {
+        let node = self.tree.get(id);
+        if node.has(flag::PRIVATE) && self.private != Word::NONE { self.mangle(node.word) } else { node.word }
+    }
+
+    #[inline(never)]
+    fn mangle(&mut self, name: Word) -> Word {
+        let pool = &mut self.lexer.pool;
+        let (text, class_name) = (pool.text(name), pool.text(self.private));
+        let underscores = class_name.iter().take_while(|&&byte| byte == b'_').count();
+        if matches!(text, [.., b'_', b'_']) || text.iter().any(|&byte| byte == b'.') || underscores == class_name.len()
+        {
+            return name;
+        }
+        let start = pool.draft.len();
+        pool.draft.push(b'_');
+        pool.draft_text(self.private);
+        pool.draft_text(name);
+        let mangled = pool.finish(class::NAME, start + underscores);
+        pool.draft.truncate(start);
+        mangled
+    }
+
+    /// Fails if there is too little native stack to go deeper.
+    #[inline(never)]
+    pub fn is_too_deep(&mut self) -> bool {
+        let marker = core::mem::MaybeUninit::<u8>::uninit();
+        let is_too_deep = (&raw const marker).addr() < self.options.stack_limit;
+        if is_too_deep {
+            self.fail_too_deep();
+        }
+        is_too_deep
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn fail_too_deep(&mut self) {
+        let message = "maximum recursion depth exceeded during compilation";
+        self.lexer.fail_as(ErrorKind::TooDeep, self.lexer.token_span(), message, &[]);
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub fn fail(&mut self, node: Id, message: &str) {
+        self.lexer.fail(self.span(node), message);
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub fn fail_naming(&mut self, node: Id, template: &str, name: Word) {
+        self.lexer.fail_naming(self.span(node), template, name);
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub fn fail_with(&mut self, node: Id, template: &str, argument: &str) {
+        self.lexer.fail_with(self.span(node), template, argument);
+    }
+
+    pub fn span(&self, node: Id) -> Span {
+        self.tree.get(node).span
+    }
+
+    #[inline(always)]
+    fn token(&self) -> Token {
+        self.lexer.cursor.token
+    }
+
+    #[inline(always)]
+    fn advance(&mut self) {
+        self.lexer.advance();
+    }
+
+    #[inline(never)]
+    fn accept(&mut self, token: Token) -> bool {
+        let is_there = self.token() == token;
+        if is_there {
+            self.advance();
+        }
+        is_there
+    }
+
+    #[inline(never)]
+    fn expect(&mut self, token: Token) {
+        if !self.accept(token) {
+            self.fail_syntax();
+        }
+    }
+
+    fn is_soft_keyword(&self, word: Word) -> bool {
+        self.token() == Token::Name && self.lexer.cursor.word == word
+    }
+
+    /// Makes a node at the token in hand, with that token's word.
+    #[inline(never)]
+    fn begin(&mut self, kind: Kind) -> Id {
+        let Cursor { word, start, end, line, .. } = self.lexer.cursor;
+        self.tree.push(Node { kind, word, line, span: Span { start, end }, ..Node::ABSENT })
+    }
+
+    /// Makes a node of the token in hand, and moves on.
+    #[inline(never)]
+    fn take(&mut self, kind: Kind) -> Id {
+        let node = self.begin(kind);
+        self.advance();
+        node
+    }
+
+    /// The same, for a token that must be a name.
+    #[inline(never)]
+    fn take_name(&mut self, kind: Kind) -> Id {
+        if self.token() != Token::Name {
+            self.fail_syntax();
+        }
+        let node = self.begin(kind);
+        if self.lexer.cursor.is_private {
+            self.tree.edit(node).flags = flag::PRIVATE;
+        }
+        self.advance();
+        node
+    }
+
+    /// Makes a node that starts with its first child.
+    #[inline(never)]
+    fn wrap(&mut self, kind: Kind, child: Id) -> Id {
+        let &Node { line, span, .. } = self.tree.get(child);
+        self.tree.push(Node { kind, line, span, first: child, last: child, ..Node::ABSENT })
+    }
+
+    /// Appends a child, which the parser has just passed. Returns the parent.
+    #[inline(never)]
+    fn add(&mut self, parent: Id, child: Id) -> Id {
+        let node = self.tree.edit(parent);
+        node.span.end = self.lexer.cursor.previous_end;
+        let previous = core::mem::replace(&mut node.last, child);
+        if previous.exists() {
+            self.tree.edit(previous).next = child;
+        } else {
+            node.first = child;
+        }
+        parent
+    }
+
+    /// Parses an expression as the next child.
+    #[inline(never)]
+    fn add_expression(&mut self, parent: Id) -> Id {
+        let child = self.expression();
+        self.add(parent, child)
+    }
+
+    /// The same after `token`, or else an `Absent` child.
+    #[inline(never)]
+    fn add_expression_after(&mut self, parent: Id, token: Token) {
+        let child = if self.accept(token) { self.expression() } else { self.begin(Kind::Absent) };
+        self.add(parent, child);
+    }
+
+    /// Stretches a node over the token just passed.
+    #[inline(never)]
+    fn finish(&mut self, node: Id) -> Id {
+        self.tree.edit(node).span.end = self.lexer.cursor.previous_end;
+        node
+    }
+
+    /// Parses from the start of a line, and goes back there with no error if the answer is `Id::NONE`.
+    fn attempt(&mut self, parse: fn(&mut Self) -> Id) -> Id {
+        let cursor = self.lexer.cursor;
+        let node = parse(self);
+        let is_hopeless = |failure: &Failure| failure.is_lexical || failure.error.kind != ErrorKind::Syntax;
+        if !node.exists() && !self.lexer.failure.as_ref().is_some_and(is_hopeless) {
+            (self.lexer.cursor, self.lexer.failure) = (cursor, None);
+            self.lexer.brackets.clear();
+        }
+        node
+    }
+}

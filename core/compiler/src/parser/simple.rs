@@ -1,0 +1,244 @@
+//! Simple statements.
+
+use super::Parser;
+use crate::image::Constant;
+use crate::known;
+use crate::lexer::{Span, Token};
+use crate::tree::{Id, Kind, flag};
+use crate::word::{Word, class};
+
+impl Parser<'_> {
+    pub(super) fn simple_statement(&mut self) -> Id {
+        match self.token() {
+            Token::Return => {
+                let node = self.take(Kind::Return);
+                if self.token().starts_expression() {
+                    let value = self.expressions();
+                    self.add(node, value);
+                }
+                node
+            }
+            Token::Pass => self.take(Kind::Pass),
+            Token::Break => self.take(Kind::Break),
+            Token::Continue => self.take(Kind::Continue),
+            Token::Raise => self.one_or_two(Kind::Raise, Token::From),
+            Token::Assert => self.one_or_two(Kind::Assert, Token::Comma),
+            Token::Del => self.delete(),
+            Token::Global => self.declaration(Kind::Global),
+            Token::Nonlocal => self.declaration(Kind::Nonlocal),
+            Token::Import => self.import(),
+            Token::From => self.import_from(),
+            _ if self.is_soft_keyword(known::TYPE) && self.peek() == Token::Name => self.type_alias(),
+            _ => self.assignment_or_expression(),
+        }
+    }
+
+    #[inline(never)]
+    fn assignment_or_expression(&mut self) -> Id {
+        let mut last = self.yield_or_expressions();
+        let node = self.wrap(Kind::Assign, last);
+        match self.token() {
+            Token::Assign => {
+                while self.token() == Token::Assign {
+                    if self.invalid_target(last, false).exists() {
+                        self.fail_assignment(node, last);
+                    }
+                    self.advance();
+                    last = self.yield_or_expressions();
+                    self.add(node, last);
+                }
+            }
+            Token::Augmented => {
+                if !self.is_single_target(last) {
+                    self.fail_describing(last, "'%' is an illegal expression for augmented assignment");
+                }
+                let statement = self.tree.edit(node);
+                (statement.kind, statement.detail) = (Kind::Augmented, self.lexer.cursor.word.0 as u8);
+                self.advance();
+                let value = self.yield_or_expressions();
+                self.add(node, value);
+            }
+            Token::Colon => self.annotated(node, last),
+            _ => {
+                let word = self.tree.get(last).word;
+                let is_docstring = self.docstring_may_come
+                    && self.tree.kind(last) == Kind::Constant
+                    && matches!(self.lexer.pool.constant(word), Constant::Name(_) | Constant::Str(_));
+                let statement = self.tree.edit(node);
+                (statement.kind, statement.word) =
+                    (if is_docstring { Kind::Docstring } else { Kind::Expression }, word);
+            }
+        }
+        node
+    }
+
+    fn is_single_target(&self, node: Id) -> bool {
+        matches!(self.tree.kind(node), Kind::Name | Kind::Attribute | Kind::Subscript)
+    }
+
+    #[inline(never)]
+    fn annotated(&mut self, node: Id, target: Id) {
+        let colon = self.lexer.token_span();
+        self.advance();
+        if !self.is_single_target(target) {
+            match self.tree.kind(target) {
+                _ if !self.token().starts_expression() => self.lexer.fail(colon, "invalid syntax"),
+                Kind::Tuple | Kind::List => {
+                    let place = if self.is_bare(target, Kind::Tuple) { self.tree.first(target) } else { target };
+                    self.lexer.fail_with(
+                        self.span(place),
+                        "only single target (not %) can be annotated",
+                        self.describe(target),
+                    );
+                }
+                _ => self.fail(target, "illegal target for annotation"),
+            }
+        }
+        self.tree.edit(node).kind = Kind::Annotated;
+        self.add_expression(node);
+        if self.accept(Token::Assign) {
+            let value = self.yield_or_expressions();
+            self.add(node, value);
+        }
+    }
+
+    /// `raise` or `assert`.
+    #[inline(never)]
+    fn one_or_two(&mut self, kind: Kind, separator: Token) -> Id {
+        let node = self.take(kind);
+        if kind == Kind::Assert || self.token().starts_expression() {
+            self.add_expression(node);
+            if self.accept(separator) {
+                self.add_expression(node);
+            }
+        }
+        node
+    }
+
+    #[inline(never)]
+    fn delete(&mut self) -> Id {
+        let node = self.take(Kind::Delete);
+        let targets = self.expressions();
+        self.check_target(targets, true);
+        self.add(node, targets)
+    }
+
+    #[inline(never)]
+    fn declaration(&mut self, kind: Kind) -> Id {
+        let node = self.take(kind);
+        loop {
+            let name = self.take_name(Kind::Name);
+            self.add(node, name);
+            if !self.accept(Token::Comma) {
+                return node;
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn type_alias(&mut self) -> Id {
+        let node = self.take(Kind::TypeAlias);
+        let name = self.take_name(Kind::Name);
+        self.add(node, name);
+        let parameters = self.type_parameters();
+        self.add(node, parameters);
+        self.expect(Token::Assign);
+        self.statement_flags |= flag::INVOLVES_SCOPES;
+        self.add_expression(node)
+    }
+
+    /// An `Alias` for a name, whose first part is for now the name that it binds.
+    fn dotted_name(&mut self, allows_dots: bool) -> Id {
+        let root = self.take_name(Kind::Name);
+        let alias = self.wrap(Kind::Alias, root);
+        let (mut name, flags) = (self.tree.get(root).word, self.tree.get(root).flags);
+        if allows_dots && self.token() == Token::Dot {
+            let draft = self.lexer.pool.draft.len();
+            self.lexer.pool.draft_text(name);
+            while self.accept(Token::Dot) {
+                let part = self.take_name(Kind::Name);
+                self.lexer.pool.draft.push(b'.');
+                self.lexer.pool.draft_text(self.tree.get(part).word);
+            }
+            name = self.lexer.pool.finish(class::NAME, draft);
+        }
+        let node = self.tree.edit(alias);
+        (node.word, node.flags) = (name, flags);
+        self.finish(alias)
+    }
+
+    fn add_alias(&mut self, statement: Id, allows_dots: bool) {
+        let alias = self.dotted_name(allows_dots);
+        if self.accept(Token::As) {
+            let name = self.take_name(Kind::Name);
+            let node = self.tree.edit(alias);
+            (node.first, node.detail) = (name, 1);
+        }
+        self.add(statement, alias);
+    }
+
+    #[inline(never)]
+    fn import(&mut self) -> Id {
+        let node = self.take(Kind::Import);
+        self.expect_imported_names();
+        loop {
+            self.add_alias(node, true);
+            if !self.accept(Token::Comma) {
+                break;
+            }
+        }
+        if self.accept(Token::From) {
+            let module = self.dotted_name(true);
+            let span = Span { start: self.span(node).start, end: self.span(module).end };
+            self.lexer.fail(span, "Did you mean to use 'from ... import ...' instead?");
+        }
+        node
+    }
+
+    fn expect_imported_names(&mut self) {
+        if self.token() == Token::Newline {
+            self.lexer.fail(Span::at(self.lexer.cursor.start), "Expected one or more names after 'import'");
+        }
+    }
+
+    #[inline(never)]
+    fn import_from(&mut self) -> Id {
+        let node = self.take(Kind::ImportFrom);
+        let mut dots = 0;
+        while matches!(self.token(), Token::Dot | Token::Ellipsis) {
+            dots += if self.token() == Token::Dot { 1 } else { 3 };
+            self.advance();
+        }
+        let level = self.begin(Kind::Constant);
+        self.tree.edit(level).word = Word::small(dots);
+        self.add(node, level);
+        self.tree.edit(node).word = known::EMPTY;
+        if dots == 0 || self.token() != Token::Import {
+            let module = self.dotted_name(true);
+            let (name, flags) = (self.tree.get(module).word, self.tree.get(module).flags);
+            let statement = self.tree.edit(node);
+            (statement.word, statement.flags) = (name, flags);
+        }
+        self.expect(Token::Import);
+        self.expect_imported_names();
+        if self.token() == Token::Star {
+            self.tree.edit(level).span = self.lexer.token_span();
+            self.advance();
+            return self.finish(node);
+        }
+        let is_parenthesized = self.accept(Token::LeftParen);
+        loop {
+            self.add_alias(node, false);
+            if !self.accept(Token::Comma) || is_parenthesized && self.token() == Token::RightParen {
+                break;
+            }
+            if self.token() == Token::Newline {
+                self.fail_here("trailing comma not allowed without surrounding parentheses");
+            }
+        }
+        if is_parenthesized {
+            self.expect(Token::RightParen);
+        }
+        self.finish(node)
+    }
+}

@@ -1,0 +1,242 @@
+//! String literals, f-strings and docstrings.
+
+use super::Parser;
+use crate::Mode;
+use crate::known;
+use crate::lexer::{FIELD_BRACE, Quote, Span, Stop, Token};
+use crate::tree::{Id, Kind};
+use crate::word::{Word, class};
+
+/// How deep fields may nest in format specifications.
+const MAX_FIELD_DEPTH: u32 = 2;
+
+impl Parser<'_> {
+    /// Adjacent string literals, as a `Constant` or a `Joined`.
+    #[inline(never)]
+    pub(super) fn strings(&mut self) -> Id {
+        let node = self.begin(Kind::Constant);
+        let (start, draft) = (self.lexer.cursor.start, self.lexer.pool.draft.len());
+        let is_bytes = self.lexer.quote().is_bytes();
+        let mut is_mixed = false;
+        while self.token() == Token::String {
+            let quote = self.lexer.quote();
+            is_mixed |= quote.is_bytes() != is_bytes;
+            if quote.is_format() {
+                self.tree.edit(node).kind = Kind::Joined;
+            }
+            while self.lexer.string_piece(quote, false) == Stop::Field {
+                self.field(node, quote, draft, 0);
+            }
+            self.advance();
+        }
+        if is_mixed {
+            self.fail_here("cannot mix bytes and nonbytes literals");
+        }
+        if self.tree.kind(node) == Kind::Joined {
+            self.add_text(node, draft);
+        } else {
+            let is_statement =
+                start == self.statement_start && matches!(self.token(), Token::Newline | Token::Semicolon);
+            self.tree.edit(node).word = if is_bytes {
+                self.lexer.pool.finish(class::BYTES, draft)
+            } else if is_statement && self.options.mode != Mode::Expression {
+                self.lone_string(draft)
+            } else {
+                self.lexer.pool.finish_string(draft)
+            };
+        }
+        self.finish(node)
+    }
+
+    /// Keeps a string that is a statement by itself out of the image, unless something can see it.
+    #[inline(never)]
+    fn lone_string(&mut self, draft: usize) -> Word {
+        let pool = &mut self.lexer.pool;
+        let word = if self.docstring_may_come && !self.options.strip_docstrings {
+            let cleaned = clean_docstring(&mut pool.draft, draft);
+            pool.finish_string(cleaned)
+        } else if self.options.mode == Mode::Interactive {
+            pool.finish_string(draft)
+        } else {
+            known::EMPTY
+        };
+        pool.draft.truncate(draft);
+        word
+    }
+
+    /// Makes the text drafted so far a part of an f-string.
+    fn add_text(&mut self, joined: Id, draft: usize) {
+        if self.lexer.pool.draft.len() > draft {
+            let text = self.begin(Kind::Constant);
+            self.tree.edit(text).word = self.lexer.pool.finish_string(draft);
+            self.add(joined, text);
+        }
+    }
+
+    /// Parses a replacement field, whose opening brace the lexer has just passed.
+    #[inline(never)]
+    fn field(&mut self, joined: Id, quote: Quote, draft: usize, depth: u32) {
+        let text_start = self.lexer.cursor.end;
+        if depth > MAX_FIELD_DEPTH {
+            return self.lexer.fail(Span::at(text_start - 1), "f-string: expressions nested too deeply");
+        }
+        self.add_text(joined, draft);
+        let outer_quote = self.lexer.enclosing_quote.replace(quote);
+        self.lexer.open_bracket(FIELD_BRACE);
+        self.lexer.seek(text_start, self.lexer.end_line());
+        let field = self.field_value();
+        let mut expected = "'=', or '!', or ':', or '}'";
+        let is_debug = self.accept(Token::Assign);
+        if is_debug {
+            self.lexer.draft_source(Span { start: text_start, end: self.lexer.cursor.start });
+            self.add_text(joined, draft);
+            expected = "'!', or ':', or '}'";
+        }
+        if self.token() == Token::Bang {
+            self.tree.edit(field).detail = self.conversion();
+            expected = "':' or '}'";
+        } else if is_debug && self.token() == Token::RightBrace {
+            self.tree.edit(field).detail = b'r';
+        }
+        match self.token() {
+            Token::RightBrace => {}
+            Token::Colon | Token::Walrus => {
+                let specification = self.begin(Kind::Joined);
+                self.lexer.cursor.end = self.lexer.cursor.start + 1;
+                while self.lexer.string_piece(quote, true) == Stop::Field {
+                    self.field(specification, quote, draft, depth + 1);
+                }
+                self.add_text(specification, draft);
+                self.add(field, specification);
+                self.lexer.brackets.pop();
+            }
+            Token::String if self.lexer.closes_enclosing_quote() => self.fail_here("f-string: expecting '}'"),
+            _ => {
+                self.suggest_comma(self.tree.first(field));
+                self.lexer.fail_with(self.lexer.token_span(), "f-string: expecting %", expected);
+            }
+        }
+        self.lexer.enclosing_quote = outer_quote;
+        self.add(joined, field);
+    }
+
+    fn field_value(&mut self) -> Id {
+        let symbol = match self.token() {
+            Token::Assign => "=",
+            Token::Bang => "!",
+            Token::Colon | Token::Walrus => ":",
+            Token::RightBrace => "}",
+            _ => "",
+        };
+        let first_token = self.lexer.token_span();
+        if !symbol.is_empty() {
+            self.lexer.fail_with(first_token, "f-string: valid expression required before '%'", symbol);
+        }
+        let value = self.yield_or_expressions();
+        self.explain_field_error(first_token);
+        self.wrap(Kind::Field, value)
+    }
+
+    /// The letter after `!`.
+    fn conversion(&mut self) -> u8 {
+        let bang = self.lexer.token_span();
+        self.advance();
+        let (span, name) = (self.lexer.token_span(), self.lexer.cursor.word);
+        match self.token() {
+            Token::Colon | Token::RightBrace => self.fail_here("f-string: missing conversion character"),
+            Token::Name if span.start != bang.end => {
+                let span = Span { start: bang.start, end: span.end };
+                self.lexer.fail(span, "f-string: conversion type must come right after the exclamanation mark");
+            }
+            Token::Name => {
+                if let &[letter @ (b's' | b'r' | b'a')] = self.lexer.pool.text(name) {
+                    self.advance();
+                    return letter;
+                }
+                let template = "f-string: invalid conversion character '%': expected 's', 'r', or 'a'";
+                self.lexer.fail_naming(span, template, name);
+            }
+            Token::String if self.lexer.closes_enclosing_quote() => self.fail_here("f-string: expecting '}'"),
+            _ => self.fail_here("f-string: invalid conversion character"),
+        }
+        0
+    }
+
+    /// The text of an annotation under `from __future__ import annotations`: its source on one line.
+    pub fn annotation_text(&mut self, annotation: Id) -> Word {
+        let Span { start, end } = self.span(annotation);
+        let draft = self.lexer.pool.draft.len();
+        let (mut quote, mut in_comment, mut space_is_due) = (0, false, false);
+        let has_single_quote = self.lexer.window.span(start, end).iter().any(|&byte| byte == b'\'');
+        for at in start..end {
+            let mut byte = self.lexer.window.byte(at);
+            let text = &mut self.lexer.pool.draft;
+            if quote == 0 {
+                in_comment = byte == b'#' || in_comment && byte != b'\n';
+                if in_comment || byte <= b' ' || byte == b'\\' {
+                    space_is_due = true;
+                    continue;
+                }
+                let previous = text.get(draft..).and_then(|text| text.last()).copied().unwrap_or(b'(');
+                let is_closer = matches!(byte, b')' | b']');
+                if byte == b']' && previous == b',' && space_is_due {
+                    text.pop();
+                } else if (space_is_due || previous == b',') && !is_closer && !matches!(previous, b'(' | b'[') {
+                    text.push(b' ');
+                }
+                space_is_due = false;
+            }
+            if matches!(byte, b'"' | b'\'') && (quote == 0 || quote == byte) {
+                quote ^= byte;
+                byte = if has_single_quote { byte } else { b'\'' };
+            }
+            text.push(byte);
+        }
+        self.lexer.pool.finish_string(draft)
+    }
+}
+
+/// Expands the tabs of the text from `start` on and removes its margin, as CPython does to a docstring.
+/// Returns where the result starts.
+fn clean_docstring(text: &mut crate::memory::Stack<u8>, mut start: usize) -> usize {
+    if text[start..].iter().any(|&byte| byte == b'\t') {
+        let (end, mut column) = (text.len(), 0usize);
+        for at in core::mem::replace(&mut start, end)..end {
+            let byte = text[at];
+            for _ in 0..if byte == b'\t' { 8 - column % 8 } else { 1 } {
+                text.push(if byte == b'\t' { b' ' } else { byte });
+                column = if matches!(byte, b'\n' | b'\r') { 0 } else { column + usize::from(byte & 0xc0 != 0x80) };
+            }
+        }
+    }
+    // `indent` counts the spaces at the start of a line, until something else comes.
+    let (mut margin, mut indent) = (usize::MAX, None);
+    for &byte in &text[start..] {
+        indent = match (byte, indent) {
+            (b'\n', _) => Some(0),
+            (b' ', Some(count)) => Some(count + 1),
+            (_, Some(count)) => {
+                margin = margin.min(count);
+                None
+            }
+            _ => None,
+        };
+    }
+    let margin = match margin.min(indent.filter(|&count| count > 0).unwrap_or(usize::MAX)) {
+        usize::MAX => 0,
+        margin => margin,
+    };
+    let (mut end, mut to_skip) = (start, usize::MAX);
+    for at in start..text.len() {
+        let byte = text[at];
+        if byte == b' ' && to_skip > 0 {
+            to_skip -= 1;
+        } else {
+            to_skip = if byte == b'\n' { margin } else { 0 };
+            text[end] = byte;
+            end += 1;
+        }
+    }
+    text.truncate(end);
+    start
+}

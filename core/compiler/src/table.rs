@@ -1,0 +1,188 @@
+//! Sets and maps of 32-bit keys, over a single instantiation of hashbrown.
+
+use core::mem::ManuallyDrop;
+
+use hashbrown::HashTable;
+
+use crate::memory::{Scratch, Stack};
+
+/// Spreads a key's bits to both ends, where hashbrown looks.
+#[inline(always)]
+pub const fn scramble(key: u32) -> u32 {
+    let product = key.wrapping_mul(0x9e37_79b1);
+    product ^ product >> 16
+}
+
+fn widen(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
+/// A hash table of numbers that stand for something kept elsewhere.
+pub struct Table<'a>(ManuallyDrop<HashTable<u32, &'a Scratch<'a>>>);
+
+impl<'a> Table<'a> {
+    pub fn new(scratch: &'a Scratch<'a>) -> Self {
+        Table(ManuallyDrop::new(HashTable::new_in(scratch)))
+    }
+
+    #[inline(never)]
+    pub fn find(&self, hash: u32, matches: &dyn Fn(u32) -> bool) -> Option<u32> {
+        self.0.find(widen(hash), |&item| matches(item)).copied()
+    }
+
+    /// Makes room for `count` more items.
+    #[inline(never)]
+    pub fn reserve(&mut self, count: usize, hash_of: &dyn Fn(u32) -> u32) -> bool {
+        self.0.try_reserve(count, hasher(hash_of)).is_ok()
+    }
+
+    #[inline(never)]
+    pub fn insert(&mut self, hash: u32, item: u32, hash_of: &dyn Fn(u32) -> u32) {
+        if self.reserve(1, hash_of) {
+            self.0.insert_unique(widen(hash), item, hasher(hash_of));
+        }
+    }
+
+    #[cold]
+    fn release(&mut self) {
+        let scratch = *self.0.allocator();
+        *self.0 = HashTable::new_in(scratch);
+    }
+}
+
+/// One closure type for every caller, and so one copy of the code that rehashes.
+fn hasher(hash_of: &dyn Fn(u32) -> u32) -> impl Fn(&u32) -> u64 {
+    |&item| widen(hash_of(item))
+}
+
+/// Keys in the order of their arrival. Most sets are small, so only keys past the first few are hashed.
+pub struct Set<'a> {
+    keys: Stack<'a, u32>,
+    later: Table<'a>,
+}
+
+const SEARCHED: usize = 32;
+
+impl<'a> Set<'a> {
+    #[inline(never)]
+    pub fn new(scratch: &'a Scratch<'a>) -> Self {
+        Set { keys: Stack::new(scratch), later: Table::new(scratch) }
+    }
+
+    #[inline(always)]
+    pub fn keys(&self) -> &[u32] {
+        &self.keys
+    }
+
+    #[inline(never)]
+    pub fn find(&self, key: u32) -> Option<usize> {
+        let keys = self.keys();
+        let mut index = if keys.len() > SEARCHED { SEARCHED } else { keys.len() };
+        while index != 0 {
+            index -= 1;
+            if keys[index] == key {
+                return Some(index);
+            }
+        }
+        if keys.len() > SEARCHED { self.find_later(key) } else { None }
+    }
+
+    #[inline(never)]
+    fn find_later(&self, key: u32) -> Option<usize> {
+        self.later.find(scramble(key), &|index| self.keys[index as usize] == key).map(|index| index as usize)
+    }
+
+    /// Adds a key that is not there yet, and returns its index.
+    #[inline(never)]
+    pub fn push(&mut self, key: u32) -> usize {
+        let index = self.keys.len();
+        if self.keys.push(key) && index >= SEARCHED {
+            self.later.insert(scramble(key), index as u32, &|index| scramble(self.keys[index as usize]));
+        }
+        index
+    }
+
+    /// The index of a key, which is added if it is new.
+    #[inline(never)]
+    pub fn index(&mut self, key: u32) -> usize {
+        match self.find(key) {
+            Some(index) => index,
+            None => self.push(key),
+        }
+    }
+
+    /// Returns whether the key is new.
+    pub fn insert(&mut self, key: u32) -> bool {
+        self.keys.len() == self.index(key)
+    }
+
+    #[inline(never)]
+    pub fn clear(&mut self) {
+        if self.keys.len() > SEARCHED {
+            self.later.release();
+        }
+        self.keys.clear();
+    }
+}
+
+pub struct Map<'a> {
+    values: Stack<'a, u32>,
+    keys: Set<'a>,
+}
+
+impl<'a> Map<'a> {
+    #[inline(never)]
+    pub fn new(scratch: &'a Scratch<'a>) -> Self {
+        Map { values: Stack::new(scratch), keys: Set::new(scratch) }
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.values.len()
+    }
+
+    #[inline(always)]
+    pub fn index_of(&self, key: u32) -> Option<usize> {
+        self.keys.find(key)
+    }
+
+    #[inline(always)]
+    pub fn get(&self, key: u32) -> Option<u32> {
+        self.values.get(self.keys.find(key)?).copied()
+    }
+
+    /// The key and value that arrived at `index`.
+    #[inline(never)]
+    pub fn at(&self, index: usize) -> Option<(u32, u32)> {
+        Some((*self.keys.keys().get(index)?, *self.values.get(index)?))
+    }
+
+    /// Adds a key that is not there yet, and returns its index.
+    #[inline(never)]
+    pub fn push(&mut self, key: u32, value: u32) -> usize {
+        self.values.push(value);
+        self.keys.push(key)
+    }
+
+    /// Sets bits in a key's value, which starts as zero, and returns the value that it had.
+    #[inline(never)]
+    pub fn set_bits(&mut self, key: u32, bits: u32) -> u32 {
+        if let Some(index) = self.keys.find(key)
+            && let Some(value) = self.values.get_mut(index)
+        {
+            return core::mem::replace(value, *value | bits);
+        }
+        self.push(key, bits);
+        0
+    }
+
+    /// Changes a key's value. Returns whether the key was there.
+    pub fn replace(&mut self, key: u32, value: u32) -> bool {
+        self.keys.find(key).and_then(|index| self.values.get_mut(index)).map(|old| *old = value).is_some()
+    }
+
+    pub fn clear(&mut self) {
+        self.keys.clear();
+        self.values.clear();
+    }
+}

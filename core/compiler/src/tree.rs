@@ -1,0 +1,304 @@
+//! The syntax tree of a simple statement, or of the header of a compound one.
+
+use crate::lexer::Span;
+use crate::memory::{Scratch, Stack};
+use crate::word::Word;
+
+/// Each kind is shown with its children. One in brackets may be `Absent`, or left off if it is the last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(u8)]
+pub enum Kind {
+    Absent,
+    /// The word is the value.
+    Constant,
+    /// The word is the name.
+    Name,
+    /// Object. The word is the name.
+    Attribute,
+    /// Object, index.
+    Subscript,
+    /// Callee, positional arguments, then `Keyword` and `DoubleStarred` ones.
+    Call,
+    /// Left, right. The detail is a `BinaryOp`.
+    Binary,
+    /// Operand. The detail counts from `Op::Negate`.
+    Unary,
+    Not,
+    /// Operands.
+    And,
+    Or,
+    /// Operands, each after the first with its `comparison`.
+    Compare,
+    /// Value if true, condition, value if false.
+    Conditional,
+    /// Items.
+    Tuple,
+    List,
+    Set,
+    /// `Pair` and `DoubleStarred` items.
+    Dict,
+    /// Key, value.
+    Pair,
+    Starred,
+    DoubleStarred,
+    /// Value. The word is the name.
+    Keyword,
+    /// The items of a long display that were not kept, and are parsed again when wanted.
+    Rest,
+    /// \[Start\], \[stop\], \[step\].
+    Slice,
+    /// The `Constant` and `Field` parts of an f-string.
+    Joined,
+    /// Value, \[format specification\]. The detail is the letter of the conversion.
+    Field,
+    /// `Name`, value.
+    Walrus,
+    /// \[Value\].
+    Yield,
+    YieldFrom,
+    Await,
+    /// `Parameters`, body.
+    Lambda,
+    /// Element, then `For` clauses and conditions. The detail is a `Display`.
+    Comprehension,
+    /// The last base of a class that has type parameters.
+    GenericBase,
+
+    /// Nodes that only make sense to their parent: parameters, decorators, a `with` item and its target.
+    Group,
+    /// \[Annotation\], \[default\]. The word is the name, and the detail a `Passing`.
+    Parameter,
+    /// \[Bound\], \[default\]. The word is the name, and the detail a `TypeParameterKind`.
+    TypeParameter,
+    /// The `Name` that is bound. The word is what is imported, and the detail is 1 if there is an `as`.
+    Alias,
+    /// Pattern, `Name`. Other patterns are written as the expressions that they look like.
+    As,
+
+    Expression,
+    /// The word is the text.
+    Docstring,
+    /// Targets, value.
+    Assign,
+    /// Target, value. The detail is a `BinaryOp`.
+    Augmented,
+    Return,
+    /// \[Exception\], \[cause\].
+    Raise,
+    /// Condition, \[message\].
+    Assert,
+    Delete,
+    Pass,
+    Break,
+    Continue,
+    /// Target, annotation, \[value\].
+    Annotated,
+    Global,
+    Nonlocal,
+    /// `Alias` nodes.
+    Import,
+    /// The level, then `Alias` nodes, or none for a star. The word is the module.
+    ImportFrom,
+    /// `Name`, type parameters, value.
+    TypeAlias,
+
+    // A block follows each of these, up to an `End`.
+    If,
+    While,
+    /// Target, iterable.
+    For,
+    Try,
+    With,
+    Match,
+    /// Decorators, `Name`, type parameters, parameters, \[return annotation\].
+    Def,
+    /// Decorators, `Name`, type parameters, and a `Call` with no callee.
+    Class,
+    Elif,
+    Else,
+    /// \[Type\], \[`Name`\]. The detail is 1 for `except*`.
+    Except,
+    Finally,
+    /// Pattern, \[guard\].
+    Case,
+    /// The detail is the `Token` that comes next.
+    End,
+}
+
+impl Kind {
+    #[inline(always)]
+    pub fn is_between(self, first: Kind, last: Kind) -> bool {
+        (self as u8).wrapping_sub(first as u8) <= last as u8 - first as u8
+    }
+}
+
+pub mod flag {
+    /// On a node with a name: it starts with two underscores.
+    pub const PRIVATE: u8 = 1;
+    pub const PARENTHESIZED: u8 = 2;
+    pub const ASYNC: u8 = 4;
+    /// On a call: it has `*` or `**`.
+    pub const UNPACKS: u8 = 8;
+    /// On a statement: a local may change while the statement is being evaluated.
+    pub const HAS_WALRUS: u8 = 16;
+    /// On a statement: it has an expression that makes a scope or depends on the kind of scope.
+    pub const INVOLVES_SCOPES: u8 = 32;
+    /// On an expression: it has been found not to be a constant.
+    pub const VARIES: u8 = 64;
+}
+
+/// Comparisons that are not a `CompareOp`, numbered as their opcodes are from `Op::Less`.
+pub mod comparison {
+    pub const IS: u8 = 6;
+    pub const IS_NOT: u8 = 7;
+    pub const IN: u8 = 8;
+    pub const NOT_IN: u8 = 9;
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Display {
+    Generator,
+    List,
+    Set,
+    Dict,
+}
+
+/// How a parameter gets its argument, in the order of their registers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Passing {
+    PositionalOnly,
+    Positional,
+    KeywordOnly,
+    VarPositional,
+    VarKeywords,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Id(u32);
+
+impl Id {
+    /// No node. It reads as an `Absent` one with no children and no sibling.
+    pub const NONE: Id = Id(u32::MAX);
+
+    #[inline(always)]
+    pub fn exists(self) -> bool {
+        self != Id::NONE
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Node {
+    pub kind: Kind,
+    pub detail: u8,
+    pub flags: u8,
+    pub comparison: u8,
+    pub word: Word,
+    pub first: Id,
+    pub last: Id,
+    pub next: Id,
+    pub line: u32,
+    pub span: Span,
+}
+
+impl Node {
+    pub const ABSENT: Node = Node {
+        kind: Kind::Absent,
+        detail: 0,
+        flags: 0,
+        comparison: 0,
+        word: Word::NONE,
+        first: Id::NONE,
+        last: Id::NONE,
+        next: Id::NONE,
+        line: 0,
+        span: Span { start: 0, end: 0 },
+    };
+
+    #[inline(always)]
+    pub fn has(&self, flag: u8) -> bool {
+        self.flags & flag != 0
+    }
+}
+
+pub struct Tree<'a> {
+    pub nodes: Stack<'a, Node>,
+    /// Takes the writes to a node for which there was no memory.
+    sink: Node,
+}
+
+impl<'a> Tree<'a> {
+    pub fn new(scratch: &'a Scratch<'a>) -> Self {
+        let mut nodes = Stack::new(scratch);
+        nodes.reserve(64);
+        Tree { nodes, sink: Node::ABSENT }
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, node: Node) -> Id {
+        let id = Id(self.nodes.len() as u32);
+        if self.nodes.push_inline(node) { id } else { Id::NONE }
+    }
+
+    #[inline(always)]
+    pub fn read(&self, id: Id) -> &Node {
+        self.nodes.get(id.0 as usize).unwrap_or(&Node::ABSENT)
+    }
+
+    #[inline(never)]
+    pub fn get(&self, id: Id) -> &Node {
+        self.read(id)
+    }
+
+    #[inline(never)]
+    pub fn edit(&mut self, id: Id) -> &mut Node {
+        self.nodes.get_mut(id.0 as usize).unwrap_or(&mut self.sink)
+    }
+
+    #[inline(never)]
+    pub fn kind(&self, id: Id) -> Kind {
+        self.read(id).kind
+    }
+
+    #[inline(never)]
+    pub fn first(&self, id: Id) -> Id {
+        self.read(id).first
+    }
+
+    #[inline(never)]
+    pub fn next(&self, id: Id) -> Id {
+        self.read(id).next
+    }
+
+    #[inline(never)]
+    pub fn second(&self, id: Id) -> Id {
+        self.read(self.read(id).first).next
+    }
+
+    pub fn is_present(&self, id: Id) -> bool {
+        self.kind(id) != Kind::Absent
+    }
+
+    pub fn count_children(&self, id: Id) -> u32 {
+        let (mut child, mut count) = (self.first(id), 0);
+        while child.exists() {
+            (child, count) = (self.next(child), count + 1);
+        }
+        count
+    }
+}
+
+/// Runs the body for a node and each later sibling. `$tree` is not borrowed while the body runs.
+macro_rules! for_siblings {
+    ($node:ident from $first:expr, in $tree:expr, $body:block) => {{
+        let mut following = $first;
+        while following.exists() {
+            let $node = following;
+            following = $tree.next($node);
+            $body
+        }
+    }};
+}
+pub(crate) use for_siblings;
