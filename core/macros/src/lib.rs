@@ -1,1 +1,49 @@
-//! Declares built-in functions and object layouts.
+//! Declares built-in functions and object layouts. `docs/builtins-in-rust.md` shows their use.
+
+mod methods;
+mod names;
+mod object;
+mod signature;
+
+use proc_macro::TokenStream;
+use syn::parse_macro_input;
+
+fn finish(expansion: syn::Result<proc_macro2::TokenStream>) -> TokenStream {
+    expansion.unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// Makes a struct the layout of heap objects: `#[object(TYPE)]`, `#[object(TYPE, values)]` or `#[object(TYPE, bytes)]`.
+#[proc_macro_attribute]
+pub fn object(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    finish(object::expand(parse_macro_input!(arguments), parse_macro_input!(item)))
+}
+
+/// Makes each function of an `impl` a method of the listed types, in a table named `TYPE_METHODS` for each.
+#[proc_macro_attribute]
+pub fn methods(owners: TokenStream, item: TokenStream) -> TokenStream {
+    finish(methods::expand(methods::Table::Methods, parse_macro_input!(owners), parse_macro_input!(item)))
+}
+
+/// Makes each function of an `impl` a function of a module, in a table named `MODULE_FUNCTIONS`.
+#[proc_macro_attribute]
+pub fn functions(owners: TokenStream, item: TokenStream) -> TokenStream {
+    finish(methods::expand(methods::Table::Functions, parse_macro_input!(owners), parse_macro_input!(item)))
+}
+
+/// Declares the strings that are interned in ROM, and a handle to each.
+#[proc_macro]
+pub fn rom_names(list: TokenStream) -> TokenStream {
+    names::expand(parse_macro_input!(list)).into()
+}
+
+/// The order of every table that is searched by name.
+fn table_order(name: &str) -> (usize, String) {
+    (name.len(), name.to_owned())
+}
+
+/// Runs a function from RAM, when the feature `hot-code-in-ram` is on.
+#[proc_macro_attribute]
+pub fn hot(_: TokenStream, item: TokenStream) -> TokenStream {
+    let item = proc_macro2::TokenStream::from(item);
+    quote::quote!(#[cfg_attr(feature = "hot-code-in-ram", unsafe(link_section = ".data.hot"), allow(unsafe_code))] #item).into()
+}

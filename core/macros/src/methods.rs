@@ -1,0 +1,118 @@
+//! `#[methods]` and `#[functions]`: each function becomes a thin adapter and a row in a sorted table.
+
+use std::collections::BTreeMap;
+
+use proc_macro2::{Span, TokenStream};
+use quote::{format_ident, quote};
+use syn::ext::IdentExt;
+use syn::parse::{Parse, ParseStream};
+use syn::punctuated::Punctuated;
+use syn::{Error, Ident, ImplItem, ImplItemFn, ItemImpl, LitByteStr, Token, Type};
+
+use crate::signature::{self, Receiver, take_attribute, take_name};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Table {
+    Methods,
+    Functions,
+}
+
+pub struct Owners(Punctuated<Ident, Token![,]>);
+
+impl Parse for Owners {
+    fn parse(input: ParseStream) -> syn::Result<Self> {
+        Punctuated::parse_terminated(input).map(Owners)
+    }
+}
+
+struct Row {
+    /// A variant of `NativeKind`.
+    kind: TokenStream,
+    required: u8,
+    most: u8,
+    keywords: Vec<u8>,
+    body: TokenStream,
+}
+
+pub fn expand(table: Table, Owners(owners): Owners, mut item: ItemImpl) -> syn::Result<TokenStream> {
+    let mut rows = BTreeMap::new();
+    for member in &mut item.items {
+        if let ImplItem::Fn(function) = member {
+            add_row(table, function, &item.self_ty, &mut rows)?;
+        }
+    }
+
+    let object = quote!(::anthill_core::object);
+    let (suffix, make) = match table {
+        Table::Methods => ("METHODS", quote!(of_type)),
+        Table::Functions => ("FUNCTIONS", quote!(of_module)),
+    };
+    let adapter = |name: &str| format_ident!("adapt_{}_{}", owners[0].to_string().to_lowercase(), name);
+    let adapters = rows.iter().map(|((_, name), Row { body, .. })| {
+        let adapter = adapter(name);
+        quote! {
+            #[allow(non_snake_case, unused_variables, clippy::unit_arg)]
+            fn #adapter(call: &#object::NativeCall<'_>, vm: &mut ::anthill_core::heap::Vm<'_>)
+                -> ::anthill_core::error::Result<#object::Returned> { #body }
+        }
+    });
+    let count = rows.len();
+    let tables = owners.iter().map(|owner| {
+        let table = format_ident!("{owner}_{suffix}");
+        let entries = rows.iter().map(|((length, name), Row { kind, required, most, keywords, .. })| {
+            let text = LitByteStr::new(&[name.as_bytes(), keywords].concat(), Span::call_site());
+            let (adapter, length) = (adapter(name), *length as u8);
+            quote!(#object::Native::#make(&#owner, #object::NativeKind::#kind, #text, [#length, #required, #most], #adapter))
+        });
+        quote!(pub static #table: [#object::Native; #count] = [#(#entries),*];)
+    });
+    Ok(quote! {
+        #[allow(non_snake_case, clippy::too_many_arguments, clippy::wrong_self_convention)]
+        #item
+        #(#adapters)*
+        #(#tables)*
+    })
+}
+
+fn add_row(
+    table: Table,
+    function: &mut ImplItemFn,
+    container: &Type,
+    rows: &mut BTreeMap<(usize, String), Row>,
+) -> syn::Result<()> {
+    let ident = function.sig.ident.clone();
+    let mut has = |attribute| take_attribute(&mut function.attrs, attribute).is_some();
+    let (getter, setter, class, free) = (has("getter"), has("setter"), has("class_method"), has("static_method"));
+    let name = take_name(&mut function.attrs)?.unwrap_or_else(|| {
+        let name = ident.unraw().to_string();
+        name.strip_prefix("set_").filter(|_| setter).unwrap_or(&name).to_owned()
+    });
+    let (kind, receiver) = match name.as_str() {
+        _ if table == Table::Functions || free => (quote!(Function), Receiver::None),
+        _ if getter || setter => (quote!(Accessor), Receiver::Instance),
+        _ if class => (quote!(ClassMethod), Receiver::Class),
+        "__new__" => (quote!(Function), Receiver::ClassToMake),
+        _ => (quote!(Method), Receiver::Instance),
+    };
+
+    let signature::Signature { required, most, keywords, arguments } = signature::parse(function, receiver)?;
+    let fallible = matches!(&function.sig.output,
+        syn::ReturnType::Type(_, ty) if signature::type_name(ty).is_some_and(|name| name == "Result"));
+    let unwrap = fallible.then(|| quote!(?));
+    let deliver = if name == "__next__" { quote!(next_item) } else { quote!(new) };
+    let body = quote!(::anthill_core::object::Returned::#deliver(<#container>::#ident(#(#arguments),*)#unwrap, vm));
+
+    let key = crate::table_order(&name);
+    match rows.get_mut(&key) {
+        // An accessor is called with one argument to get, and with two to set or delete.
+        Some(getter) if setter => {
+            let get = &getter.body;
+            getter.body = quote!(if call.args.positional().len() == 1 { #get } else { #body });
+            // No accessor is given three arguments: that count marks one that can be deleted.
+            getter.most = if required == 1 { 3 } else { 2 };
+        }
+        None if !setter => drop(rows.insert(key, Row { kind, required, most, keywords, body })),
+        _ => return Err(Error::new(ident.span(), "a name is declared once, and a setter follows its getter")),
+    }
+    Ok(())
+}

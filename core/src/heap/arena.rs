@@ -1,0 +1,165 @@
+//! The one block of memory, and how the heap and the stack share it.
+//!
+//! ```text
+//!   base          top    limit                             stack_limit   stack_pointer   end
+//!    | objects ->  |      | collector's tables, reserve, slack |        <- | frames, handles |
+//! ```
+//!
+//! Allocating and pushing a frame each test one limit. When either is reached the free space is
+//! divided again, and only when there is none left does the collector run.
+
+use core::cell::Cell;
+use core::mem::MaybeUninit;
+
+use anthill_macros::hot;
+
+use super::WORD;
+
+/// Room below `stack_limit` for handles, so that making one cannot fail.
+const SLACK: usize = 256 * WORD;
+/// Held back until memory runs out, so that `MemoryError` can be caught and printed.
+const RESERVE: usize = 384 * WORD;
+/// The collector needs two words for each block of this many.
+const BLOCK_WORDS: usize = usize::BITS as usize;
+/// The tables of the last, partial block, and the least that is worth calling a mark stack.
+const COLLECTOR_MINIMUM: usize = 16 * WORD;
+/// A large arena is collected once it has grown by this, or by what was live if that is more.
+const LEAST_GROWTH: usize = 1 << 20;
+/// The stress mode slides the heap between its two places, this far apart.
+const STRESS_SHIFT: usize = 7 * WORD;
+
+#[repr(C)]
+pub(crate) struct Arena {
+    pub top: usize,
+    pub limit: usize,
+    pub stack_pointer: Cell<usize>,
+    pub stack_limit: usize,
+    pub base: usize,
+    pub end: usize,
+    start: usize,
+    soft_limit: usize,
+    reserve: usize,
+    pub stress: bool,
+    pub collections: usize,
+    #[cfg(debug_assertions)]
+    pub scope_start: Cell<usize>,
+}
+
+impl Arena {
+    pub const SMALLEST: usize = 2 * (SLACK + RESERVE);
+
+    pub(super) fn new(memory: &mut [MaybeUninit<usize>], stress: bool) -> Arena {
+        let base = memory.as_mut_ptr() as usize;
+        let end = base + size_of_val(memory);
+        Arena {
+            top: base,
+            limit: base,
+            stack_pointer: Cell::new(end),
+            stack_limit: end,
+            base,
+            end,
+            start: base,
+            soft_limit: base.saturating_add(LEAST_GROWTH),
+            reserve: RESERVE,
+            stress,
+            collections: 0,
+            #[cfg(debug_assertions)]
+            scope_start: Cell::new(end),
+        }
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, address: usize) -> bool {
+        (self.base..self.top).contains(&address)
+    }
+
+    /// Takes `bytes` if that needs no more than a bump.
+    #[inline(always)]
+    pub fn bump(&mut self, bytes: usize) -> Option<usize> {
+        let address = self.top;
+        if self.limit - address < bytes {
+            return None;
+        }
+        self.top = address + bytes;
+        Some(address)
+    }
+
+    #[inline]
+    #[hot]
+    pub(super) fn push(&self, word: usize) -> *const usize {
+        let slot = self.stack_pointer.get() - WORD;
+        assert!(slot >= self.top, "handles ran out: a loop needs a scope");
+        #[cfg(debug_assertions)]
+        assert!(self.scope_start.get().saturating_sub(slot) < SLACK / 2, "too many handles: a loop needs a scope");
+        self.stack_pointer.set(slot);
+        // SAFETY: the slot lies in the gap above the heap.
+        unsafe { (slot as *mut usize).write(word) };
+        slot as *const usize
+    }
+
+    /// The most that one object could take, if no more were collected.
+    pub fn free(&self) -> usize {
+        self.free_with_stack_of(0).unwrap_or(0)
+    }
+
+    pub fn used(&self) -> usize {
+        self.top - self.base
+    }
+
+    pub fn size(&self) -> usize {
+        self.end - self.start
+    }
+
+    fn free_with_stack_of(&self, more: usize) -> Option<usize> {
+        let held_back = (SLACK + COLLECTOR_MINIMUM + STRESS_SHIFT + self.reserve).checked_add(more)?;
+        let shared = (self.stack_pointer.get() - self.base).checked_sub(held_back)?;
+        (shared / ((BLOCK_WORDS + 2) * WORD) * BLOCK_WORDS * WORD).checked_sub(self.used())
+    }
+
+    pub(super) fn is_due_for_collection(&self, heap_bytes: usize) -> bool {
+        self.stress || heap_bytes > self.soft_limit.saturating_sub(self.top)
+    }
+
+    /// Sets both limits so that the heap and the stack can grow by this much. False if they cannot.
+    pub(super) fn divide(&mut self, heap_bytes: usize, stack_bytes: usize) -> bool {
+        let Some(spare) = self.free_with_stack_of(stack_bytes).and_then(|free| free.checked_sub(heap_bytes)) else {
+            return false;
+        };
+        let for_stack = (spare / 16) & !(WORD - 1);
+        let needed = self.top + heap_bytes;
+        self.stack_limit = self.stack_pointer.get() - stack_bytes - for_stack;
+        self.limit = if self.stress { needed } else { (needed + spare - for_stack).min(self.soft_limit.max(needed)) };
+        true
+    }
+
+    /// Where the next collection will slide the objects to.
+    pub(super) fn next_base(&self) -> usize {
+        if self.stress && self.base == self.start { self.start + STRESS_SHIFT } else { self.start }
+    }
+
+    pub(super) fn finish_collection(&mut self, base: usize, top: usize) {
+        (self.base, self.top) = (base, top);
+        self.collections = self.collections.wrapping_add(1);
+        let live = self.used() + (self.end - self.stack_pointer.get());
+        self.soft_limit = top.saturating_add(live.max(LEAST_GROWTH));
+        if self.free() > 2 * RESERVE {
+            self.reserve = RESERVE;
+        }
+        self.close_limits();
+    }
+
+    /// Sends the next allocation and the next frame through `divide`.
+    pub(super) fn close_limits(&mut self) {
+        self.limit = self.top;
+        self.stack_limit = self.end;
+    }
+
+    pub(super) fn release_reserve(&mut self) {
+        self.reserve = 0;
+    }
+
+    /// The end of the memory that can be lent out between collections.
+    pub(super) fn gap_end(&self) -> usize {
+        self.stack_pointer.get().saturating_sub(SLACK).max(self.top)
+    }
+}

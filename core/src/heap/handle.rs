@@ -1,0 +1,348 @@
+//! Handles: values that survive collections, because they sit in slots that the collector updates.
+
+use core::marker::PhantomData;
+use core::num::NonZeroUsize;
+use core::ops::Deref;
+use core::ptr::NonNull;
+
+use anthill_macros::hot;
+
+use super::layout::{tail_length, tail_of};
+use super::{Any, AsValue, Field, Kind, Layout, Static, Value, Vm, WORD, WithBytes};
+use crate::error::Result;
+use crate::object::NativeType;
+
+/// A value that is valid until scope `'s` ends. `==` is Python's `is`.
+#[repr(transparent)]
+pub struct Handle<'s, T = Any>(NonNull<usize>, PhantomData<&'s T>);
+
+impl<T> Clone for Handle<'_, T> {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Handle<'_, T> {}
+
+impl<T, U: AsValue> PartialEq<U> for Handle<'_, T> {
+    #[inline(always)]
+    fn eq(&self, other: &U) -> bool {
+        self.peek() == *other
+    }
+}
+
+impl<'s, T: Kind> Deref for Handle<'s, T> {
+    type Target = Handle<'s>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Handle<'s> {
+        // SAFETY: the two differ only in a marker.
+        unsafe { &*(self as *const Self).cast() }
+    }
+}
+
+// SAFETY: the collector keeps the slot current.
+unsafe impl<T> AsValue for Handle<'_, T> {
+    #[inline(always)]
+    fn bits(&self) -> NonZeroUsize {
+        AsValue::<Any>::bits(&self.peek())
+    }
+}
+
+// SAFETY: as above.
+unsafe impl<T: Kind> AsValue<T> for Handle<'_, T> {
+    #[inline(always)]
+    fn bits(&self) -> NonZeroUsize {
+        AsValue::<Any>::bits(self)
+    }
+}
+
+impl Handle<'static> {
+    pub const NONE: Self = Static::NONE.handle();
+    pub const FALSE: Self = Static::FALSE.handle();
+    pub const TRUE: Self = Static::TRUE.handle();
+
+    #[inline]
+    pub const fn bool(truth: bool) -> Self {
+        if truth { Self::TRUE } else { Self::FALSE }
+    }
+}
+
+impl<'s, T> Handle<'s, T> {
+    /// # Safety
+    /// For all of `'s`, `slot` must stay in place and hold a value of kind `T` that is kept current.
+    #[inline(always)]
+    pub(crate) const unsafe fn from_slot(slot: *const usize) -> Self {
+        // SAFETY: a slot has an address.
+        Handle(unsafe { NonNull::new_unchecked(slot.cast_mut()) }, PhantomData)
+    }
+
+    /// The value, which the caller must be done with before anything allocates.
+    #[inline(always)]
+    fn peek(self) -> Value<'s, T> {
+        // SAFETY: the slot holds a value of kind `T`.
+        unsafe { Value::from_word(*self.0.as_ptr()) }
+    }
+
+    #[inline(always)]
+    pub fn get<'v>(self, _vm: &'v Vm) -> Value<'v, T> {
+        // SAFETY: nothing moves while the VM is borrowed.
+        unsafe { Value::from_word(self.peek().word()) }
+    }
+
+    #[inline(always)]
+    pub const fn any(self) -> Handle<'s> {
+        Handle(self.0, PhantomData)
+    }
+
+    #[inline(always)]
+    pub fn is_none(self) -> bool {
+        self.peek().is_none()
+    }
+
+    /// `None` in place of Python's `None`.
+    #[inline(always)]
+    pub fn unless_none(self) -> Option<Self> {
+        if self.is_none() { None } else { Some(self) }
+    }
+
+    #[inline(always)]
+    pub fn as_small(self) -> Option<isize> {
+        self.peek().as_small()
+    }
+
+    #[inline(always)]
+    pub fn is_exactly(self, native: &NativeType) -> bool {
+        self.peek().is_exactly(native)
+    }
+
+    #[inline(always)]
+    pub fn is<U: Kind>(self) -> bool {
+        self.cast::<U>().is_some()
+    }
+
+    #[inline(always)]
+    pub fn cast<U: Kind>(self) -> Option<Handle<'s, U>> {
+        if self.peek().is::<U>() { Some(Handle(self.0, PhantomData)) } else { None }
+    }
+}
+
+impl<T: Layout> Handle<'_, T> {
+    #[inline(always)]
+    pub fn view<'v>(self, vm: &'v Vm) -> &'v T {
+        self.get(vm).view()
+    }
+}
+
+impl<T: WithBytes> Handle<'_, T> {
+    #[inline(always)]
+    pub fn bytes<'v>(self, vm: &'v Vm) -> &'v [u8] {
+        self.view(vm).bytes()
+    }
+
+    /// The tail, to write in. It is empty for an object in ROM.
+    #[inline]
+    pub fn bytes_mut<'v>(self, vm: &'v mut Vm) -> &'v mut [u8] {
+        let object = self.view(vm);
+        if !vm.arena.contains(object.value().word()) {
+            return &mut [];
+        }
+        // SAFETY: the tail is in the arena, and `&mut Vm` rules out any other view of it.
+        unsafe { core::slice::from_raw_parts_mut(tail_of(object) as *mut u8, tail_length(object.value().word())) }
+    }
+
+    #[inline]
+    pub fn limbs_mut<'v>(self, vm: &'v mut Vm) -> &'v mut [u32] {
+        // SAFETY: any four bytes are a `u32`.
+        unsafe { self.bytes_mut(vm).align_to_mut().1 }
+    }
+
+    /// The tail to write in, with the tails of `sources` to read. A source that is this object reads as empty.
+    #[inline]
+    pub fn bytes_mut_with<'v, U: WithBytes, const N: usize>(
+        self,
+        sources: [Handle<'_, U>; N],
+        vm: &'v mut Vm,
+    ) -> (&'v mut [u8], [&'v [u8]; N]) {
+        let sources = sources.map(|source| if source == self { &raw const *b"" as *const [u8] } else { source.bytes(vm) });
+        // SAFETY: the sources are other objects, and nothing moves while the VM is borrowed.
+        (self.bytes_mut(vm), sources.map(|source| unsafe { &*source }))
+    }
+}
+
+/// A slot whose value can be replaced: an accumulator that a loop or an inner scope writes to.
+#[repr(transparent)]
+pub struct Local<'s, T = Any>(Handle<'s, T>);
+
+impl<T> Clone for Local<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Local<'_, T> {}
+
+impl<'s, T> Local<'s, T> {
+    #[inline(always)]
+    pub fn set(self, value: impl AsValue<T>) {
+        // SAFETY: the slot is on the VM's stack, and its kind does not change.
+        unsafe { self.0.0.write(value.bits().get()) }
+    }
+
+    #[inline(always)]
+    pub fn get<'v>(self, vm: &'v Vm) -> Value<'v, T> {
+        self.0.get(vm)
+    }
+
+    /// A handle to the value that it has now.
+    #[inline(always)]
+    pub fn handle<'i>(self, vm: &Vm<'i>) -> Handle<'i, T> {
+        vm.root(self.get(vm))
+    }
+
+    /// A handle that follows the slot. Narrowing it would be unsound, so it stays inside the crate.
+    #[inline(always)]
+    pub(crate) fn follow(self) -> Handle<'s, T> {
+        self.0
+    }
+}
+
+/// A run of slots, such as the arguments of a call.
+#[derive(Clone, Copy)]
+pub struct Handles<'s>(&'s [Field]);
+
+impl<'s> Handles<'s> {
+    pub const EMPTY: Handles<'static> = Handles(&[]);
+
+    /// # Safety
+    /// The slots must be on the VM's stack, and unchanged by all but the collector for `'s`.
+    #[inline(always)]
+    pub(crate) unsafe fn from_slots(slots: &'s [Field]) -> Self {
+        Handles(slots)
+    }
+
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        self.0.len()
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.0.is_empty()
+    }
+
+    #[inline(always)]
+    pub fn get(self, index: usize) -> Option<Handle<'s>> {
+        match self.0.get(index) {
+            // SAFETY: the slot is set, and lasts for `'s`.
+            Some(slot) if slot.is_set() => Some(unsafe { Handle::from_slot(slot.address() as *const usize) }),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn skip(self, count: usize) -> Self {
+        Handles(self.0.get(count..).unwrap_or(&[]))
+    }
+
+    #[inline(always)]
+    pub fn take(self, count: usize) -> Self {
+        Handles(self.0.get(..count).unwrap_or(self.0))
+    }
+
+    pub fn iter(self) -> impl DoubleEndedIterator<Item = Handle<'s>> + ExactSizeIterator + Clone {
+        (0..self.len()).map(move |index| self.get(index).unwrap_or(Handle::NONE))
+    }
+
+    #[inline(always)]
+    pub fn fields<'v>(self, _vm: &'v Vm) -> &'v [Field]
+    where
+        's: 'v,
+    {
+        self.0
+    }
+}
+
+impl<'s, T> From<Handle<'s, T>> for Handles<'s> {
+    #[inline(always)]
+    fn from(handle: Handle<'s, T>) -> Self {
+        // SAFETY: a handle's slot is a run of one.
+        Handles(core::slice::from_ref(unsafe { handle.0.cast().as_ref() }))
+    }
+}
+
+impl<'s> Vm<'s> {
+    /// Gives `value` a slot in the current scope. It never collects and never fails, so a scope may
+    /// make only a bounded number: the body of a loop needs a scope of its own.
+    #[inline(always)]
+    pub fn root<T>(&self, value: Value<'_, T>) -> Handle<'s, T> {
+        // SAFETY: the slot lasts until the scope ends.
+        unsafe { Handle::from_slot(self.arena.push(value.word())) }
+    }
+
+    /// Roots the value of a field, if it has one.
+    #[inline]
+    pub fn root_field<T>(&self, field: &Field<T>) -> Option<Handle<'s, T>> {
+        field.find().map(|value| self.root(value))
+    }
+
+    #[inline(always)]
+    pub fn local<T>(&self, value: Value<'_, T>) -> Local<'s, T> {
+        Local(self.root(value))
+    }
+
+    /// Makes a run of `count` slots of any length, for `fill` to set.
+    #[inline(always)]
+    pub fn root_many(&mut self, count: usize, fill: impl FnOnce(&[Field], &Vm<'s>)) -> Result<Handles<'s>> {
+        let slots = self.push_slots(count)?;
+        fill(slots, self);
+        Ok(Handles(slots))
+    }
+
+    #[hot]
+    fn push_slots(&mut self, count: usize) -> Result<&'s [Field]> {
+        self.reserve_stack(count.saturating_mul(WORD))?;
+        let first = self.arena.stack_pointer.get() - count * WORD;
+        self.arena.stack_pointer.set(first);
+        #[cfg(debug_assertions)]
+        self.arena.scope_start.set(self.arena.scope_start.get() - count * WORD);
+        // SAFETY: the slots were just reserved, and last until the scope ends.
+        unsafe {
+            super::allocate::zero_words(first, count);
+            Ok(core::slice::from_raw_parts(first as *const Field, count))
+        }
+    }
+
+    /// Runs `body`, and then releases the slots that it made.
+    #[inline(always)]
+    pub fn scope<R>(&mut self, body: impl for<'i> FnOnce(&mut Vm<'i>) -> R) -> R {
+        let start = self.arena.stack_pointer.get();
+        #[cfg(debug_assertions)]
+        let outer = self.arena.scope_start.replace(start);
+        let result = body(self);
+        #[cfg(debug_assertions)]
+        self.arena.scope_start.set(outer);
+        self.arena.stack_pointer.set(start);
+        result
+    }
+
+    /// A scope whose result is a handle.
+    #[inline(always)]
+    pub fn escape<T>(&mut self, body: impl for<'i> FnOnce(&mut Vm<'i>) -> Result<Handle<'i, T>>) -> Result<Handle<'s, T>> {
+        let word = self.scope(|vm| body(vm).map(|result| AsValue::<Any>::bits(&result)))?;
+        // SAFETY: nothing has allocated since the word was read.
+        Ok(self.root(unsafe { Value::from_word(word.get()) }))
+    }
+
+    /// A scope whose result may be a handle.
+    #[inline(always)]
+    pub fn escape_option<T>(
+        &mut self,
+        body: impl for<'i> FnOnce(&mut Vm<'i>) -> Result<Option<Handle<'i, T>>>,
+    ) -> Result<Option<Handle<'s, T>>> {
+        let word = self.scope(|vm| body(vm).map(|result| result.map(|result| AsValue::<Any>::bits(&result))))?;
+        // SAFETY: nothing has allocated since the word was read.
+        Ok(word.map(|word| self.root(unsafe { Value::from_word(word.get()) })))
+    }
+}

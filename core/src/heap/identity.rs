@@ -1,0 +1,79 @@
+//! `id()` for objects that move.
+//!
+//! An object gets a number when it is first asked for one, kept in a weak table that is hashed by
+//! address. A collection scrambles the addresses, so the next request rebuilds the table. Objects
+//! that are never asked pay nothing.
+
+use super::bitmap::Bitmap;
+use super::{Array, Field, Handle, Root, Value, Vm, WORD, WithValues};
+use crate::error::Result;
+
+#[derive(Default)]
+pub(super) struct Identities {
+    count: usize,
+    issued: usize,
+    is_scrambled: bool,
+}
+
+/// The pair of object and number that is `object`'s, or the free one where it belongs.
+fn find<'v>(pairs: &'v [[Field; 2]], object: Value<'_>) -> &'v [Field; 2] {
+    let mixed = (object.word() / WORD).wrapping_mul(0x9e37_79b9);
+    let mut at = mixed ^ mixed >> 15;
+    loop {
+        let pair = &pairs[at & (pairs.len() - 1)];
+        if pair[0].find().is_none_or(|occupant| occupant == object) {
+            return pair;
+        }
+        at = at.wrapping_add(1);
+    }
+}
+
+impl Vm<'_> {
+    fn identity_pairs(&self) -> &[[Field; 2]] {
+        self[Root::Identities].get().view_as::<Array>().map_or(&[], |table| table.items().as_chunks().0)
+    }
+
+    /// `id(object)`
+    pub fn identity(&mut self, object: Handle) -> Result<u64> {
+        let value = object.get(self);
+        if !value.is_object() || !self.arena.contains(value.word()) {
+            return Ok(value.word() as u64);
+        }
+        if self.identities.is_scrambled || self.identities.count * 4 >= self.identity_pairs().len() * 3 {
+            self.rebuild_identities()?;
+        }
+        let [occupant, number] = find(self.identity_pairs(), object.get(self));
+        let is_new = !occupant.is_set();
+        if is_new {
+            occupant.set(object);
+            number.set(Value::wrapping_small(self.identities.issued as isize));
+        }
+        let number = number.word() >> 1;
+        self.identities.count += usize::from(is_new);
+        self.identities.issued = self.identities.issued.wrapping_add(usize::from(is_new));
+        // Counting up from the VM's own address keeps clear of the objects in ROM.
+        Ok(self as *const Self as usize as u64 + number as u64 * WORD as u64)
+    }
+
+    fn rebuild_identities(&mut self) -> Result<()> {
+        self.scope(|vm| {
+            let table = vm.allocate_with_tail::<Array>(2 * (vm.identities.count * 3 / 2 + 4).next_power_of_two())?;
+            for [object, number] in vm.identity_pairs() {
+                if let Some(object) = object.find() {
+                    let pair = find(table.view(vm).items().as_chunks().0, object);
+                    pair[0].set(object);
+                    pair[1].copy_from(number);
+                }
+            }
+            vm[Root::Identities].set(table);
+            vm.identities.is_scrambled = false;
+            Ok(())
+        })
+    }
+
+    pub(super) fn sweep_identities(&mut self, bitmap: &Bitmap) {
+        let dead = self.identity_pairs().iter().filter(|[object, _]| bitmap.is_unreached(object.word()));
+        self.identities.count -= dead.map(|[object, _]| object.clear()).count();
+        self.identities.is_scrambled = true;
+    }
+}

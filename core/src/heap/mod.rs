@@ -1,0 +1,40 @@
+//! The arena, values, handles and the collector.
+//!
+//! Objects move, so the borrow checker guards them. A [`Value`], or a view such as `&List`, borrows
+//! the [`Vm`], and whatever can allocate or run Python takes `&mut Vm`: holding a stale pointer does
+//! not compile. To outlive an allocation a value sits in a slot of the VM's stack, which the
+//! collector updates, and is reached through a [`Handle`].
+//!
+//! Everything in this folder may use `unsafe`, so that the types and modules need none.
+
+#![allow(unsafe_code)]
+
+mod allocate;
+mod arena;
+mod bitmap;
+mod collector;
+mod field;
+mod handle;
+mod identity;
+mod intern;
+mod layout;
+mod rom;
+mod shape;
+mod state;
+mod table;
+mod value;
+mod weak;
+
+pub use allocate::Array;
+pub(crate) use arena::Arena;
+pub use field::{Field, Plain, Raw, assert_raw, assert_traced};
+pub use handle::{Handle, Handles, Local};
+pub use layout::{Any, Fixed, Header, Kind, Layout, Shape, Storage, Tail, TailLength, WithBytes, WithValues};
+pub use rom::{RomBytes, RomEmpty, RomObject, Static};
+pub use shape::{ClassShape, Extension};
+pub use table::IndexTable;
+pub use state::{Root, Settings, Vm};
+pub use value::{AsValue, Value};
+pub use weak::Weak;
+
+pub const WORD: usize = size_of::<usize>();

@@ -1,0 +1,199 @@
+//! The state of one interpreter. It sits at the start of the memory that it was given.
+
+use core::cell::{Cell, RefCell, RefMut};
+use core::marker::PhantomData;
+use core::mem::MaybeUninit;
+use core::ops::{Index, Range};
+use core::sync::atomic::{AtomicBool, Ordering};
+
+use super::identity::Identities;
+use super::{Arena, Field, WORD};
+use crate::error::Result;
+use crate::error::classes::{KeyboardInterrupt, RecursionError};
+use crate::object::cache::Cache;
+use crate::platform::Platform;
+
+/// Values that the interpreter itself keeps alive. `vm[Root::Modules]` is the field for one.
+#[derive(Clone, Copy)]
+pub enum Root {
+    /// The exception that is being raised, or just its class until the instance is needed.
+    Pending,
+    /// The one argument of a pending class.
+    PendingArgument,
+    /// Raised when there is no room even for a `MemoryError`.
+    SpareMemoryError,
+    /// What the frame that Rust called has returned or yielded.
+    Result,
+    Interned,
+    Identities,
+    DueWatchers,
+    /// The first of the code objects that remember where their globals are.
+    WarmCode,
+    /// The `builtins` module.
+    Builtins,
+    /// The dict that is `sys.modules`.
+    Modules,
+    /// The containers whose `repr` is being made, in a list.
+    InRepr,
+    Count,
+}
+
+/// How an interpreter is set up.
+#[derive(Clone, Copy)]
+pub struct Settings {
+    /// Raise it, from any thread or interrupt, to cause a `KeyboardInterrupt`.
+    pub interrupt: &'static AtomicBool,
+    /// The lowest address that the native stack should reach. Leave 2 KB (on a PC, 256 KB) to spare below it.
+    pub native_stack_limit: usize,
+    /// Collect, and move every object, at each allocation.
+    pub stress: bool,
+}
+
+static ALWAYS_RAISED: AtomicBool = AtomicBool::new(true);
+const DEFAULT_RECURSION_LIMIT: usize = 1000;
+
+/// An interpreter, in the scope `'s` that its new handles belong to.
+// What the dispatch loop reads comes first, where Thumb's short loads reach it.
+#[repr(C)]
+pub struct Vm<'s> {
+    /// The registers of the innermost Python frame, or null.
+    pub(crate) frame: *mut usize,
+    pub(crate) calls_left: isize,
+    /// The flag that loops test: the embedder's, or one that is always raised while other work is due.
+    pub(crate) attention: Cell<&'static AtomicBool>,
+    pub(crate) arena: Arena,
+    pub(crate) native_stack_limit: usize,
+    pub(crate) hash_seed: usize,
+    /// Whether the pending exception has yet to be given its context.
+    pub(crate) pending_is_new: bool,
+    /// Whether it has been through the running frame before, and so needs no traceback entry there.
+    pub(crate) pending_is_noted: bool,
+    roots: [Field; Root::Count as usize],
+    interrupt: &'static AtomicBool,
+    recursion_limit: usize,
+    platform: RefCell<&'static mut dyn Platform>,
+    pub(super) watchers: usize,
+    pub(super) interned_slots_used: usize,
+    pub(super) identities: Identities,
+    /// Plain data that other parts of the core keep for each interpreter.
+    pub(crate) notes: crate::notes::Notes,
+    pub(crate) cache: Cache,
+    scope: PhantomData<fn(&'s ()) -> &'s ()>,
+}
+
+impl Index<Root> for Vm<'_> {
+    type Output = Field;
+
+    #[inline(always)]
+    fn index(&self, root: Root) -> &Field {
+        &self.roots[root as usize]
+    }
+}
+
+impl<'s> Vm<'s> {
+    /// The part of an interpreter's memory that is not arena.
+    pub const OVERHEAD: usize = size_of::<Vm>();
+
+    /// Sets up an empty interpreter in `memory`. `None` if that is too small.
+    pub(crate) fn new(
+        memory: &'s mut [MaybeUninit<u8>],
+        platform: &'s mut dyn Platform,
+        settings: Settings,
+    ) -> Option<&'s mut Vm<'s>> {
+        // SAFETY: uninitialised bytes are uninitialised words.
+        let (_, words, _) = unsafe { memory.align_to_mut::<MaybeUninit<usize>>() };
+        const { assert!(align_of::<Vm>() == WORD) };
+        let (state, arena) = words.split_at_mut_checked(Self::OVERHEAD / WORD)?;
+        if size_of_val(arena) < Arena::SMALLEST {
+            return None;
+        }
+        let vm = state.as_mut_ptr().cast::<Vm<'s>>();
+        // SAFETY: the fields that are not written here start as zeros, which keeps the cache off the
+        // native stack. The platform outlives the VM, which never lends it out for longer than itself.
+        unsafe {
+            vm.write_bytes(0, 1);
+            (&raw mut (*vm).hash_seed).write(platform.entropy() as usize);
+            (&raw mut (*vm).calls_left).write(DEFAULT_RECURSION_LIMIT as isize);
+            (&raw mut (*vm).recursion_limit).write(DEFAULT_RECURSION_LIMIT);
+            (&raw mut (*vm).attention).write(Cell::new(settings.interrupt));
+            (&raw mut (*vm).interrupt).write(settings.interrupt);
+            (&raw mut (*vm).native_stack_limit).write(settings.native_stack_limit);
+            (&raw mut (*vm).arena).write(Arena::new(arena, settings.stress));
+            (&raw mut (*vm).notes).write(Default::default());
+            let platform = core::mem::transmute::<&'s mut dyn Platform, &'static mut dyn Platform>(platform);
+            (&raw mut (*vm).platform).write(RefCell::new(platform));
+            Some(&mut *vm)
+        }
+    }
+
+    pub fn platform(&self) -> RefMut<'_, dyn Platform> {
+        RefMut::map(self.platform.borrow_mut(), |platform| &mut **platform)
+    }
+
+    pub(super) fn root_slots(&mut self) -> Range<usize> {
+        let Range { start, end } = self.roots.as_mut_ptr_range();
+        start as usize..end as usize
+    }
+
+    /// Call this before recursing in Rust. `doing` ends the message, as in " in comparison".
+    #[inline(always)]
+    pub fn check_stack(&mut self, doing: &str) -> Result<()> {
+        let marker = 0u8;
+        if (&raw const marker as usize) < self.native_stack_limit || self.arena.stack_pointer.get() < self.arena.stack_limit {
+            self.stack_is_low(doing)?;
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn stack_is_low(&mut self, doing: &str) -> Result<()> {
+        let marker = 0u8;
+        if (&raw const marker as usize) < self.native_stack_limit { self.too_deep(doing) } else { self.reserve_stack(0) }
+    }
+
+    #[cold]
+    pub(crate) fn too_deep(&mut self, doing: &str) -> Result<()> {
+        crate::raise!(self, RecursionError, "maximum recursion depth exceeded{}", doing)
+    }
+
+    pub fn recursion_limit(&self) -> usize {
+        self.recursion_limit
+    }
+
+    /// How many Python frames are running.
+    pub fn recursion_depth(&self) -> usize {
+        (self.recursion_limit as isize - self.calls_left) as usize
+    }
+
+    pub fn set_recursion_limit(&mut self, limit: usize) {
+        let limit = limit.min(isize::MAX as usize);
+        self.calls_left = limit as isize - self.recursion_depth() as isize;
+        self.recursion_limit = limit;
+    }
+
+    pub(super) fn request_attention(&self) {
+        self.attention.set(&ALWAYS_RAISED);
+    }
+
+    #[inline(always)]
+    pub(crate) fn needs_attention(&self) -> bool {
+        self.attention.get().load(Ordering::Relaxed)
+    }
+
+    /// Lets Ctrl-C and finalizers in, so it may run Python. Any loop that can be long calls this.
+    #[inline(always)]
+    pub fn poll(&mut self) -> Result<()> {
+        if self.needs_attention() { self.attend() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn attend(&mut self) -> Result<()> {
+        self.attention.set(self.interrupt);
+        self.run_due_watchers();
+        if self.interrupt.load(Ordering::Relaxed) {
+            self.interrupt.store(false, Ordering::Relaxed);
+            return Err(self.raise_class(KeyboardInterrupt));
+        }
+        Ok(())
+    }
+}

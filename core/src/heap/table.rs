@@ -1,0 +1,52 @@
+//! Numbers that are written through a shared view, for the index of a hash table.
+
+use anthill_macros::object;
+
+use super::layout::{tail_length, tail_of};
+use super::{Handle, Layout, Raw, Vm};
+use crate::error::Result;
+use crate::object::NativeType;
+
+/// A power of two of numbers, each as narrow as that count allows.
+#[object(INDEX_TABLE, bytes)]
+pub struct IndexTable {
+    mask: Raw<usize>,
+}
+
+static INDEX_TABLE: NativeType = NativeType::new::<IndexTable>(&INDEX_TABLE, "index");
+
+const NARROW_MASK: usize = u16::MAX as usize;
+
+impl IndexTable {
+    /// `count` zeros, which can each become any number below `count`.
+    pub fn with_slots<'s>(count: usize, vm: &mut Vm<'s>) -> Result<Handle<'s, IndexTable>> {
+        let mask = count.next_power_of_two() - 1;
+        let table = vm.allocate_with_tail::<IndexTable>((mask + 1).saturating_mul(if mask <= NARROW_MASK { 2 } else { 4 }))?;
+        table.view(vm).mask.set(mask);
+        Ok(table)
+    }
+
+    /// `at` wraps around.
+    #[inline(always)]
+    pub fn get(&self, at: usize) -> usize {
+        let (tail, mask) = (tail_of(self), self.mask.get());
+        // SAFETY: the masked index is within the tail.
+        unsafe {
+            debug_assert!(tail_length(self.value().word()) > mask);
+            if mask <= NARROW_MASK { *(tail as *const u16).add(at & mask) as usize } else { *(tail as *const u32).add(at & mask) as usize }
+        }
+    }
+
+    #[inline(always)]
+    pub fn set(&self, at: usize, number: usize) {
+        let (tail, mask) = (tail_of(self), self.mask.get());
+        // SAFETY: as above, and nothing takes the tail of a table as a slice.
+        unsafe {
+            if mask <= NARROW_MASK {
+                *(tail as *mut u16).add(at & mask) = number as u16;
+            } else {
+                *(tail as *mut u32).add(at & mask) = number as u32;
+            }
+        }
+    }
+}

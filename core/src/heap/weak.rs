@@ -1,0 +1,123 @@
+//! Weak references and finalizers: objects that watch another without keeping it alive.
+//!
+//! Every watcher is on one list that the collector does not trace. When a target dies, a weak
+//! reference is cleared and, if it has a callback, put on the list of those that are due. A
+//! finalizer is a watcher that nobody holds: it brings its target back to life and is due too.
+
+use anthill_macros::object;
+
+use super::collector::{Marker, Mover};
+use super::{Field, Handle, Layout, Raw, Root, Value, Vm, WORD};
+use crate::error::Result;
+use crate::types::weakref::WEAK_REFERENCE;
+
+#[object(WEAK_REFERENCE)]
+pub struct Weak {
+    target: Raw<usize>,
+    next: Raw<usize>,
+    is_finalizer: Raw<bool>,
+    /// For a finalizer that is due, this is the object to finalize.
+    pub callback: Field,
+    /// Kept so that a reference still hashes when its target has gone.
+    pub hash: Field,
+    next_due: Field<Weak>,
+}
+
+impl Weak {
+    pub fn target(&self) -> Option<Value<'_>> {
+        // SAFETY: the collector clears or forwards the word.
+        (self.target.get() != 0).then(|| unsafe { Value::from_word(self.target.get()) })
+    }
+
+    pub fn is_finalizer(&self) -> bool {
+        self.is_finalizer.get()
+    }
+}
+
+/// # Safety
+/// `address` must be zero, or that of a watcher that has not been moved or overwritten.
+unsafe fn watcher<'v>(address: usize) -> Option<&'v Weak> {
+    // SAFETY: the caller's promise.
+    unsafe { (address as *const Weak).as_ref() }
+}
+
+impl<'s> Vm<'s> {
+    /// Points a new watcher at `target`.
+    pub fn watch(&mut self, weak: Handle<Weak>, target: Handle) {
+        let view = weak.view(self);
+        if view.target.get() == 0 {
+            view.target.set(target.get(self).word());
+            view.next.set(self.watchers);
+            self.watchers = weak.get(self).word();
+        }
+    }
+
+    /// Has `object.__del__` called once, after it can no longer be reached.
+    pub fn finalize_later(&mut self, object: Handle) -> Result<()> {
+        self.scope(|vm| {
+            let weak = vm.allocate::<Weak>()?;
+            weak.view(vm).is_finalizer.set(true);
+            vm.watch(weak, object);
+            Ok(())
+        })
+    }
+
+    /// All watchers whose targets are not known to be dead, newest first.
+    pub fn watchers(&self) -> impl Iterator<Item = &Weak> {
+        // SAFETY: the collector keeps the list current.
+        core::iter::successors(unsafe { watcher(self.watchers) }, |weak| unsafe { watcher(weak.next.get()) })
+    }
+
+    /// The next watcher whose target has died.
+    pub fn take_due_watcher(&mut self) -> Option<Handle<'s, Weak>> {
+        let due = self.root(self[Root::DueWatchers].find()?.cast::<Weak>()?);
+        self[Root::DueWatchers].set_or_clear(due.view(self).next_due.find());
+        due.view(self).next_due.clear();
+        Some(due)
+    }
+
+    pub(super) fn settle_weak_references(&mut self, marker: &mut Marker) {
+        let bitmap = marker.bitmap;
+        // All deaths are decided before any object is brought back, so that a whole cycle is finalized at once.
+        for weak in self.watchers().filter(|weak| bitmap.is_unreached(weak.target.get())) {
+            if weak.is_finalizer() {
+                weak.callback.set_or_clear(weak.target());
+            }
+            weak.target.set(0);
+            if weak.is_finalizer() || weak.callback.is_set() && bitmap.is_marked(weak.value().word()) {
+                weak.next_due.set_or_clear(self[Root::DueWatchers].find().and_then(Value::cast::<Weak>));
+                self[Root::DueWatchers].set(weak.value());
+            }
+        }
+        for weak in self.watchers().filter(|weak| weak.is_finalizer()) {
+            let slot = weak.value().word();
+            marker.mark_from(&raw const slot as usize..&raw const slot as usize + WORD);
+        }
+        if self[Root::DueWatchers].is_set() {
+            self.request_attention();
+        }
+
+        let mut link = &raw mut self.watchers;
+        // SAFETY: nothing has moved yet, and each link is the head or a watcher's `next`.
+        unsafe {
+            while let Some(weak) = watcher(*link) {
+                if weak.target.get() != 0 && bitmap.is_marked(*link) {
+                    link = (&raw const weak.next).cast_mut().cast();
+                } else {
+                    *link = weak.next.get();
+                }
+            }
+        }
+    }
+
+    pub(super) fn forward_weak_references(&mut self, mover: &Mover) {
+        let mut next = self.watchers;
+        self.watchers = mover.forward(next);
+        // SAFETY: nothing has moved yet.
+        while let Some(weak) = unsafe { watcher(next) } {
+            next = weak.next.get();
+            weak.next.set(mover.forward(next));
+            weak.target.set(mover.forward(weak.target.get()));
+        }
+    }
+}

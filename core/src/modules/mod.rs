@@ -1,0 +1,3 @@
+//! The built-in modules.
+
+pub mod builtins;

@@ -1,0 +1,154 @@
+//! One hashed cache for all that is decided by a shape or a class together with a name.
+//!
+//! It takes no RAM for each site, serves code in ROM, and does not mind how many classes a site
+//! sees. Entries hold addresses, so a collection empties it, and so does any change to a class
+//! other than replacing one plain value with another. An entry that is pushed out waits next door,
+//! so two hot keys that collide cost a second probe and not a second lookup.
+
+#![allow(unsafe_code)]
+
+use core::cell::Cell;
+
+use super::class::Found;
+use crate::heap::WORD;
+use crate::prelude::*;
+
+const ENTRIES: usize = if WORD == 4 { 256 } else { 1024 };
+
+/// The question that an entry answers. It is added to the owner's address, and spreads the keys out.
+#[derive(Clone, Copy)]
+pub(crate) enum Question {
+    /// For a shape: what does loading this attribute do?
+    Load = 0,
+    /// For a shape: what does storing it do?
+    Store = 1,
+    /// For a class: what does its MRO have under this name?
+    Lookup = 2,
+    /// For a class: what does loading this attribute from the class itself do, or calling the class?
+    OnClass = 3,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Key {
+    owner: usize,
+    name: usize,
+}
+
+impl Key {
+    #[inline(always)]
+    pub fn new(question: Question, owner: usize, name: usize) -> Key {
+        Key { owner: owner + question as usize, name }
+    }
+
+    #[inline(always)]
+    fn index(self, question: Question) -> usize {
+        (self.owner.wrapping_add(self.name) / WORD + question as usize * 22) % ENTRIES
+    }
+}
+
+/// Two words whose meaning is up to the question.
+#[derive(Clone, Copy)]
+pub(crate) struct Answer {
+    pub action: usize,
+    pub target: usize,
+}
+
+#[repr(C)]
+struct Entry {
+    key: Cell<Key>,
+    answer: Cell<Answer>,
+}
+
+#[repr(C)]
+pub(crate) struct Cache {
+    entries: [Entry; ENTRIES],
+    is_used: Cell<bool>,
+    /// While set nothing is remembered, here or in code objects, so tests can compare the results.
+    pub is_off: Cell<bool>,
+}
+
+impl Cache {
+    #[inline(always)]
+    pub fn find(&self, question: Question, owner: usize, name: usize) -> Option<Answer> {
+        let key = Key::new(question, owner, name);
+        let mut entry = &self.entries[key.index(question)];
+        if entry.key.get() != key {
+            core::hint::cold_path();
+            entry = &self.entries[key.index(question) ^ 1];
+            if entry.key.get() != key {
+                return None;
+            }
+        }
+        Some(entry.answer.get())
+    }
+
+    #[inline(never)]
+    pub fn remember(&self, question: Question, owner: usize, name: usize, answer: Answer) {
+        if self.is_off.get() {
+            return;
+        }
+        let key = Key::new(question, owner, name);
+        let (first, second) = (&self.entries[key.index(question)], &self.entries[key.index(question) ^ 1]);
+        if first.key.get().name != 0 && first.key.get() != key {
+            second.key.set(first.key.get());
+            second.answer.set(first.answer.get());
+        }
+        first.key.set(key);
+        first.answer.set(answer);
+        self.is_used.set(true);
+    }
+
+    pub fn clear(&self) {
+        if self.is_used.replace(false) {
+            self.entries.iter().for_each(|entry| entry.key.set(Key { owner: 0, name: 0 }));
+        }
+    }
+}
+
+impl Vm<'_> {
+    /// Finds an interned `name` along the MRO of `class`.
+    #[inline(always)]
+    pub fn lookup<'v>(&'v self, class: Value<'v, Type>, name: Value<Str>) -> Option<Found<'v>> {
+        let Answer { action: slot, target } = match self.cache.find(Question::Lookup, class.word(), name.word()) {
+            Some(answer) => answer,
+            None => self.search_and_remember(class, name),
+        };
+        // SAFETY: the entry was made from a `Found`, and nothing has moved or been removed since.
+        unsafe {
+            let slot = (slot as *const Field).as_ref();
+            let word = slot.map_or(target, Field::word);
+            (word != 0).then(|| Found { value: Value::from_word(word), slot })
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn search_and_remember(&self, class: Value<Type>, name: Value<Str>) -> Answer {
+        debug_assert!(name.view().is_interned());
+        let answer = match class.mro().search(name, self) {
+            Some((_, Found { value, slot })) => Answer { action: slot.map_or(0, Field::address), target: value.word() },
+            None => Answer { action: 0, target: 0 },
+        };
+        self.cache.remember(Question::Lookup, class.word(), name.word(), answer);
+        answer
+    }
+
+    /// What the type of `object` has under an interned `name`, unbound.
+    #[inline(never)]
+    #[hot]
+    pub fn special<'v>(&'v self, object: Value<'v>, name: Handle<Str>) -> Option<Value<'v>> {
+        Some(self.lookup(object.class(), name.get(self))?.value)
+    }
+
+    /// What `class` itself has under an interned `name`, unbound.
+    #[inline(never)]
+    pub fn class_attribute<'v>(&'v self, class: Value<'v, Type>, name: Handle<Str>) -> Option<Found<'v>> {
+        self.lookup(class, name.get(self))
+    }
+
+    /// Switches every cache off or on. Programs behave the same either way.
+    pub fn set_caching(&mut self, on: bool) {
+        self.forget_addresses();
+        self.cache.is_off.set(!on);
+    }
+}

@@ -1,0 +1,154 @@
+//! How the parameters and results of Rust functions correspond to Python values.
+
+use core::num::NonZeroUsize;
+
+use super::NativeCall;
+use crate::prelude::*;
+
+/// A type that a built-in function can take as a parameter.
+pub trait FromPython<'a>: Sized {
+    fn from_python(given: Handle<'a>, call: &NativeCall, vm: &mut Vm) -> Result<Self>;
+}
+
+impl<'a> FromPython<'a> for Handle<'a> {
+    #[inline(always)]
+    fn from_python(given: Handle<'a>, _: &NativeCall, _: &mut Vm) -> Result<Self> {
+        Ok(given)
+    }
+}
+
+impl<'a, T: Kind> FromPython<'a> for Handle<'a, T> {
+    #[inline]
+    #[hot]
+    fn from_python(given: Handle<'a>, call: &NativeCall, vm: &mut Vm) -> Result<Self> {
+        given.cast().ok_or_else(|| call.wrong_type(given, T::native().name, vm))
+    }
+}
+
+macro_rules! from_protocol {
+    ($($rust:ty => $method:ident,)*) => {$(
+        impl FromPython<'_> for $rust {
+            #[inline(always)]
+            fn from_python(given: Handle, _: &NativeCall, vm: &mut Vm) -> Result<Self> {
+                given.$method(vm)
+            }
+        }
+    )*};
+}
+
+from_protocol! {
+    bool => is_true,
+    isize => to_isize,
+    i64 => to_i64,
+    f64 => to_f64,
+}
+
+/// A type that a built-in function can return.
+pub trait IntoPython {
+    fn into_python(self, vm: &mut Vm) -> Result<Returned>;
+}
+
+/// A result on its way to the caller, who must store it before anything allocates.
+pub struct Returned(NonZeroUsize);
+
+impl Returned {
+    #[inline(always)]
+    pub fn of(value: impl AsValue) -> Returned {
+        Returned(value.bits())
+    }
+
+    #[inline(always)]
+    pub fn new(result: impl IntoPython, vm: &mut Vm) -> Result<Returned> {
+        result.into_python(vm)
+    }
+
+    /// The result of a `__next__`, where `None` is the end.
+    #[inline(always)]
+    pub fn next_item(item: Option<impl IntoPython>, vm: &mut Vm) -> Result<Returned> {
+        match item {
+            Some(item) => item.into_python(vm),
+            None => Err(vm.raise_class(StopIteration)),
+        }
+    }
+
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub(crate) fn value<'v>(self, _vm: &'v Vm) -> Value<'v> {
+        // SAFETY: the core calls this as soon as an adapter has returned.
+        unsafe { Value::from_word(self.0.get()) }
+    }
+}
+
+impl<T> IntoPython for Handle<'_, T> {
+    #[inline(always)]
+    fn into_python(self, _: &mut Vm) -> Result<Returned> {
+        Ok(Returned::of(self))
+    }
+}
+
+impl<T> IntoPython for Value<'_, T> {
+    #[inline(always)]
+    fn into_python(self, _: &mut Vm) -> Result<Returned> {
+        Ok(Returned::of(self))
+    }
+}
+
+impl IntoPython for () {
+    #[inline(always)]
+    fn into_python(self, _: &mut Vm) -> Result<Returned> {
+        Ok(Returned::of(Value::NONE))
+    }
+}
+
+impl IntoPython for bool {
+    #[inline(always)]
+    fn into_python(self, _: &mut Vm) -> Result<Returned> {
+        Ok(Returned::of(Value::bool(self)))
+    }
+}
+
+impl IntoPython for isize {
+    #[inline(never)]
+    #[hot]
+    fn into_python(self, vm: &mut Vm) -> Result<Returned> {
+        match Value::small(self) {
+            Some(small) => Ok(Returned::of(small)),
+            None => vm.new_int(self as i64).map(Returned::of),
+        }
+    }
+}
+
+/// A length or a position, which is never above `isize::MAX`.
+impl IntoPython for usize {
+    #[inline(always)]
+    fn into_python(self, vm: &mut Vm) -> Result<Returned> {
+        (self as isize).into_python(vm)
+    }
+}
+
+macro_rules! into_new {
+    ($($rust:ty => $make:ident,)*) => {$(
+        impl IntoPython for $rust {
+            #[inline(never)]
+            fn into_python(self, vm: &mut Vm) -> Result<Returned> {
+                vm.$make(self).map(Returned::of)
+            }
+        }
+    )*};
+}
+
+into_new! {
+    i64 => new_int,
+    f64 => new_float,
+    &str => new_str,
+}
+
+impl<T: IntoPython> IntoPython for Option<T> {
+    #[inline(always)]
+    fn into_python(self, vm: &mut Vm) -> Result<Returned> {
+        match self {
+            Some(value) => value.into_python(vm),
+            None => ().into_python(vm),
+        }
+    }
+}

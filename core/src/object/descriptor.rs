@@ -1,0 +1,143 @@
+//! The descriptor protocol.
+
+use super::{Native, NativeKind};
+use crate::prelude::*;
+use crate::types::function::Function;
+use crate::types::method::Method;
+use crate::types::native_function::{ACCESSOR, METHOD_DESCRIPTOR};
+
+/// What a value does when it is found on a type.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Role {
+    /// It has `__get__`.
+    pub gets: bool,
+    /// It has `__set__` or `__delete__`, which makes it a data descriptor.
+    pub sets: bool,
+}
+
+impl Role {
+    pub const PLAIN: Role = Role { gets: false, sets: false };
+
+    pub fn of(value: Value, vm: &Vm) -> Role {
+        if !value.is_object() {
+            return Role::PLAIN;
+        }
+        if value.takes_self() {
+            return Role { gets: true, sets: false };
+        }
+        let has = |name| vm.special(value, name).is_some();
+        Role { gets: has(names::__get__), sets: has(names::__set__) || has(names::__delete__) }
+    }
+}
+
+impl Value<'_> {
+    /// Whether binding this and calling the result is the same as calling it with `self` first.
+    #[inline(always)]
+    pub fn takes_self(self) -> bool {
+        self.is_exactly(Function::native()) || self.is_exactly(&METHOD_DESCRIPTOR)
+    }
+}
+
+impl Handle<'_> {
+    /// What this value, found on `owner`, gives as an attribute of `instance`, or of `owner` itself.
+    pub fn bind<'s>(self, instance: Option<Handle>, owner: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        // These go around `__get__`, which could not tell an instance that is `None` from none.
+        if self.is::<Function>() {
+            return match instance {
+                Some(instance) => Method::create(self, instance, vm),
+                None => Ok(vm.root(self.get(vm))),
+            };
+        }
+        if let Some(native) = self.get(vm).as_native_function() {
+            return native.bind(instance, owner, vm);
+        }
+        vm.escape(|vm| match vm.special(self.get(vm), names::__get__) {
+            Some(get) => vm.root(get).call(&[self, instance.unwrap_or(Handle::NONE), owner], vm),
+            None => Ok(vm.root(self.get(vm))),
+        })
+    }
+
+    /// Has this data descriptor set, or delete, its attribute of `instance`.
+    pub fn assign_through(self, instance: Handle, value: Option<Handle>, vm: &mut Vm) -> Result<()> {
+        vm.scope(|vm| {
+            if let Some(accessor) = self.get(vm).as_native_function().filter(|_| self.is_exactly(&ACCESSOR)) {
+                return accessor.assign(instance, value, vm);
+            }
+            let name = if value.is_some() { names::__set__ } else { names::__delete__ };
+            let arguments = [instance, value.unwrap_or(instance)];
+            match self.call_special(name, &arguments[..1 + usize::from(value.is_some())], vm)? {
+                Some(_) => Ok(()),
+                None => Err(vm.raise_with(AttributeError, name.any())),
+            }
+        })
+    }
+
+    /// Calls what the object's type has under an interned `name`, as an operator would. `None` if it has nothing.
+    #[inline(never)]
+    pub fn call_special<'s>(self, name: Handle<Str>, arguments: &[Handle], vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
+        vm.escape_option(|vm| match vm.special(self.get(vm), name) {
+            Some(method) => vm.root(method).call_on(self, arguments, vm).map(Some),
+            None => Ok(None),
+        })
+    }
+
+    /// Calls this value, found on the type of `object`, as a method of `object`. It leaves handles in the scope.
+    #[inline(never)]
+    pub fn call_on<'s>(self, object: Handle, arguments: &[Handle], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        if !self.get(vm).takes_self() {
+            return self.bind(Some(object), object.class(vm).any(), vm)?.call(arguments, vm);
+        }
+        let values = vm.root_many(arguments.len() + 1, |slots, _| {
+            slots[0].set(object);
+            slots[1..].iter().zip(arguments).for_each(|(slot, &argument)| slot.set(argument));
+        })?;
+        self.call_with(values.into(), vm)
+    }
+
+    /// The special method `name`, bound to the object.
+    pub fn bound_special<'s>(self, name: Handle<Str>, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
+        vm.escape_option(|vm| match vm.special(self.get(vm), name) {
+            Some(method) => vm.root(method).bind(Some(self), self.class(vm).any(), vm).map(Some),
+            None => Ok(None),
+        })
+    }
+}
+
+impl Native {
+    /// `__get__`, for all the kinds of built-in function.
+    pub fn bind<'s>(&'static self, instance: Option<Handle>, owner: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let this = vm.root(self.value().any());
+        match (self.kind, instance) {
+            (NativeKind::ClassMethod, _) => Method::create(this, owner, vm),
+            (NativeKind::Function, _) | (_, None) => Ok(this),
+            (NativeKind::Accessor, Some(instance)) => self.call(Handles::from(instance).into(), vm),
+            (NativeKind::Method, Some(instance)) => {
+                self.check_applies_to(instance, vm)?;
+                Method::create(this, instance, vm)
+            }
+        }
+    }
+
+    /// `__set__` and `__delete__`, for an accessor.
+    pub fn assign(&'static self, instance: Handle, value: Option<Handle>, vm: &mut Vm) -> Result<()> {
+        self.check_applies_to(instance, vm)?;
+        let owner = self.owner_type().map_or("", |owner| owner.name);
+        if !self.is_writable() {
+            return raise!(vm, AttributeError, "attribute '{}' of '{}' objects is not writable", self.name(), owner);
+        }
+        if value.is_none() && !self.is_deletable() {
+            return raise!(vm, TypeError, "cannot delete attribute '{}' of '{}' objects", self.name(), owner);
+        }
+        let values = vm.root_many(2, |slots, _| {
+            slots[0].set(instance);
+            slots[1].set_or_clear(value);
+        })?;
+        self.call(values.into(), vm).map(drop)
+    }
+
+    #[inline]
+    pub(crate) fn call<'s>(&'static self, args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let returned = vm.scope(|vm| self.invoke(args, vm))?;
+        Ok(vm.root(returned.value(vm)))
+    }
+}

@@ -1,0 +1,171 @@
+//! An object's own attributes: inline under its shape, or in a dict.
+//!
+//! An instance starts with room for the attributes that its class is known to set. If it outgrows
+//! that, loses an attribute or is asked for its `__dict__`, its attributes move to a real dict for good.
+
+use crate::heap::{ClassShape, Extension, Storage};
+use crate::prelude::*;
+use crate::types::module::Module;
+
+/// Attribute names that differ at one point, beyond which instances are taken to be used as dicts.
+const MOST_CHILDREN: usize = 8;
+/// A class whose instances outgrow their room makes later ones larger, up to this.
+const MOST_LEARNED: usize = 32;
+
+impl ClassShape {
+    /// The inline attributes, last first.
+    fn names(&self) -> impl Iterator<Item = Value<'_, Str>> {
+        core::iter::successors(Some(self), |shape| shape.parent.view()).map_while(|shape| shape.name.find())
+    }
+
+    fn children(&self) -> impl Iterator<Item = &ClassShape> {
+        core::iter::successors(self.first_child.view(), |child| child.sibling.view())
+    }
+
+    pub(crate) fn child_with(&self, name: Value<Str>) -> Option<&ClassShape> {
+        self.children().find(|child| child.name.get() == name)
+    }
+
+    /// The word that holds the attribute that was added last.
+    pub(crate) fn last_word(&self) -> usize {
+        usize::from(self.shape.attributes_at) + self.names().count() - 1
+    }
+}
+
+impl<'v> Value<'v> {
+    /// The dict that holds the object's attributes, if it has come to have one.
+    #[inline]
+    pub fn existing_dict(self) -> Option<&'v Dict> {
+        let shape = self.header().filter(|shape| shape.storage == Storage::Dict)?;
+        self.slot(shape.attributes_at.into())?.get().view_as()
+    }
+
+    /// Where the object holds its own attribute with this interned name.
+    pub fn own_attribute(self, name: Value<Str>, vm: &'v Vm) -> Option<&'v Field> {
+        if self.header()?.storage != Storage::Inline {
+            return self.existing_dict()?.find_name(name, vm);
+        }
+        let shape = self.class_shape()?;
+        let added_since = shape.names().position(|own| own == name)?;
+        self.slot(shape.last_word() - added_since)
+    }
+}
+
+impl Handle<'_> {
+    pub fn can_have_attributes(self, vm: &Vm) -> bool {
+        self.get(vm).shape().storage != Storage::None
+    }
+
+    /// `self.__dict__`, if the object can have one.
+    pub fn attribute_dict<'s>(self, vm: &mut Vm<'s>) -> Result<Option<Handle<'s, Dict>>> {
+        if let Some(module) = self.cast::<Module>() {
+            module.complete(vm)?;
+        }
+        self.dict_in_use(vm)
+    }
+
+    /// The same, but a built-in module's may lack members that have not been used.
+    pub(crate) fn dict_in_use<'s>(self, vm: &mut Vm<'s>) -> Result<Option<Handle<'s, Dict>>> {
+        if let Some(dict) = self.get(vm).existing_dict() {
+            return Ok(Some(vm.root(dict.value())));
+        }
+        if !self.can_have_attributes(vm) {
+            return Ok(None);
+        }
+        let count = self.get(vm).class_shape().map_or(0, |shape| shape.names().count());
+        let dict = Dict::with_capacity(count, vm)?;
+        for added_since in (0..count).rev() {
+            vm.scope(|vm| {
+                let object = self.get(vm);
+                let name = object.class_shape().and_then(|shape| shape.names().nth(added_since));
+                match name.and_then(|name| Some((name, object.own_attribute(name, vm)?))) {
+                    Some((name, value)) => dict.insert(vm.root(name.any()), vm.root(value.get()), vm),
+                    None => Ok(()),
+                }
+            })?;
+        }
+        self.replace_attribute_dict(Some(dict), vm);
+        Ok(Some(dict))
+    }
+
+    /// `self.__dict__ = dict`, or `del self.__dict__`, for an object that can have one.
+    pub fn replace_attribute_dict(self, dict: Option<Handle<Dict>>, vm: &Vm) {
+        let object = self.get(vm);
+        if let Some(dict_shape) = object.class().as_class().and_then(|class| class.dict_shape.find()) {
+            object.reshape(dict_shape.any(), vm);
+        }
+        let shape = object.shape();
+        if let Some(slot) = object.slot(shape.attributes_at.into()).filter(|_| shape.storage == Storage::Dict) {
+            slot.set_or_clear(dict);
+        }
+    }
+
+    /// Sets the object's own attribute with this interned name. False if it can have none.
+    pub fn set_own_attribute(self, name: Handle<Str>, value: Handle, vm: &mut Vm) -> Result<bool> {
+        if let Some(slot) = self.get(vm).own_attribute(name.get(vm), vm) {
+            slot.set(value);
+            return Ok(true);
+        }
+        vm.scope(|vm| {
+            if let Some(shape) = shape_with(self, name, vm)? {
+                self.get(vm).reshape(shape.get(vm).any(), vm);
+                self.get(vm).slot(shape.view(vm).last_word()).inspect(|slot| slot.set(value));
+                return Ok(true);
+            }
+            let Some(dict) = self.dict_in_use(vm)? else { return Ok(false) };
+            dict.insert(name.any(), value, vm)?;
+            learn_size(self.class(vm), dict.view(vm).len(), vm)?;
+            Ok(true)
+        })
+    }
+
+    /// False if the object has no such attribute of its own.
+    pub fn delete_own_attribute(self, name: Handle<Str>, vm: &mut Vm) -> Result<bool> {
+        vm.scope(|vm| match self.attribute_dict(vm)? {
+            Some(dict) => Ok(dict.remove(name.any(), vm)?.is_some()),
+            None => Ok(false),
+        })
+    }
+}
+
+/// The shape that `object` would have with one more inline attribute, if it can have that.
+fn shape_with<'s>(object: Handle, name: Handle<Str>, vm: &mut Vm<'s>) -> Result<Option<Handle<'s, ClassShape>>> {
+    let Some(shape) = object.get(vm).class_shape() else { return Ok(None) };
+    if let Some(child) = shape.child_with(name.get(vm)) {
+        return Ok(Some(vm.root(child.value())));
+    }
+    let extension = shape.shape.extension();
+    if shape.names().count() >= extension.attributes.unwrap_or(0).into() || shape.children().count() >= MOST_CHILDREN {
+        return Ok(None);
+    }
+    let parent = vm.root(shape.value());
+    let made = vm.new_shape(object.class(vm), extension)?;
+    let child = made.view(vm);
+    child.parent.set(parent);
+    child.name.set(name);
+    child.sibling.copy_from(&parent.view(vm).first_child);
+    parent.view(vm).first_child.set(made);
+    Ok(Some(made))
+}
+
+fn learn_size(class: Handle<Type>, attributes: usize, vm: &mut Vm) -> Result<()> {
+    let extension = class.get(vm).instance_shape().as_shape().extension();
+    if extension.attributes.is_some_and(|room| room > 0 && attributes > room.into()) && attributes <= MOST_LEARNED {
+        let larger = vm.new_shape(class, Extension { attributes: Some(attributes as u16), ..extension })?;
+        class.get(vm).as_class().inspect(|class| class.shape.set(larger));
+    }
+    Ok(())
+}
+
+impl Handle<'_, crate::object::Class> {
+    /// Gives a new class the shapes of its instances.
+    pub fn set_layout(self, extension: Extension, vm: &mut Vm) -> Result<()> {
+        let Some(class) = self.cast::<Type>() else { return Ok(()) };
+        let in_dict = vm.new_shape(class, Extension { attributes: extension.attributes.map(|_| 0), ..extension })?;
+        let is_inline = extension.attributes.is_some_and(|room| room > 0);
+        let first = if is_inline { vm.new_shape(class, extension)? } else { in_dict };
+        self.view(vm).dict_shape.set(in_dict);
+        self.view(vm).shape.set(first);
+        Ok(())
+    }
+}

@@ -1,0 +1,327 @@
+//! Functions written in Rust. A row of a method table is itself the Python object.
+
+use super::{FromPython, Returned};
+use crate::heap::{Header, Static, Tail};
+use crate::prelude::*;
+use crate::types::native_function::{ACCESSOR, BUILTIN_FUNCTION, CLASS_METHOD_DESCRIPTOR, METHOD_DESCRIPTOR};
+
+// These match the writer in the macros' `signature.rs`.
+const ANY_KEYWORDS: u8 = 254;
+const NO_MORE_KEYWORDS: u8 = 253;
+const ANY_NUMBER: u8 = 255;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum NativeKind {
+    /// Never bound: a module's function, a static method or a `__new__`.
+    Function,
+    Method,
+    ClassMethod,
+    /// A computed attribute. It is called with the object to get, and with the value too to set or delete.
+    Accessor,
+}
+
+type Adapter = fn(&NativeCall<'_>, &mut Vm<'_>) -> Result<Returned>;
+
+#[repr(C)]
+pub struct Native {
+    header: Header,
+    adapter: Adapter,
+    required: u8,
+    most: u8,
+    name_length: u8,
+    pub kind: NativeKind,
+    /// The name, then the position, length and name of each keyword, then an end mark.
+    text: *const u8,
+    /// A `NativeType` or a `NativeModule`. Both are objects.
+    owner: Static,
+}
+
+#[allow(unsafe_code)]
+mod rom {
+    use super::*;
+
+    // SAFETY: it is never written, and points only at statics.
+    unsafe impl Sync for Native {}
+
+    // SAFETY: the default test admits only objects whose shape names this layout.
+    unsafe impl Kind for Native {
+        const NATIVE: *const NativeType = &raw const BUILTIN_FUNCTION;
+    }
+
+    // SAFETY: it is only ever in ROM, and nothing allocates one.
+    unsafe impl Layout for Native {
+        const VALUES: u16 = 0;
+        const TAIL: Tail = Tail::None;
+    }
+
+    impl Native {
+        pub(super) fn text(&self, start: usize, length: usize) -> &'static [u8] {
+            // SAFETY: callers follow the lengths that the macro wrote into the text.
+            unsafe { core::slice::from_raw_parts(self.text.add(start), length) }
+        }
+    }
+}
+
+/// A call in progress, which adapters take their arguments from.
+pub struct NativeCall<'a> {
+    pub native: &'static Native,
+    pub args: Args<'a>,
+}
+
+impl Native {
+    #[doc(hidden)]
+    pub const fn of_type(owner: &'static NativeType, kind: NativeKind, text: &'static [u8], counts: [u8; 3], adapter: Adapter) -> Native {
+        Native::new(owner.as_static().any(), kind, text, counts, adapter)
+    }
+
+    #[doc(hidden)]
+    pub const fn of_module(owner: &'static NativeModule, kind: NativeKind, text: &'static [u8], counts: [u8; 3], adapter: Adapter) -> Native {
+        Native::new(owner.as_static(), kind, text, counts, adapter)
+    }
+
+    const fn new(owner: Static, kind: NativeKind, text: &'static [u8], counts: [u8; 3], adapter: Adapter) -> Native {
+        let class = match kind {
+            NativeKind::Function => &BUILTIN_FUNCTION,
+            NativeKind::Method => &METHOD_DESCRIPTOR,
+            NativeKind::ClassMethod => &CLASS_METHOD_DESCRIPTOR,
+            NativeKind::Accessor => &ACCESSOR,
+        };
+        let [name_length, required, most] = counts;
+        Native { header: Header::of(class), adapter, required, most, name_length, kind, text: text.as_ptr(), owner }
+    }
+
+    /// The row called `name`, in tables that are each sorted by length and then by text.
+    pub fn search(tables: &[&'static [Native]], name: &[u8]) -> Option<&'static Native> {
+        let order = |row: &Native| usize::from(row.name_length).cmp(&name.len()).then_with(|| row.name().cmp(name));
+        tables.iter().find_map(|table| table.get(table.binary_search_by(order).ok()?))
+    }
+
+    pub fn name(&self) -> &'static [u8] {
+        self.text(0, self.name_length.into())
+    }
+
+    pub fn owner_type(&self) -> Option<&'static NativeType> {
+        self.owner.value().cast::<Type>()?.as_native()
+    }
+
+    pub fn owner_module(&self) -> Option<&'static NativeModule> {
+        NativeModule::from_value(self.owner.value())
+    }
+
+    /// Whether an accessor has a setter.
+    pub fn is_writable(&self) -> bool {
+        self.most > 1
+    }
+
+    /// Whether an accessor's setter takes an `Option`, which is `None` for a deletion.
+    pub fn is_deletable(&self) -> bool {
+        self.most > 2
+    }
+
+    /// The position and name of each parameter that has a keyword. A keyword-only one is at 255.
+    fn keywords(&self) -> impl Iterator<Item = (usize, &'static [u8])> {
+        let mut at = usize::from(self.name_length);
+        core::iter::from_fn(move || {
+            let position = self.text(at, 1)[0];
+            if matches!(position, ANY_KEYWORDS | NO_MORE_KEYWORDS) {
+                return None;
+            }
+            let name = self.text(at + 2, self.text(at + 1, 1)[0].into());
+            at += 2 + name.len();
+            Some((position.into(), name))
+        })
+    }
+
+    fn takes_any_keywords(&self) -> bool {
+        let listed: usize = self.keywords().map(|(_, name)| 2 + name.len()).sum();
+        self.text(usize::from(self.name_length) + listed, 1) == [ANY_KEYWORDS]
+    }
+
+    /// Checks the arguments against the signature and runs the function. Its handles are left to the caller's scope.
+    #[inline(always)]
+    pub(crate) fn invoke(&'static self, args: Args, vm: &mut Vm) -> Result<Returned> {
+        let call = NativeCall { native: self, args };
+        let count = args.positional().len();
+        if args.has_keywords() || count < self.required.into() || count > self.most.into() {
+            call.check_signature(vm)?;
+        }
+        (self.adapter)(&call, vm)
+    }
+}
+
+impl<'v> Value<'v> {
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub fn as_native_function(self) -> Option<&'static Native> {
+        // SAFETY: rows are statics.
+        self.view_as::<Native>().map(|native| unsafe { &*(native as *const Native) })
+    }
+}
+
+impl<'a> NativeCall<'a> {
+    /// How many of the arguments are `self` or `cls`, which messages do not count.
+    fn hidden(&self) -> usize {
+        usize::from(self.native.kind != NativeKind::Function || self.native.name() == b"__new__")
+    }
+
+    /// The function's name as its errors give it: a constructor goes by its type's.
+    pub fn title(&self) -> &'static [u8] {
+        match (self.native.owner_type(), self.native.name()) {
+            (Some(owner), b"__new__" | b"__init__") => owner.split_name().1.as_bytes(),
+            (_, name) => name,
+        }
+    }
+
+    fn qualified_title<'s>(&self, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+        let owner = match (self.native.owner_type(), self.native.owner_module()) {
+            (Some(owner), _) if self.title() == self.native.name() => owner.split_name().1,
+            (_, Some(module)) if module.name != "builtins" => module.name,
+            _ => return vm.new_str_from_utf8(self.title()),
+        };
+        message!(vm, "{}.{}", owner, self.title())
+    }
+
+    #[inline(never)]
+    fn check_signature(&self, vm: &mut Vm) -> Result<()> {
+        let (native, given) = (self.native, self.args.positional().len());
+        if given > native.most.into() && native.most != ANY_NUMBER || given < self.hidden() {
+            return self.wrong_count(vm);
+        }
+        for index in 0..self.args.keyword_values().len() {
+            let name = self.args.keyword_names(vm)[index].get();
+            let text = name.view_as::<Str>().map_or(&[][..], Str::bytes);
+            match native.keywords().find(|(_, keyword)| *keyword == text) {
+                Some((position, keyword)) if position < given && position != usize::from(ANY_NUMBER) => {
+                    let template = "argument for {}() given by name ('{}') and position ({})";
+                    return raise!(vm, TypeError, template, self.title(), keyword, position + 1 - self.hidden());
+                }
+                None if native.takes_any_keywords() => {}
+                None if native.keywords().next().is_none() => {
+                    return raise!(vm, TypeError, "{}() takes no keyword arguments", self.qualified_title(vm)?);
+                }
+                None => return raise!(vm, TypeError, "{}() got an unexpected keyword argument '{}'", self.title(), vm.root(name)),
+                Some(_) => {}
+            }
+        }
+        for missing in given..native.required.into() {
+            match native.keywords().find(|&(position, _)| position == missing) {
+                Some((_, name)) if self.args.find(missing, name, vm).is_some() => {}
+                Some((_, name)) => {
+                    let template = "{}() missing required argument '{}' (pos {})";
+                    return raise!(vm, TypeError, template, self.title(), name, missing + 1 - self.hidden());
+                }
+                None => return self.wrong_count(vm),
+            }
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn wrong_count(&self, vm: &mut Vm) -> Result<()> {
+        let Some(given) = self.args.positional().len().checked_sub(self.hidden()) else {
+            let owner = self.native.owner_type().map_or("", |owner| owner.name);
+            return match self.native.name() {
+                b"__new__" => raise!(vm, TypeError, "{}.__new__(): not enough arguments", owner),
+                name @ [b'_', ..] => raise!(vm, TypeError, "descriptor '{}' of '{}' object needs an argument", name, owner),
+                _ => raise!(vm, TypeError, "unbound method {}() needs an argument", self.qualified_title(vm)?),
+            };
+        };
+        let [required, most] = [self.native.required, self.native.most].map(|count| usize::from(count) - self.hidden());
+        let limit = if given < required { required } else { most };
+        let bound = if required == most { "" } else if given < required { "at least " } else { "at most " };
+        match (required, most) {
+            _ if self.native.keywords().next().is_some() && given > most => {
+                raise!(vm, TypeError, "{}() takes at most {} argument{s} ({} given)", self.title(), most, given)
+            }
+            _ if self.title().starts_with(b"__") => raise!(vm, TypeError, "expected {}{} argument{s}, got {}", bound, limit, given),
+            (0, 0) => raise!(vm, TypeError, "{}() takes no arguments ({} given)", self.qualified_title(vm)?, given),
+            (1, 1) => raise!(vm, TypeError, "{}() takes exactly one argument ({} given)", self.qualified_title(vm)?, given),
+            _ => raise!(vm, TypeError, "{} expected {}{} argument{s}, got {}", self.title(), bound, limit, given),
+        }
+    }
+
+    /// An argument that the signature has been checked to have.
+    #[inline(always)]
+    pub fn required(&self, position: usize) -> Handle<'a> {
+        self.args.positional().get(position).unwrap_or(Handle::NONE)
+    }
+
+    #[inline(always)]
+    pub fn convert<T: FromPython<'a>>(&self, given: Handle<'a>, vm: &mut Vm) -> Result<T> {
+        T::from_python(given, self, vm)
+    }
+
+    /// `self`, checked to be an instance of the method's type.
+    #[inline(always)]
+    pub fn receiver<T: FromPython<'a>>(&self, vm: &mut Vm) -> Result<T> {
+        self.convert(self.checked_receiver(vm)?, vm)
+    }
+
+    #[inline(never)]
+    #[hot]
+    fn checked_receiver(&self, vm: &mut Vm) -> Result<Handle<'a>> {
+        let this = self.required(0);
+        if this.get(vm).class() != self.native.owner.value() {
+            self.native.check_applies_to(this, vm)?;
+        }
+        Ok(this)
+    }
+
+    /// `cls`, checked to derive from the method's type.
+    pub fn receiver_class(&self, vm: &mut Vm) -> Result<Handle<'a, Type>> {
+        let (given, name) = (self.required(0), self.native.name());
+        let owner = self.native.owner_type().map_or(TypeError, NativeType::handle);
+        match given.cast::<Type>() {
+            Some(class) if class.is_subtype_of(owner, vm) => Ok(class),
+            Some(class) if name == b"__new__" => {
+                raise!(vm, TypeError, "{n}.__new__({n}): {n} is not a subtype of {n}", owner, class, class, owner)
+            }
+            None if name == b"__new__" => raise!(vm, TypeError, "{n}.__new__(X): X is not a type object ({t})", owner, given),
+            Some(class) => raise!(vm, TypeError, "descriptor '{}' requires a subtype of '{n}' but received '{n}'", name, owner, class),
+            None => raise!(vm, TypeError, "descriptor '{}' for type '{n}' needs a type, not a '{t}' as arg 2", name, owner, given),
+        }
+    }
+
+    /// The class given to `__new__`, checked to be one that this `__new__` can make.
+    pub fn class_to_make(&self, vm: &mut Vm) -> Result<Handle<'a, Type>> {
+        let class = self.required(0);
+        if let Some(class) = class.cast().filter(|&class| class == self.native.owner.value()) {
+            return Ok(class);
+        }
+        let class = self.receiver_class(vm)?;
+        let built_in = core::iter::successors(Some(class.get(vm)), |class| class.base()).find_map(Value::as_native);
+        let built_in = built_in.map_or(TypeError, NativeType::handle);
+        let maker = vm.class_attribute(built_in.get(vm), names::__new__).map(|found| found.value);
+        if maker.is_some_and(|maker| maker != self.native.value()) {
+            let owner = self.native.owner_type().map_or("", |owner| owner.name);
+            return raise!(vm, TypeError, "{}.__new__({n}) is not safe, use {n}.__new__()", owner, class, built_in);
+        }
+        Ok(class)
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub fn wrong_type(&self, given: Handle, expected: &str, vm: &mut Vm) -> Raised {
+        let position = self.args.positional().iter().position(|argument| argument == given).unwrap_or(0) + 1;
+        let shown = if given.is_none() { "None".into() } else { given.into() };
+        if usize::from(self.native.most) == self.hidden() + 1 {
+            return vm.raise_message(TypeError, "{}() argument must be {}, not {t}", &[self.title().into(), expected.into(), shown]);
+        }
+        let arguments = [self.title().into(), position.saturating_sub(self.hidden()).into(), expected.into(), shown];
+        vm.raise_message(TypeError, "{}() argument {} must be {}, not {t}", &arguments)
+    }
+}
+
+impl Native {
+    /// Checks that `object` is an instance of the type that this method or accessor belongs to.
+    #[inline(never)]
+    pub fn check_applies_to(&self, object: Handle, vm: &mut Vm) -> Result<()> {
+        match self.owner_type() {
+            Some(owner) if !object.is_instance_of(owner.handle(), vm) => {
+                let template = "descriptor '{}' for '{}' objects doesn't apply to a '{t}' object";
+                raise!(vm, TypeError, template, self.name(), owner.name, object)
+            }
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Built-in types, which are constant data.
+
+use super::{Native, Type};
+use crate::heap::{Handle, Header, Layout, Shape, Static, Storage, Value};
+use crate::types::object::OBJECT;
+use crate::types::r#type::TYPE;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct TypeFlags(pub u16);
+
+impl TypeFlags {
+    pub const SUBCLASSABLE: TypeFlags = TypeFlags(1);
+    /// `__hash__` is `None`.
+    pub const UNHASHABLE: TypeFlags = TypeFlags(1 << 1);
+    /// `+` and `*` concatenate and repeat, which gives way to the other operand and changes the errors.
+    pub const SEQUENCE_OPERATORS: TypeFlags = TypeFlags(1 << 2);
+    /// The class has abstract methods, so `object.__new__` refuses it.
+    pub const ABSTRACT: TypeFlags = TypeFlags(1 << 3);
+
+    #[inline(always)]
+    pub const fn has(self, flag: TypeFlags) -> bool {
+        self.0 & flag.0 != 0
+    }
+}
+
+/// A type in ROM. It is a Python object, and the shape of its own instances.
+#[repr(C)]
+pub struct NativeType {
+    shape: Shape,
+    /// With its module, unless that is `builtins`: "collections.deque".
+    pub name: &'static str,
+    pub base: Option<&'static NativeType>,
+    pub methods: &'static [&'static [Native]],
+    pub flags: TypeFlags,
+}
+
+/// The shape of the built-in types themselves. Their class is `type`, but their layout is not a class's.
+pub(super) static NATIVE_TYPE: NativeType = NativeType::new::<crate::types::object::Object>(&NATIVE_TYPE, "type").opaque().variant_of(&TYPE);
+
+impl NativeType {
+    /// The type `this`, whose instances have the layout `T`. It derives from `object`.
+    pub const fn new<T: Layout>(this: &'static NativeType, name: &'static str) -> NativeType {
+        let shape = Shape::of_layout::<T>(Header::of(&NATIVE_TYPE), this.as_static());
+        NativeType { shape, name, base: Some(&OBJECT), methods: &[], flags: TypeFlags(0) }
+    }
+
+    pub const fn base(self, base: &'static NativeType) -> NativeType {
+        NativeType { base: Some(base), ..self }
+    }
+
+    pub(crate) const fn without_base(self) -> NativeType {
+        NativeType { base: None, ..self }
+    }
+
+    pub const fn methods(self, methods: &'static [&'static [Native]]) -> NativeType {
+        NativeType { methods, ..self }
+    }
+
+    pub const fn flag(self, flag: TypeFlags) -> NativeType {
+        NativeType { flags: TypeFlags(self.flags.0 | flag.0), ..self }
+    }
+
+    pub const fn subclassable(self) -> NativeType {
+        self.flag(TypeFlags::SUBCLASSABLE)
+    }
+
+    pub const fn unhashable(self) -> NativeType {
+        self.flag(TypeFlags::UNHASHABLE)
+    }
+
+    pub const fn sequence_operators(self) -> NativeType {
+        self.flag(TypeFlags::SEQUENCE_OPERATORS)
+    }
+
+    /// Instances have attributes of their own, in the struct's last field, which is a `Field<Dict>`.
+    pub const fn with_dict(mut self) -> NativeType {
+        self.shape.storage = Storage::Dict;
+        self.shape.attributes_at = self.shape.words - 1;
+        self
+    }
+
+    /// Makes this a second layout for instances of `class`, which is all that Python sees.
+    pub const fn variant_of(mut self, class: &'static NativeType) -> NativeType {
+        self.shape.class = class.as_static();
+        self
+    }
+
+    /// Instances are immediates or ROM data: no struct views them, and none can be allocated.
+    pub(crate) const fn opaque(mut self) -> NativeType {
+        self.shape.layout = &raw const NATIVE_TYPE;
+        self
+    }
+
+    #[allow(unsafe_code)]
+    pub const fn as_static(&'static self) -> Static<Type> {
+        // SAFETY: a `NativeType` starts with a header that makes it a type.
+        unsafe { Static::from_object(self) }
+    }
+
+    #[inline(always)]
+    pub const fn handle(&'static self) -> Handle<'static, Type> {
+        self.shape.class.handle()
+    }
+
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub fn value(&'static self) -> Value<'static, Type> {
+        // SAFETY: as in `as_static`.
+        unsafe { Value::from_word(self as *const Self as usize) }
+    }
+
+    #[inline(always)]
+    pub const fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    /// The module's name and the type's own.
+    pub fn split_name(&self) -> (&'static str, &'static str) {
+        match self.name.bytes().rposition(|byte| byte == b'.') {
+            Some(dot) => (self.name.get(..dot).unwrap_or(""), self.name.get(dot + 1..).unwrap_or("")),
+            None => ("builtins", self.name),
+        }
+    }
+}

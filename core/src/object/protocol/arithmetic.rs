@@ -1,0 +1,154 @@
+//! Unary and binary operators.
+
+use crate::object::TypeFlags;
+use crate::prelude::*;
+use crate::types::singletons::NOT_IMPLEMENTED;
+
+pub struct OperatorNames {
+    pub symbol: &'static str,
+    pub forward: Handle<'static, Str>,
+    pub reflected: Handle<'static, Str>,
+    pub in_place: Handle<'static, Str>,
+}
+
+macro_rules! operators {
+    ($($symbol:literal $forward:ident $reflected:ident $in_place:ident,)*) => {
+        [$(OperatorNames { symbol: $symbol, forward: names::$forward, reflected: names::$reflected, in_place: names::$in_place }),*]
+    };
+}
+
+/// In the order of `BinaryOp`.
+const OPERATORS: &[OperatorNames; 13] = &operators! {
+    "+" __add__ __radd__ __iadd__,
+    "-" __sub__ __rsub__ __isub__,
+    "*" __mul__ __rmul__ __imul__,
+    "//" __floordiv__ __rfloordiv__ __ifloordiv__,
+    "%" __mod__ __rmod__ __imod__,
+    "<<" __lshift__ __rlshift__ __ilshift__,
+    ">>" __rshift__ __rrshift__ __irshift__,
+    "&" __and__ __rand__ __iand__,
+    "|" __or__ __ror__ __ior__,
+    "^" __xor__ __rxor__ __ixor__,
+    "/" __truediv__ __rtruediv__ __itruediv__,
+    "**" __pow__ __rpow__ __ipow__,
+    "@" __matmul__ __rmatmul__ __imatmul__,
+};
+
+impl OperatorNames {
+    pub fn of(op: BinaryOp) -> &'static OperatorNames {
+        &OPERATORS[op as usize]
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum UnaryOp {
+    Negate,
+    Positive,
+    Invert,
+    Absolute,
+}
+
+impl Handle<'static> {
+    pub const NOT_IMPLEMENTED: Self = NOT_IMPLEMENTED.handle();
+}
+
+impl Handle<'_> {
+    /// Calls a special method with `other`. `None` if there is none, or it gives `NotImplemented`.
+    pub fn try_operator<'s>(self, name: Handle<Str>, other: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
+        Ok(self.call_special(name, &[other], vm)?.filter(|&result| result != Handle::NOT_IMPLEMENTED))
+    }
+
+    /// Tries the `forward` method of `self` and the `reflected` one of `other`, in Python's order.
+    pub fn try_both_ways<'s>(
+        self,
+        [forward, reflected]: [Handle<Str>; 2],
+        other: Handle,
+        vm: &mut Vm<'s>,
+    ) -> Result<Option<Handle<'s>>> {
+        let (left, right) = (self.get(vm), other.get(vm));
+        if left.class() == right.class() {
+            return self.try_operator(forward, other, vm);
+        }
+        let mut attempts = [(self, forward, other), (other, reflected, self)];
+        if reflected_goes_first(left, right, [forward, reflected], vm) {
+            attempts.reverse();
+        }
+        for (object, name, operand) in attempts {
+            if let Some(result) = object.try_operator(name, operand, vm)? {
+                return Ok(Some(result));
+            }
+        }
+        Ok(None)
+    }
+
+    /// `self op other`
+    pub fn binary<'s>(self, op: BinaryOp, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let names = OperatorNames::of(op);
+        match self.try_both_ways([names.forward, names.reflected], other, vm)? {
+            Some(result) => Ok(result),
+            None => unsupported(self, op, if op == BinaryOp::Power { " or pow()" } else { "" }, other, vm),
+        }
+    }
+
+    /// `self op= other`
+    pub fn binary_in_place<'s>(self, op: BinaryOp, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let names = OperatorNames::of(op);
+        if let Some(result) = self.try_operator(names.in_place, other, vm)? {
+            return Ok(result);
+        }
+        match self.try_both_ways([names.forward, names.reflected], other, vm)? {
+            Some(result) => Ok(result),
+            None => unsupported(self, op, "=", other, vm),
+        }
+    }
+
+    pub fn unary<'s>(self, op: UnaryOp, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let (name, shown) = match op {
+            UnaryOp::Negate => (names::__neg__, "unary -"),
+            UnaryOp::Positive => (names::__pos__, "unary +"),
+            UnaryOp::Invert => (names::__invert__, "unary ~"),
+            UnaryOp::Absolute => (names::__abs__, "abs()"),
+        };
+        match self.call_special(name, &[], vm)? {
+            Some(result) => Ok(result),
+            None => raise!(vm, TypeError, "bad operand type for {}: '{t}'", shown, self),
+        }
+    }
+}
+
+/// The type of a built-in sequence whose method `name` the object uses.
+fn sequence_behind(object: Value, name: Handle<Str>, vm: &Vm) -> Option<&'static NativeType> {
+    let owner = vm.special(object, name)?.as_native_function()?.owner_type()?;
+    owner.flags.has(TypeFlags::SEQUENCE_OPERATORS).then_some(owner)
+}
+
+/// A subclass that has its own reflected method goes first, and so does a class's before concatenation or repetition.
+fn reflected_goes_first(left: Value, right: Value, [forward, reflected]: [Handle<Str>; 2], vm: &Vm) -> bool {
+    if right.class().is_subtype_of(left.class()) && vm.special(right, reflected) != vm.special(left, reflected) {
+        return true;
+    }
+    right.class().as_class().is_some()
+        && (forward == names::__add__ || forward == names::__mul__)
+        && sequence_behind(left, forward, vm).is_some()
+        && sequence_behind(right, reflected, vm).is_none()
+}
+
+#[cold]
+fn unsupported<'s>(left: Handle, op: BinaryOp, suffix: &str, right: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    let names = OperatorNames::of(op);
+    let [on_left, on_right] = [left, right].map(|operand| sequence_behind(operand.get(vm), names.forward, vm));
+    match (op, on_left, on_right) {
+        (BinaryOp::Add, Some(sequence), _) if sequence.name.starts_with("byte") => {
+            raise!(vm, TypeError, "can't concat {t} to {t}", right, left)
+        }
+        (BinaryOp::Add, Some(sequence), _) => {
+            let name = sequence.split_name().1;
+            raise!(vm, TypeError, "can only concatenate {} (not \"{t}\") to {}", name, right, name)
+        }
+        (BinaryOp::Multiply, Some(_), _) | (BinaryOp::Multiply, _, Some(_)) => {
+            let count = if on_left.is_some() { right } else { left };
+            raise!(vm, TypeError, "can't multiply sequence by non-int of type '{t}'", count)
+        }
+        _ => raise!(vm, TypeError, "unsupported operand type(s) for {}{}: '{t}' and '{t}'", names.symbol, suffix, left, right),
+    }
+}

@@ -1,0 +1,130 @@
+//! Truth, equality and order.
+
+use core::cmp::Ordering;
+
+use crate::prelude::*;
+use crate::types::float::exact_float;
+
+/// In the order of `CompareOp`.
+const COMPARISONS: &[(&str, Handle<Str>); 6] = &[
+    ("<", names::__lt__),
+    ("<=", names::__le__),
+    ("==", names::__eq__),
+    ("!=", names::__ne__),
+    (">", names::__gt__),
+    (">=", names::__ge__),
+];
+
+#[inline]
+#[hot]
+pub fn quick_truth(value: Value) -> Option<bool> {
+    if !value.is_object() {
+        let is_false = value == Value::FALSE || value == Value::wrapping_small(0) || value.is_none();
+        return Some(!is_false && value.as_immediate_float() != Some(0.0));
+    }
+    if let Some(items) = value.exact_sequence_items() {
+        return Some(!items.is_empty());
+    }
+    if let Some(text) = value.view_exact::<Str>() {
+        return Some(!text.bytes().is_empty());
+    }
+    value.view_exact::<Dict>().map(|dict| !dict.is_empty())
+}
+
+/// The order of two small ints, two floats or two strings.
+#[inline]
+#[hot]
+pub fn quick_order(left: Value, right: Value) -> Option<Ordering> {
+    if let (Some(left), Some(right)) = (left.as_small(), right.as_small()) {
+        return Some(left.cmp(&right));
+    }
+    if let (Some(left), Some(right)) = (left.view_exact::<Str>(), right.view_exact::<Str>()) {
+        return Some(left.bytes().cmp(right.bytes()));
+    }
+    exact_float(left)?.partial_cmp(&exact_float(right)?)
+}
+
+/// Whether two values are the same or equal, as containers ask it.
+#[inline]
+#[hot]
+pub fn quick_equal(left: Value, right: Value) -> Option<bool> {
+    if let (Some(left), Some(right)) = (left.view_exact::<Tuple>(), right.view_exact::<Tuple>()) {
+        for (left, right) in left.items().iter().zip(right.items()) {
+            if !scalars_equal(left.get(), right.get())? {
+                return Some(false);
+            }
+        }
+        return Some(left.len() == right.len());
+    }
+    scalars_equal(left, right)
+}
+
+#[inline]
+#[hot]
+fn scalars_equal(left: Value, right: Value) -> Option<bool> {
+    if left == right {
+        return Some(true);
+    }
+    let (left_text, right_text) = (left.view_exact::<Str>(), right.view_exact::<Str>());
+    if let (Some(left), Some(right)) = (left_text, right_text) {
+        return Some(left.equals(right));
+    }
+    let is_simple = |value: Value, text: Option<&Str>| text.is_some() || value.as_small().is_some() || value.is_none();
+    (is_simple(left, left_text) && is_simple(right, right_text)).then_some(false)
+}
+
+impl Handle<'_> {
+    /// `bool(self)`
+    #[inline(never)]
+    pub fn is_true(self, vm: &mut Vm) -> Result<bool> {
+        if let Some(truth) = quick_truth(self.get(vm)) {
+            return Ok(truth);
+        }
+        vm.scope(|vm| match vm.special(self.get(vm), names::__bool__).map(|method| vm.root(method)) {
+            Some(method) if method.is_none() => raise!(vm, TypeError, "'{t}' cannot be interpreted as a boolean", self),
+            Some(method) => {
+                let truth = method.call_on(self, &[], vm)?;
+                match truth.get(vm).as_bool() {
+                    Some(truth) => Ok(truth),
+                    None => raise!(vm, TypeError, "__bool__ should return bool, returned {t}", truth),
+                }
+            }
+            None => Ok(self.find_len(vm)? != Some(0)),
+        })
+    }
+
+    /// `self op other`, which may be any object.
+    pub fn compare<'s>(self, op: CompareOp, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let (left, right) = (self.get(vm), other.get(vm));
+        if let Some(order) = quick_order(left, right) {
+            return Ok(Handle::bool(op.holds(order)));
+        }
+        let mut attempts = [(self, op, other), (other, op.swapped(), self)];
+        if left.class() != right.class() && right.class().is_subtype_of(left.class()) {
+            attempts.reverse();
+        }
+        vm.check_stack(" in comparison")?;
+        for (object, op, operand) in attempts {
+            if let Some(result) = object.try_operator(COMPARISONS[op as usize].1, operand, vm)? {
+                return Ok(result);
+            }
+        }
+        if matches!(op, CompareOp::Equal | CompareOp::NotEqual) {
+            return Ok(Handle::bool((self == other) == (op == CompareOp::Equal)));
+        }
+        raise!(vm, TypeError, "'{}' not supported between instances of '{t}' and '{t}'", COMPARISONS[op as usize].0, self, other)
+    }
+
+    /// `bool(self op other)`
+    pub fn test(self, op: CompareOp, other: Handle, vm: &mut Vm) -> Result<bool> {
+        vm.scope(|vm| self.compare(op, other, vm)?.is_true(vm))
+    }
+
+    /// `self is other or self == other`
+    pub fn equals(self, other: Handle, vm: &mut Vm) -> Result<bool> {
+        match quick_equal(self.get(vm), other.get(vm)) {
+            Some(equal) => Ok(equal),
+            None => Ok(self == other || self.test(CompareOp::Equal, other, vm)?),
+        }
+    }
+}

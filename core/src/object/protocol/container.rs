@@ -1,0 +1,79 @@
+//! Length, items and membership.
+
+use crate::prelude::*;
+use crate::types::generic_alias::class_get_item;
+
+impl Handle<'_> {
+    /// `len(self)`
+    pub fn len(self, vm: &mut Vm) -> Result<usize> {
+        match self.find_len(vm)? {
+            Some(length) => Ok(length),
+            None => raise!(vm, TypeError, "object of type '{t}' has no len()", self),
+        }
+    }
+
+    /// `None` if the object has no `__len__`.
+    pub fn find_len(self, vm: &mut Vm) -> Result<Option<usize>> {
+        if let Some(items) = self.get(vm).exact_sequence_items() {
+            return Ok(Some(items.len()));
+        }
+        vm.scope(|vm| {
+            let Some(length) = self.call_special(names::__len__, &[], vm)? else { return Ok(None) };
+            let length = length.index(vm)?;
+            if length.to_isize_saturating(vm)? < 0 {
+                return raise!(vm, ValueError, "__len__() should return >= 0");
+            }
+            Ok(Some(length.to_isize(vm)? as usize))
+        })
+    }
+
+    /// `self[key]`
+    pub fn get_item<'s>(self, key: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        match (self.call_special(names::__getitem__, &[key], vm)?, self.cast::<Type>()) {
+            (Some(item), _) => Ok(item),
+            (None, Some(class)) => vm.escape(|vm| class_get_item(class, key, vm)),
+            (None, None) => raise!(vm, TypeError, "'{t}' object is not subscriptable", self),
+        }
+    }
+
+    /// `self[key]` of any mapping, with `None` in place of a `KeyError`.
+    pub fn find_item<'s>(self, key: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
+        if let Some(dict) = self.cast::<Dict>().filter(|dict| dict.is_exactly(Dict::native())) {
+            return dict.find(key, vm);
+        }
+        let item = self.get_item(key, vm);
+        vm.catching(KeyError, item)
+    }
+
+    /// `self[key] = value`
+    pub fn set_item(self, key: Handle, value: Handle, vm: &mut Vm) -> Result<()> {
+        if let Some(dict) = self.cast::<Dict>().filter(|dict| dict.is_exactly(Dict::native())) {
+            return dict.insert(key, value, vm);
+        }
+        vm.scope(|vm| match self.call_special(names::__setitem__, &[key, value], vm)? {
+            Some(_) => Ok(()),
+            None => raise!(vm, TypeError, "'{t}' object does not support item assignment", self),
+        })
+    }
+
+    /// `del self[key]`
+    pub fn delete_item(self, key: Handle, vm: &mut Vm) -> Result<()> {
+        vm.scope(|vm| match self.call_special(names::__delitem__, &[key], vm)? {
+            Some(_) => Ok(()),
+            None => raise!(vm, TypeError, "'{t}' object doesn't support item deletion", self),
+        })
+    }
+
+    /// `item in self`
+    pub fn contains(self, item: Handle, vm: &mut Vm) -> Result<bool> {
+        vm.scope(|vm| {
+            match vm.special(self.get(vm), names::__contains__) {
+                Some(method) if method.is_none() => return raise!(vm, TypeError, "'{t}' object is not a container", self),
+                Some(method) => return vm.root(method).call_on(self, &[item], vm)?.is_true(vm),
+                None if !self.is_iterable(vm) => return raise!(vm, TypeError, "argument of type '{t}' is not iterable", self),
+                None => {}
+            }
+            self.any_item(&mut |other, vm| other.equals(item, vm), vm)
+        })
+    }
+}

@@ -1,0 +1,16 @@
+//! What the operators and the basic builtins do to any object, as methods of `Handle`.
+//!
+//! Each looks up a special method on the type, and built-in types have those in their tables like
+//! any other method. The `quick_` functions answer for common exact types without running anything.
+
+mod arithmetic;
+mod comparison;
+mod container;
+mod hash;
+mod iteration;
+mod text;
+
+pub use arithmetic::{OperatorNames, UnaryOp};
+pub use comparison::{quick_equal, quick_order, quick_truth};
+pub use hash::{TupleHasher, quick_hash};
+pub use iteration::next_by_index;

@@ -1,0 +1,6 @@
+//! `bool`
+
+use crate::prelude::*;
+use crate::types::int::{BoxedInt, INT};
+
+pub static BOOL: NativeType = NativeType::new::<BoxedInt>(&BOOL, "bool").opaque().base(&INT);

@@ -1,0 +1,141 @@
+//! Turning what an image holds into objects. The image may move at each allocation, so text is
+//! found once to measure it and again to copy it.
+
+use anthill_compiler::image::{CodeFlags, CodeView, Constant, ConstantsAt, Image};
+
+use super::Code;
+use crate::prelude::*;
+use crate::types::set::{FROZENSET, Set};
+use crate::types::singletons::ELLIPSIS;
+
+type Finder<'f> = &'f dyn for<'a> Fn(Image<'a>) -> &'a [u8];
+
+fn copy_bytes<'s>(image: Handle<Bytes>, find: Finder, vm: &mut Vm<'s>) -> Result<Handle<'s, Bytes>> {
+    let copy = vm.allocate_with_tail::<Bytes>(find(Image::new(image.bytes(vm))).len())?;
+    let (to, [from]) = copy.bytes_mut_with([image], vm);
+    to.copy_from_slice(find(Image::new(from)));
+    Ok(copy)
+}
+
+fn copy_str<'s>(image: Handle<Bytes>, find: Finder, intern: bool, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+    let text = find(Image::new(image.bytes(vm)));
+    if let Some(known) = (intern || text.len() <= 1).then(|| vm.find_interned(text)).flatten() {
+        return Ok(vm.root(known));
+    }
+    let bytes = copy_bytes(image, find, vm)?;
+    let text: Handle<Str> = vm.recast(bytes);
+    text.view(vm).seal();
+    if intern { vm.add_interned(text) } else { Ok(text) }
+}
+
+fn text_of<'a>(constant: Option<Constant<'a>>) -> &'a [u8] {
+    match constant {
+        Some(Constant::Name(text) | Constant::Str(text) | Constant::Bytes(text) | Constant::BigInt { digits: text, .. }) => text,
+        _ => &[],
+    }
+}
+
+struct Linker<'h> {
+    image: Handle<'h, Bytes>,
+    filename: Handle<'h, Str>,
+}
+
+impl Linker<'_> {
+    /// Makes each constant from `at` on, and has `store` put it away under its number.
+    fn load_all(&self, mut at: ConstantsAt, store: &dyn Fn(usize, Value, &Vm), vm: &mut Vm) -> Result<()> {
+        let mut number = 0;
+        while vm.scope(|vm| self.load(&mut at, vm).map(|made| made.map(|made| store(number, made.get(vm), vm))))?.is_some() {
+            number += 1;
+        }
+        Ok(())
+    }
+
+    fn load<'s>(&self, at: &mut ConstantsAt, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
+        let here = *at;
+        let find: Finder = &move |image| text_of(image.constants_at(here).next());
+        let mut constants = Image::new(self.image.bytes(vm)).constants_at(here);
+        let Some(constant) = constants.next() else { return Ok(None) };
+        *at = constants.position();
+        Ok(Some(match constant {
+            Constant::None => Handle::NONE,
+            Constant::Bool(truth) => Handle::bool(truth),
+            Constant::Ellipsis => ELLIPSIS.handle(),
+            Constant::Int(number) => vm.new_int(number)?,
+            Constant::Float(number) => vm.new_float(number)?,
+            Constant::Imaginary(number) => vm.new_imaginary(number)?,
+            Constant::Name(_) => copy_str(self.image, find, true, vm)?.any(),
+            Constant::Str(_) => copy_str(self.image, find, false, vm)?.any(),
+            Constant::Bytes(_) => copy_bytes(self.image, find, vm)?.any(),
+            Constant::BigInt { radix, .. } => {
+                let digits = copy_bytes(self.image, find, vm)?;
+                vm.new_int_from_digits(digits, radix)?
+            }
+            Constant::Tuple(items) => self.load_tuple(items.position(), items.len(), vm)?,
+            Constant::FrozenSet(items) => {
+                let items = self.load_tuple(items.position(), items.len(), vm)?;
+                let set = vm.instantiate::<Set>(FROZENSET.handle(), 0)?;
+                set.insert_all(items, vm)?;
+                set.any()
+            }
+            Constant::Code(offset) => Code::create(self.image, offset, self.filename, vm)?.any(),
+        }))
+    }
+
+    fn load_tuple<'s>(&self, items: ConstantsAt, length: usize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let tuple = vm.new_unfilled_tuple(length)?;
+        self.load_all(items, &|number, item, vm| tuple.view(vm).items()[number].set(item), vm)?;
+        Ok(tuple.any())
+    }
+}
+
+impl Handle<'_, Code> {
+    /// An interned str of some text in the code's record.
+    pub fn text<'s>(self, find: &dyn for<'a> Fn(CodeView<'a>) -> &'a [u8], vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+        let offset = self.view(vm).record.get();
+        vm.escape(|vm| match vm.root_field(&self.view(vm).image) {
+            Some(image) => copy_str(image, &|image| find(image.code(offset)), true, vm),
+            None => Ok(names::EMPTY),
+        })
+    }
+
+    /// Makes the constants and the table of globals, unless that has been done.
+    pub fn link(self, vm: &mut Vm) -> Result<()> {
+        let code = self.view(vm);
+        let (false, Some(image), Some(filename)) = (code.is_linked(), vm.root_field(&code.image), vm.root_field(&code.filename)) else {
+            return Ok(());
+        };
+        let linker = Linker { image, filename };
+        let (constants, global_names) = (code.record().constants().position(), code.record().global_names());
+        let (global_count, global_names) = (global_names.len(), global_names.position());
+        linker.load_all(constants, &|number, constant, vm| self.view(vm).items()[number].set(constant), vm)?;
+        if global_count > 0 {
+            let globals = vm.allocate_with_tail::<Array>(2 * global_count)?;
+            linker.load_all(global_names, &|number, name, vm| globals.view(vm).items()[2 * number].set(name), vm)?;
+            self.view(vm).globals.set(globals);
+        }
+        let code = self.view(vm);
+        code.is_linked.set(true);
+        if code.keyword_only.get() == 0 && !code.flags().intersects(CodeFlags::VAR_POSITIONAL | CodeFlags::VAR_KEYWORDS) {
+            code.arity.set(code.positional.get());
+        }
+        Ok(())
+    }
+
+    /// The names of the positional and keyword-only parameters.
+    pub fn parameter_names<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
+        if let Some(names) = vm.root_field(&self.view(vm).parameters) {
+            return Ok(names);
+        }
+        let count = usize::from(self.view(vm).positional.get()) + usize::from(self.view(vm).keyword_only.get());
+        let names = vm.new_unfilled_tuple(count)?;
+        for number in 0..count {
+            vm.scope(|vm| {
+                let name = self.text(&|record| record.variables().nth(number).map_or(&[], |variable| variable.name), vm)?;
+                names.view(vm).items()[number].set(name);
+                Ok(())
+            })?;
+        }
+        self.view(vm).parameters.set(names);
+        Ok(names)
+    }
+}

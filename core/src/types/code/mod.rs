@@ -1,0 +1,115 @@
+//! Code objects.
+//!
+//! The instructions stay in the compiler's image, in the heap or in ROM. A code object adds what
+//! must be made at run time, and makes it only when the code first runs.
+
+mod link;
+
+use anthill_compiler::image::{CodeFlags, CodeView, Image};
+
+use crate::prelude::*;
+
+/// The tail is the constants.
+#[object(CODE, values)]
+pub struct Code {
+    /// The number of arguments that can simply be copied in, or `NO_ARITY`.
+    pub(crate) arity: Raw<u16>,
+    pub(crate) registers: Raw<u16>,
+    /// How far the first instruction is from the address of the image.
+    pub(crate) entry: Raw<u32>,
+    record: Raw<u32>,
+    flags: Raw<u16>,
+    pub(crate) positional: Raw<u16>,
+    pub(crate) positional_only: Raw<u16>,
+    pub(crate) keyword_only: Raw<u16>,
+    users: Raw<u8>,
+    is_linked: Raw<bool>,
+    pub image: Field<Bytes>,
+    /// For each global, its name and then where its value was last found.
+    pub(crate) globals: Field<Array>,
+    pub filename: Field<Str>,
+    /// The names of the parameters, made when they are first needed.
+    pub(crate) parameters: Field<Tuple>,
+    /// Set while this is on the list of `Root::WarmCode`, which ends in `None`.
+    pub(crate) next_warm: Field,
+}
+
+pub static CODE: NativeType = NativeType::new::<Code>(&CODE, "code");
+
+const NO_ARITY: u16 = u16::MAX;
+const MANY_USERS: u8 = 2;
+
+impl Code {
+    /// The top code of a compiled image.
+    pub fn from_image<'s>(image: Handle<Bytes>, filename: Handle<Str>, vm: &mut Vm<'s>) -> Result<Handle<'s, Code>> {
+        Code::create(image, Image::new(image.bytes(vm)).main(), filename, vm)
+    }
+
+    fn create<'s>(image: Handle<Bytes>, offset: u32, filename: Handle<Str>, vm: &mut Vm<'s>) -> Result<Handle<'s, Code>> {
+        let made = vm.allocate_with_tail::<Code>(Image::new(image.bytes(vm)).code(offset).constant_count() as usize)?;
+        let code = made.view(vm);
+        code.image.set(image);
+        code.filename.set(filename);
+        code.record.set(offset);
+        let record = code.record();
+        code.arity.set(NO_ARITY);
+        code.registers.set(record.register_count() as u16);
+        code.entry.set((record.instructions().as_ptr() as usize - code.image.word()) as u32);
+        code.flags.set(record.flags().0);
+        code.positional.set(record.positional_count() as u16);
+        code.positional_only.set(record.positional_only_count() as u16);
+        code.keyword_only.set(record.keyword_only_count() as u16);
+        Ok(made)
+    }
+
+    /// All that the compiler recorded.
+    pub fn record(&self) -> CodeView<'_> {
+        Image::new(self.image.view().map_or(&[], Bytes::bytes)).code(self.record.get())
+    }
+
+    #[inline(always)]
+    pub fn flags(&self) -> CodeFlags {
+        CodeFlags(self.flags.get())
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_linked(&self) -> bool {
+        self.is_linked.get()
+    }
+
+    #[inline(always)]
+    pub(crate) fn first_instruction(&self) -> *const u8 {
+        (self.image.word() + self.entry.get() as usize) as *const u8
+    }
+
+    /// Call this when the code is given to a function in any way but by running its `def`.
+    /// Code that may run in more than one namespace cannot remember where its globals are.
+    pub fn note_new_user(&self) {
+        if self.users.get() == 0 { self.users.set(1) } else { self.share() }
+    }
+
+    /// Every function that one `def` makes has the same globals, so they count as one user.
+    pub(crate) fn note_definition(&self) {
+        self.users.set(self.users.get().max(1));
+    }
+
+    pub(crate) fn share(&self) {
+        self.users.set(MANY_USERS);
+        self.forget_globals(None);
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_shared(&self) -> bool {
+        self.users.get() == MANY_USERS
+    }
+}
+
+impl Handle<'_, Code> {
+    pub fn name<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+        self.text(&|record| record.name(), vm)
+    }
+
+    pub fn qualified_name<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+        self.text(&|record| record.qualname(), vm)
+    }
+}

@@ -1,0 +1,24 @@
+//! `dict`
+
+mod table;
+
+pub use table::{Dict, Entry};
+
+use crate::prelude::*;
+
+pub static DICT: NativeType = NativeType::new::<Dict>(&DICT, "dict").subclassable().unhashable();
+
+impl Handle<'_> {
+    /// Calls `visit` with each key and value of a mapping. False, having done nothing, if this has no `keys`.
+    pub fn for_each_pair(self, visit: &mut dyn FnMut(Handle, Handle, &mut Vm) -> Result<()>, vm: &mut Vm) -> Result<bool> {
+        vm.scope(|vm| {
+            let has_own_order = vm.special(self.get(vm), names::__iter__) != vm.class_attribute(DICT.value(), names::__iter__).map(|found| found.value);
+            if let Some(dict) = self.cast::<Dict>().filter(|_| !has_own_order) {
+                return dict.for_each_entry(visit, vm).map(|()| true);
+            }
+            let Some(keys) = self.find_attribute(names::keys, vm)? else { return Ok(false) };
+            let keys = keys.call(&[], vm)?.to_list(vm)?;
+            keys.for_each(|key, vm| visit(key, self.get_item(key, vm)?, vm), vm).map(|()| true)
+        })
+    }
+}

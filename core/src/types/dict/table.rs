@@ -1,0 +1,342 @@
+//! The hash table behind a dict.
+//!
+//! Entries lie in the order in which they were added. A small dict is searched from end to end; a
+//! larger one also has an index, hashed, of entry numbers. A deleted entry stays as a hole until the
+//! table is rebuilt. A search that can be settled without running Python holds only views, and one
+//! that must call `__eq__` starts again if that changes the dict.
+
+use super::DICT;
+use crate::heap::IndexTable;
+use crate::object::protocol::{quick_equal, quick_hash};
+use crate::prelude::*;
+
+const LARGEST_WITHOUT_INDEX: usize = 5;
+
+#[object(DICT)]
+pub struct Dict {
+    length: Raw<u32>,
+    /// Entries in use, holes included.
+    end: Raw<u32>,
+    /// How many more can be added. Popping the last entry does not give its place in the index back.
+    spare: Raw<u32>,
+    /// Changes when a key comes or goes. The lowest bit says that code remembers where values are.
+    changes: Raw<u32>,
+    entries: Field<Array>,
+    index: Field<IndexTable>,
+}
+
+#[repr(C)]
+pub struct Entry {
+    /// Unset in a hole.
+    pub key: Field,
+    pub value: Field,
+    hash: Field,
+}
+
+/// A hash as entries hold it.
+#[derive(Clone, Copy)]
+struct Hash(Value<'static>);
+
+impl Hash {
+    #[inline(always)]
+    fn of(hash: isize) -> Hash {
+        Hash(Value::wrapping_small(hash))
+    }
+}
+
+/// The places in an index at which a hash may be, in order.
+#[derive(Clone, Copy)]
+struct Probe {
+    at: usize,
+    unused_bits: usize,
+}
+
+impl Probe {
+    #[inline(always)]
+    fn start(hash: usize) -> Probe {
+        Probe { at: hash >> 1, unused_bits: hash >> 1 }
+    }
+
+    #[inline(always)]
+    fn advance(&mut self) {
+        self.unused_bits >>= 5;
+        self.at = self.at.wrapping_mul(5).wrapping_add(self.unused_bits).wrapping_add(1);
+    }
+}
+
+impl Dict {
+    pub fn with_capacity<'s>(capacity: usize, vm: &mut Vm<'s>) -> Result<Handle<'s, Dict>> {
+        let dict = vm.new_dict()?;
+        if capacity > 0 {
+            dict.rebuild(capacity, vm)?;
+        }
+        Ok(dict)
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.length.get() as usize
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Differs from an earlier result if a key has come or gone since.
+    #[inline(always)]
+    pub fn version(&self) -> u32 {
+        self.changes.get() >> 1
+    }
+
+    /// All entries in use, holes included.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub fn entries(&self) -> &[Entry] {
+        // Without storage `end` is zero, so the address is never read.
+        let first = self.entries.word() + size_of::<Array>();
+        // SAFETY: an entry is three fields, and this file keeps `end` within the storage.
+        unsafe { core::slice::from_raw_parts(first as *const Entry, self.end.get() as usize) }
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (Value<'_>, Value<'_>)> {
+        self.entries().iter().filter_map(|entry| Some((entry.key.find()?, entry.value.get())))
+    }
+
+    /// The first entry with this hash whose key `accept` takes.
+    #[inline(always)]
+    fn search<'v>(&'v self, hash: Hash, mut accept: impl FnMut(Value<'v>) -> bool) -> Option<&'v Entry> {
+        let mut is_match = |entry: &'v Entry| entry.hash.word() == hash.0.word() && accept(entry.key.get());
+        let Some(index) = self.index.view() else { return self.entries().iter().find(|entry| is_match(entry)) };
+        let mut probe = Probe::start(hash.0.word());
+        loop {
+            let number = index.get(probe.at).checked_sub(1)?;
+            if let Some(entry) = self.entries().get(number).filter(|entry| is_match(entry)) {
+                return Some(entry);
+            }
+            probe.advance();
+        }
+    }
+
+    /// The entry for `key`. The outer `None` means that only Python can tell.
+    #[inline(never)]
+    #[hot]
+    fn search_quickly(&self, key: Value, hash: Hash) -> Option<Option<&Entry>> {
+        let mut is_certain = true;
+        let entry = self.search(hash, |other| {
+            other == key
+                || quick_equal(other, key).unwrap_or_else(|| {
+                    is_certain = false;
+                    true
+                })
+        });
+        is_certain.then_some(entry)
+    }
+
+    /// The same, for any key whose hash needs no Python either.
+    #[inline(always)]
+    pub fn find_quickly(&self, key: Value, vm: &Vm) -> Option<Option<&Entry>> {
+        self.search_quickly(key, Hash::of(quick_hash(key, vm)?))
+    }
+
+    /// The entry whose key is a str with the text of `name`.
+    #[inline(never)]
+    #[hot]
+    pub fn entry_named(&self, name: Value<Str>, vm: &Vm) -> Option<&Entry> {
+        let text = name.view();
+        self.search(Hash::of(text.hash(vm) as isize), |key| key == name || key.view_as::<Str>().is_some_and(|key| key.equals(text)))
+    }
+
+    #[inline(always)]
+    pub fn find_name(&self, name: Value<Str>, vm: &Vm) -> Option<&Field> {
+        self.entry_named(name, vm).map(|entry| &entry.value)
+    }
+
+    #[inline(always)]
+    pub fn position_of(&self, entry: &Entry) -> usize {
+        (entry as *const Entry as usize - self.entries().as_ptr() as usize) / size_of::<Entry>()
+    }
+
+    /// From now on code is told when a key comes or goes, because it holds the addresses of values.
+    pub(crate) fn watch(&self) {
+        self.changes.set(self.changes.get() | 1);
+    }
+
+    /// `key` is the only one that came or went, and no other value has moved.
+    #[inline(always)]
+    fn note_change(&self, key: Option<Value>, vm: &Vm) {
+        self.changes.set(self.changes.get().wrapping_add(2));
+        if self.changes.get() & 1 != 0 {
+            vm.forget_globals(key);
+        }
+    }
+
+    /// There must be a spare entry.
+    #[hot]
+    fn append(&self, key: Value, value: Value, hash: usize) {
+        self.length.set(self.length.get() + 1);
+        self.end.set(self.end.get() + 1);
+        self.spare.set(self.spare.get().checked_sub(1).expect("a spare entry"));
+        if let Some(entry) = self.entries().last() {
+            entry.key.set(key);
+            entry.value.set(value);
+            entry.hash.set(Value::wrapping_small(hash as isize >> 1));
+        }
+        if let Some(index) = self.index.view() {
+            let mut probe = Probe::start(hash);
+            while index.get(probe.at) != 0 {
+                probe.advance();
+            }
+            index.set(probe.at, self.entries().len());
+        }
+    }
+
+    /// Makes a hole of an entry of this dict.
+    pub fn remove_entry(&self, entry: &Entry, vm: &Vm) {
+        self.note_change(entry.key.find(), vm);
+        [&entry.key, &entry.value, &entry.hash].into_iter().for_each(Field::clear);
+        self.length.set(self.length.get() - 1);
+        while self.entries().last().is_some_and(|last| !last.key.is_set()) {
+            self.end.set(self.end.get() - 1);
+            self.spare.set(self.spare.get() + u32::from(!self.index.is_set()));
+        }
+    }
+
+    pub fn clear(&self, vm: &Vm) {
+        self.note_change(None, vm);
+        [&self.length, &self.end, &self.spare].into_iter().for_each(|count| count.set(0));
+        self.entries.clear();
+        self.index.clear();
+    }
+}
+
+impl Handle<'_, Dict> {
+    /// Moves the entries to a table with room for `capacity`, without the holes.
+    fn rebuild(self, capacity: usize, vm: &mut Vm) -> Result<()> {
+        vm.scope(|vm| {
+            if capacity > u32::MAX as usize / 4 {
+                return vm.out_of_memory();
+            }
+            let entries = vm.allocate_with_tail::<Array>(capacity * 3)?;
+            let index = if capacity > LARGEST_WITHOUT_INDEX { Some(IndexTable::with_slots(capacity + capacity / 2, vm)?) } else { None };
+            let dict = self.view(vm);
+            let old = dict.entries();
+            dict.clear(vm);
+            dict.entries.set(entries);
+            dict.index.set_or_clear(index);
+            dict.spare.set(capacity as u32);
+            for entry in old.iter().filter(|entry| entry.key.is_set()) {
+                dict.append(entry.key.get(), entry.value.get(), entry.hash.word());
+            }
+            Ok(())
+        })
+    }
+
+    /// The key's hash, and the position of its entry.
+    #[inline]
+    #[hot]
+    fn locate(self, key: Handle, vm: &mut Vm) -> Result<(Hash, Option<usize>)> {
+        let hash = Hash::of(match quick_hash(key.get(vm), vm) {
+            Some(hash) => hash,
+            None => key.hash(vm)?,
+        });
+        let dict = self.view(vm);
+        match dict.search_quickly(key.get(vm), hash) {
+            Some(entry) => Ok((hash, entry.map(|entry| dict.position_of(entry)))),
+            None => Ok((hash, self.locate_by_comparing(key, hash, vm)?)),
+        }
+    }
+
+    #[inline(never)]
+    fn locate_by_comparing(self, key: Handle, hash: Hash, vm: &mut Vm) -> Result<Option<usize>> {
+        let mut refused = 0;
+        loop {
+            let dict = self.view(vm);
+            let mut seen = 0;
+            let is_next = |_| {
+                seen += 1;
+                seen > refused
+            };
+            let Some(entry) = dict.search(hash, is_next) else { return Ok(None) };
+            let (position, version) = (dict.position_of(entry), dict.version());
+            let is_equal = vm.scope(|vm| vm.root(self.view(vm).entries()[position].key.get()).equals(key, vm))?;
+            match self.view(vm).version() == version {
+                true if is_equal => return Ok(Some(position)),
+                true => refused += 1,
+                false => refused = 0,
+            }
+        }
+    }
+
+    #[inline]
+    pub fn find_entry<'v>(self, key: Handle, vm: &'v mut Vm) -> Result<Option<&'v Entry>> {
+        let (_, position) = self.locate(key, vm)?;
+        Ok(position.and_then(|position| self.view(vm).entries().get(position)))
+    }
+
+    #[hot]
+    pub fn find<'s>(self, key: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
+        let (_, position) = self.locate(key, vm)?;
+        Ok(position.and_then(|position| vm.root_field(&self.view(vm).entries().get(position)?.value)))
+    }
+
+    #[inline]
+    pub fn insert(self, key: Handle, value: Handle, vm: &mut Vm) -> Result<()> {
+        self.insert_or_keep(key, value, true, vm).map(drop)
+    }
+
+    /// Adds the key if it is new, and otherwise sets its value only if `replace`. Returns its entry's position.
+    #[hot]
+    pub fn insert_or_keep(self, key: Handle, value: Handle, replace: bool, vm: &mut Vm) -> Result<usize> {
+        let (hash, position) = self.locate(key, vm)?;
+        if let Some(position) = position {
+            self.view(vm).entries().get(position).filter(|_| replace).inspect(|entry| entry.value.set(value));
+            return Ok(position);
+        }
+        if self.view(vm).spare.get() == 0 {
+            // Two thirds of a power of two, which uses the index to the full.
+            let length = self.view(vm).len();
+            self.rebuild((length * 2 + 4).next_power_of_two() * 2 / 3, vm)?;
+        }
+        let dict = self.view(vm);
+        dict.append(key.get(vm), value.get(vm), hash.0.word());
+        dict.note_change(Some(key.get(vm)), vm);
+        Ok(dict.entries().len() - 1)
+    }
+
+    pub fn remove<'s>(self, key: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
+        let (_, position) = self.locate(key, vm)?;
+        let dict = self.view(vm);
+        Ok(position.and_then(|position| dict.entries().get(position)).map(|entry| {
+            let value = vm.root(entry.value.get());
+            dict.remove_entry(entry, vm);
+            value
+        }))
+    }
+
+    /// Calls `visit` with each key and value, each pair in a scope of its own.
+    pub fn for_each_entry(self, visit: &mut dyn FnMut(Handle, Handle, &mut Vm) -> Result<()>, vm: &mut Vm) -> Result<()> {
+        let (mut position, version) = (0, self.view(vm).version());
+        while position < self.view(vm).entries().len() {
+            vm.scope(|vm| {
+                let entry = &self.view(vm).entries()[position];
+                match vm.root_field(&entry.key) {
+                    Some(key) => visit(key, vm.root(entry.value.get()), vm),
+                    None => Ok(()),
+                }
+            })?;
+            if self.view(vm).version() != version {
+                return raise!(vm, RuntimeError, "dictionary changed size during iteration");
+            }
+            position += 1;
+        }
+        Ok(())
+    }
+}
+
+impl<'s> Vm<'s> {
+    #[inline]
+    pub fn new_dict(&mut self) -> Result<Handle<'s, Dict>> {
+        self.allocate()
+    }
+}

@@ -1,0 +1,75 @@
+//! Functions written in Python.
+
+use crate::prelude::*;
+use crate::types::code::Code;
+use crate::types::extras::HasExtras;
+
+#[object(FUNCTION)]
+pub struct Function {
+    pub code: Field<Code>,
+    /// A tuple of cells, one for each of the code's captures.
+    pub closure: Field<Tuple>,
+    pub defaults: Field<Tuple>,
+    pub keyword_defaults: Field<Dict>,
+    pub globals: Field<Dict>,
+    /// A module or any mapping.
+    pub builtins: Field,
+    extras: Field<Array>,
+    dict: Field<Dict>,
+}
+
+pub static FUNCTION: NativeType = NativeType::new::<Function>(&FUNCTION, "function").with_dict().methods(&[&FUNCTION_METHODS]);
+
+/// What a function has only once it is set. Until then the code or the globals give it.
+pub mod extra {
+    pub const ANNOTATE: usize = 0;
+    pub const ANNOTATIONS: usize = 1;
+    pub const NAME: usize = 2;
+    pub const QUALIFIED_NAME: usize = 3;
+    pub const MODULE: usize = 4;
+    pub const DOC: usize = 5;
+    pub const TYPE_PARAMETERS: usize = 6;
+}
+
+impl HasExtras for Function {
+    fn extras(&self) -> &Field<Array> {
+        &self.extras
+    }
+}
+
+impl Function {
+    /// A function of `code` in `globals`, with no closure yet.
+    pub fn create<'s>(code: Handle<Code>, globals: Handle<Dict>, vm: &mut Vm<'s>) -> Result<Handle<'s, Function>> {
+        code.view(vm).note_new_user();
+        Function::create_for_known_user(code, globals, vm)
+    }
+
+    pub(crate) fn create_for_known_user<'s>(code: Handle<Code>, globals: Handle<Dict>, vm: &mut Vm<'s>) -> Result<Handle<'s, Function>> {
+        let made = vm.allocate::<Function>()?;
+        let function = made.view(vm);
+        function.code.set(code);
+        function.globals.set(globals);
+        function.builtins.copy_from(match globals.view(vm).find_name(names::__builtins__.get(vm), vm) {
+            Some(named) => named,
+            None => vm.current_builtins(),
+        });
+        Ok(made)
+    }
+}
+
+impl Handle<'_, Function> {
+    pub fn qualified_name<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+        match (self.view(vm).extra(extra::QUALIFIED_NAME).and_then(Value::cast), vm.root_field(&self.view(vm).code)) {
+            (Some(name), _) => Ok(vm.root(name)),
+            (None, Some(code)) => code.qualified_name(vm),
+            (None, None) => Ok(names::EMPTY),
+        }
+    }
+}
+
+#[methods(FUNCTION)]
+impl Function {
+    fn __get__<'s>(this: Handle, instance: Handle, owner: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        this.bind(instance.unless_none(), owner.unwrap_or(Handle::NONE), vm)
+    }
+}

@@ -1,0 +1,142 @@
+//! How a list holds its items and grows.
+
+use super::LIST;
+use crate::prelude::*;
+
+/// The slots of `storage` past `length` are unset.
+#[object(LIST)]
+pub struct List {
+    length: Raw<usize>,
+    storage: Field<Array>,
+}
+
+impl List {
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.length.get()
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    #[inline(always)]
+    fn slots(&self) -> &[Field] {
+        match self.storage.view() {
+            Some(storage) => storage.items(),
+            None => &[],
+        }
+    }
+
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub fn items(&self) -> &[Field] {
+        // Without storage the length is zero, so the address is never read.
+        let first = self.storage.word() + size_of::<Array>();
+        // SAFETY: only this file sets the two fields, and keeps the length within the storage.
+        unsafe { core::slice::from_raw_parts(first as *const Field, self.len()) }
+    }
+
+    /// Appends if there is room already.
+    #[inline(always)]
+    pub fn try_push(&self, item: impl AsValue) -> bool {
+        let Some(slot) = self.slots().get(self.len()) else { return false };
+        slot.set(item);
+        self.length.set(self.len() + 1);
+        true
+    }
+
+    #[inline]
+    pub fn truncate(&self, length: usize) {
+        if let Some(dropped) = self.items().get(length..) {
+            dropped.iter().for_each(Field::clear);
+            self.length.set(length);
+        }
+    }
+
+    /// Exchanges the items of two lists.
+    pub fn swap(&self, other: &List) {
+        let length = self.len();
+        self.length.set(other.len());
+        other.length.set(length);
+        self.storage.swap(&other.storage);
+    }
+}
+
+impl Handle<'_, List> {
+    #[inline]
+    #[hot]
+    pub fn push<T>(self, item: Handle<T>, vm: &mut Vm) -> Result<()> {
+        while !self.view(vm).try_push(item) {
+            self.reserve(self.view(vm).len() / 2 + 4, vm)?;
+        }
+        Ok(())
+    }
+
+    /// Makes room for exactly `more` items, unless there is room.
+    #[inline(never)]
+    #[hot]
+    pub fn reserve(self, more: usize, vm: &mut Vm) -> Result<()> {
+        let needed = self.view(vm).len().saturating_add(more);
+        if needed > self.view(vm).slots().len() {
+            vm.scope(|vm| {
+                let storage = vm.allocate_with_tail::<Array>(needed)?;
+                Field::copy(storage.view(vm).items(), self.view(vm).items());
+                self.view(vm).storage.set(storage);
+                Ok(())
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Adds `more` slots at the end, and returns them to be set.
+    #[hot]
+    pub fn lengthen<'v>(self, more: usize, vm: &'v mut Vm) -> Result<&'v [Field]> {
+        let length = self.view(vm).len();
+        if more > self.view(vm).slots().len() - length {
+            self.reserve(more.max(length / 2), vm)?;
+        }
+        self.view(vm).length.set(length + more);
+        Ok(&self.view(vm).items()[length..])
+    }
+
+    #[hot]
+    pub fn push_all(self, items: Handles, vm: &mut Vm) -> Result<()> {
+        let length = self.view(vm).len();
+        self.lengthen(items.len(), vm)?;
+        Field::copy(&self.view(vm).items()[length..], items.fields(vm));
+        Ok(())
+    }
+
+    /// `self.extend(iterable)`
+    pub fn extend_from(self, iterable: Handle, vm: &mut Vm) -> Result<()> {
+        fn items<'v>(list: Handle<List>, iterable: Handle, vm: &'v Vm) -> Option<&'v [Field]> {
+            if iterable == list { Some(list.view(vm).items()) } else { iterable.get(vm).exact_sequence_items() }
+        }
+        let Some(count) = items(self, iterable, vm).map(<[Field]>::len) else {
+            return iterable.for_each(|item, vm| self.push(item, vm), vm);
+        };
+        let length = self.view(vm).len();
+        self.lengthen(count, vm)?;
+        Field::copy(&self.view(vm).items()[length..], items(self, iterable, vm).unwrap_or(&[]));
+        Ok(())
+    }
+}
+
+impl<'s> Vm<'s> {
+    pub fn new_list(&mut self, items: &[Handle]) -> Result<Handle<'s, List>> {
+        let list = self.allocate::<List>()?;
+        list.lengthen(items.len(), self)?.iter().zip(items).for_each(|(slot, &item)| slot.set(item));
+        Ok(list)
+    }
+}
+
+impl Handle<'_> {
+    /// `list(self)`
+    pub fn to_list<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s, List>> {
+        let list = vm.allocate::<List>()?;
+        list.extend_from(self, vm)?;
+        Ok(list)
+    }
+}

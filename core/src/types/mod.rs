@@ -1,0 +1,33 @@
+//! The built-in types, one file or folder each.
+
+pub mod bool;
+pub mod builder;
+pub mod bytearray;
+pub mod bytes;
+pub mod cell;
+pub mod code;
+pub mod dict;
+pub mod exception;
+pub mod extras;
+pub mod float;
+pub mod function;
+pub mod generator;
+pub mod generic_alias;
+pub mod int;
+pub mod list;
+pub mod method;
+pub mod module;
+pub mod native_function;
+pub mod object;
+pub mod property;
+pub mod range;
+pub mod sequence_iterator;
+pub mod set;
+pub mod singletons;
+pub mod slice;
+pub mod str;
+pub mod r#super;
+pub mod traceback;
+pub mod tuple;
+pub mod r#type;
+pub mod weakref;

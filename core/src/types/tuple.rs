@@ -1,0 +1,79 @@
+//! `tuple`
+
+use crate::heap::RomEmpty;
+use crate::prelude::*;
+
+#[object(TUPLE, values)]
+pub struct Tuple {}
+
+pub static TUPLE: NativeType = NativeType::new::<Tuple>(&TUPLE, "tuple").subclassable().sequence_operators();
+
+static EMPTY: RomEmpty<Tuple> = RomEmpty::new(&TUPLE);
+
+impl Tuple {
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.items().len()
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+}
+
+impl<'s> Vm<'s> {
+    /// A tuple whose items the caller sets before Python sees it.
+    #[inline]
+    pub fn new_unfilled_tuple(&mut self, length: usize) -> Result<Handle<'s, Tuple>> {
+        if length == 0 { Ok(self.root(EMPTY.value())) } else { self.allocate_with_tail(length) }
+    }
+
+    pub fn new_tuple(&mut self, items: &[Handle]) -> Result<Handle<'s, Tuple>> {
+        let tuple = self.new_unfilled_tuple(items.len())?;
+        tuple.view(self).items().iter().zip(items).for_each(|(slot, &item)| slot.set(item));
+        Ok(tuple)
+    }
+
+    #[hot]
+    pub fn tuple_of(&mut self, items: Handles) -> Result<Handle<'s, Tuple>> {
+        let tuple = self.new_unfilled_tuple(items.len())?;
+        Field::copy(tuple.view(self).items(), items.fields(self));
+        Ok(tuple)
+    }
+}
+
+impl<'v> Value<'v> {
+    /// The items of a list or a tuple, or of an instance of a subclass.
+    #[inline]
+    pub fn sequence_items(self) -> Option<&'v [Field]> {
+        self.view_as::<Tuple>().map(Tuple::items).or_else(|| self.view_as::<List>().map(List::items))
+    }
+
+    /// The items of exactly a list or a tuple.
+    #[inline(always)]
+    pub fn exact_sequence_items(self) -> Option<&'v [Field]> {
+        match self.view_exact::<List>() {
+            Some(list) => Some(list.items()),
+            None => Some(self.view_exact::<Tuple>()?.items()),
+        }
+    }
+}
+
+impl Handle<'_> {
+    /// `tuple(self)`
+    pub fn to_tuple<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
+        if let Some(tuple) = self.get(vm).view_exact::<Tuple>() {
+            return Ok(vm.root(tuple.value()));
+        }
+        vm.escape(|vm| {
+            let list = match self.cast::<List>().filter(|list| list.is_exactly(List::native())) {
+                Some(list) => vm.root(list.get(vm)),
+                None => self.to_list(vm)?,
+            };
+            let tuple = vm.new_unfilled_tuple(list.view(vm).len())?;
+            Field::copy(tuple.view(vm).items(), list.view(vm).items());
+            Ok(tuple)
+        })
+    }
+}

@@ -1,0 +1,204 @@
+//! Calling any object.
+
+use super::frame::Exit;
+use crate::object::cache::{Answer, Question};
+use crate::object::{NativeKind, TypeFlags};
+use crate::prelude::*;
+use crate::types::function::Function;
+use crate::types::method::Method;
+use crate::types::object::{OBJECT, Object};
+use crate::types::r#type::TYPE;
+
+/// The result of a call, or `None` if it has only pushed a frame whose exit will deliver that.
+pub(super) type Begun<'s> = Result<Option<Handle<'s>>>;
+
+/// What calling a class comes down to. The cache has it under the empty name.
+mod construction {
+    /// Anything else.
+    pub const GENERAL: usize = 0;
+    /// Allocate a plain object, and call the target, which is `__init__` in Python.
+    pub const INITIALISE: usize = 1;
+    /// Call the target, which is a built-in `__new__` that leaves nothing to initialise.
+    pub const NEW_ONLY: usize = 2;
+}
+
+fn belongs_to(method: Option<Value>, owner: &NativeType) -> bool {
+    method.and_then(Value::as_native_function).and_then(|native| native.owner_type()).is_some_and(|own| core::ptr::eq(own, owner))
+}
+
+#[cold]
+fn plan_construction(class: Value<Type>, vm: &Vm) -> Answer {
+    let [new, init] = [names::__new__, names::__init__].map(|name| vm.class_attribute(class, name).map(|found| found.value));
+    let is_plain = belongs_to(new, &OBJECT)
+        && core::ptr::eq(class.instance_shape().as_shape().layout(), &OBJECT)
+        && !class.flags().has(TypeFlags::ABSTRACT)
+        && vm.class_attribute(class, names::__del__).is_none();
+    let (action, target) = match (new, init) {
+        _ if !belongs_to(vm.special(class.any(), names::__call__), &TYPE) => (construction::GENERAL, 0),
+        (_, Some(init)) if is_plain && init.is::<Function>() => (construction::INITIALISE, init.word()),
+        (Some(new), _) if class.as_native().is_some_and(|own| belongs_to(Some(new), own)) && belongs_to(init, &OBJECT) => {
+            (construction::NEW_ONLY, new.word())
+        }
+        _ => (construction::GENERAL, 0),
+    };
+    let answer = Answer { action, target };
+    vm.cache.remember(Question::OnClass, class.word(), names::EMPTY.get(vm).word(), answer);
+    answer
+}
+
+impl<'s> Vm<'s> {
+    /// Starts a call. `exit` is `Assign`, `Discard` or `Leave`.
+    #[inline(never)]
+    #[hot]
+    pub(super) fn begin_call(&mut self, callee: Handle, args: &Args, exit: Exit) -> Begun<'s> {
+        let value = callee.get(self);
+        if let Some(function) = callee.cast::<Function>() {
+            return self.enter(function, args, exit).map(|()| None);
+        }
+        if let Some(native) = value.as_native_function().filter(|native| native.kind != NativeKind::Accessor) {
+            let result = native.invoke(*args, self)?;
+            return Ok(Some(self.root(result.value(self))));
+        }
+        self.begin_indirect_call(callee, args, exit)
+    }
+
+    #[inline(never)]
+    fn begin_indirect_call(&mut self, callee: Handle, args: &Args, exit: Exit) -> Begun<'s> {
+        self.check_stack(" while calling a Python object")?;
+        let value = callee.get(self);
+        let (function, first) = match value.view_as::<Method>() {
+            Some(method) => (self.root(method.function.get()), self.root(method.receiver.get())),
+            None => match self.special(value, names::__call__).filter(|_| value.as_native_function().is_none()) {
+                Some(method) if belongs_to(Some(method), &TYPE) && callee.is::<Type>() => {
+                    let with_class = args.prepend(callee, self)?;
+                    return self.begin_construction(&with_class, exit);
+                }
+                Some(method) if method.takes_self() => (self.root(method), self.root(value)),
+                Some(method) => {
+                    let bound = self.root(method).bind(Some(callee), callee.class(self).any(), self)?;
+                    return self.begin_call(bound, args, exit);
+                }
+                None => return raise!(self, TypeError, "'{t}' object is not callable", callee),
+            },
+        };
+        let args = args.prepend(first, self)?;
+        self.begin_call(function, &args, exit)
+    }
+
+    /// Starts a call whose callee is the first of `all`, and whose slot may be overwritten with `self`.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub(super) fn begin_call_in_place(&mut self, all: &Args, exit: Exit) -> Begun<'s> {
+        let (Some(callee), [slot, ..]) = (all.positional().get(0), all.positional().fields(self)) else { return Ok(None) };
+        let value = callee.get(self);
+        if let Some(method) = value.view_as::<Method>() {
+            let function = self.root(method.function.get());
+            slot.copy_from(&method.receiver);
+            return self.begin_call(function, all, exit);
+        }
+        if let Some(class) = value.cast::<Type>() {
+            let known = self.cache.find(Question::OnClass, class.word(), names::EMPTY.get(self).word());
+            let Answer { action, target } = known.unwrap_or_else(|| plan_construction(class, self));
+            if action == construction::NEW_ONLY || action == construction::INITIALISE && exit == Exit::Assign {
+                // SAFETY: the target is a function, and nothing has moved since it was found.
+                let target = self.root(unsafe { Value::<Any>::from_word(target) });
+                return match (target.cast::<Function>(), callee.cast::<Type>()) {
+                    (Some(init), Some(class)) => {
+                        let instance = self.allocate_plain_instance(class)?;
+                        all.positional().fields(self)[0].set(instance);
+                        self.begin_initialising(init, instance, all)
+                    }
+                    _ => self.begin_call(target, all, exit),
+                };
+            }
+        }
+        self.begin_call(callee, &all.skip(1), exit)
+    }
+
+    #[inline(always)]
+    fn begin_initialising(&mut self, init: Handle<Function>, instance: Handle, args: &Args) -> Begun<'s> {
+        self.enter(init, args, Exit::Construct)?;
+        self.running().header().held.set(instance);
+        Ok(None)
+    }
+
+    /// `type.__call__`. The class is the first of `args`, in a slot that may be overwritten.
+    fn begin_construction(&mut self, args: &Args, exit: Exit) -> Begun<'s> {
+        let Some(class) = args.positional().get(0).and_then(Handle::cast::<Type>) else { return Ok(None) };
+        let class = self.root(class.get(self));
+        let new = self.class_attribute(class.get(self), names::__new__).map(|found| found.value);
+        let is_plain = core::ptr::eq(class.get(self).instance_shape().as_shape().layout(), Object::native());
+        let Some(new) = new.filter(|&new| is_plain || !belongs_to(Some(new), &OBJECT)) else {
+            return raise!(self, TypeError, "cannot create '{n}' instances", class);
+        };
+        let instance = self.root(new).bind(None, class.any(), self)?.call_with(*args, self)?;
+        let asks_for_type = class == TYPE.value() && args.positional().len() == 2;
+        let init = self.special(instance.get(self), names::__init__);
+        let Some(init) = init.filter(|_| !asks_for_type && !belongs_to(init, &OBJECT) && instance.is_instance_of(class, self)) else {
+            return Ok(Some(instance));
+        };
+        let init = self.root(init);
+        args.positional().fields(self)[0].set(instance);
+        let result = match init.cast::<Function>() {
+            Some(init) if exit == Exit::Assign => return self.begin_initialising(init, instance, args),
+            _ if init.get(self).takes_self() => init.call_with(*args, self)?,
+            _ => init.bind(Some(instance), instance.class(self).any(), self)?.call_with(args.skip(1), self)?,
+        };
+        self.check_init_result(result).map(|()| Some(instance))
+    }
+
+    #[inline(always)]
+    pub(super) fn check_init_result(&mut self, result: Handle) -> Result<()> {
+        if result.is_none() { Ok(()) } else { raise!(self, TypeError, "__init__() should return None, not '{t}'", result) }
+    }
+
+    /// The result of a call that was begun with `Exit::Leave`.
+    #[inline(always)]
+    pub(super) fn finish_call(&mut self, begun: Option<Handle<'s>>) -> Result<Handle<'s>> {
+        match begun {
+            Some(result) => Ok(result),
+            None => self.run(false),
+        }
+    }
+}
+
+impl Handle<'_> {
+    /// `self(*arguments)`
+    #[inline(never)]
+    pub fn call<'s>(self, arguments: &[Handle], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        match arguments {
+            &[only] => self.call_with(Handles::from(only).into(), vm),
+            _ => vm.escape(|vm| self.call_with(vm.gather(arguments)?.into(), vm)),
+        }
+    }
+
+    #[inline(never)]
+    #[hot]
+    pub fn call_with<'s>(self, args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        vm.check_stack(" while calling a Python object")?;
+        vm.escape(|vm| {
+            let begun = vm.begin_call(self, &args, Exit::Leave)?;
+            vm.finish_call(begun)
+        })
+    }
+
+    /// `callable(self)`
+    pub fn is_callable(self, vm: &Vm) -> bool {
+        let value = self.get(vm);
+        match value.as_native_function() {
+            Some(native) => native.kind != NativeKind::Accessor,
+            None => value.is::<Function>() || value.is::<Method>() || vm.special(value, names::__call__).is_some(),
+        }
+    }
+}
+
+impl Handle<'_, Type> {
+    /// What `type.__call__` does, whatever the metaclass is.
+    pub fn construct<'s>(self, args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        vm.escape(|vm| {
+            let with_class = args.prepend(self.any(), vm)?;
+            let begun = vm.begin_construction(&with_class, Exit::Leave)?;
+            vm.finish_call(begun)
+        })
+    }
+}

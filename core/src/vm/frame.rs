@@ -1,0 +1,259 @@
+//! Frames, which lie on the VM's stack among the handles.
+//!
+//! ```text
+//!   lower addresses   | pc | caller | exit | held | function | code | register 0 | register 1 | ...
+//!                                                                    ^ what `Vm::frame` points at
+//! ```
+//!
+//! The collector scans the whole stack as values. Every word of a header passes for one, except
+//! `pc`, which points into an image and so is turned into an offset while the collector runs.
+//! A frame's `pc` stays on an instruction until that instruction has finished.
+
+#![allow(unsafe_code)]
+
+use core::cell::Cell;
+use core::marker::PhantomData;
+use core::ptr::NonNull;
+
+use anthill_compiler::image::CodeFlags;
+use anthill_compiler::isa::{Decoded, Instruction, Op};
+
+use crate::heap::WORD;
+use crate::prelude::*;
+use crate::types::code::Code;
+use crate::types::exception::Exception as ExceptionObject;
+use crate::types::function::Function;
+
+/// What becomes of the value that a frame returns or yields. The numbers pass for small ints.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(usize)]
+pub(super) enum Exit {
+    /// It goes in operand `a` of the caller's instruction, which is one word long.
+    Assign = 1,
+    /// It is dropped, as a setter's is.
+    Discard = 3,
+    /// It must be `None`, and the instance that the frame holds is assigned in its place.
+    Construct = 5,
+    /// It goes back to Rust.
+    Leave = 7,
+    /// The frame holds its generator, and was resumed from Rust, by `ForNext` or by `YieldFrom`.
+    LeaveGenerator = 9,
+    NextItem = 11,
+    Delegate = 13,
+}
+
+#[repr(C)]
+pub(super) struct Header {
+    pub pc: Cell<*const u8>,
+    pub caller: *mut usize,
+    pub exit: Exit,
+    pub held: Field,
+    pub function: Field<Function>,
+    pub code: Field<Code>,
+}
+
+pub(super) const HEADER_WORDS: usize = size_of::<Header>() / WORD;
+
+/// Below this depth, a frame that does not fit is blamed on the heap and not on recursion.
+const DEEP: usize = 64;
+
+/// A running Python function.
+#[derive(Clone, Copy)]
+pub struct Frame<'v>(NonNull<usize>, PhantomData<&'v ()>);
+
+impl<'v> Frame<'v> {
+    /// # Safety
+    /// `registers` must be those of a frame that is on the stack for all of `'v`.
+    #[inline(always)]
+    pub(super) unsafe fn at(registers: *mut usize) -> Self {
+        // SAFETY: a frame has an address.
+        Frame(unsafe { NonNull::new_unchecked(registers) }, PhantomData)
+    }
+
+    #[inline(always)]
+    pub(super) fn address(self) -> *mut usize {
+        self.0.as_ptr()
+    }
+
+    /// The stack pointer while this frame runs.
+    #[inline(always)]
+    pub(super) fn floor(self) -> usize {
+        self.address() as usize - size_of::<Header>()
+    }
+
+    #[inline(always)]
+    pub(super) fn header(self) -> &'v Header {
+        // SAFETY: the header lies below the registers.
+        unsafe { &*(self.floor() as *const Header) }
+    }
+
+    #[inline(always)]
+    pub fn code(self) -> &'v Code {
+        // SAFETY: a frame always has its code.
+        unsafe { &*(self.header().code.word() as *const Code) }
+    }
+
+    #[inline(always)]
+    pub fn function(self) -> &'v Function {
+        // SAFETY: a frame always has its function.
+        unsafe { &*(self.header().function.word() as *const Function) }
+    }
+
+    #[inline(always)]
+    pub fn globals(self) -> Value<'v, Dict> {
+        // SAFETY: a function always has its globals.
+        unsafe { Value::from_word(self.function().globals.word()) }
+    }
+
+    pub fn caller(self) -> Option<Frame<'v>> {
+        NonNull::new(self.header().caller).map(|registers| Frame(registers, PhantomData))
+    }
+
+    #[inline(always)]
+    pub fn registers(self) -> &'v [Field] {
+        // SAFETY: the code says how many there are.
+        unsafe { core::slice::from_raw_parts(self.address().cast(), self.code().registers.get().into()) }
+    }
+
+    /// The mapping that a module or class body keeps its names in.
+    pub fn namespace(self) -> Option<Value<'v>> {
+        self.registers().first().filter(|_| self.code().flags().contains(CodeFlags::NAMESPACE))?.find()
+    }
+
+    /// Where the running instruction starts.
+    #[inline(always)]
+    pub fn offset(self) -> u32 {
+        (self.header().pc.get() as usize - self.code().first_instruction() as usize) as u32
+    }
+
+    #[inline(always)]
+    pub(super) fn set_offset(self, offset: u32) {
+        self.header().pc.set(self.code().first_instruction().wrapping_add(offset as usize));
+    }
+
+    pub(super) fn instruction(self) -> Decoded {
+        // SAFETY: `pc` is on an instruction, and the decoder reads no further than its end.
+        Instruction::decode(|index| unsafe { self.header().pc.get().cast::<u32>().add(index).read() })
+    }
+
+    /// Clears the temporaries above a call in progress, so that what they last held can be collected.
+    fn clear_dead_registers(self) {
+        let Instruction { op, b, c, .. } = self.instruction().instruction;
+        let live = match op {
+            Op::Call => 1,
+            Op::CallMethod | Op::CallWithKeywords | Op::CallUnpacked => 2,
+            Op::CallMethodWithKeywords => 3,
+            _ => return,
+        };
+        self.registers().iter().skip((b + c + live) as usize).for_each(Field::clear);
+    }
+
+    /// Writes the header of a frame whose registers are at `registers`.
+    ///
+    /// # Safety
+    /// The space must be free, and the registers must be set before anything is collected.
+    #[inline(always)]
+    pub(super) unsafe fn write(registers: *mut usize, caller: *mut usize, exit: Exit, function: &Function, code: &Code) -> Self {
+        let words = [code.first_instruction() as usize, caller as usize, exit as usize, 0, function.value().word(), code.value().word()];
+        // SAFETY: the caller's promise. The words are in the order of `Header`.
+        unsafe {
+            registers.sub(HEADER_WORDS).cast::<[usize; HEADER_WORDS]>().write(words);
+            Frame::at(registers)
+        }
+    }
+}
+
+impl<'s> Vm<'s> {
+    /// The innermost Python function that is running. Built-in functions have no frames.
+    #[inline(always)]
+    pub fn current_frame(&self) -> Option<Frame<'_>> {
+        NonNull::new(self.frame).map(|registers| Frame(registers, PhantomData))
+    }
+
+    /// From the innermost outward.
+    pub fn frames(&self) -> impl Iterator<Item = Frame<'_>> {
+        core::iter::successors(self.current_frame(), |frame| frame.caller())
+    }
+
+    /// The builtins of the running function, or else the module.
+    pub fn current_builtins(&self) -> &Field {
+        self.current_frame().map_or(&self[Root::Builtins], |frame| &frame.function().builtins)
+    }
+
+    /// Whether the running code was written for MicroPython, and so gets its behaviour where the two clash.
+    pub fn in_micropython_module(&self) -> bool {
+        self.current_frame().is_some_and(|frame| frame.code().flags().contains(CodeFlags::MICROPYTHON))
+    }
+
+    /// `sys.exception()`. Nothing records it: each frame's code says which register holds it, if any.
+    pub fn handled_exception(&self) -> Option<Value<'_, ExceptionObject>> {
+        self.frames().filter(|frame| frame.code().flags().contains(CodeFlags::HAS_HANDLERS)).find_map(|frame| {
+            let mut registers = frame.code().record().handling_at(frame.offset());
+            registers.find_map(|register| frame.registers().get(register as usize)?.get().cast())
+        })
+    }
+
+    /// Makes the slots for a frame, all unset: its header and then its registers.
+    #[inline(always)]
+    pub(super) fn reserve_frame(&mut self, registers: usize) -> Result<Handles<'s>> {
+        let bytes = (HEADER_WORDS + registers) * WORD;
+        if self.calls_left <= 0 || self.arena.stack_pointer.get() - bytes < self.arena.stack_limit {
+            self.make_room_for_frame(bytes)?;
+        }
+        self.root_many(HEADER_WORDS + registers, |_, _| {})
+    }
+
+    #[cold]
+    fn make_room_for_frame(&mut self, bytes: usize) -> Result<()> {
+        if self.calls_left > 0 && self.try_make_room(0, bytes) {
+            return Ok(());
+        }
+        if self.calls_left > 0 && self.recursion_depth() < DEEP {
+            return self.out_of_memory();
+        }
+        self.arena.release_reserve();
+        self.too_deep("")
+    }
+
+    /// Turns the slots from `reserve_frame` into the running frame.
+    #[inline(always)]
+    pub(super) fn push_frame(&mut self, slots: Handles, exit: Exit, function: Handle<Function>, code: Handle<Code>) -> Frame<'_> {
+        let registers = slots.fields(self).as_ptr().wrapping_add(HEADER_WORDS) as *mut usize;
+        // SAFETY: the slots are this frame's, and the registers hold values or are unset.
+        unsafe { Frame::write(registers, self.frame, exit, function.view(self), code.view(self)) };
+        self.frame = registers;
+        self.calls_left -= 1;
+        // SAFETY: it has just been written.
+        unsafe { Frame::at(registers) }
+    }
+
+    /// Makes the caller of the running frame the running one, and says what the frame's exit was.
+    #[inline(always)]
+    pub(super) fn pop_frame(&mut self) -> Exit {
+        // SAFETY: instructions run only in a frame.
+        let header = unsafe { Frame::at(self.frame) }.header();
+        self.frame = header.caller;
+        self.calls_left += 1;
+        header.exit
+    }
+
+    /// The frame of the instruction that is running.
+    #[inline(always)]
+    pub(super) fn running(&self) -> Frame<'_> {
+        debug_assert!(!self.frame.is_null());
+        // SAFETY: this module's users call it only from instructions.
+        unsafe { Frame::at(self.frame) }
+    }
+
+    /// Readies the frames for a collection.
+    pub(crate) fn park_frames(&self) {
+        for frame in self.frames() {
+            frame.clear_dead_registers();
+            frame.header().pc.set((frame.offset() as usize | 1) as *const u8);
+        }
+    }
+
+    pub(crate) fn unpark_frames(&self) {
+        self.frames().for_each(|frame| frame.set_offset(frame.header().pc.get() as u32 & !1));
+    }
+}

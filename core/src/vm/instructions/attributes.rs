@@ -1,0 +1,93 @@
+//! Attributes and methods.
+
+use anthill_compiler::isa::Op;
+
+use crate::object::cache::Question;
+use crate::prelude::*;
+use crate::types::method::Method;
+use crate::types::r#super::SUPER;
+use crate::vm::frame::Exit;
+use crate::vm::plan::{Access, follow, super_method};
+use crate::vm::step::{Flow, NEXT, Step};
+
+fn wants_method(step: &Step) -> bool {
+    matches!(step.op, Op::LoadMethod | Op::LoadSuperMethod)
+}
+
+#[inline]
+#[hot]
+fn finish_with_value(step: &Step, value: Value, vm: &Vm) -> Result<Flow> {
+    if !wants_method(step) {
+        return step.finish(value);
+    }
+    step.slot(step.a + NEXT, vm).set(value);
+    step.slot(step.a, vm).clear();
+    step.next()
+}
+
+#[inline]
+#[hot]
+fn finish_with_method(step: &Step, function: Handle, receiver: Handle, vm: &mut Vm) -> Result<Flow> {
+    if !wants_method(step) {
+        return step.finish(Method::create(function, receiver, vm)?);
+    }
+    step.slot(step.a + NEXT, vm).set(receiver);
+    step.finish(function)
+}
+
+#[hot]
+pub fn load(step: &Step, vm: &mut Vm) -> Result<Flow> {
+    let (object, name) = (step.handle(step.b), step.name(vm));
+    match follow(Question::Load, object.get(vm), name, vm) {
+        Access::Place(place) if place.is_set() => return finish_with_value(step, place.get(), vm),
+        Access::Value(value) => return finish_with_value(step, value, vm),
+        Access::Method(function, receiver) => return finish_with_method(step, vm.root(function), vm.root(receiver), vm),
+        Access::Accessor(getter) if step.op == Op::LoadAttribute => {
+            return match getter.as_native_function() {
+                Some(native) => step.finish(native.call(Handles::from(object).into(), vm)?),
+                None => step.call(vm.root(getter), &Handles::from(object).into(), Exit::Assign, vm),
+            };
+        }
+        Access::Descriptor(get, descriptor) if step.op == Op::LoadAttribute => {
+            let (get, arguments) = (vm.root(get), [vm.root(descriptor), object, vm.root(object.get(vm).class().any())]);
+            return step.call(get, &vm.gather(&arguments)?.into(), Exit::Assign, vm);
+        }
+        _ => {}
+    }
+    let value = object.get_attribute(name, vm)?;
+    finish_with_value(step, value.get(vm), vm)
+}
+
+#[hot]
+pub fn store(step: &Step, vm: &mut Vm) -> Result<Flow> {
+    let (object, name, value) = (step.handle(step.b), step.name(vm), step.handle(step.a));
+    match follow(Question::Store, object.get(vm), name, vm) {
+        Access::Place(place) => place.set(value),
+        Access::Accessor(setter) => return step.call(vm.root(setter), &vm.gather(&[object, value])?.into(), Exit::Discard, vm),
+        Access::Descriptor(set, descriptor) => {
+            let (set, arguments) = (vm.root(set), [vm.root(descriptor), object, value]);
+            return step.call(set, &vm.gather(&arguments)?.into(), Exit::Discard, vm);
+        }
+        _ => object.set_attribute(name, value, vm)?,
+    }
+    step.next()
+}
+
+pub fn delete(step: &Step, vm: &mut Vm) -> Result<Flow> {
+    step.handle(step.b).assign_attribute(step.name(vm), None, vm)?;
+    step.next()
+}
+
+#[hot]
+pub fn load_from_super(step: &Step, vm: &mut Vm) -> Result<Flow> {
+    let (maker, start, object, name) = (step.handle(step.a), step.handle(step.a + NEXT), step.handle(step.b), step.name(vm));
+    let is_built_in = maker == SUPER.value();
+    if let Some(start) = start.get(vm).cast::<Type>().filter(|_| is_built_in)
+        && let Some(function) = super_method(start, object.get(vm), name.get(vm), vm)
+    {
+        return finish_with_method(step, vm.root(function), object, vm);
+    }
+    let arguments = [start, object];
+    let value = maker.call(if is_built_in { &arguments } else { &[] }, vm)?.get_attribute(name, vm)?;
+    finish_with_value(step, value.get(vm), vm)
+}

@@ -1,0 +1,130 @@
+//! Jumps, `for` loops, `yield` and `await`.
+//!
+//! A `for` loop keeps its state in three registers, and needs no iterator object for a range of
+//! small ints or for a built-in sequence:
+//!
+//! ```text
+//!   next number | end   | step
+//!   sequence    | index |
+//!   iterator    | None  |
+//! ```
+
+use anthill_compiler::isa::Op;
+
+use crate::object::protocol::next_by_index;
+use crate::prelude::*;
+use crate::types::generator::{COROUTINE, GENERATOR, Generator, awaitable};
+use crate::types::range::Range;
+use crate::vm::frame::Exit;
+use crate::vm::step::{Flow, NEXT, Step};
+
+pub fn jump(step: &Step, vm: &mut Vm) -> Result<Flow> {
+    vm.poll()?;
+    step.jump_if(true)
+}
+
+pub fn get_iterator(step: &Step, vm: &mut Vm) -> Result<Flow> {
+    step.finish(step.handle(step.b).iter(vm)?)
+}
+
+/// The first number, the one that would come after the last, and the step.
+#[inline(always)]
+fn counting_state(range: &Range) -> Option<[Value<'static>; 3]> {
+    let [start, stop, step] = [range.start.get().as_small()?, range.stop.get().as_small()?, range.step.get().as_small()?];
+    let distance = if step > 0 { stop - start } else { start - stop }.max(0) as usize;
+    let covered = if step.unsigned_abs() == 1 { distance } else { distance.next_multiple_of(step.unsigned_abs()) };
+    let end = if step > 0 { start.checked_add_unsigned(covered) } else { start.checked_sub_unsigned(covered) };
+    Some([Value::wrapping_small(start), Value::small(end?)?, Value::wrapping_small(step)])
+}
+
+#[hot]
+pub fn prepare(step: &Step, vm: &mut Vm) -> Result<Flow> {
+    let source = step.handle(step.b);
+    let state = match source.get(vm).view_exact::<Range>().and_then(counting_state) {
+        Some(counting) => counting,
+        None if next_by_index(source.get(vm), 0).is_some() => [source.get(vm), Value::wrapping_small(0), Value::NONE],
+        None if step.c == 1 && source.as_small().is_none() || source.is_exactly(&GENERATOR) => [source.get(vm), Value::NONE, Value::NONE],
+        None => [source.iter(vm)?.get(vm), Value::NONE, Value::NONE],
+    };
+    step.slot(step.a, vm).set(state[0]);
+    step.slot(step.a + NEXT, vm).set(state[1]);
+    step.slot(step.a + 2 * NEXT, vm).set(state[2]);
+    step.jump_if(true)
+}
+
+/// The next item of a loop that has no iterator. The outer `None` is for one that has, and the inner for the end.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub fn advance_loop([source, position, step]: &[Field; 3]) -> Option<Option<Value<'_>>> {
+    // SAFETY: `prepare` set all three. Adding to a tagged int leaves it one, and stops at the end that `prepare` checked.
+    unsafe {
+        let current = Value::<Any>::from_word(source.word());
+        if current.as_small().is_some() {
+            if current.word() == position.word() {
+                return Some(None);
+            }
+            source.set_word(current.word().wrapping_add(step.word() - 1));
+            return Some(Some(current));
+        }
+        let index = Value::<Any>::from_word(position.word());
+        let item = next_by_index(current, index.as_small()? as usize)?;
+        position.set_word(index.word() + 2);
+        Some(item)
+    }
+}
+
+#[hot]
+pub fn next(step: &Step, vm: &mut Vm) -> Result<Flow> {
+    let source = step.handle(step.b);
+    if let Some(generator) = source.cast::<Generator>().filter(|generator| generator.is_exactly(&GENERATOR))
+        && let Some(exit) = step.exit(Exit::NextItem)
+    {
+        return if vm.enter_generator(generator, Handle::NONE, exit)? { Ok(Flow::Continue) } else { step.jump_if(false) };
+    }
+    let item = if step.handle(step.b + NEXT).is_none() { source.next(vm)? } else { next_after_polling(step, vm)? };
+    step.jump_if(item.inspect(|&item| step.slot(step.a, vm).set(item)).is_some())
+}
+
+#[cold]
+fn next_after_polling<'s>(step: &Step, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
+    vm.poll()?;
+    Ok(step.run(step.b, 3).fields(vm).first_chunk().and_then(advance_loop).flatten().map(|item| vm.root(item)))
+}
+
+#[hot]
+pub fn yield_value(step: &Step, vm: &mut Vm) -> Result<Flow> {
+    vm.suspend(step.handle(step.b), step.length(), step.a)
+}
+
+#[hot]
+pub fn yield_from(step: &Step, vm: &mut Vm) -> Result<Flow> {
+    let (delegate, sent) = (step.handle(step.b), step.handle(step.b + NEXT));
+    if let Some(generator) = delegate.cast::<Generator>()
+        && let Some(exit) = step.exit(Exit::Delegate)
+    {
+        return if vm.enter_generator(generator, sent, exit)? { Ok(Flow::Continue) } else { step.finish(Value::NONE) };
+    }
+    send_to_iterator(step, delegate, sent, vm)
+}
+
+#[inline(never)]
+fn send_to_iterator(step: &Step, delegate: Handle, sent: Handle, vm: &mut Vm) -> Result<Flow> {
+    let is_next = sent.is_none() && vm.special(delegate.get(vm), names::__next__).is_some();
+    match if is_next { delegate.next_or_raise(vm) } else { delegate.call_method(names::send, &[sent], vm) } {
+        Ok(item) => vm.suspend(item, 0, step.b + NEXT),
+        Err(_) if vm.pending_is(StopIteration) => step.finish(vm.take_exception().view(vm).stop_value()),
+        Err(raised) => Err(raised),
+    }
+}
+
+pub fn get_delegate(step: &Step, vm: &mut Vm) -> Result<Flow> {
+    let source = step.handle(step.b);
+    match step.op {
+        Op::GetAwaitable => step.finish(awaitable(source, step.c, vm)?),
+        _ if source.is_exactly(&COROUTINE) && !vm.in_micropython_module() => {
+            raise!(vm, TypeError, "cannot 'yield from' a coroutine object in a non-coroutine generator")
+        }
+        _ if source.is_exactly(&COROUTINE) || source.is_exactly(&GENERATOR) => step.finish(source),
+        _ => step.finish(source.iter(vm)?),
+    }
+}

@@ -1,0 +1,179 @@
+//! Operators, items, tests and formatting.
+
+use core::num::NonZeroUsize;
+
+use anthill_compiler::isa::Op;
+
+use crate::object::protocol::{UnaryOp, quick_order, quick_truth};
+use crate::prelude::*;
+use crate::types::float::{exact_float, float_binary};
+use crate::types::function::Function;
+use crate::types::int::small_binary;
+use crate::types::slice::resolve_index;
+use crate::vm::frame::Exit;
+use crate::vm::step::{Flow, Step};
+
+/// Which of the families from `first` on an opcode is in, and its row there.
+#[inline(always)]
+fn family_and_row(op: Op, first: Op, rows: usize) -> (usize, usize) {
+    let distance = op as usize - first as usize;
+    let family = usize::from(distance >= rows) + usize::from(distance >= 2 * rows) + usize::from(distance >= 3 * rows);
+    (family, distance - family * rows)
+}
+
+#[inline]
+#[hot]
+fn operand<'h, 's: 'h>(step: &'h Step, operand: usize, is_constant: bool, vm: &Vm<'s>) -> Handle<'h> {
+    if is_constant { vm.root(step.constant(operand, vm)) } else { step.handle(operand) }
+}
+
+/// Float arithmetic whose result is immediate or needs only a bump of the heap. The word is the result.
+#[inline(always)]
+pub fn quick_arithmetic(op: BinaryOp, left: Value, right: Value, vm: &mut Vm) -> Option<NonZeroUsize> {
+    if !matches!(op, BinaryOp::Add | BinaryOp::Subtract | BinaryOp::Multiply | BinaryOp::Divide) {
+        return None;
+    }
+    if let (Some(left), Some(right)) = (left.as_immediate_float(), right.as_immediate_float())
+        && let Some(result) = Value::immediate_float(float_binary(op, left, right)?)
+    {
+        return Some(result.bits());
+    }
+    mixed_float_arithmetic(op, left, right, vm)
+}
+
+#[inline(never)]
+#[hot]
+fn mixed_float_arithmetic(op: BinaryOp, left: Value, right: Value, vm: &mut Vm) -> Option<NonZeroUsize> {
+    // An int of 32 bits is exactly a float, so even dividing two of them this way rounds correctly.
+    let as_float = |value: Value| exact_float(value).or_else(|| Some(i32::try_from(value.as_small()?).ok()?.into()));
+    if op != BinaryOp::Divide && left.as_small().and(right.as_small()).is_some() {
+        return None;
+    }
+    let result = float_binary(op, as_float(left)?, as_float(right)?)?;
+    vm.try_new_float(result).map(|result| result.bits())
+}
+
+#[hot]
+pub fn binary(step: &Step, vm: &mut Vm) -> Result<Flow> {
+    let (family, row) = family_and_row(step.op, Op::Add, BinaryOp::ALL.len());
+    let (op, left, right) = (BinaryOp::ALL[row], step.handle(step.b), operand(step, step.c, family >= 2, vm));
+    step.finish(if family % 2 == 0 { left.binary(op, right, vm)? } else { left.binary_in_place(op, right, vm)? })
+}
+
+#[hot]
+pub fn unary(step: &Step, vm: &mut Vm) -> Result<Flow> {
+    let operand = step.handle(step.b);
+    let (op, from) = match step.op {
+        Op::Negate => (UnaryOp::Negate, 0),
+        Op::Invert => (UnaryOp::Invert, -1),
+        _ => return step.finish(operand.unary(UnaryOp::Positive, vm)?),
+    };
+    match small_binary(BinaryOp::Subtract, Value::wrapping_small(from), operand.get(vm)) {
+        Some(result) => step.finish(result),
+        None => step.finish(operand.unary(op, vm)?),
+    }
+}
+
+#[inline]
+#[hot]
+fn truth(value: Handle, vm: &mut Vm) -> Result<bool> {
+    quick_truth(value.get(vm)).map_or_else(|| value.is_true(vm), Ok)
+}
+
+#[hot]
+pub fn not(step: &Step, vm: &mut Vm) -> Result<Flow> {
+    step.finish(Value::bool(!truth(step.handle(step.b), vm)?))
+}
+
+#[hot]
+pub fn jump_on_truth(step: &Step, vm: &mut Vm) -> Result<Flow> {
+    let value = step.handle(step.a);
+    step.jump_if(match step.op {
+        Op::JumpIfNone | Op::JumpIfNotNone => value.is_none() == (step.op == Op::JumpIfNone),
+        _ => truth(value, vm)? == (step.op == Op::JumpIfTrue),
+    })
+}
+
+#[hot]
+pub fn compare(step: &Step, vm: &mut Vm) -> Result<Flow> {
+    let (op, left, right) = (CompareOp::ALL[step.op as usize - Op::Less as usize], step.handle(step.b), step.handle(step.c));
+    match quick_order(left.get(vm), right.get(vm)) {
+        Some(order) => step.finish(Value::bool(op.holds(order))),
+        None => step.finish(left.compare(op, right, vm)?),
+    }
+}
+
+#[hot]
+pub fn jump_on_comparison(step: &Step, vm: &mut Vm) -> Result<Flow> {
+    let (family, row) = family_and_row(step.op, Op::JumpIfLess, CompareOp::ALL.len());
+    let (op, left, right) = (CompareOp::ALL[row], step.handle(step.a), operand(step, step.b, family >= 2, vm));
+    let holds = match quick_order(left.get(vm), right.get(vm)) {
+        Some(order) => op.holds(order),
+        None => left.test(op, right, vm)?,
+    };
+    step.jump_if(holds == (family % 2 == 0))
+}
+
+#[hot]
+pub fn relate(step: &Step, vm: &mut Vm) -> Result<Flow> {
+    let (left, right) = (step.handle(step.b), step.handle(step.c));
+    let holds = match right.get(vm).view_exact::<Dict>().and_then(|dict| dict.find_quickly(left.get(vm), vm)) {
+        _ if matches!(step.op, Op::Is | Op::IsNot) => left == right,
+        Some(entry) => entry.is_some(),
+        None => right.contains(left, vm)?,
+    };
+    step.finish(Value::bool(holds == matches!(step.op, Op::Is | Op::In)))
+}
+
+/// The existing place of `container[key]`, in an exact dict, list or tuple.
+#[inline]
+#[hot]
+fn place_of_item<'v>(container: Value<'v>, key: Value, vm: &'v Vm) -> Option<&'v Field> {
+    if let Some(dict) = container.view_exact::<Dict>() {
+        return Some(&dict.find_quickly(key, vm)??.value);
+    }
+    let items = container.exact_sequence_items()?;
+    items.get(resolve_index(key.as_small()?, items.len())?)
+}
+
+#[hot]
+pub fn get_item(step: &Step, vm: &mut Vm) -> Result<Flow> {
+    let (container, key) = (step.handle(step.b), operand(step, step.c, step.op == Op::GetItemConstant, vm));
+    if let Some(place) = place_of_item(container.get(vm), key.get(vm), vm) {
+        return step.finish(place.get());
+    }
+    match vm.special(container.get(vm), names::__getitem__).filter(|method| method.takes_self()) {
+        Some(method) => step.call(vm.root(method), &vm.gather(&[container, key])?.into(), Exit::Assign, vm),
+        None => step.finish(container.get_item(key, vm)?),
+    }
+}
+
+#[hot]
+pub fn set_item(step: &Step, vm: &mut Vm) -> Result<Flow> {
+    let (container, value) = (step.handle(step.b), step.handle(step.a));
+    let key = operand(step, step.c, step.op == Op::SetItemConstant, vm);
+    if let Some(dict) = container.cast::<Dict>().filter(|dict| dict.is_exactly(Dict::native())) {
+        dict.insert(key, value, vm)?;
+        return step.next();
+    }
+    match vm.special(container.get(vm), names::__setitem__).filter(|method| method.is::<Function>() || method.takes_self()) {
+        Some(method) => step.call(vm.root(method), &vm.gather(&[container, key, value])?.into(), Exit::Discard, vm),
+        None => container.set_item(key, value, vm).and_then(|()| step.next()),
+    }
+}
+
+pub fn delete_item(step: &Step, vm: &mut Vm) -> Result<Flow> {
+    step.handle(step.b).delete_item(step.handle(step.c), vm)?;
+    step.next()
+}
+
+pub fn format(step: &Step, vm: &mut Vm) -> Result<Flow> {
+    let value = step.handle(step.b);
+    step.finish(match (step.op, step.c as u8) {
+        (Op::Format, _) => value.format(names::EMPTY, vm)?,
+        (Op::FormatWithSpec, _) => value.format(step.typed(step.c), vm)?,
+        (_, b's') => value.str(vm)?,
+        (_, b'r') => value.repr(vm)?,
+        _ => value.ascii(vm)?,
+    })
+}

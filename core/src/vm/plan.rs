@@ -1,0 +1,235 @@
+//! Turning what `attribute::resolve` decided into something that the cache can remember, and following it.
+//!
+//! A plan is valid for every object of one shape until the cache is cleared. Whatever has no plan,
+//! and whatever a plan cannot finish, goes the general way and gets the same result.
+
+#![allow(unsafe_code)]
+
+use crate::heap::{Storage, Tail, WORD};
+use crate::object::Native;
+use crate::object::attribute::{Rule, Viewpoint, default_viewpoint, resolve};
+use crate::object::cache::{Answer, Question};
+use crate::object::class::Found;
+use crate::object::descriptor::Role;
+use crate::prelude::*;
+use crate::types::function::Function;
+use crate::types::module::Module;
+use crate::types::native_function::{ACCESSOR, CLASS_METHOD_DESCRIPTOR};
+use crate::types::property::{CLASS_METHOD, MEMBER, Member, PROPERTY, Property, STATIC_METHOD, WrappedFunction};
+
+/// The low byte of an `Answer`'s action. Each says what the target is.
+pub(super) mod action {
+    pub const BITS: u32 = 8;
+    /// The offset of a slot in the object, which may be unset.
+    pub const SLOT: usize = 0;
+    /// The address of a plain value in a class's namespace.
+    pub const CLASS_SLOT: usize = 1;
+    /// A function that takes the object as its first argument.
+    pub const METHOD: usize = 2;
+    /// The object's next shape. The offset of the new slot is above the low byte.
+    pub const ADD_SLOT: usize = 3;
+    /// The position in the object's dict at which the name was last seen.
+    pub const IN_DICT: usize = 4;
+    /// The value itself.
+    pub const VALUE: usize = 5;
+    /// A function that takes the object's class, or the class itself, as its first argument.
+    pub const CLASS_METHOD: usize = 6;
+    /// A property's getter or setter, or a built-in accessor.
+    pub const ACCESSOR: usize = 7;
+    /// A descriptor whose `__get__` or `__set__` is in Python.
+    pub const DESCRIPTOR: usize = 8;
+    /// Nothing: the object is a class, so ask about that.
+    pub const ASK_CLASS: usize = 9;
+    /// Nothing: go the general way.
+    pub const GENERAL: usize = 10;
+    /// Added to an action that holds only if the object's dict lacks the name.
+    pub const UNLESS_IN_DICT: usize = 16;
+}
+
+const GENERAL: Answer = Answer { action: action::GENERAL, target: 0 };
+
+fn answer(action: usize, target: Value) -> Answer {
+    Answer { action, target: target.word() }
+}
+
+/// What is left to do for a load or a store.
+pub(super) enum Access<'v> {
+    /// Read or write this.
+    Place(&'v Field),
+    Value(Value<'v>),
+    /// The attribute is this function, bound to this.
+    Method(Value<'v>, Value<'v>),
+    /// Call this with the object, and with the value if it is a store.
+    Accessor(Value<'v>),
+    /// Call this method of this descriptor.
+    Descriptor(Value<'v>, Value<'v>),
+    General,
+}
+
+/// The offset of a slot that is in the same place in all objects of this one's shape.
+fn fixed_offset(object: Value, slot: &Field) -> Option<usize> {
+    (object.shape().tail == Tail::None).then(|| slot.address() - object.word())
+}
+
+fn plan_for_descriptor(object: Value, descriptor: Value, stores: bool, vm: &Vm) -> Option<Answer> {
+    if descriptor.is_exactly(&PROPERTY) {
+        let property = descriptor.view_as::<Property>()?;
+        let function = if stores { &property.setter } else { &property.getter }.get();
+        return function.is::<Function>().then(|| answer(action::ACCESSOR, function));
+    }
+    if descriptor.is_exactly(&MEMBER) {
+        let member = descriptor.view_as::<Member>().filter(|member| member.owner.find().is_some_and(|owner| object.class().is_subtype_of(owner)))?;
+        return Some(Answer { action: action::SLOT, target: fixed_offset(object, object.slot(member.word.get())?)? });
+    }
+    if descriptor.is_exactly(&ACCESSOR) {
+        return descriptor.view_as::<Native>().filter(|_| !stores).map(|_| answer(action::ACCESSOR, descriptor));
+    }
+    let method = vm.special(descriptor, if stores { names::__set__ } else { names::__get__ })?;
+    method.is::<Function>().then(|| answer(action::DESCRIPTOR, descriptor))
+}
+
+/// The plan for what a class has, where that is the same through an instance and through the class.
+fn plan_for_class_value(Found { value, slot }: Found, vm: &Vm) -> Option<Answer> {
+    if Role::of(value, vm) == Role::PLAIN {
+        return Some(slot.map_or(answer(action::VALUE, value), |slot| Answer { action: action::CLASS_SLOT, target: slot.address() }));
+    }
+    if value.is_exactly(&CLASS_METHOD_DESCRIPTOR) {
+        return Some(answer(action::CLASS_METHOD, value));
+    }
+    let function = value.view_as::<WrappedFunction>()?.function.find()?;
+    if value.is_exactly(&STATIC_METHOD) {
+        return Some(answer(action::VALUE, function));
+    }
+    (value.is_exactly(&CLASS_METHOD) && function.is::<Function>()).then(|| answer(action::CLASS_METHOD, function))
+}
+
+fn plan_for_own(object: Value, name: Handle<Str>, slot: &Field, vm: &Vm) -> Option<Answer> {
+    match object.existing_dict() {
+        Some(dict) => Some(Answer { action: action::IN_DICT, target: dict.position_of(dict.entry_named(name.get(vm), vm)?) }),
+        None => Some(Answer { action: action::SLOT, target: fixed_offset(object, slot)? }),
+    }
+}
+
+/// Whether a function of a built-in type can be given `object` without being bound to it first.
+fn applies_to(function: Value, object: Value) -> bool {
+    function.takes_self() && function.as_native_function().and_then(Native::owner_type).is_none_or(|owner| object.class().is_subtype_of(owner.value()))
+}
+
+fn plan_load(object: Value, name: Handle<Str>, vm: &Vm) -> Option<Answer> {
+    if default_viewpoint(object, names::__getattribute__, vm)? == Viewpoint::Class {
+        return Some(Answer { action: action::ASK_CLASS, target: 0 });
+    }
+    // These can turn an `AttributeError` from a descriptor into a value, or have members to fetch.
+    let has_fallback = vm.special(object, names::__getattr__).is_some() || object.is::<Module>();
+    let (rule, found) = resolve(object, name, Viewpoint::Instance, vm).filter(|_| !object.is::<Type>())?;
+    let mut plan = match rule {
+        Rule::Own => return plan_for_own(object, name, found.slot?, vm),
+        _ if object.is::<Module>() => return None,
+        Rule::NonDataDescriptor if applies_to(found.value, object) => answer(action::METHOD, found.value),
+        _ => plan_for_class_value(found, vm).or_else(|| plan_for_descriptor(object, found.value, false, vm).filter(|_| !has_fallback))?,
+    };
+    if rule != Rule::DataDescriptor && object.shape().storage == Storage::Dict {
+        plan.action += action::UNLESS_IN_DICT;
+    }
+    Some(plan)
+}
+
+fn plan_load_from_class(class: Value, name: Handle<Str>, vm: &Vm) -> Option<Answer> {
+    match resolve(class, name, Viewpoint::Class, vm)? {
+        (Rule::Own, found) if found.value.takes_self() => Some(answer(action::VALUE, found.value)),
+        (Rule::Own, found) => plan_for_class_value(found, vm),
+        _ => None,
+    }
+}
+
+fn plan_store(object: Value, name: Handle<Str>, vm: &Vm) -> Option<Answer> {
+    default_viewpoint(object, names::__setattr__, vm).filter(|_| !object.is::<Type>())?;
+    if let Some(descriptor) = vm.special(object, name).filter(|&found| Role::of(found, vm).sets) {
+        return plan_for_descriptor(object, descriptor, true, vm);
+    }
+    if let Some(slot) = object.own_attribute(name.get(vm), vm) {
+        return plan_for_own(object, name, slot, vm);
+    }
+    let next = object.class_shape()?.child_with(name.get(vm))?;
+    Some(answer(action::ADD_SLOT | (next.last_word() * WORD) << action::BITS, next.value().any()))
+}
+
+#[cold]
+#[inline(never)]
+fn make_plan(question: Question, owner: usize, object: Value, name: Handle<Str>, vm: &Vm) -> Answer {
+    let plan = match question {
+        _ if vm.cache.is_off.get() => None,
+        Question::Load => plan_load(object, name, vm),
+        Question::Store => plan_store(object, name, vm),
+        _ => plan_load_from_class(object, name, vm),
+    };
+    // Having no plan is not remembered: the attribute or the next shape may be about to exist.
+    plan.inspect(|&plan| vm.cache.remember(question, owner, name.get(vm).word(), plan)).unwrap_or(GENERAL)
+}
+
+#[inline(always)]
+fn find_plan(question: Question, owner: usize, object: Value, name: Handle<Str>, vm: &Vm) -> Answer {
+    vm.cache.find(question, owner, name.get(vm).word()).unwrap_or_else(|| make_plan(question, owner, object, name, vm))
+}
+
+/// What is left to do to load or store `object.name`.
+#[inline(never)]
+#[hot]
+pub(super) fn follow<'v>(question: Question, object: Value<'v>, name: Handle<Str>, vm: &'v Vm) -> Access<'v> {
+    let Answer { action: mut kind, mut target } = find_plan(question, object.shape().address(), object, name, vm);
+    let mut class = object.class().any();
+    if kind == action::ASK_CLASS {
+        Answer { action: kind, target } = find_plan(Question::OnClass, object.word(), object, name, vm);
+        class = object;
+    }
+    if kind & action::UNLESS_IN_DICT != 0 && let Some(own) = object.own_attribute(name.get(vm), vm) {
+        return Access::Place(own);
+    }
+    // SAFETY: the action says what the target is, and the cache is cleared before it could go stale.
+    unsafe {
+        let value = || Value::<Any>::from_word(target);
+        match kind & (action::UNLESS_IN_DICT - 1) {
+            action::SLOT => Access::Place(&*((object.word() + target) as *const Field)),
+            action::CLASS_SLOT => Access::Place(&*(target as *const Field)),
+            action::ADD_SLOT => {
+                *(object.word() as *mut usize) = target;
+                Access::Place(&*((object.word() + (kind >> action::BITS)) as *const Field))
+            }
+            action::IN_DICT => match object.existing_dict().and_then(|dict| dict.entries().get(target)) {
+                Some(entry) if entry.key.word() == name.get(vm).word() => Access::Place(&entry.value),
+                _ => object.own_attribute(name.get(vm), vm).map_or(Access::General, Access::Place),
+            },
+            action::METHOD => Access::Method(value(), object),
+            action::VALUE => Access::Value(value()),
+            action::CLASS_METHOD => Access::Method(value(), class),
+            action::ACCESSOR => Access::Accessor(value()),
+            action::DESCRIPTOR => {
+                let method = if matches!(question, Question::Store) { names::__set__ } else { names::__get__ };
+                vm.special(value(), method).map_or(Access::General, |method| Access::Descriptor(method, value()))
+            }
+            _ => Access::General,
+        }
+    }
+}
+
+/// The function that `super(start, object).name` binds to `object`, if that is all that it does.
+#[inline(always)]
+pub(super) fn super_method<'v>(start: Value<Type>, object: Value<'v>, name: Value<Str>, vm: &'v Vm) -> Option<Value<'v>> {
+    // No shape is a class written in Python, so these keys meet no other's. The action tells the starts apart.
+    let (owner, key) = (object.class().as_class()?.value().word(), name.word().wrapping_add(start.word()));
+    match vm.cache.find(Question::Load, owner, key) {
+        // SAFETY: the target is a function, and the cache is cleared before it could go stale.
+        Some(Answer { action, target }) if action == start.word() => Some(unsafe { Value::from_word(target) }),
+        _ => plan_super_method(start, object, name, [owner, key], vm),
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn plan_super_method<'v>(start: Value<Type>, object: Value<'v>, name: Value<Str>, [owner, key]: [usize; 2], vm: &'v Vm) -> Option<Value<'v>> {
+    let function = crate::types::r#super::find_after(start, object.class(), name, vm)?.value;
+    (applies_to(function, object) && !object.is::<Type>() && name != names::__class__).then(|| {
+        vm.cache.remember(Question::Load, owner, key, answer(start.word(), function));
+        function
+    })
+}

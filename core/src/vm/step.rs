@@ -1,0 +1,186 @@
+//! Runs one instruction in full, and the loop that alternates this with `dispatch`.
+
+#![allow(unsafe_code)]
+
+use anthill_compiler::isa::{self, Op, REGISTER_SCALE};
+
+use super::frame::{Exit, Frame};
+use super::instructions::HANDLERS;
+use crate::heap::WORD;
+use crate::prelude::*;
+
+pub(super) enum Flow {
+    Continue,
+    /// The frame that Rust called has gone, and its result is in `Root::Result`.
+    Leave,
+}
+
+pub(super) type Handler = fn(&Step, &mut Vm) -> Result<Flow>;
+
+/// The instruction that is running. A register operand is still scaled, as in the code.
+pub(super) struct Step {
+    frame: *mut usize,
+    pub a: usize,
+    pub b: usize,
+    pub c: usize,
+    pub op: Op,
+    /// The length of the `Wide` word, or zero.
+    prefix: u8,
+}
+
+/// The distance from one register operand to the next.
+pub(super) const NEXT: usize = REGISTER_SCALE;
+
+impl Step {
+    /// Reads the instruction that the running frame is at.
+    #[inline(always)]
+    pub fn current(vm: &Vm) -> Step {
+        let frame = vm.running();
+        // SAFETY: `pc` is on an instruction, whose first byte is an opcode.
+        unsafe {
+            let pc = frame.header().pc.get();
+            let [a, b, c] = [usize::from(*pc.add(1)), usize::from(*pc.add(2)), usize::from(*pc.add(3))];
+            Step { frame: frame.address(), a, b, c, op: *pc.cast(), prefix: 0 }
+        }
+    }
+
+    /// The instruction that this `Wide` word belongs to.
+    pub fn widened(&self, vm: &Vm) -> Step {
+        // SAFETY: an instruction follows a `Wide` word.
+        let [op, a, b, c] = unsafe { *vm.running().header().pc.get().cast::<[u8; 4]>().add(1) };
+        let join = |high: usize, low: u8| high << 8 | usize::from(low);
+        Step { a: join(self.a, a), b: join(self.b, b), c: join(self.c, c), op: Op::ALL[usize::from(op)], prefix: isa::WORD as u8, ..*self }
+    }
+
+    /// The operand that takes both `b` and `c`.
+    #[inline(always)]
+    pub fn long(&self) -> usize {
+        self.b & 0xff | (self.c & 0xff) << 8 | (self.b >> 8) << 16 | (self.c >> 8) << 24
+    }
+
+    #[inline(always)]
+    fn address(&self, register: usize) -> *const Field {
+        self.frame.wrapping_byte_add(register * (WORD / REGISTER_SCALE)).cast()
+    }
+
+    #[inline(always)]
+    pub fn slot<'v>(&self, register: usize, _vm: &'v Vm) -> &'v Field {
+        // SAFETY: the compiler names only registers that the frame has.
+        unsafe { &*self.address(register) }
+    }
+
+    /// A register that the compiler knows to be bound. The handle follows it, so write to it last.
+    #[inline(always)]
+    pub fn handle(&self, register: usize) -> Handle<'_> {
+        // SAFETY: as above, and the frame outlives the instruction.
+        unsafe {
+            debug_assert!((*self.address(register)).is_set());
+            Handle::from_slot(self.address(register).cast())
+        }
+    }
+
+    /// The same, for one whose kind the compiler knows.
+    #[inline(always)]
+    pub fn typed<T: Kind>(&self, register: usize) -> Handle<'_, T> {
+        debug_assert!(self.handle(register).is::<T>());
+        // SAFETY: the compiler's promise.
+        unsafe { Handle::from_slot(self.address(register).cast()) }
+    }
+
+    #[inline(always)]
+    pub fn run(&self, first: usize, count: usize) -> Handles<'_> {
+        // SAFETY: as for `slot`.
+        unsafe { Handles::from_slots(core::slice::from_raw_parts(self.address(first), count)) }
+    }
+
+    #[inline(always)]
+    pub fn constant<'v>(&self, index: usize, vm: &'v Vm) -> Value<'v> {
+        // SAFETY: the compiler names only constants that the code has, and running code is linked.
+        unsafe { Value::from_word(vm.running().code().items().get_unchecked(index).word()) }
+    }
+
+    /// The interned name in operand `c`.
+    #[inline(always)]
+    pub fn name<'s>(&self, vm: &Vm<'s>) -> Handle<'s, Str> {
+        // SAFETY: the compiler's promise.
+        vm.root(unsafe { Value::from_word(self.constant(self.c, vm).word()) })
+    }
+
+    /// How a Python function that this instruction calls can hand its result straight to it.
+    #[inline(always)]
+    pub fn exit(&self, wanted: Exit) -> Option<Exit> {
+        (self.prefix == 0).then_some(wanted)
+    }
+
+    #[inline(always)]
+    pub fn length(&self) -> usize {
+        usize::from(self.prefix) + isa::WORD
+    }
+
+    #[inline(always)]
+    fn pc(&self) -> &core::cell::Cell<*const u8> {
+        // SAFETY: the frame outlives the instruction.
+        &unsafe { Frame::at(self.frame) }.header().pc
+    }
+
+    /// Goes on to the next instruction.
+    #[inline(always)]
+    pub fn next(&self) -> Result<Flow> {
+        self.pc().set(self.pc().get().wrapping_add(self.length()));
+        Ok(Flow::Continue)
+    }
+
+    /// Puts the result in `a`, and goes on.
+    #[inline(always)]
+    pub fn finish(&self, result: impl AsValue) -> Result<Flow> {
+        self.finish_with_word(result.bits().get())
+    }
+
+    #[inline]
+    #[hot]
+    fn finish_with_word(&self, result: usize) -> Result<Flow> {
+        // SAFETY: as for `slot`.
+        unsafe { (*self.address(self.a)).set_word(result) };
+        self.next()
+    }
+
+    /// Ends an instruction that has a jump distance.
+    #[inline]
+    #[hot]
+    pub fn jump_if(&self, condition: bool) -> Result<Flow> {
+        let opcode = self.pc().get().wrapping_add(self.prefix.into());
+        // SAFETY: the distance follows the instruction's word.
+        let distance = if condition { unsafe { *opcode.cast::<i32>().add(1) as isize } } else { 2 * isa::WORD as isize };
+        self.pc().set(opcode.wrapping_offset(distance));
+        Ok(Flow::Continue)
+    }
+
+    #[inline(always)]
+    pub fn execute(&self, vm: &mut Vm) -> Result<Flow> {
+        HANDLERS[self.op as usize](self, vm)
+    }
+}
+
+impl<'s> Vm<'s> {
+    /// Runs the frame that Rust has just pushed, until it returns or yields. With `raised` it starts by unwinding.
+    #[inline(always)]
+    pub(super) fn run(&mut self, mut raised: bool) -> Result<Handle<'s>> {
+        let floor = self.arena.stack_pointer.get();
+        let outcome = loop {
+            if raised && let Err(raised) = self.scope(|vm| vm.unwind()) {
+                break Err(raised);
+            }
+            // SAFETY: there is a frame, and it has the stack below it to itself.
+            match self.scope(|vm| unsafe { super::dispatch::run(vm) }) {
+                Ok(()) => break Ok(()),
+                Err(_) => raised = true,
+            }
+            self.arena.stack_pointer.set(self.running().floor());
+        };
+        self.arena.stack_pointer.set(floor);
+        outcome?;
+        let result = self.root(self[Root::Result].get());
+        self[Root::Result].clear();
+        Ok(result)
+    }
+}

@@ -1,0 +1,178 @@
+//! Suspending and resuming generators and coroutines.
+//!
+//! A generator's registers are copied onto the stack while it runs and back when it yields, so that
+//! handles into a frame never move. When Python resumes one, with `for` or `yield from`, its frame
+//! is pushed like any other and its exit says where the next value goes.
+
+use anthill_compiler::image::CodeFlags;
+
+use super::frame::{Exit, HEADER_WORDS};
+use super::step::{Flow, NEXT, Step};
+use crate::prelude::*;
+use crate::types::exception::Exception as ExceptionObject;
+use crate::types::generator::{ASYNC_GENERATOR, COROUTINE, GENERATOR, Generator, state};
+
+const NO_RECEIVER: u16 = u16::MAX;
+
+#[derive(Clone, Copy)]
+pub enum Resumption<'h> {
+    Send(Handle<'h>),
+    /// Raises this where the generator is suspended. What it delegates to is not told.
+    Throw(Handle<'h, ExceptionObject>),
+    /// Ends its `yield from` or `await` with this result.
+    EndDelegation(Handle<'h>),
+}
+
+impl Generator {
+    #[inline(always)]
+    fn save(&self, stopped_at: u32, length: usize, receiver: u16, vm: &Vm) {
+        self.items().iter().zip(vm.running().registers()).for_each(|(saved, register)| saved.copy_from(register));
+        self.stopped_at.set(stopped_at);
+        self.resumes_at.set(stopped_at + length as u32);
+        self.receiver.set(receiver);
+    }
+
+    /// Marks it as finished, and lets go of its variables.
+    pub fn finish(&self) {
+        self.state.set(state::FINISHED);
+        self.items().iter().for_each(Field::clear);
+    }
+
+    /// What messages call it.
+    pub fn noun(&self) -> &'static str {
+        match self.value().shape().class().as_native() {
+            Some(class) if core::ptr::eq(class, &ASYNC_GENERATOR) => "async generator",
+            class => class.map_or("", |class| class.name),
+        }
+    }
+}
+
+impl Handle<'_, Generator> {
+    /// Runs it until it yields or returns, and gives that value. `is_finished` tells which it was.
+    #[inline(never)]
+    #[hot]
+    pub fn resume<'s>(self, how: Resumption, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        vm.check_stack("")?;
+        vm.escape(|vm| {
+            let sent = if let Resumption::Send(sent) = how { sent } else { Handle::NONE };
+            match (vm.enter_generator(self, sent, Exit::LeaveGenerator)?, how) {
+                (false, Resumption::Throw(exception)) => return Err(vm.reraise(exception)),
+                (false, _) => return Ok(Handle::NONE),
+                (true, Resumption::Send(_)) => {}
+                (true, _) => redirect(self, how, vm),
+            }
+            vm.run(matches!(how, Resumption::Throw(_)))
+        })
+    }
+}
+
+#[cold]
+fn redirect(generator: Handle<Generator>, how: Resumption, vm: &mut Vm) {
+    vm.running().set_offset(generator.view(vm).stopped_at.get());
+    match how {
+        Resumption::Throw(exception) => drop(vm.raise_object(exception)),
+        Resumption::EndDelegation(result) | Resumption::Send(result) => {
+            let step = Step::current(vm);
+            let step = if step.op == anthill_compiler::isa::Op::Wide { step.widened(vm) } else { step };
+            let _ = step.finish(result);
+        }
+    }
+}
+
+#[cold]
+fn refuse(generator: Handle<Generator>, vm: &mut Vm) -> Result<bool> {
+    let noun = generator.view(vm).noun();
+    match generator.view(vm).state.get() {
+        state::RUNNING => raise!(vm, ValueError, "{} already executing", noun),
+        state::CREATED => raise!(vm, TypeError, "can't send non-None value to a just-started {}", noun),
+        _ if generator.is_exactly(&COROUTINE) => raise!(vm, RuntimeError, "cannot reuse already awaited coroutine"),
+        _ => Ok(false),
+    }
+}
+
+impl Vm<'_> {
+    /// Pushes the generator's frame, with `sent` as the value of its `yield`. False if it has finished.
+    #[inline(never)]
+    #[hot]
+    pub(super) fn enter_generator(&mut self, generator: Handle<Generator>, sent: Handle, exit: Exit) -> Result<bool> {
+        self.poll()?;
+        let view = generator.view(self);
+        let is_ready = view.state.get() == state::SUSPENDED || view.state.get() == state::CREATED && sent.is_none();
+        let (true, Some(function), Some(code)) = (is_ready, self.root_field(&view.function), self.root_field(&view.code)) else {
+            return refuse(generator, self);
+        };
+        let slots = self.reserve_frame(view.items().len())?;
+        let (view, registers) = (generator.view(self), slots.skip(HEADER_WORDS).fields(self));
+        registers.iter().zip(view.items()).for_each(|(register, saved)| register.copy_from(saved));
+        registers.get(usize::from(view.receiver.get())).inspect(|receiver| receiver.set(sent));
+        view.state.set(state::RUNNING);
+        let resumes_at = view.resumes_at.get();
+        let frame = self.push_frame(slots, exit, function, code);
+        frame.header().held.set(generator);
+        frame.set_offset(resumes_at);
+        Ok(true)
+    }
+
+    /// Suspends the running generator, and any that delegate to it, with `value` as what they yield.
+    /// `length` is that of the instruction, or zero to run it again.
+    #[inline(never)]
+    #[hot]
+    pub(super) fn suspend(&mut self, value: Handle, mut length: usize, mut receiver: usize) -> Result<Flow> {
+        loop {
+            let frame = self.running();
+            if let Some(generator) = frame.header().held.get().view_as::<Generator>() {
+                generator.save(frame.offset(), length, (receiver / NEXT) as u16, self);
+                generator.state.set(state::SUSPENDED);
+            }
+            match self.pop_frame() {
+                Exit::NextItem => {
+                    let step = Step::current(self);
+                    step.slot(step.a, self).set(value);
+                    return step.jump_if(true);
+                }
+                Exit::Delegate => (length, receiver) = (0, Step::current(self).b + NEXT),
+                _ => {
+                    self[Root::Result].set(value);
+                    return Ok(Flow::Leave);
+                }
+            }
+        }
+    }
+
+    /// Ends the running frame, and gives `value` to whoever called or resumed it.
+    #[inline(never)]
+    #[hot]
+    pub(super) fn leave_frame(&mut self, value: Handle) -> Result<Flow> {
+        let held = self.root(self.running().header().held.get());
+        let exit = self.pop_frame();
+        if matches!(exit, Exit::LeaveGenerator | Exit::NextItem | Exit::Delegate) {
+            held.get(self).view_as().inspect(|generator: &&Generator| generator.finish());
+        }
+        if matches!(exit, Exit::Leave | Exit::LeaveGenerator) {
+            self[Root::Result].set(value);
+            return Ok(Flow::Leave);
+        }
+        let step = Step::current(self);
+        match exit {
+            Exit::Discard => step.next(),
+            Exit::NextItem => step.jump_if(false),
+            Exit::Construct => self.check_init_result(value).and_then(|()| step.finish(held)),
+            _ => step.finish(value),
+        }
+    }
+}
+
+/// The instruction `MakeGenerator`.
+pub(super) fn make_generator(step: &Step, vm: &mut Vm) -> Result<Flow> {
+    let made = vm.allocate_with_tail::<Generator>(vm.running().registers().len())?;
+    let (frame, generator) = (vm.running(), made.view(vm));
+    if !frame.code().flags().contains(CodeFlags::GENERATOR) {
+        let class = if frame.code().flags().contains(CodeFlags::COROUTINE) { &COROUTINE } else { &ASYNC_GENERATOR };
+        made.get(vm).reshape(class.value().any(), vm);
+    }
+    debug_assert!(core::ptr::eq(Generator::native(), &GENERATOR));
+    generator.function.set(frame.function().value());
+    generator.code.set(frame.code().value());
+    generator.save(frame.offset(), step.length(), NO_RECEIVER, vm);
+    vm.leave_frame(made.any())
+}

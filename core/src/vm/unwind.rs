@@ -1,0 +1,71 @@
+//! Taking an exception to its handler. A `try` costs nothing until this runs.
+
+use anthill_compiler::image::CodeFlags;
+
+use super::frame::Exit;
+use crate::prelude::*;
+use crate::types::exception::Exception as ExceptionObject;
+use crate::types::generator::{ASYNC_GENERATOR, Generator};
+use crate::types::traceback::Traceback;
+
+impl Vm<'_> {
+    /// Pops frames until one handles the pending exception. It is still pending if the frame that Rust called does not.
+    #[inline(never)]
+    pub(super) fn unwind(&mut self) -> Result<()> {
+        let mut is_noted = core::mem::take(&mut self.pending_is_noted);
+        let exception = self.take_exception();
+        let exception = self.local(exception.get(self));
+        loop {
+            // Without room for the entry, the exception matters more than its traceback.
+            if !is_noted && self.scope(|vm| add_traceback_entry(exception.follow(), vm)).is_err() {
+                self.clear_pending();
+            }
+            is_noted = false;
+            let frame = self.running();
+            if frame.code().flags().contains(CodeFlags::HAS_HANDLERS)
+                && let Some(handler) = frame.code().record().handler_at(frame.offset())
+            {
+                frame.registers()[handler.register as usize].set(exception.get(self));
+                frame.set_offset(handler.target);
+                return Ok(());
+            }
+            let exit = self.scope(|vm| {
+                let generator = vm.running().header().held.get().cast::<Generator>().map(|generator| vm.root(generator));
+                let exit = vm.pop_frame();
+                if let Some(generator) = generator {
+                    generator.view(vm).finish();
+                    forbid_stopping(generator, exception, vm);
+                }
+                exit
+            });
+            if matches!(exit, Exit::Leave | Exit::LeaveGenerator) {
+                return Err(self.reraise(exception.follow()));
+            }
+        }
+    }
+}
+
+fn add_traceback_entry(exception: Handle<ExceptionObject>, vm: &mut Vm) -> Result<()> {
+    let made = vm.allocate::<Traceback>()?;
+    let (entry, frame) = (made.view(vm), vm.running());
+    entry.offset.set(frame.offset());
+    entry.code.set(frame.code().value());
+    entry.function.set(frame.function().value());
+    entry.next.copy_from(&exception.view(vm).traceback);
+    exception.view(vm).traceback.set(made);
+    Ok(())
+}
+
+/// A `StopIteration` that escapes a generator would pass for its end, so it becomes a `RuntimeError`.
+fn forbid_stopping(generator: Handle<Generator>, exception: Local<ExceptionObject>, vm: &mut Vm) {
+    let cause = exception.handle(vm);
+    let stop = if generator.is_exactly(&ASYNC_GENERATOR) && !cause.is_instance_of(StopIteration, vm) { StopAsyncIteration } else { StopIteration };
+    if cause.is_instance_of(stop, vm) {
+        vm.raise_message(RuntimeError, "{} raised {n}", &[generator.view(vm).noun().into(), stop.into()]);
+        exception.set(vm.take_exception());
+        let error = exception.get(vm).view();
+        error.cause.set(cause);
+        error.context.set(cause);
+        error.suppresses_context.set(true);
+    }
+}
