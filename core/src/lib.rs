@@ -3,6 +3,19 @@
 #![no_std]
 #![deny(unsafe_code)]
 
+// The macros name the crate, so that they work inside it and out.
+extern crate self as anthill_core;
+
+pub mod error;
+pub mod heap;
+pub mod modules;
+pub mod names;
+mod notes;
+pub mod object;
 pub mod platform;
+pub mod prelude;
 pub mod repl;
+mod start;
 pub mod text;
+pub mod types;
+pub mod vm;

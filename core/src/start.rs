@@ -10,7 +10,11 @@ use crate::types::exception::Exception as ExceptionObject;
 
 impl<'s> Vm<'s> {
     /// An interpreter in `memory`, with its builtins and an empty `sys.modules`. `None` if that is too small.
-    pub fn start(memory: &'s mut [MaybeUninit<u8>], platform: &'s mut dyn Platform, settings: Settings) -> Option<&'s mut Vm<'s>> {
+    pub fn start(
+        memory: &'s mut [MaybeUninit<u8>],
+        platform: &'s mut dyn Platform,
+        settings: Settings,
+    ) -> Option<&'s mut Vm<'s>> {
         let vm = Vm::new(memory, platform, settings)?;
         vm.scope(make_roots).ok().map(|()| vm)
     }

@@ -167,6 +167,27 @@ pub struct Constants<'a> {
     words: Varints<'a>,
 }
 
+/// A place in a run of constants that does not borrow the image, which may move while they are loaded.
+#[derive(Clone, Copy, Debug)]
+pub struct ConstantsAt {
+    start: usize,
+    length: usize,
+}
+
+impl Constants<'_> {
+    pub fn position(&self) -> ConstantsAt {
+        let start = (self.words.0.as_ptr() as usize).wrapping_sub(self.image.0.as_ptr() as usize);
+        ConstantsAt { start, length: self.words.0.len() }
+    }
+}
+
+impl<'a> Image<'a> {
+    pub fn constants_at(self, at: ConstantsAt) -> Constants<'a> {
+        let words = self.0.get(at.start..).and_then(|rest| rest.get(..at.length));
+        Constants { image: self, words: Varints(words.unwrap_or_default()) }
+    }
+}
+
 impl<'a> Iterator for Constants<'a> {
     type Item = Constant<'a>;
 
@@ -336,6 +357,11 @@ impl<'a> CodeView<'a> {
     /// The names behind `Operand::Global`. A name that is both loaded and stored comes twice.
     pub fn globals(self) -> impl Iterator<Item = &'a [u8]> + Clone {
         self.section(Section::Globals).map(move |word| self.image.text(word))
+    }
+
+    /// The same, as constants.
+    pub fn global_names(self) -> Constants<'a> {
+        Constants { image: self.image, words: self.section(Section::Globals) }
     }
 
     pub fn captures(self) -> impl Iterator<Item = Capture<'a>> + Clone {

@@ -31,7 +31,9 @@ pub fn expand(Arguments { native_type, tail }: Arguments, item: ItemStruct) -> s
         None => (quote!(None), quote!(Fixed)),
         Some(tail) if tail == "values" => (quote!(Values), quote!(WithValues)),
         Some(tail) if tail == "bytes" && traced.is_empty() => (quote!(Bytes), quote!(WithBytes)),
-        Some(tail) => return Err(Error::new(tail.span(), "a tail is `values`, or `bytes` in a struct with no `Field`")),
+        Some(tail) => {
+            return Err(Error::new(tail.span(), "a tail is `values`, or `bytes` in a struct with no `Field`"));
+        }
     };
     let length = tail.is_some().then(|| quote!(tail_length: #heap::TailLength,));
     let values = traced.len() as u16;

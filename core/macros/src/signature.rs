@@ -83,7 +83,11 @@ pub fn parse(function: &mut ImplItemFn, receiver: Receiver) -> syn::Result<Signa
     Ok(signature)
 }
 
-fn ordinary_argument(parameter: &mut syn::PatType, optional: bool, signature: &mut Signature) -> syn::Result<TokenStream> {
+fn ordinary_argument(
+    parameter: &mut syn::PatType,
+    optional: bool,
+    signature: &mut Signature,
+) -> syn::Result<TokenStream> {
     let attributes = &mut parameter.attrs;
     let default = take_attribute(attributes, "default").map(|default| default.parse_args::<Expr>()).transpose()?;
     let keyword_only = take_attribute(attributes, "keyword_only").is_some();

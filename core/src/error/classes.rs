@@ -10,7 +10,7 @@ macro_rules! exception_classes {
     ($($name:ident($base:ident) $(= $methods:expr)?;)*) => {
         pub mod native {
             use super::{Instance, NativeType};
-            pub use super::BASE_EXCEPTION as BaseException;
+            pub use crate::types::exception::BASE_EXCEPTION as BaseException;
             $(pub static $name: NativeType = NativeType::new::<Instance>(&$name, stringify!($name))
                 .base(&$base)
                 .with_dict()

@@ -67,7 +67,9 @@ impl Builder<'_> {
                 _ => match arguments.next() {
                     Some(Argument::Object(object)) => vm.scope(|vm| self.push_object(letter, *object, vm))?,
                     Some(Argument::Text(text)) => self.push(text, vm)?,
-                    Some(&Argument::Number(number)) if letter == b'x' => self.push_hexadecimal(number as usize as u64, vm)?,
+                    Some(&Argument::Number(number)) if letter == b'x' => {
+                        self.push_hexadecimal(number as usize as u64, vm)?
+                    }
                     Some(&Argument::Number(number)) => {
                         last_number = number;
                         self.push_number(number, vm)?;

@@ -17,6 +17,8 @@ pub struct Array {}
 
 static ARRAY: NativeType = NativeType::new::<Array>(&ARRAY, "storage");
 
+type GapFiller<'f> = &'f mut dyn FnMut(&Vm, &mut [MaybeUninit<u8>]) -> Option<usize>;
+
 /// # Safety
 /// The words must be the caller's to write.
 #[inline(always)]
@@ -200,10 +202,7 @@ impl<'s> Vm<'s> {
 
     /// Lends all free memory to `fill`, and keeps as many bytes from its start as `fill` returns, as a `T`.
     /// `fill` gives `None` if it ran out of room, and is then tried once more after a collection.
-    pub fn build_in_gap<T: WithBytes>(
-        &mut self,
-        fill: &mut dyn FnMut(&Vm, &mut [MaybeUninit<u8>]) -> Option<usize>,
-    ) -> Result<Handle<'s, T>> {
+    pub fn build_in_gap<T: WithBytes>(&mut self, fill: GapFiller) -> Result<Handle<'s, T>> {
         if self.arena.is_due_for_collection(0) {
             self.collect();
         }

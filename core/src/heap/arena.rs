@@ -154,7 +154,7 @@ impl Arena {
         self.stack_limit = self.end;
     }
 
-    pub(super) fn release_reserve(&mut self) {
+    pub fn release_reserve(&mut self) {
         self.reserve = 0;
     }
 

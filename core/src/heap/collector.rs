@@ -188,7 +188,8 @@ impl Vm<'_> {
         let mut destination = packed_base;
         // SAFETY: objects move down in order, and then as a whole, within the heap and the gap.
         unsafe {
-            let slide = |from: usize, to: usize, bytes| core::ptr::copy(from as *const usize, to as *mut usize, bytes / WORD);
+            let slide =
+                |from: usize, to: usize, bytes| core::ptr::copy(from as *const usize, to as *mut usize, bytes / WORD);
             mover.each_live_run(mover.moving.clone(), &mut |run| {
                 slide(run.start, destination, run.len());
                 destination += run.len();

@@ -165,7 +165,8 @@ impl<T: WithBytes> Handle<'_, T> {
         sources: [Handle<'_, U>; N],
         vm: &'v mut Vm,
     ) -> (&'v mut [u8], [&'v [u8]; N]) {
-        let sources = sources.map(|source| if source == self { &raw const *b"" as *const [u8] } else { source.bytes(vm) });
+        let sources =
+            sources.map(|source| if source == self { &raw const *b"" as *const [u8] } else { source.bytes(vm) });
         // SAFETY: the sources are other objects, and nothing moves while the VM is borrowed.
         (self.bytes_mut(vm), sources.map(|source| unsafe { &*source }))
     }
@@ -329,7 +330,10 @@ impl<'s> Vm<'s> {
 
     /// A scope whose result is a handle.
     #[inline(always)]
-    pub fn escape<T>(&mut self, body: impl for<'i> FnOnce(&mut Vm<'i>) -> Result<Handle<'i, T>>) -> Result<Handle<'s, T>> {
+    pub fn escape<T: 'static>(
+        &mut self,
+        body: impl for<'i> FnOnce(&mut Vm<'i>) -> Result<Handle<'i, T>>,
+    ) -> Result<Handle<'s, T>> {
         let word = self.scope(|vm| body(vm).map(|result| AsValue::<Any>::bits(&result)))?;
         // SAFETY: nothing has allocated since the word was read.
         Ok(self.root(unsafe { Value::from_word(word.get()) }))
@@ -337,7 +341,7 @@ impl<'s> Vm<'s> {
 
     /// A scope whose result may be a handle.
     #[inline(always)]
-    pub fn escape_option<T>(
+    pub fn escape_option<T: 'static>(
         &mut self,
         body: impl for<'i> FnOnce(&mut Vm<'i>) -> Result<Option<Handle<'i, T>>>,
     ) -> Result<Option<Handle<'s, T>>> {

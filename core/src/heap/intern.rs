@@ -16,7 +16,9 @@ fn find<'v>(slots: &'v [Field], text: &[u8], hash: usize) -> Option<&'v Field> {
     let mut at = hash;
     loop {
         let slot = slots.get(at & slots.len().wrapping_sub(1))?;
-        if !slot.is_set() || slot.get().view_exact::<Str>().is_some_and(|name| name.has_hash(hash) && name.bytes() == text) {
+        if !slot.is_set()
+            || slot.get().view_exact::<Str>().is_some_and(|name| name.has_hash(hash) && name.bytes() == text)
+        {
             return Some(slot);
         }
         at += 1;

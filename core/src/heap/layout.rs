@@ -199,6 +199,7 @@ impl<'v, T> Value<'v, T> {
         let in_range = (usize::from(shape.words - shape.values)..usize::from(shape.words)).contains(&word);
         let is_added = word >= usize::from(shape.layout().shape().words) || word == usize::from(shape.attributes_at);
         // SAFETY: the word is a value of the object's, and not one that its struct gives a narrower kind.
-        (in_range && is_added).then(|| unsafe { &*(self.word() as *const Field).add(word + shape.tail_words(self.word())) })
+        (in_range && is_added)
+            .then(|| unsafe { &*(self.word() as *const Field).add(word + shape.tail_words(self.word())) })
     }
 }

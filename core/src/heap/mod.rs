@@ -32,8 +32,8 @@ pub use handle::{Handle, Handles, Local};
 pub use layout::{Any, Fixed, Header, Kind, Layout, Shape, Storage, Tail, TailLength, WithBytes, WithValues};
 pub use rom::{RomBytes, RomEmpty, RomObject, Static};
 pub use shape::{ClassShape, Extension};
-pub use table::IndexTable;
 pub use state::{Root, Settings, Vm};
+pub use table::IndexTable;
 pub use value::{AsValue, Value};
 pub use weak::Weak;
 

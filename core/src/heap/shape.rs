@@ -51,7 +51,11 @@ impl Shape {
         let adds_attributes = self.storage != Storage::None && native.storage == Storage::None;
         let slots_end = if adds_attributes { self.attributes_at } else { self.words };
         let inline = if self.storage == Storage::Inline { self.words - self.attributes_at } else { 0 };
-        Extension { layout: self.layout(), slots: slots_end - native.words, attributes: adds_attributes.then_some(inline) }
+        Extension {
+            layout: self.layout(),
+            slots: slots_end - native.words,
+            attributes: adds_attributes.then_some(inline),
+        }
     }
 }
 

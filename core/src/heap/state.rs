@@ -139,7 +139,9 @@ impl<'s> Vm<'s> {
     #[inline(always)]
     pub fn check_stack(&mut self, doing: &str) -> Result<()> {
         let marker = 0u8;
-        if (&raw const marker as usize) < self.native_stack_limit || self.arena.stack_pointer.get() < self.arena.stack_limit {
+        if (&raw const marker as usize) < self.native_stack_limit
+            || self.arena.stack_pointer.get() < self.arena.stack_limit
+        {
             self.stack_is_low(doing)?;
         }
         Ok(())
@@ -148,7 +150,11 @@ impl<'s> Vm<'s> {
     #[cold]
     fn stack_is_low(&mut self, doing: &str) -> Result<()> {
         let marker = 0u8;
-        if (&raw const marker as usize) < self.native_stack_limit { self.too_deep(doing) } else { self.reserve_stack(0) }
+        if (&raw const marker as usize) < self.native_stack_limit {
+            self.too_deep(doing)
+        } else {
+            self.reserve_stack(0)
+        }
     }
 
     #[cold]

@@ -21,7 +21,8 @@ impl IndexTable {
     /// `count` zeros, which can each become any number below `count`.
     pub fn with_slots<'s>(count: usize, vm: &mut Vm<'s>) -> Result<Handle<'s, IndexTable>> {
         let mask = count.next_power_of_two() - 1;
-        let table = vm.allocate_with_tail::<IndexTable>((mask + 1).saturating_mul(if mask <= NARROW_MASK { 2 } else { 4 }))?;
+        let table =
+            vm.allocate_with_tail::<IndexTable>((mask + 1).saturating_mul(if mask <= NARROW_MASK { 2 } else { 4 }))?;
         table.view(vm).mask.set(mask);
         Ok(table)
     }
@@ -33,7 +34,11 @@ impl IndexTable {
         // SAFETY: the masked index is within the tail.
         unsafe {
             debug_assert!(tail_length(self.value().word()) > mask);
-            if mask <= NARROW_MASK { *(tail as *const u16).add(at & mask) as usize } else { *(tail as *const u32).add(at & mask) as usize }
+            if mask <= NARROW_MASK {
+                *(tail as *const u16).add(at & mask) as usize
+            } else {
+                *(tail as *const u32).add(at & mask) as usize
+            }
         }
     }
 

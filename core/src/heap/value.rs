@@ -104,7 +104,8 @@ impl Value<'static> {
     pub fn immediate_float(number: f64) -> Option<Self> {
         let rotated = number.to_bits().wrapping_add(FLOAT_BIAS).rotate_left(FLOAT_ROTATION);
         // SAFETY: the tag makes it an immediate, and not zero.
-        (WORD == 8 && rotated & 0b11 == FLOAT_TAG && !number.is_nan()).then(|| unsafe { Self::from_word(rotated as usize) })
+        (WORD == 8 && rotated & 0b11 == FLOAT_TAG && !number.is_nan())
+            .then(|| unsafe { Self::from_word(rotated as usize) })
     }
 }
 

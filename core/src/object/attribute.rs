@@ -11,7 +11,7 @@ use crate::prelude::*;
 use crate::types::exception::Detail;
 use crate::types::module::Module;
 use crate::types::object::OBJECT;
-use crate::types::r#type::TYPE;
+use crate::types::type_object::TYPE;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Rule {
@@ -29,7 +29,12 @@ pub enum Viewpoint {
 }
 
 /// The rule that decides `object.name`, and the value that it picks. `name` is interned.
-pub fn resolve<'v>(object: Value<'v>, name: Handle<Str>, viewpoint: Viewpoint, vm: &'v Vm) -> Option<(Rule, Found<'v>)> {
+pub fn resolve<'v>(
+    object: Value<'v>,
+    name: Handle<Str>,
+    viewpoint: Viewpoint,
+    vm: &'v Vm,
+) -> Option<(Rule, Found<'v>)> {
     let on_type = vm.class_attribute(object.class(), name);
     let role = on_type.map_or(Role::PLAIN, |found| Role::of(found.value, vm));
     if role.gets && role.sets {
@@ -57,7 +62,12 @@ pub fn default_viewpoint(object: Value, hook: Handle<Str>, vm: &Vm) -> Option<Vi
 }
 
 /// What `object.__getattribute__` and `type.__getattribute__` do, short of raising for a missing name.
-pub fn default_get<'s>(object: Handle, name: Handle<Str>, viewpoint: Viewpoint, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
+pub fn default_get<'s>(
+    object: Handle,
+    name: Handle<Str>,
+    viewpoint: Viewpoint,
+    vm: &mut Vm<'s>,
+) -> Result<Option<Handle<'s>>> {
     if let Some(module) = object.cast::<Module>() {
         module.fetch_member(name, vm)?;
     }
@@ -71,7 +81,13 @@ pub fn default_get<'s>(object: Handle, name: Handle<Str>, viewpoint: Viewpoint, 
 }
 
 /// What `__setattr__` and `__delattr__` of `object` and of `type` do. No value means delete.
-pub fn default_set(object: Handle, name: Handle<Str>, value: Option<Handle>, viewpoint: Viewpoint, vm: &mut Vm) -> Result<()> {
+pub fn default_set(
+    object: Handle,
+    name: Handle<Str>,
+    value: Option<Handle>,
+    viewpoint: Viewpoint,
+    vm: &mut Vm,
+) -> Result<()> {
     if let (Some(class), Viewpoint::Class) = (object.cast::<Type>(), viewpoint)
         && class.get(vm).as_native().is_some()
     {
@@ -101,7 +117,9 @@ pub fn default_set(object: Handle, name: Handle<Str>, value: Option<Handle>, vie
 
 /// Sets or deletes an entry of a class's namespace. False if there is nothing to delete.
 pub fn set_class_attribute(class: Handle<Type>, name: Handle<Str>, value: Option<Handle>, vm: &mut Vm) -> Result<bool> {
-    let Some(namespace) = class.get(vm).as_class().and_then(|class| vm.root_field(&class.namespace)) else { return Ok(false) };
+    let Some(namespace) = class.get(vm).as_class().and_then(|class| vm.root_field(&class.namespace)) else {
+        return Ok(false);
+    };
     // Caches hold the place of a plain value and not the value, so a counter in a class disturbs none.
     let is_plain = |value| Role::of(value, vm) == Role::PLAIN;
     if let (Some(slot), Some(value)) = (namespace.view(vm).find_name(name.get(vm), vm), value)
@@ -136,7 +154,8 @@ pub fn no_attribute(object: Handle, name: Handle<Str>, vm: &mut Vm) -> Raised {
 fn name_the_culprits(object: Handle, name: Handle<Str>, vm: &mut Vm) -> Raised {
     let error = vm.take_exception();
     if error.is_instance_of(AttributeError, vm) && error.view(vm).detail(Detail::NAME).is_none() {
-        let noted = error.set_detail(Detail::NAME, name.any(), vm).and_then(|()| error.set_detail(Detail::OBJECT, object, vm));
+        let noted =
+            error.set_detail(Detail::NAME, name.any(), vm).and_then(|()| error.set_detail(Detail::OBJECT, object, vm));
         if let Err(raised) = noted {
             return raised;
         }
@@ -150,7 +169,8 @@ fn get<'s>(object: Handle, name: Handle<Str>, vm: &mut Vm<'s>) -> Result<Option<
         Some(viewpoint) => default_get(object, name, viewpoint, vm),
         None => object.call_special(names::__getattribute__, &[name.any()], vm),
     };
-    let is_missing = |result: &Result<_>, vm: &Vm| result.as_ref().map_or_else(|_| vm.pending_is(AttributeError), Option::is_none);
+    let is_missing =
+        |result: &Result<_>, vm: &Vm| result.as_ref().map_or_else(|_| vm.pending_is(AttributeError), Option::is_none);
     if object.is::<Module>()
         && is_missing(&result, vm)
         && let Some(hook) = object.get(vm).own_attribute(names::__getattr__.get(vm), vm)
@@ -195,7 +215,9 @@ impl Handle<'_> {
             let hook = if value.is_some() { names::__setattr__ } else { names::__delattr__ };
             match default_viewpoint(self.get(vm), hook, vm) {
                 Some(viewpoint) => default_set(self, name, value, viewpoint, vm),
-                None => self.call_special(hook, &[name.any(), value.unwrap_or(self)][..1 + usize::from(value.is_some())], vm).map(drop),
+                None => self
+                    .call_special(hook, &[name.any(), value.unwrap_or(self)][..1 + usize::from(value.is_some())], vm)
+                    .map(drop),
             }
         })
     }

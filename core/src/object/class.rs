@@ -4,7 +4,7 @@ use super::native_type::NATIVE_TYPE;
 use super::{Native, TypeFlags};
 use crate::heap::ClassShape;
 use crate::prelude::*;
-use crate::types::r#type::TYPE;
+use crate::types::type_object::TYPE;
 
 /// Any type: a `NativeType` or a `Class`.
 pub enum Type {}

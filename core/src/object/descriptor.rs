@@ -74,7 +74,12 @@ impl Handle<'_> {
 
     /// Calls what the object's type has under an interned `name`, as an operator would. `None` if it has nothing.
     #[inline(never)]
-    pub fn call_special<'s>(self, name: Handle<Str>, arguments: &[Handle], vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
+    pub fn call_special<'s>(
+        self,
+        name: Handle<Str>,
+        arguments: &[Handle],
+        vm: &mut Vm<'s>,
+    ) -> Result<Option<Handle<'s>>> {
         vm.escape_option(|vm| match vm.special(self.get(vm), name) {
             Some(method) => vm.root(method).call_on(self, arguments, vm).map(Some),
             None => Ok(None),

@@ -91,7 +91,7 @@ impl NativeModule {
             None => return Ok(None),
             Some((_, Constant::Value(value))) => value.handle(),
             Some((_, Constant::Float(number))) => vm.new_float(**number)?,
-            Some((_, Constant::Made(make))) => vm.escape(|vm| make(vm))?,
+            Some((_, Constant::Made(make))) => vm.escape(make)?,
         }))
     }
 

@@ -70,12 +70,24 @@ pub struct NativeCall<'a> {
 
 impl Native {
     #[doc(hidden)]
-    pub const fn of_type(owner: &'static NativeType, kind: NativeKind, text: &'static [u8], counts: [u8; 3], adapter: Adapter) -> Native {
+    pub const fn of_type(
+        owner: &'static NativeType,
+        kind: NativeKind,
+        text: &'static [u8],
+        counts: [u8; 3],
+        adapter: Adapter,
+    ) -> Native {
         Native::new(owner.as_static().any(), kind, text, counts, adapter)
     }
 
     #[doc(hidden)]
-    pub const fn of_module(owner: &'static NativeModule, kind: NativeKind, text: &'static [u8], counts: [u8; 3], adapter: Adapter) -> Native {
+    pub const fn of_module(
+        owner: &'static NativeModule,
+        kind: NativeKind,
+        text: &'static [u8],
+        counts: [u8; 3],
+        adapter: Adapter,
+    ) -> Native {
         Native::new(owner.as_static(), kind, text, counts, adapter)
     }
 
@@ -199,7 +211,15 @@ impl<'a> NativeCall<'a> {
                 None if native.keywords().next().is_none() => {
                     return raise!(vm, TypeError, "{}() takes no keyword arguments", self.qualified_title(vm)?);
                 }
-                None => return raise!(vm, TypeError, "{}() got an unexpected keyword argument '{}'", self.title(), vm.root(name)),
+                None => {
+                    return raise!(
+                        vm,
+                        TypeError,
+                        "{}() got an unexpected keyword argument '{}'",
+                        self.title(),
+                        vm.root(name)
+                    );
+                }
                 Some(_) => {}
             }
         }
@@ -222,20 +242,32 @@ impl<'a> NativeCall<'a> {
             let owner = self.native.owner_type().map_or("", |owner| owner.name);
             return match self.native.name() {
                 b"__new__" => raise!(vm, TypeError, "{}.__new__(): not enough arguments", owner),
-                name @ [b'_', ..] => raise!(vm, TypeError, "descriptor '{}' of '{}' object needs an argument", name, owner),
+                name @ [b'_', ..] => {
+                    raise!(vm, TypeError, "descriptor '{}' of '{}' object needs an argument", name, owner)
+                }
                 _ => raise!(vm, TypeError, "unbound method {}() needs an argument", self.qualified_title(vm)?),
             };
         };
         let [required, most] = [self.native.required, self.native.most].map(|count| usize::from(count) - self.hidden());
         let limit = if given < required { required } else { most };
-        let bound = if required == most { "" } else if given < required { "at least " } else { "at most " };
+        let bound = if required == most {
+            ""
+        } else if given < required {
+            "at least "
+        } else {
+            "at most "
+        };
         match (required, most) {
             _ if self.native.keywords().next().is_some() && given > most => {
                 raise!(vm, TypeError, "{}() takes at most {} argument{s} ({} given)", self.title(), most, given)
             }
-            _ if self.title().starts_with(b"__") => raise!(vm, TypeError, "expected {}{} argument{s}, got {}", bound, limit, given),
+            _ if self.title().starts_with(b"__") => {
+                raise!(vm, TypeError, "expected {}{} argument{s}, got {}", bound, limit, given)
+            }
             (0, 0) => raise!(vm, TypeError, "{}() takes no arguments ({} given)", self.qualified_title(vm)?, given),
-            (1, 1) => raise!(vm, TypeError, "{}() takes exactly one argument ({} given)", self.qualified_title(vm)?, given),
+            (1, 1) => {
+                raise!(vm, TypeError, "{}() takes exactly one argument ({} given)", self.qualified_title(vm)?, given)
+            }
             _ => raise!(vm, TypeError, "{} expected {}{} argument{s}, got {}", self.title(), bound, limit, given),
         }
     }
@@ -276,9 +308,25 @@ impl<'a> NativeCall<'a> {
             Some(class) if name == b"__new__" => {
                 raise!(vm, TypeError, "{n}.__new__({n}): {n} is not a subtype of {n}", owner, class, class, owner)
             }
-            None if name == b"__new__" => raise!(vm, TypeError, "{n}.__new__(X): X is not a type object ({t})", owner, given),
-            Some(class) => raise!(vm, TypeError, "descriptor '{}' requires a subtype of '{n}' but received '{n}'", name, owner, class),
-            None => raise!(vm, TypeError, "descriptor '{}' for type '{n}' needs a type, not a '{t}' as arg 2", name, owner, given),
+            None if name == b"__new__" => {
+                raise!(vm, TypeError, "{n}.__new__(X): X is not a type object ({t})", owner, given)
+            }
+            Some(class) => raise!(
+                vm,
+                TypeError,
+                "descriptor '{}' requires a subtype of '{n}' but received '{n}'",
+                name,
+                owner,
+                class
+            ),
+            None => raise!(
+                vm,
+                TypeError,
+                "descriptor '{}' for type '{n}' needs a type, not a '{t}' as arg 2",
+                name,
+                owner,
+                given
+            ),
         }
     }
 
@@ -305,7 +353,11 @@ impl<'a> NativeCall<'a> {
         let position = self.args.positional().iter().position(|argument| argument == given).unwrap_or(0) + 1;
         let shown = if given.is_none() { "None".into() } else { given.into() };
         if usize::from(self.native.most) == self.hidden() + 1 {
-            return vm.raise_message(TypeError, "{}() argument must be {}, not {t}", &[self.title().into(), expected.into(), shown]);
+            return vm.raise_message(
+                TypeError,
+                "{}() argument must be {}, not {t}",
+                &[self.title().into(), expected.into(), shown],
+            );
         }
         let arguments = [self.title().into(), position.saturating_sub(self.hidden()).into(), expected.into(), shown];
         vm.raise_message(TypeError, "{}() argument {} must be {}, not {t}", &arguments)

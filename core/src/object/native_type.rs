@@ -3,7 +3,7 @@
 use super::{Native, Type};
 use crate::heap::{Handle, Header, Layout, Shape, Static, Storage, Value};
 use crate::types::object::OBJECT;
-use crate::types::r#type::TYPE;
+use crate::types::type_object::TYPE;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct TypeFlags(pub u16);
@@ -35,7 +35,8 @@ pub struct NativeType {
 }
 
 /// The shape of the built-in types themselves. Their class is `type`, but their layout is not a class's.
-pub(super) static NATIVE_TYPE: NativeType = NativeType::new::<crate::types::object::Object>(&NATIVE_TYPE, "type").opaque().variant_of(&TYPE);
+pub(super) static NATIVE_TYPE: NativeType =
+    NativeType::new::<crate::types::object::Object>(&NATIVE_TYPE, "type").opaque().variant_of(&TYPE);
 
 impl NativeType {
     /// The type `this`, whose instances have the layout `T`. It derives from `object`.

@@ -71,7 +71,12 @@ impl<'s> Builder<'s> {
 
     /// The same, with the bytes of an object to fill them from.
     #[inline]
-    pub fn extend_from<'v, T: WithBytes>(&self, count: usize, source: Handle<T>, vm: &'v mut Vm) -> Result<(&'v mut [u8], &'v [u8])> {
+    pub fn extend_from<'v, T: WithBytes>(
+        &self,
+        count: usize,
+        source: Handle<T>,
+        vm: &'v mut Vm,
+    ) -> Result<(&'v mut [u8], &'v [u8])> {
         let range = self.advance(count, vm)?;
         let (to, [from]) = self.storage.follow().bytes_mut_with([source], vm);
         Ok((&mut to[range], from))

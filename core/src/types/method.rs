@@ -12,7 +12,8 @@ pub struct Method {
 pub static METHOD: NativeType = NativeType::new::<Method>(&METHOD, "method");
 
 /// A built-in method that has been bound. Python sees a `builtin_function_or_method`.
-pub static BOUND_NATIVE: NativeType = NativeType::new::<Method>(&BOUND_NATIVE, "builtin_function_or_method").variant_of(&BUILTIN_FUNCTION);
+pub static BOUND_NATIVE: NativeType =
+    NativeType::new::<Method>(&BOUND_NATIVE, "builtin_function_or_method").variant_of(&BUILTIN_FUNCTION);
 
 impl Method {
     /// Binds a function as its `__get__` does.

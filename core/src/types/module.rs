@@ -28,7 +28,9 @@ impl Handle<'_, Module> {
 
     /// Brings a built-in module's member into its dict, if it has one with this interned name.
     pub fn fetch_member(self, name: Handle<Str>, vm: &mut Vm) -> Result<()> {
-        let Some(native) = self.view(vm).native.get().filter(|_| self.view(vm).is_incomplete.get()) else { return Ok(()) };
+        let Some(native) = self.view(vm).native.get().filter(|_| self.view(vm).is_incomplete.get()) else {
+            return Ok(());
+        };
         if self.get(vm).any().own_attribute(name.get(vm), vm).is_some() {
             return Ok(());
         }

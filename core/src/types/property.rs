@@ -18,8 +18,10 @@ pub struct WrappedFunction {
     dict: Field<Dict>,
 }
 
-pub static CLASS_METHOD: NativeType = NativeType::new::<WrappedFunction>(&CLASS_METHOD, "classmethod").with_dict().subclassable();
-pub static STATIC_METHOD: NativeType = NativeType::new::<WrappedFunction>(&STATIC_METHOD, "staticmethod").with_dict().subclassable();
+pub static CLASS_METHOD: NativeType =
+    NativeType::new::<WrappedFunction>(&CLASS_METHOD, "classmethod").with_dict().subclassable();
+pub static STATIC_METHOD: NativeType =
+    NativeType::new::<WrappedFunction>(&STATIC_METHOD, "staticmethod").with_dict().subclassable();
 
 #[object(MEMBER)]
 pub struct Member {

@@ -71,7 +71,8 @@ impl Bounds {
     #[hot]
     pub fn within(self, length: usize) -> Span {
         let (length, backward) = (length as isize, isize::from(self.step < 0));
-        let clamp = |bound: isize| if bound < 0 { (bound + length).max(-backward) } else { bound.min(length - backward) };
+        let clamp =
+            |bound: isize| if bound < 0 { (bound + length).max(-backward) } else { bound.min(length - backward) };
         let (start, stop) = (clamp(self.start), clamp(self.stop));
         let distance = if self.step < 0 { start - stop } else { stop - start }.max(0) as usize;
         let count = if self.step == 1 { distance } else { distance.div_ceil(self.step.unsigned_abs()) };

@@ -3,7 +3,8 @@
 use crate::heap::Weak;
 use crate::prelude::*;
 
-pub static WEAK_REFERENCE: NativeType = NativeType::new::<Weak>(&WEAK_REFERENCE, "weakref.ReferenceType").subclassable();
+pub static WEAK_REFERENCE: NativeType =
+    NativeType::new::<Weak>(&WEAK_REFERENCE, "weakref.ReferenceType").subclassable();
 
 impl Vm<'_> {
     pub fn run_due_watchers(&mut self) {

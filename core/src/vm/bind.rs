@@ -20,13 +20,23 @@ enum Mismatch {
 fn position_of(keyword: Value, code: &Code) -> Option<usize> {
     let first = usize::from(code.positional_only.get());
     let names = code.parameters.view()?.items().get(first..)?;
-    let by_text = || names.iter().position(|name| name.get().view_as::<Str>().zip(keyword.view_as()).is_some_and(|(a, b)| a.equals(b)));
+    let by_text = || {
+        names
+            .iter()
+            .position(|name| name.get().view_as::<Str>().zip(keyword.view_as()).is_some_and(|(a, b)| a.equals(b)))
+    };
     Some(first + names.iter().position(|name| name.word() == keyword.word()).or_else(by_text)?)
 }
 
 /// Sets every register that is a parameter, but for `*args` and `**kwargs`. They start out unset.
 #[inline(always)]
-fn place(function: &Function, code: &Code, args: &Args, registers: &[Field], vm: &Vm) -> core::result::Result<(), Mismatch> {
+fn place(
+    function: &Function,
+    code: &Code,
+    args: &Args,
+    registers: &[Field],
+    vm: &Vm,
+) -> core::result::Result<(), Mismatch> {
     let (given, positional) = (args.positional().fields(vm), usize::from(code.positional.get()));
     let (by_position, keyword_only) = registers.split_at(positional);
     by_position.iter().zip(given).for_each(|(register, argument)| register.copy_from(argument));
@@ -53,7 +63,12 @@ fn place(function: &Function, code: &Code, args: &Args, registers: &[Field], vm:
     }
     let names = code.parameters.view().and_then(|names| names.items().get(positional..)).unwrap_or(&[]);
     for (register, name) in keyword_only.iter().zip(names).filter(|(register, _)| !register.is_set()) {
-        match function.keyword_defaults.view().zip(name.get().cast()).and_then(|(defaults, name)| defaults.find_name(name, vm)) {
+        match function
+            .keyword_defaults
+            .view()
+            .zip(name.get().cast())
+            .and_then(|(defaults, name)| defaults.find_name(name, vm))
+        {
             Some(default) => register.copy_from(default),
             None => is_complete = false,
         }
@@ -112,7 +127,9 @@ fn collect_extras(code: Handle<Code>, args: &Args, registers: Handles, vm: &mut 
             registers.fields(vm)[next].set(rest);
             for (number, value) in args.keyword_values().iter().enumerate() {
                 vm.scope(|vm| match args.keyword_names(vm)[number].get() {
-                    keyword if position_of(keyword, code.view(vm)).is_none() => rest.insert(vm.root(keyword), value, vm),
+                    keyword if position_of(keyword, code.view(vm)).is_none() => {
+                        rest.insert(vm.root(keyword), value, vm)
+                    }
                     _ => Ok(()),
                 })?;
             }
@@ -123,14 +140,27 @@ fn collect_extras(code: Handle<Code>, args: &Args, registers: Handles, vm: &mut 
 
 #[cold]
 #[inline(never)]
-fn report(mismatch: Mismatch, function: Handle<Function>, code: Handle<Code>, args: &Args, registers: Handles, vm: &mut Vm) -> Result<()> {
+fn report(
+    mismatch: Mismatch,
+    function: Handle<Function>,
+    code: Handle<Code>,
+    args: &Args,
+    registers: Handles,
+    vm: &mut Vm,
+) -> Result<()> {
     let (title, names) = (function.qualified_name(vm)?, code.parameter_names(vm)?);
     let positional = usize::from(code.view(vm).positional.get());
     let is_unset = |position: &usize| registers.get(*position).is_none();
     let list = Builder::new(vm)?;
     match mismatch {
         Mismatch::Repeated(number) => {
-            raise!(vm, TypeError, "{}() got multiple values for argument '{}'", title, vm.root(args.keyword_names(vm)[number].get()))
+            raise!(
+                vm,
+                TypeError,
+                "{}() got multiple values for argument '{}'",
+                title,
+                vm.root(args.keyword_names(vm)[number].get())
+            )
         }
         Mismatch::Unexpected(number) => {
             for position in 0..code.view(vm).positional_only.get().into() {
@@ -146,7 +176,13 @@ fn report(mismatch: Mismatch, function: Handle<Function>, code: Handle<Code>, ar
                 let keyword = vm.root(args.keyword_names(vm)[number].get());
                 return raise!(vm, TypeError, "{}() got an unexpected keyword argument '{}'", title, keyword);
             }
-            raise!(vm, TypeError, "{}() got some positional-only arguments passed as keyword arguments: '{}'", title, list.finish_str(vm)?)
+            raise!(
+                vm,
+                TypeError,
+                "{}() got some positional-only arguments passed as keyword arguments: '{}'",
+                title,
+                list.finish_str(vm)?
+            )
         }
         Mismatch::TooMany => {
             let (given, defaults) = (args.positional().len(), function.view(vm).defaults.view().map_or(0, Tuple::len));
@@ -160,7 +196,11 @@ fn report(mismatch: Mismatch, function: Handle<Function>, code: Handle<Code>, ar
             }
             if keyword_only > 0 {
                 let plural = if given == 1 { "" } else { "s" };
-                list.push_message(" positional argument{} (and {} keyword-only argument{s})", &[plural.into(), keyword_only.into()], vm)?;
+                list.push_message(
+                    " positional argument{} (and {} keyword-only argument{s})",
+                    &[plural.into(), keyword_only.into()],
+                    vm,
+                )?;
             }
             let verb = if given == 1 && keyword_only == 0 { "was" } else { "were" };
             raise!(vm, TypeError, "{}() takes {} {} given", title, list.finish_str(vm)?, verb)
@@ -178,9 +218,23 @@ fn report(mismatch: Mismatch, function: Handle<Function>, code: Handle<Code>, ar
                     _ if number == count - 1 => ", and ",
                     _ => ", ",
                 };
-                vm.scope(|vm| list.push_message("{}{r}", &[separator.into(), vm.root(names.view(vm).items()[position].get()).into()], vm))?;
+                vm.scope(|vm| {
+                    list.push_message(
+                        "{}{r}",
+                        &[separator.into(), vm.root(names.view(vm).items()[position].get()).into()],
+                        vm,
+                    )
+                })?;
             }
-            raise!(vm, TypeError, "{}() missing {} required {} argument{s}: {}", title, count, sort, list.finish_str(vm)?)
+            raise!(
+                vm,
+                TypeError,
+                "{}() missing {} required {} argument{s}: {}",
+                title,
+                count,
+                sort,
+                list.finish_str(vm)?
+            )
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::prelude::*;
 use crate::types::function::Function;
 use crate::types::method::Method;
 use crate::types::object::{OBJECT, Object};
-use crate::types::r#type::TYPE;
+use crate::types::type_object::TYPE;
 
 /// The result of a call, or `None` if it has only pushed a frame whose exit will deliver that.
 pub(super) type Begun<'s> = Result<Option<Handle<'s>>>;
@@ -23,12 +23,16 @@ mod construction {
 }
 
 fn belongs_to(method: Option<Value>, owner: &NativeType) -> bool {
-    method.and_then(Value::as_native_function).and_then(|native| native.owner_type()).is_some_and(|own| core::ptr::eq(own, owner))
+    method
+        .and_then(Value::as_native_function)
+        .and_then(|native| native.owner_type())
+        .is_some_and(|own| core::ptr::eq(own, owner))
 }
 
 #[cold]
 fn plan_construction(class: Value<Type>, vm: &Vm) -> Answer {
-    let [new, init] = [names::__new__, names::__init__].map(|name| vm.class_attribute(class, name).map(|found| found.value));
+    let [new, init] =
+        [names::__new__, names::__init__].map(|name| vm.class_attribute(class, name).map(|found| found.value));
     let is_plain = belongs_to(new, &OBJECT)
         && core::ptr::eq(class.instance_shape().as_shape().layout(), &OBJECT)
         && !class.flags().has(TypeFlags::ABSTRACT)
@@ -36,7 +40,9 @@ fn plan_construction(class: Value<Type>, vm: &Vm) -> Answer {
     let (action, target) = match (new, init) {
         _ if !belongs_to(vm.special(class.any(), names::__call__), &TYPE) => (construction::GENERAL, 0),
         (_, Some(init)) if is_plain && init.is::<Function>() => (construction::INITIALISE, init.word()),
-        (Some(new), _) if class.as_native().is_some_and(|own| belongs_to(Some(new), own)) && belongs_to(init, &OBJECT) => {
+        (Some(new), _)
+            if class.as_native().is_some_and(|own| belongs_to(Some(new), own)) && belongs_to(init, &OBJECT) =>
+        {
             (construction::NEW_ONLY, new.word())
         }
         _ => (construction::GENERAL, 0),
@@ -89,7 +95,9 @@ impl<'s> Vm<'s> {
     #[inline(always)]
     #[allow(unsafe_code)]
     pub(super) fn begin_call_in_place(&mut self, all: &Args, exit: Exit) -> Begun<'s> {
-        let (Some(callee), [slot, ..]) = (all.positional().get(0), all.positional().fields(self)) else { return Ok(None) };
+        let (Some(callee), [slot, ..]) = (all.positional().get(0), all.positional().fields(self)) else {
+            return Ok(None);
+        };
         let value = callee.get(self);
         if let Some(method) = value.view_as::<Method>() {
             let function = self.root(method.function.get());
@@ -134,7 +142,9 @@ impl<'s> Vm<'s> {
         let instance = self.root(new).bind(None, class.any(), self)?.call_with(*args, self)?;
         let asks_for_type = class == TYPE.value() && args.positional().len() == 2;
         let init = self.special(instance.get(self), names::__init__);
-        let Some(init) = init.filter(|_| !asks_for_type && !belongs_to(init, &OBJECT) && instance.is_instance_of(class, self)) else {
+        let Some(init) =
+            init.filter(|_| !asks_for_type && !belongs_to(init, &OBJECT) && instance.is_instance_of(class, self))
+        else {
             return Ok(Some(instance));
         };
         let init = self.root(init);
@@ -149,7 +159,11 @@ impl<'s> Vm<'s> {
 
     #[inline(always)]
     pub(super) fn check_init_result(&mut self, result: Handle) -> Result<()> {
-        if result.is_none() { Ok(()) } else { raise!(self, TypeError, "__init__() should return None, not '{t}'", result) }
+        if result.is_none() {
+            Ok(())
+        } else {
+            raise!(self, TypeError, "__init__() should return None, not '{t}'", result)
+        }
     }
 
     /// The result of a call that was begun with `Exit::Leave`.

@@ -5,6 +5,7 @@
 //! both common and a few instructions long.
 
 #![allow(unsafe_code)]
+#![allow(clippy::collapsible_match, reason = "a guard would put a test in front of the jump table")]
 
 use anthill_compiler::isa::{self, Op, REGISTER_SCALE};
 
@@ -40,19 +41,33 @@ pub(super) unsafe fn run(vm: &mut Vm) -> Result<()> {
         let mut pc = Frame::at(fp).header().pc.get();
 
         macro_rules! operand {
-            (a) => { usize::from(*pc.add(1)) };
-            (b) => { usize::from(*pc.add(2)) };
-            (c) => { usize::from(*pc.add(3)) };
-            (bc) => { usize::from(*pc.cast::<u16>().add(1)) };
+            (a) => {
+                usize::from(*pc.add(1))
+            };
+            (b) => {
+                usize::from(*pc.add(2))
+            };
+            (c) => {
+                usize::from(*pc.add(3))
+            };
+            (bc) => {
+                usize::from(*pc.cast::<u16>().add(1))
+            };
         }
         macro_rules! slot {
-            ($operand:tt) => { fp.byte_add(operand!($operand) * (WORD / REGISTER_SCALE)) };
+            ($operand:tt) => {
+                fp.byte_add(operand!($operand) * (WORD / REGISTER_SCALE))
+            };
         }
         macro_rules! register {
-            ($operand:tt) => { Value::<Any>::from_word(*slot!($operand)) };
+            ($operand:tt) => {
+                Value::<Any>::from_word(*slot!($operand))
+            };
         }
         macro_rules! constant {
-            ($operand:tt) => { Value::<Any>::from_word(Frame::at(fp).code().items().get_unchecked(operand!($operand)).word()) };
+            ($operand:tt) => {
+                Value::<Any>::from_word(Frame::at(fp).code().items().get_unchecked(operand!($operand)).word())
+            };
         }
         macro_rules! next {
             ($length:expr) => {{
@@ -74,10 +89,15 @@ pub(super) unsafe fn run(vm: &mut Vm) -> Result<()> {
             }};
         }
         macro_rules! jump_if {
-            ($condition:expr) => { if $condition { jump!() } else { next!(TWO) } };
+            ($condition:expr) => {
+                if $condition { jump!() } else { next!(TWO) }
+            };
         }
         macro_rules! global {
-            () => { *((Frame::at(fp).code().globals.word() + size_of::<Array>()) as *const *mut usize).add(2 * operand!(bc) + 1) };
+            () => {
+                *((Frame::at(fp).code().globals.word() + size_of::<Array>()) as *const *mut usize)
+                    .add(2 * operand!(bc) + 1)
+            };
         }
         macro_rules! free_cell {
             () => {{
@@ -145,7 +165,8 @@ pub(super) unsafe fn run(vm: &mut Vm) -> Result<()> {
                         && (index as usize) < array.length.get()
                         && value.word() & !0x1fe == 1
                     {
-                        *((array.storage.word() + size_of::<Bytes>()) as *mut u8).add(index as usize) = (value.word() >> 1) as u8;
+                        *((array.storage.word() + size_of::<Bytes>()) as *mut u8).add(index as usize) =
+                            (value.word() >> 1) as u8;
                         next!(ONE)
                     }
                 }

@@ -153,8 +153,21 @@ impl<'v> Frame<'v> {
     /// # Safety
     /// The space must be free, and the registers must be set before anything is collected.
     #[inline(always)]
-    pub(super) unsafe fn write(registers: *mut usize, caller: *mut usize, exit: Exit, function: &Function, code: &Code) -> Self {
-        let words = [code.first_instruction() as usize, caller as usize, exit as usize, 0, function.value().word(), code.value().word()];
+    pub(super) unsafe fn write(
+        registers: *mut usize,
+        caller: *mut usize,
+        exit: Exit,
+        function: &Function,
+        code: &Code,
+    ) -> Self {
+        let words = [
+            code.first_instruction() as usize,
+            caller as usize,
+            exit as usize,
+            0,
+            function.value().word(),
+            code.value().word(),
+        ];
         // SAFETY: the caller's promise. The words are in the order of `Header`.
         unsafe {
             registers.sub(HEADER_WORDS).cast::<[usize; HEADER_WORDS]>().write(words);
@@ -217,7 +230,13 @@ impl<'s> Vm<'s> {
 
     /// Turns the slots from `reserve_frame` into the running frame.
     #[inline(always)]
-    pub(super) fn push_frame(&mut self, slots: Handles, exit: Exit, function: Handle<Function>, code: Handle<Code>) -> Frame<'_> {
+    pub(super) fn push_frame(
+        &mut self,
+        slots: Handles,
+        exit: Exit,
+        function: Handle<Function>,
+        code: Handle<Code>,
+    ) -> Frame<'_> {
         let registers = slots.fields(self).as_ptr().wrapping_add(HEADER_WORDS) as *mut usize;
         // SAFETY: the slots are this frame's, and the registers hold values or are unset.
         unsafe { Frame::write(registers, self.frame, exit, function.view(self), code.view(self)) };

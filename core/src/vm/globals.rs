@@ -35,7 +35,11 @@ impl Vm<'_> {
         let frame = self.running();
         let code = frame.code();
         let has_own_namespace = frame.namespace().is_some_and(|namespace| namespace != frame.globals());
-        if code.is_shared() || has_own_namespace || self.cache.is_off.get() || !frame.globals().is_exactly(Dict::native()) {
+        if code.is_shared()
+            || has_own_namespace
+            || self.cache.is_off.get()
+            || !frame.globals().is_exactly(Dict::native())
+        {
             return;
         }
         frame.globals().view().watch();

@@ -78,7 +78,9 @@ fn plan_for_descriptor(object: Value, descriptor: Value, stores: bool, vm: &Vm) 
         return function.is::<Function>().then(|| answer(action::ACCESSOR, function));
     }
     if descriptor.is_exactly(&MEMBER) {
-        let member = descriptor.view_as::<Member>().filter(|member| member.owner.find().is_some_and(|owner| object.class().is_subtype_of(owner)))?;
+        let member = descriptor
+            .view_as::<Member>()
+            .filter(|member| member.owner.find().is_some_and(|owner| object.class().is_subtype_of(owner)))?;
         return Some(Answer { action: action::SLOT, target: fixed_offset(object, object.slot(member.word.get())?)? });
     }
     if descriptor.is_exactly(&ACCESSOR) {
@@ -91,7 +93,10 @@ fn plan_for_descriptor(object: Value, descriptor: Value, stores: bool, vm: &Vm) 
 /// The plan for what a class has, where that is the same through an instance and through the class.
 fn plan_for_class_value(Found { value, slot }: Found, vm: &Vm) -> Option<Answer> {
     if Role::of(value, vm) == Role::PLAIN {
-        return Some(slot.map_or(answer(action::VALUE, value), |slot| Answer { action: action::CLASS_SLOT, target: slot.address() }));
+        return Some(slot.map_or(answer(action::VALUE, value), |slot| Answer {
+            action: action::CLASS_SLOT,
+            target: slot.address(),
+        }));
     }
     if value.is_exactly(&CLASS_METHOD_DESCRIPTOR) {
         return Some(answer(action::CLASS_METHOD, value));
@@ -105,14 +110,20 @@ fn plan_for_class_value(Found { value, slot }: Found, vm: &Vm) -> Option<Answer>
 
 fn plan_for_own(object: Value, name: Handle<Str>, slot: &Field, vm: &Vm) -> Option<Answer> {
     match object.existing_dict() {
-        Some(dict) => Some(Answer { action: action::IN_DICT, target: dict.position_of(dict.entry_named(name.get(vm), vm)?) }),
+        Some(dict) => {
+            Some(Answer { action: action::IN_DICT, target: dict.position_of(dict.entry_named(name.get(vm), vm)?) })
+        }
         None => Some(Answer { action: action::SLOT, target: fixed_offset(object, slot)? }),
     }
 }
 
 /// Whether a function of a built-in type can be given `object` without being bound to it first.
 fn applies_to(function: Value, object: Value) -> bool {
-    function.takes_self() && function.as_native_function().and_then(Native::owner_type).is_none_or(|owner| object.class().is_subtype_of(owner.value()))
+    function.takes_self()
+        && function
+            .as_native_function()
+            .and_then(Native::owner_type)
+            .is_none_or(|owner| object.class().is_subtype_of(owner.value()))
 }
 
 fn plan_load(object: Value, name: Handle<Str>, vm: &Vm) -> Option<Answer> {
@@ -126,7 +137,8 @@ fn plan_load(object: Value, name: Handle<Str>, vm: &Vm) -> Option<Answer> {
         Rule::Own => return plan_for_own(object, name, found.slot?, vm),
         _ if object.is::<Module>() => return None,
         Rule::NonDataDescriptor if applies_to(found.value, object) => answer(action::METHOD, found.value),
-        _ => plan_for_class_value(found, vm).or_else(|| plan_for_descriptor(object, found.value, false, vm).filter(|_| !has_fallback))?,
+        _ => plan_for_class_value(found, vm)
+            .or_else(|| plan_for_descriptor(object, found.value, false, vm).filter(|_| !has_fallback))?,
     };
     if rule != Rule::DataDescriptor && object.shape().storage == Storage::Dict {
         plan.action += action::UNLESS_IN_DICT;
@@ -182,7 +194,9 @@ pub(super) fn follow<'v>(question: Question, object: Value<'v>, name: Handle<Str
         Answer { action: kind, target } = find_plan(Question::OnClass, object.word(), object, name, vm);
         class = object;
     }
-    if kind & action::UNLESS_IN_DICT != 0 && let Some(own) = object.own_attribute(name.get(vm), vm) {
+    if kind & action::UNLESS_IN_DICT != 0
+        && let Some(own) = object.own_attribute(name.get(vm), vm)
+    {
         return Access::Place(own);
     }
     // SAFETY: the action says what the target is, and the cache is cleared before it could go stale.
@@ -214,7 +228,12 @@ pub(super) fn follow<'v>(question: Question, object: Value<'v>, name: Handle<Str
 
 /// The function that `super(start, object).name` binds to `object`, if that is all that it does.
 #[inline(always)]
-pub(super) fn super_method<'v>(start: Value<Type>, object: Value<'v>, name: Value<Str>, vm: &'v Vm) -> Option<Value<'v>> {
+pub(super) fn super_method<'v>(
+    start: Value<Type>,
+    object: Value<'v>,
+    name: Value<Str>,
+    vm: &'v Vm,
+) -> Option<Value<'v>> {
     // No shape is a class written in Python, so these keys meet no other's. The action tells the starts apart.
     let (owner, key) = (object.class().as_class()?.value().word(), name.word().wrapping_add(start.word()));
     match vm.cache.find(Question::Load, owner, key) {
@@ -226,8 +245,14 @@ pub(super) fn super_method<'v>(start: Value<Type>, object: Value<'v>, name: Valu
 
 #[cold]
 #[inline(never)]
-fn plan_super_method<'v>(start: Value<Type>, object: Value<'v>, name: Value<Str>, [owner, key]: [usize; 2], vm: &'v Vm) -> Option<Value<'v>> {
-    let function = crate::types::r#super::find_after(start, object.class(), name, vm)?.value;
+fn plan_super_method<'v>(
+    start: Value<Type>,
+    object: Value<'v>,
+    name: Value<Str>,
+    [owner, key]: [usize; 2],
+    vm: &'v Vm,
+) -> Option<Value<'v>> {
+    let function = crate::types::super_object::find_after(start, object.class(), name, vm)?.value;
     (applies_to(function, object) && !object.is::<Type>() && name != names::__class__).then(|| {
         vm.cache.remember(Question::Load, owner, key, answer(start.word(), function));
         function

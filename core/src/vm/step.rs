@@ -49,7 +49,14 @@ impl Step {
         // SAFETY: an instruction follows a `Wide` word.
         let [op, a, b, c] = unsafe { *vm.running().header().pc.get().cast::<[u8; 4]>().add(1) };
         let join = |high: usize, low: u8| high << 8 | usize::from(low);
-        Step { a: join(self.a, a), b: join(self.b, b), c: join(self.c, c), op: Op::ALL[usize::from(op)], prefix: isa::WORD as u8, ..*self }
+        Step {
+            a: join(self.a, a),
+            b: join(self.b, b),
+            c: join(self.c, c),
+            op: Op::ALL[usize::from(op)],
+            prefix: isa::WORD as u8,
+            ..*self
+        }
     }
 
     /// The operand that takes both `b` and `c`.
@@ -150,7 +157,8 @@ impl Step {
     pub fn jump_if(&self, condition: bool) -> Result<Flow> {
         let opcode = self.pc().get().wrapping_add(self.prefix.into());
         // SAFETY: the distance follows the instruction's word.
-        let distance = if condition { unsafe { *opcode.cast::<i32>().add(1) as isize } } else { 2 * isa::WORD as isize };
+        let distance =
+            if condition { unsafe { *opcode.cast::<i32>().add(1) as isize } } else { 2 * isa::WORD as isize };
         self.pc().set(opcode.wrapping_offset(distance));
         Ok(Flow::Continue)
     }

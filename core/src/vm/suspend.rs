@@ -98,7 +98,9 @@ impl Vm<'_> {
         self.poll()?;
         let view = generator.view(self);
         let is_ready = view.state.get() == state::SUSPENDED || view.state.get() == state::CREATED && sent.is_none();
-        let (true, Some(function), Some(code)) = (is_ready, self.root_field(&view.function), self.root_field(&view.code)) else {
+        let (true, Some(function), Some(code)) =
+            (is_ready, self.root_field(&view.function), self.root_field(&view.code))
+        else {
             return refuse(generator, self);
         };
         let slots = self.reserve_frame(view.items().len())?;

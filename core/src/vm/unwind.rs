@@ -30,7 +30,8 @@ impl Vm<'_> {
                 return Ok(());
             }
             let exit = self.scope(|vm| {
-                let generator = vm.running().header().held.get().cast::<Generator>().map(|generator| vm.root(generator));
+                let generator =
+                    vm.running().header().held.get().cast::<Generator>().map(|generator| vm.root(generator));
                 let exit = vm.pop_frame();
                 if let Some(generator) = generator {
                     generator.view(vm).finish();
@@ -59,7 +60,11 @@ fn add_traceback_entry(exception: Handle<ExceptionObject>, vm: &mut Vm) -> Resul
 /// A `StopIteration` that escapes a generator would pass for its end, so it becomes a `RuntimeError`.
 fn forbid_stopping(generator: Handle<Generator>, exception: Local<ExceptionObject>, vm: &mut Vm) {
     let cause = exception.handle(vm);
-    let stop = if generator.is_exactly(&ASYNC_GENERATOR) && !cause.is_instance_of(StopIteration, vm) { StopAsyncIteration } else { StopIteration };
+    let stop = if generator.is_exactly(&ASYNC_GENERATOR) && !cause.is_instance_of(StopIteration, vm) {
+        StopAsyncIteration
+    } else {
+        StopIteration
+    };
     if cause.is_instance_of(stop, vm) {
         vm.raise_message(RuntimeError, "{} raised {n}", &[generator.view(vm).noun().into(), stop.into()]);
         exception.set(vm.take_exception());

@@ -149,6 +149,14 @@ fn unsupported<'s>(left: Handle, op: BinaryOp, suffix: &str, right: Handle, vm: 
             let count = if on_left.is_some() { right } else { left };
             raise!(vm, TypeError, "can't multiply sequence by non-int of type '{t}'", count)
         }
-        _ => raise!(vm, TypeError, "unsupported operand type(s) for {}{}: '{t}' and '{t}'", names.symbol, suffix, left, right),
+        _ => raise!(
+            vm,
+            TypeError,
+            "unsupported operand type(s) for {}{}: '{t}' and '{t}'",
+            names.symbol,
+            suffix,
+            left,
+            right
+        ),
     }
 }

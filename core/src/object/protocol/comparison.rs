@@ -112,7 +112,14 @@ impl Handle<'_> {
         if matches!(op, CompareOp::Equal | CompareOp::NotEqual) {
             return Ok(Handle::bool((self == other) == (op == CompareOp::Equal)));
         }
-        raise!(vm, TypeError, "'{}' not supported between instances of '{t}' and '{t}'", COMPARISONS[op as usize].0, self, other)
+        raise!(
+            vm,
+            TypeError,
+            "'{}' not supported between instances of '{t}' and '{t}'",
+            COMPARISONS[op as usize].0,
+            self,
+            other
+        )
     }
 
     /// `bool(self op other)`

@@ -68,9 +68,13 @@ impl Handle<'_> {
     pub fn contains(self, item: Handle, vm: &mut Vm) -> Result<bool> {
         vm.scope(|vm| {
             match vm.special(self.get(vm), names::__contains__) {
-                Some(method) if method.is_none() => return raise!(vm, TypeError, "'{t}' object is not a container", self),
+                Some(method) if method.is_none() => {
+                    return raise!(vm, TypeError, "'{t}' object is not a container", self);
+                }
                 Some(method) => return vm.root(method).call_on(self, &[item], vm)?.is_true(vm),
-                None if !self.is_iterable(vm) => return raise!(vm, TypeError, "argument of type '{t}' is not iterable", self),
+                None if !self.is_iterable(vm) => {
+                    return raise!(vm, TypeError, "argument of type '{t}' is not iterable", self);
+                }
                 None => {}
             }
             self.any_item(&mut |other, vm| other.equals(item, vm), vm)

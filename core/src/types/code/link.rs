@@ -30,7 +30,9 @@ fn copy_str<'s>(image: Handle<Bytes>, find: Finder, intern: bool, vm: &mut Vm<'s
 
 fn text_of<'a>(constant: Option<Constant<'a>>) -> &'a [u8] {
     match constant {
-        Some(Constant::Name(text) | Constant::Str(text) | Constant::Bytes(text) | Constant::BigInt { digits: text, .. }) => text,
+        Some(
+            Constant::Name(text) | Constant::Str(text) | Constant::Bytes(text) | Constant::BigInt { digits: text, .. },
+        ) => text,
         _ => &[],
     }
 }
@@ -44,7 +46,10 @@ impl Linker<'_> {
     /// Makes each constant from `at` on, and has `store` put it away under its number.
     fn load_all(&self, mut at: ConstantsAt, store: &dyn Fn(usize, Value, &Vm), vm: &mut Vm) -> Result<()> {
         let mut number = 0;
-        while vm.scope(|vm| self.load(&mut at, vm).map(|made| made.map(|made| store(number, made.get(vm), vm))))?.is_some() {
+        while vm
+            .scope(|vm| self.load(&mut at, vm).map(|made| made.map(|made| store(number, made.get(vm), vm))))?
+            .is_some()
+        {
             number += 1;
         }
         Ok(())
@@ -101,7 +106,9 @@ impl Handle<'_, Code> {
     /// Makes the constants and the table of globals, unless that has been done.
     pub fn link(self, vm: &mut Vm) -> Result<()> {
         let code = self.view(vm);
-        let (false, Some(image), Some(filename)) = (code.is_linked(), vm.root_field(&code.image), vm.root_field(&code.filename)) else {
+        let (false, Some(image), Some(filename)) =
+            (code.is_linked(), vm.root_field(&code.image), vm.root_field(&code.filename))
+        else {
             return Ok(());
         };
         let linker = Linker { image, filename };
@@ -115,7 +122,8 @@ impl Handle<'_, Code> {
         }
         let code = self.view(vm);
         code.is_linked.set(true);
-        if code.keyword_only.get() == 0 && !code.flags().intersects(CodeFlags::VAR_POSITIONAL | CodeFlags::VAR_KEYWORDS) {
+        if code.keyword_only.get() == 0 && !code.flags().intersects(CodeFlags::VAR_POSITIONAL | CodeFlags::VAR_KEYWORDS)
+        {
             code.arity.set(code.positional.get());
         }
         Ok(())
@@ -130,7 +138,8 @@ impl Handle<'_, Code> {
         let names = vm.new_unfilled_tuple(count)?;
         for number in 0..count {
             vm.scope(|vm| {
-                let name = self.text(&|record| record.variables().nth(number).map_or(&[], |variable| variable.name), vm)?;
+                let name =
+                    self.text(&|record| record.variables().nth(number).map_or(&[], |variable| variable.name), vm)?;
                 names.view(vm).items()[number].set(name);
                 Ok(())
             })?;

@@ -8,6 +8,7 @@ mod link;
 use anthill_compiler::image::{CodeFlags, CodeView, Image};
 
 use crate::prelude::*;
+use crate::types::function::Function;
 
 /// The tail is the constants.
 #[object(CODE, values)]
@@ -45,7 +46,12 @@ impl Code {
         Code::create(image, Image::new(image.bytes(vm)).main(), filename, vm)
     }
 
-    fn create<'s>(image: Handle<Bytes>, offset: u32, filename: Handle<Str>, vm: &mut Vm<'s>) -> Result<Handle<'s, Code>> {
+    fn create<'s>(
+        image: Handle<Bytes>,
+        offset: u32,
+        filename: Handle<Str>,
+        vm: &mut Vm<'s>,
+    ) -> Result<Handle<'s, Code>> {
         let made = vm.allocate_with_tail::<Code>(Image::new(image.bytes(vm)).code(offset).constant_count() as usize)?;
         let code = made.view(vm);
         code.image.set(image);
@@ -105,6 +111,12 @@ impl Code {
 }
 
 impl Handle<'_, Code> {
+    /// Runs a module's or an expression's code, which keeps its names in `namespace`, and gives its result.
+    pub fn run<'s>(self, globals: Handle<Dict>, namespace: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let takes_namespace = self.view(vm).flags().contains(CodeFlags::NAMESPACE);
+        vm.escape(|vm| Function::create(self, globals, vm)?.call(&[namespace][..usize::from(takes_namespace)], vm))
+    }
+
     pub fn name<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
         self.text(&|record| record.name(), vm)
     }

@@ -10,9 +10,14 @@ pub static DICT: NativeType = NativeType::new::<Dict>(&DICT, "dict").subclassabl
 
 impl Handle<'_> {
     /// Calls `visit` with each key and value of a mapping. False, having done nothing, if this has no `keys`.
-    pub fn for_each_pair(self, visit: &mut dyn FnMut(Handle, Handle, &mut Vm) -> Result<()>, vm: &mut Vm) -> Result<bool> {
+    pub fn for_each_pair(
+        self,
+        visit: &mut dyn FnMut(Handle, Handle, &mut Vm) -> Result<()>,
+        vm: &mut Vm,
+    ) -> Result<bool> {
         vm.scope(|vm| {
-            let has_own_order = vm.special(self.get(vm), names::__iter__) != vm.class_attribute(DICT.value(), names::__iter__).map(|found| found.value);
+            let has_own_order = vm.special(self.get(vm), names::__iter__)
+                != vm.class_attribute(DICT.value(), names::__iter__).map(|found| found.value);
             if let Some(dict) = self.cast::<Dict>().filter(|_| !has_own_order) {
                 return dict.for_each_entry(visit, vm).map(|()| true);
             }

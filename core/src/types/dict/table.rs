@@ -144,7 +144,9 @@ impl Dict {
     #[hot]
     pub fn entry_named(&self, name: Value<Str>, vm: &Vm) -> Option<&Entry> {
         let text = name.view();
-        self.search(Hash::of(text.hash(vm) as isize), |key| key == name || key.view_as::<Str>().is_some_and(|key| key.equals(text)))
+        self.search(Hash::of(text.hash(vm) as isize), |key| {
+            key == name || key.view_as::<Str>().is_some_and(|key| key.equals(text))
+        })
     }
 
     #[inline(always)]
@@ -218,7 +220,11 @@ impl Handle<'_, Dict> {
                 return vm.out_of_memory();
             }
             let entries = vm.allocate_with_tail::<Array>(capacity * 3)?;
-            let index = if capacity > LARGEST_WITHOUT_INDEX { Some(IndexTable::with_slots(capacity + capacity / 2, vm)?) } else { None };
+            let index = if capacity > LARGEST_WITHOUT_INDEX {
+                Some(IndexTable::with_slots(capacity + capacity / 2, vm)?)
+            } else {
+                None
+            };
             let dict = self.view(vm);
             let old = dict.entries();
             dict.clear(vm);
@@ -315,7 +321,11 @@ impl Handle<'_, Dict> {
     }
 
     /// Calls `visit` with each key and value, each pair in a scope of its own.
-    pub fn for_each_entry(self, visit: &mut dyn FnMut(Handle, Handle, &mut Vm) -> Result<()>, vm: &mut Vm) -> Result<()> {
+    pub fn for_each_entry(
+        self,
+        visit: &mut dyn FnMut(Handle, Handle, &mut Vm) -> Result<()>,
+        vm: &mut Vm,
+    ) -> Result<()> {
         let (mut position, version) = (0, self.view(vm).version());
         while position < self.view(vm).entries().len() {
             vm.scope(|vm| {

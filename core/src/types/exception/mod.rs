@@ -15,7 +15,8 @@ pub struct Exception {
     dict: Field<Dict>,
 }
 
-pub static BASE_EXCEPTION: NativeType = NativeType::new::<Exception>(&BASE_EXCEPTION, "BaseException").with_dict().subclassable();
+pub static BASE_EXCEPTION: NativeType =
+    NativeType::new::<Exception>(&BASE_EXCEPTION, "BaseException").with_dict().subclassable();
 
 /// An attribute that only some classes of exception have. Unrelated classes use the same places.
 #[derive(Clone, Copy)]

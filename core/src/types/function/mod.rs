@@ -18,7 +18,8 @@ pub struct Function {
     dict: Field<Dict>,
 }
 
-pub static FUNCTION: NativeType = NativeType::new::<Function>(&FUNCTION, "function").with_dict().methods(&[&FUNCTION_METHODS]);
+pub static FUNCTION: NativeType =
+    NativeType::new::<Function>(&FUNCTION, "function").with_dict().methods(&[&FUNCTION_METHODS]);
 
 /// What a function has only once it is set. Until then the code or the globals give it.
 pub mod extra {
@@ -44,7 +45,11 @@ impl Function {
         Function::create_for_known_user(code, globals, vm)
     }
 
-    pub(crate) fn create_for_known_user<'s>(code: Handle<Code>, globals: Handle<Dict>, vm: &mut Vm<'s>) -> Result<Handle<'s, Function>> {
+    pub(crate) fn create_for_known_user<'s>(
+        code: Handle<Code>,
+        globals: Handle<Dict>,
+        vm: &mut Vm<'s>,
+    ) -> Result<Handle<'s, Function>> {
         let made = vm.allocate::<Function>()?;
         let function = made.view(vm);
         function.code.set(code);

@@ -19,7 +19,8 @@ const HASH_MODULUS: isize = (1 << if usize::BITS == 64 { 61 } else { 31 }) - 1;
 
 #[inline(always)]
 pub fn hash_small(number: isize) -> isize {
-    let reduced = if usize::BITS == 32 || number.unsigned_abs() < HASH_MODULUS as usize { number } else { number % HASH_MODULUS };
+    let reduced =
+        if usize::BITS == 32 || number.unsigned_abs() < HASH_MODULUS as usize { number } else { number % HASH_MODULUS };
     if reduced == -1 { -2 } else { reduced }
 }
 

@@ -38,7 +38,8 @@ fn hash_with_seed(bytes: &[u8], seed: u64) -> usize {
     };
     let key = seed.rotate_left(29) ^ 0x9e37_79b9_7f4a_7c15 | 1;
     let (words, rest) = bytes.as_chunks::<8>();
-    let state = words.iter().fold(seed ^ bytes.len() as u64, |state, word| fold(state ^ u64::from_le_bytes(*word), key));
+    let state =
+        words.iter().fold(seed ^ bytes.len() as u64, |state, word| fold(state ^ u64::from_le_bytes(*word), key));
     let last = rest.iter().fold(1, |last, &byte| last << 8 | u64::from(byte));
     (fold(fold(state ^ last, key), 0xd6e8_feb8_6659_fd93) >> FLAG_BITS) as usize
 }
@@ -128,7 +129,8 @@ impl Str {
 
     #[inline(always)]
     pub fn equals(&self, other: &Str) -> bool {
-        core::ptr::eq(self, other) || self.facts.get() & other.facts.get() & INTERNED == 0 && self.bytes() == other.bytes()
+        core::ptr::eq(self, other)
+            || self.facts.get() & other.facts.get() & INTERNED == 0 && self.bytes() == other.bytes()
     }
 }
 
@@ -168,7 +170,11 @@ impl<'s> Vm<'s> {
         let made = self.allocate_with_tail::<Str>(range.len())?;
         let (to, [from]) = made.bytes_mut_with([text], self);
         to.copy_from_slice(&from[range]);
-        if text.view(self).is_ascii() { made.view(self).note(ASCII) } else { made.view(self).seal() }
+        if text.view(self).is_ascii() {
+            made.view(self).note(ASCII)
+        } else {
+            made.view(self).seal()
+        }
         Ok(made)
     }
 

@@ -5,7 +5,7 @@ use anthill_compiler::isa::Op;
 use crate::object::cache::Question;
 use crate::prelude::*;
 use crate::types::method::Method;
-use crate::types::r#super::SUPER;
+use crate::types::super_object::SUPER;
 use crate::vm::frame::Exit;
 use crate::vm::plan::{Access, follow, super_method};
 use crate::vm::step::{Flow, NEXT, Step};
@@ -41,7 +41,9 @@ pub fn load(step: &Step, vm: &mut Vm) -> Result<Flow> {
     match follow(Question::Load, object.get(vm), name, vm) {
         Access::Place(place) if place.is_set() => return finish_with_value(step, place.get(), vm),
         Access::Value(value) => return finish_with_value(step, value, vm),
-        Access::Method(function, receiver) => return finish_with_method(step, vm.root(function), vm.root(receiver), vm),
+        Access::Method(function, receiver) => {
+            return finish_with_method(step, vm.root(function), vm.root(receiver), vm);
+        }
         Access::Accessor(getter) if step.op == Op::LoadAttribute => {
             return match getter.as_native_function() {
                 Some(native) => step.finish(native.call(Handles::from(object).into(), vm)?),
@@ -63,7 +65,9 @@ pub fn store(step: &Step, vm: &mut Vm) -> Result<Flow> {
     let (object, name, value) = (step.handle(step.b), step.name(vm), step.handle(step.a));
     match follow(Question::Store, object.get(vm), name, vm) {
         Access::Place(place) => place.set(value),
-        Access::Accessor(setter) => return step.call(vm.root(setter), &vm.gather(&[object, value])?.into(), Exit::Discard, vm),
+        Access::Accessor(setter) => {
+            return step.call(vm.root(setter), &vm.gather(&[object, value])?.into(), Exit::Discard, vm);
+        }
         Access::Descriptor(set, descriptor) => {
             let (set, arguments) = (vm.root(set), [vm.root(descriptor), object, value]);
             return step.call(set, &vm.gather(&arguments)?.into(), Exit::Discard, vm);
@@ -80,7 +84,8 @@ pub fn delete(step: &Step, vm: &mut Vm) -> Result<Flow> {
 
 #[hot]
 pub fn load_from_super(step: &Step, vm: &mut Vm) -> Result<Flow> {
-    let (maker, start, object, name) = (step.handle(step.a), step.handle(step.a + NEXT), step.handle(step.b), step.name(vm));
+    let (maker, start, object, name) =
+        (step.handle(step.a), step.handle(step.a + NEXT), step.handle(step.b), step.name(vm));
     let is_built_in = maker == SUPER.value();
     if let Some(start) = start.get(vm).cast::<Type>().filter(|_| is_built_in)
         && let Some(function) = super_method(start, object.get(vm), name.get(vm), vm)

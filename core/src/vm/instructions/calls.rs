@@ -66,7 +66,13 @@ pub fn call_unpacked(step: &Step, vm: &mut Vm) -> Result<Flow> {
     let (callee, mut positional) = (step.handle(step.b), step.handle(step.b + NEXT));
     if positional.get(vm).exact_sequence_items().is_none() {
         if !positional.is_iterable(vm) {
-            return raise!(vm, TypeError, "{} argument after * must be an iterable, not {t}", title_of(callee, vm)?, positional);
+            return raise!(
+                vm,
+                TypeError,
+                "{} argument after * must be an iterable, not {t}",
+                title_of(callee, vm)?,
+                positional
+            );
         }
         positional = positional.to_list(vm)?.any();
     }
@@ -80,7 +86,13 @@ pub fn merge_keywords(step: &Step, vm: &mut Vm) -> Result<Flow> {
         let count = keywords.view(vm).len();
         keywords.insert(key, value, vm)?;
         if keywords.view(vm).len() == count {
-            return raise!(vm, TypeError, "{} got multiple values for keyword argument '{}'", title_of(callee, vm)?, key);
+            return raise!(
+                vm,
+                TypeError,
+                "{} got multiple values for keyword argument '{}'",
+                title_of(callee, vm)?,
+                key
+            );
         }
         Ok(())
     };
@@ -96,7 +108,9 @@ pub fn return_value(step: &Step, vm: &mut Vm) -> Result<Flow> {
 }
 
 pub fn make_function(step: &Step, vm: &mut Vm) -> Result<Flow> {
-    let Some(code) = step.constant(step.long(), vm).cast::<Code>().map(|code| vm.root(code)) else { return step.next() };
+    let Some(code) = step.constant(step.long(), vm).cast::<Code>().map(|code| vm.root(code)) else {
+        return step.next();
+    };
     let function = Function::create_for_known_user(code, vm.root(vm.running().globals()), vm)?;
     let maker = vm.running();
     if maker.code().is_shared() || function.view(vm).builtins.word() != maker.function().builtins.word() {
@@ -124,8 +138,12 @@ pub fn set_function_part(step: &Step, vm: &mut Vm) -> Result<Flow> {
     let function = step.typed::<Function>(step.a);
     match step.c {
         part if part == FunctionPart::Defaults as usize => function.view(vm).defaults.set(step.typed::<Tuple>(step.b)),
-        part if part == FunctionPart::KeywordDefaults as usize => function.view(vm).keyword_defaults.set(step.typed::<Dict>(step.b)),
-        part if part == FunctionPart::Annotate as usize => function.set_extra(extra::ANNOTATE, Some(step.handle(step.b)), vm)?,
+        part if part == FunctionPart::KeywordDefaults as usize => {
+            function.view(vm).keyword_defaults.set(step.typed::<Dict>(step.b))
+        }
+        part if part == FunctionPart::Annotate as usize => {
+            function.set_extra(extra::ANNOTATE, Some(step.handle(step.b)), vm)?
+        }
         _ => function.set_extra(extra::TYPE_PARAMETERS, Some(step.handle(step.b)), vm)?,
     }
     step.next()

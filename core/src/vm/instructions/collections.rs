@@ -24,7 +24,8 @@ pub fn fill_list(step: &Step, vm: &mut Vm) -> Result<Flow> {
 }
 
 pub fn fill_set(step: &Step, vm: &mut Vm) -> Result<Flow> {
-    let set = if step.op == Op::BuildSet { vm.instantiate(Set::native().handle(), 0)? } else { step.typed::<Set>(step.a) };
+    let set =
+        if step.op == Op::BuildSet { vm.instantiate(Set::native().handle(), 0)? } else { step.typed::<Set>(step.a) };
     step.run(step.b, step.c).iter().try_for_each(|item| vm.scope(|vm| set.insert(item, vm)))?;
     step.finish(set)
 }

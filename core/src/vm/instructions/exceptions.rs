@@ -7,7 +7,9 @@ use crate::types::exception::Exception as ExceptionObject;
 use crate::vm::step::{Flow, NEXT, Step};
 
 fn is_exception_class(value: Value) -> bool {
-    value.cast::<Type>().is_some_and(|class| core::ptr::eq(class.instance_shape().as_shape().layout(), ExceptionObject::native()))
+    value
+        .cast::<Type>()
+        .is_some_and(|class| core::ptr::eq(class.instance_shape().as_shape().layout(), ExceptionObject::native()))
 }
 
 impl Handle<'_> {
@@ -19,7 +21,13 @@ impl Handle<'_> {
         let made = self.call(&[], vm)?;
         match made.cast() {
             Some(exception) => Ok(Some(exception)),
-            None => raise!(vm, TypeError, "calling {r} should have returned an instance of BaseException, not {r}", self, made.class(vm)),
+            None => raise!(
+                vm,
+                TypeError,
+                "calling {r} should have returned an instance of BaseException, not {r}",
+                self,
+                made.class(vm)
+            ),
         }
     }
 
@@ -50,7 +58,8 @@ pub fn raise(step: &Step, vm: &mut Vm) -> Result<Flow> {
 }
 
 pub fn reraise(step: &Step, vm: &mut Vm) -> Result<Flow> {
-    let exception = if step.op == Op::RaiseHandled { vm.handled_exception() } else { step.handle(step.a).get(vm).cast() };
+    let exception =
+        if step.op == Op::RaiseHandled { vm.handled_exception() } else { step.handle(step.a).get(vm).cast() };
     let Some(exception) = exception else { return raise!(vm, RuntimeError, "No active exception to reraise") };
     let raised = vm.reraise(vm.root(exception));
     vm.pending_is_noted = true;
@@ -75,7 +84,8 @@ pub fn end_finally(step: &Step, vm: &mut Vm) -> Result<Flow> {
 
 pub fn prepare_enter(step: &Step, vm: &mut Vm) -> Result<Flow> {
     let manager = vm.root(step.handle(step.a).get(vm));
-    let (enter, exit) = if step.b == 1 { (names::__aenter__, names::__aexit__) } else { (names::__enter__, names::__exit__) };
+    let (enter, exit) =
+        if step.b == 1 { (names::__aenter__, names::__aexit__) } else { (names::__enter__, names::__exit__) };
     for (name, register) in [(enter, step.a + 2 * NEXT), (exit, step.a)] {
         match vm.special(manager.get(vm), name) {
             Some(method) if method.takes_self() => {
@@ -97,14 +107,24 @@ pub fn prepare_enter(step: &Step, vm: &mut Vm) -> Result<Flow> {
 fn not_a_manager(object: Handle, is_async: bool, missed: Option<Handle<Str>>, vm: &mut Vm) -> Result<Flow> {
     let sort = if is_async { "asynchronous " } else { "" };
     match missed {
-        Some(exit) => raise!(vm, TypeError, "'{t}' object does not support the {}context manager protocol (missed {} method)", object, sort, exit),
+        Some(exit) => raise!(
+            vm,
+            TypeError,
+            "'{t}' object does not support the {}context manager protocol (missed {} method)",
+            object,
+            sort,
+            exit
+        ),
         None => raise!(vm, TypeError, "'{t}' object does not support the {}context manager protocol", object, sort),
     }
 }
 
 pub fn prepare_exit(step: &Step, vm: &mut Vm) -> Result<Flow> {
-    let error = (step.op == Op::PrepareExitWithError).then(|| step.handle(step.c).get(vm).view_as::<ExceptionObject>()).flatten();
-    let arguments = error.map_or([Value::NONE; 3], |error| [error.value().class().any(), error.value().any(), error.traceback.get()]);
+    let error = (step.op == Op::PrepareExitWithError)
+        .then(|| step.handle(step.c).get(vm).view_as::<ExceptionObject>())
+        .flatten();
+    let arguments = error
+        .map_or([Value::NONE; 3], |error| [error.value().class().any(), error.value().any(), error.traceback.get()]);
     let registers = step.run(step.a, 5).fields(vm);
     registers[0].copy_from(step.slot(step.b, vm));
     registers[1].copy_from(step.slot(step.b + NEXT, vm));

@@ -30,7 +30,8 @@ pub fn get_iterator(step: &Step, vm: &mut Vm) -> Result<Flow> {
 /// The first number, the one that would come after the last, and the step.
 #[inline(always)]
 fn counting_state(range: &Range) -> Option<[Value<'static>; 3]> {
-    let [start, stop, step] = [range.start.get().as_small()?, range.stop.get().as_small()?, range.step.get().as_small()?];
+    let [start, stop, step] =
+        [range.start.get().as_small()?, range.stop.get().as_small()?, range.step.get().as_small()?];
     let distance = if step > 0 { stop - start } else { start - stop }.max(0) as usize;
     let covered = if step.unsigned_abs() == 1 { distance } else { distance.next_multiple_of(step.unsigned_abs()) };
     let end = if step > 0 { start.checked_add_unsigned(covered) } else { start.checked_sub_unsigned(covered) };
@@ -43,7 +44,9 @@ pub fn prepare(step: &Step, vm: &mut Vm) -> Result<Flow> {
     let state = match source.get(vm).view_exact::<Range>().and_then(counting_state) {
         Some(counting) => counting,
         None if next_by_index(source.get(vm), 0).is_some() => [source.get(vm), Value::wrapping_small(0), Value::NONE],
-        None if step.c == 1 && source.as_small().is_none() || source.is_exactly(&GENERATOR) => [source.get(vm), Value::NONE, Value::NONE],
+        None if step.c == 1 && source.as_small().is_none() || source.is_exactly(&GENERATOR) => {
+            [source.get(vm), Value::NONE, Value::NONE]
+        }
         None => [source.iter(vm)?.get(vm), Value::NONE, Value::NONE],
     };
     step.slot(step.a, vm).set(state[0]);
@@ -79,7 +82,11 @@ pub fn next(step: &Step, vm: &mut Vm) -> Result<Flow> {
     if let Some(generator) = source.cast::<Generator>().filter(|generator| generator.is_exactly(&GENERATOR))
         && let Some(exit) = step.exit(Exit::NextItem)
     {
-        return if vm.enter_generator(generator, Handle::NONE, exit)? { Ok(Flow::Continue) } else { step.jump_if(false) };
+        return if vm.enter_generator(generator, Handle::NONE, exit)? {
+            Ok(Flow::Continue)
+        } else {
+            step.jump_if(false)
+        };
     }
     let item = if step.handle(step.b + NEXT).is_none() { source.next(vm)? } else { next_after_polling(step, vm)? };
     step.jump_if(item.inspect(|&item| step.slot(step.a, vm).set(item)).is_some())

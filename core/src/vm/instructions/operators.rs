@@ -96,7 +96,8 @@ pub fn jump_on_truth(step: &Step, vm: &mut Vm) -> Result<Flow> {
 
 #[hot]
 pub fn compare(step: &Step, vm: &mut Vm) -> Result<Flow> {
-    let (op, left, right) = (CompareOp::ALL[step.op as usize - Op::Less as usize], step.handle(step.b), step.handle(step.c));
+    let (op, left, right) =
+        (CompareOp::ALL[step.op as usize - Op::Less as usize], step.handle(step.b), step.handle(step.c));
     match quick_order(left.get(vm), right.get(vm)) {
         Some(order) => step.finish(Value::bool(op.holds(order))),
         None => step.finish(left.compare(op, right, vm)?),
@@ -156,7 +157,10 @@ pub fn set_item(step: &Step, vm: &mut Vm) -> Result<Flow> {
         dict.insert(key, value, vm)?;
         return step.next();
     }
-    match vm.special(container.get(vm), names::__setitem__).filter(|method| method.is::<Function>() || method.takes_self()) {
+    match vm
+        .special(container.get(vm), names::__setitem__)
+        .filter(|method| method.is::<Function>() || method.takes_self())
+    {
         Some(method) => step.call(vm.root(method), &vm.gather(&[container, key, value])?.into(), Exit::Discard, vm),
         None => container.set_item(key, value, vm).and_then(|()| step.next()),
     }

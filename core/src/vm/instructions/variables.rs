@@ -38,7 +38,8 @@ fn unbound_local(register: usize, vm: &mut Vm) -> Result<Flow> {
     let (offset, register) = (vm.running().offset(), (register / NEXT) as u32);
     let name = running_code(vm).text(
         &|record| {
-            let in_scope = record.variables().filter(|variable| variable.register == register && variable.range.contains(&offset));
+            let in_scope =
+                record.variables().filter(|variable| variable.register == register && variable.range.contains(&offset));
             in_scope.last().map_or(&[], |variable| variable.name)
         },
         vm,
@@ -73,8 +74,10 @@ pub fn access_cell(step: &Step, vm: &mut Vm) -> Result<Flow> {
         (Op::LoadCell | Op::LoadFree, Some(content)) if content.is_set() => return step.finish(content.get()),
         (_, Some(content)) if content.is_set() => content.clear(),
         _ if is_free => {
-            let name = running_code(vm).text(&|record| record.captures().nth(step.b).map_or(&[], |capture| capture.name), vm)?;
-            let template = "cannot access free variable '{}' where it is not associated with a value in enclosing scope";
+            let name = running_code(vm)
+                .text(&|record| record.captures().nth(step.b).map_or(&[], |capture| capture.name), vm)?;
+            let template =
+                "cannot access free variable '{}' where it is not associated with a value in enclosing scope";
             return name_error(NameError, template, name, vm);
         }
         _ => return unbound_local(step.b, vm),
@@ -83,7 +86,12 @@ pub fn access_cell(step: &Step, vm: &mut Vm) -> Result<Flow> {
 }
 
 /// Looks `name` up in a namespace, and has the running code remember the place as its global `index`.
-fn find_in<'s>(namespace: Handle, name: Handle<Str>, index: Option<usize>, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
+fn find_in<'s>(
+    namespace: Handle,
+    name: Handle<Str>,
+    index: Option<usize>,
+    vm: &mut Vm<'s>,
+) -> Result<Option<Handle<'s>>> {
     let Some(dict) = namespace.get(vm).view_exact::<Dict>() else { return namespace.find_item(name.any(), vm) };
     let Some(place) = dict.find_name(name.get(vm), vm) else { return Ok(None) };
     index.inspect(|&index| vm.remember_global(index, dict, place));
@@ -140,7 +148,9 @@ pub fn assign_global(step: &Step, vm: &mut Vm) -> Result<Flow> {
         _ => {
             let removed = match in_globals {
                 true => globals.remove(name.any(), vm)?.map(drop),
-                false => namespace.delete_item(name.any(), vm).map(Some).or_else(|_| vm.catch(KeyError).map(|()| None))?,
+                false => {
+                    namespace.delete_item(name.any(), vm).map(Some).or_else(|_| vm.catch(KeyError).map(|()| None))?
+                }
             };
             if removed.is_none() {
                 return name_error(NameError, "name '{}' is not defined", name, vm);
