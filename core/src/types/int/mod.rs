@@ -15,7 +15,7 @@ pub struct BoxedInt {
 pub static INT: NativeType = NativeType::new::<BoxedInt>(&INT, "int").subclassable();
 
 /// Hashes are taken modulo this prime, as in CPython.
-const HASH_MODULUS: isize = (1 << if usize::BITS == 64 { 61 } else { 31 }) - 1;
+const HASH_MODULUS: isize = isize::MAX >> if usize::BITS == 64 { 2 } else { 0 };
 
 #[inline(always)]
 pub fn hash_small(number: isize) -> isize {
