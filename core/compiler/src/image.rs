@@ -6,12 +6,13 @@
 //!
 //! ```text
 //!   image:   | offset of the top code: 31 bits, MicroPython: 1 bit | entries and code records
-//!   code:    | 3 | flags | registers: 16 | positional: 16 | positional-only: 16 | keyword-only: 16 |
-//!            | 0: 16 | bytes of instructions: 32 | instructions | sections
+//!   code:    | sections | header | instructions |
+//!   header:  | 3: 8 | bytes back to the sections: 24 | flags: 8 | words of instructions: 24 |
+//!            | registers: 16 | positional: 16 | positional-only: 16 | keyword-only: 16 |
 //! ```
 //!
 //! Each of the sections, in the order of `Section`, is its length in bytes and then varints.
-//! Offsets of instructions are stored in words, and given out in bytes.
+//! A code's offset is that of its header. Offsets of instructions are stored in words, and given out in bytes.
 
 use core::ops::Range;
 
@@ -43,6 +44,7 @@ enum Fact {
     ConstantCount,
     GlobalCount,
     Name,
+    /// Zero if it is the same as the name.
     QualifiedName,
     Doc,
     FirstLine,
@@ -88,7 +90,7 @@ impl<'a> Image<'a> {
     }
 
     pub fn code(self, offset: u32) -> CodeView<'a> {
-        CodeView { image: self, record: &self.0[offset as usize..] }
+        CodeView { image: self, offset: offset as usize }
     }
 
     /// The class and the bytes of a word that is a known name or an entry.
@@ -271,21 +273,25 @@ pub struct Handler {
 #[derive(Clone, Copy, Debug)]
 pub struct CodeView<'a> {
     image: Image<'a>,
-    record: &'a [u8],
+    offset: usize,
 }
 
 impl<'a> CodeView<'a> {
-    fn half(self, at: usize) -> u32 {
-        u32::from(self.record[at + 1]) << 8 | u32::from(self.record[at])
+    fn byte(self, at: usize) -> u32 {
+        self.image.0[self.offset + at].into()
     }
 
-    fn instructions_end(self) -> usize {
-        CODE_HEADER + (self.half(14) << 16 | self.half(12)) as usize
+    fn half(self, at: usize) -> u32 {
+        self.byte(at + 1) << 8 | self.byte(at)
+    }
+
+    fn three_bytes(self, at: usize) -> usize {
+        (self.byte(at + 2) << 16 | self.half(at)) as usize
     }
 
     #[inline(never)]
     fn section(self, section: Section) -> Varints<'a> {
-        let mut rest = Varints(&self.record[self.instructions_end()..]);
+        let mut rest = Varints(&self.image.0[self.offset - self.three_bytes(1)..]);
         let mut length = 0;
         for _ in 0..=section as u8 {
             rest.0 = &rest.0[length..];
@@ -304,7 +310,10 @@ impl<'a> CodeView<'a> {
     }
 
     pub fn qualname(self) -> &'a [u8] {
-        self.image.text(self.fact(Fact::QualifiedName))
+        match self.fact(Fact::QualifiedName) {
+            0 => self.name(),
+            word => self.image.text(word),
+        }
     }
 
     pub fn doc(self) -> Option<&'a [u8]> {
@@ -318,24 +327,24 @@ impl<'a> CodeView<'a> {
 
     pub fn flags(self) -> CodeFlags {
         let micropython = if self.image.header() & MICROPYTHON_BIT != 0 { CodeFlags::MICROPYTHON.0 } else { 0 };
-        CodeFlags(u16::from(self.record[1]) | micropython)
+        CodeFlags(self.byte(4) as u16 | micropython)
     }
 
     pub fn register_count(self) -> u32 {
-        self.half(2)
+        self.half(8)
     }
 
     /// Includes the positional-only parameters, and the namespace of a module or class body.
     pub fn positional_count(self) -> u32 {
-        self.half(4)
+        self.half(10)
     }
 
     pub fn positional_only_count(self) -> u32 {
-        self.half(6)
+        self.half(12)
     }
 
     pub fn keyword_only_count(self) -> u32 {
-        self.half(8)
+        self.half(14)
     }
 
     pub fn constant_count(self) -> u32 {
@@ -347,7 +356,7 @@ impl<'a> CodeView<'a> {
     }
 
     pub fn instructions(self) -> &'a [u8] {
-        &self.record[CODE_HEADER..self.instructions_end()]
+        &self.image.0[self.offset + CODE_HEADER..][..self.three_bytes(5) * WORD]
     }
 
     pub fn constants(self) -> Constants<'a> {

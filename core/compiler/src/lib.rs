@@ -1,11 +1,13 @@
 //! Anthill's compiler: Python source in, a position-independent code image out.
 //!
-//! The `parser` hands out one statement at a time. For each statement at the top of the module, `scope`
-//! finds what its scopes bind, and then `generator` emits its code and writes each function to the image
+//! The `parser` hands out one statement at a time. For each batch of statements, `scope`
+//! finds what their scopes bind, and then `generator` emits their code and writes each function to the image
 //! as soon as it ends. Everything lives in the caller's scratch `memory`, and no Python runs.
 
 #![no_std]
 #![deny(unsafe_code)]
+#![expect(clippy::result_large_err, reason = "an error holds its message, as there is no heap to put it in")]
+#![expect(clippy::manual_contains, reason = "`contains` on bytes links in a large `memchr`")]
 
 mod error;
 mod generator;
@@ -62,10 +64,13 @@ pub struct Options {
 ///
 /// Only the two ends of `scratch` are touched. The instructions are aligned if `scratch` is.
 pub fn compile(source: &mut dyn Source, options: &Options, scratch: &mut [MaybeUninit<u8>]) -> Result<usize, Error> {
-    let mut scratch = memory::Scratch::new(scratch);
-    let (scratch, output) = scratch.split();
-    let Some(generator) = generator::Generator::create(source, options, scratch, output) else {
+    let mut memory = memory::Scratch::new(scratch);
+    let (memory, output) = memory.split();
+    let Some(generator) = generator::Generator::create(source, options, memory, output) else {
         return Err(Error::new(ErrorKind::OutOfMemory, "", &[]));
     };
-    generator.module()
+    let (length, instructions) = generator.module()?;
+    let total = length + instructions.len();
+    scratch.copy_within(instructions, length);
+    Ok(total)
 }

@@ -8,7 +8,7 @@ use core::alloc::Layout;
 use core::cell::Cell;
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
-use core::ops::{Deref, DerefMut};
+use core::ops::{Deref, DerefMut, Range};
 use core::ptr::NonNull;
 
 use allocator_api2::alloc::{AllocError, Allocator};
@@ -273,6 +273,15 @@ impl<'a, T> Stack<'a, T> {
             self.buffer.scratch.release(self.buffer.items, self.buffer.capacity * size_of::<T>());
         }
         *self = Stack::new(self.buffer.scratch);
+    }
+}
+
+impl Stack<'_, u32> {
+    /// Puts the low byte of each word first, and returns the offsets of the bytes in the scratch.
+    pub fn hand_over(&mut self) -> Range<usize> {
+        self.iter_mut().for_each(|word| *word = word.to_le());
+        let start = self.buffer.items.addr().get().wrapping_sub(self.buffer.scratch.base.addr().get());
+        if self.is_empty() { 0..0 } else { start..start + size_of_val(&**self) }
     }
 }
 

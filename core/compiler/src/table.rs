@@ -111,6 +111,19 @@ impl<'a> Set<'a> {
         }
     }
 
+    /// Like `index`, for a set in which a repeat wastes a word and does no other harm. When memory is short
+    /// it forgets which keys it has, so as not to let its table grow.
+    #[inline(never)]
+    pub fn loose_index(&mut self, key: u32) -> usize {
+        if let Some(index) = self.find(key) {
+            return index;
+        }
+        if self.keys.len() > SEARCHED && self.later.0.len() > self.keys.scratch().gap() / 512 {
+            self.later.release();
+        }
+        self.push(key)
+    }
+
     /// Returns whether the key is new.
     pub fn insert(&mut self, key: u32) -> bool {
         self.keys.len() == self.index(key)

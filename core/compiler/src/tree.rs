@@ -44,6 +44,7 @@ pub enum Kind {
     /// Value. The word is the name.
     Keyword,
     /// The items of a long display that were not kept, and are parsed again when wanted.
+    /// The word is the opening bracket, and the detail is 1 in a dict.
     Rest,
     /// \[Start\], \[stop\], \[step\].
     Slice,
@@ -164,6 +165,12 @@ pub enum Display {
     Dict,
 }
 
+impl Display {
+    /// What messages call a comprehension of each kind.
+    pub const DESCRIPTIONS: [&str; 4] =
+        ["generator expression", "list comprehension", "set comprehension", "dict comprehension"];
+}
+
 /// How a parameter gets its argument, in the order of their registers.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(u8)]
@@ -231,14 +238,24 @@ pub struct Tree<'a> {
 
 impl<'a> Tree<'a> {
     pub fn new(scratch: &'a Scratch<'a>) -> Self {
-        let mut nodes = Stack::new(scratch);
-        nodes.reserve(64);
-        Tree { nodes, sink: Node::ABSENT }
+        Tree { nodes: Stack::new(scratch), sink: Node::ABSENT }
     }
 
     #[inline(always)]
-    pub fn push(&mut self, node: Node) -> Id {
+    pub fn push(&mut self, kind: Kind, word: Word, child: Id, line: u32, span: Span) -> Id {
         let id = Id(self.nodes.len() as u32);
+        let node = Node {
+            kind,
+            detail: 0,
+            flags: 0,
+            comparison: 0,
+            word,
+            first: child,
+            last: child,
+            next: Id::NONE,
+            line,
+            span,
+        };
         if self.nodes.push_inline(node) { id } else { Id::NONE }
     }
 

@@ -39,7 +39,18 @@ impl Generator<'_> {
             made = self.finish_type_parameters(made);
         }
         self.set_defaults(made, defaults);
-        self.copy(result, made);
+        if result == base {
+            result = made;
+        } else {
+            self.copy(result, made);
+            result = self.decorate(base, result, decorators);
+        }
+        self.line = self.node(id).line;
+        self.change_name(Access::Store, result, name);
+    }
+
+    /// Applies the decorators from `base` on to the value above them, and returns where the result is.
+    fn decorate(&mut self, base: Register, mut result: Register, decorators: Id) -> Register {
         while result > base {
             let (count, mut decorator) = (result.index() - base.index(), self.first(decorators));
             for _ in 1..count {
@@ -49,8 +60,7 @@ impl Generator<'_> {
             self.hold(result, 1);
             result = self.call_in_place(base.plus(count - 1));
         }
-        self.line = self.node(id).line;
-        self.change_name(Access::Store, result, name);
+        result
     }
 
     /// Starts the code of a `def` or a `class`, whose first line is that of its first decorator.
@@ -105,7 +115,7 @@ impl Generator<'_> {
         let [positional_only, positional, keyword_only, var_positional, var_keywords] = counts;
         let function = self.function();
         function.parameter_counts = [positional_only.wrapping_add(positional), positional_only, keyword_only];
-        function.flags.0 |= var_positional * CodeFlags::VAR_POSITIONAL.0 | var_keywords * CodeFlags::VAR_KEYWORDS.0;
+        function.flags.0 |= var_positional * CodeFlags::VAR_POSITIONAL.0 + var_keywords * CodeFlags::VAR_KEYWORDS.0;
     }
 
     /// Pushes a tuple of the positional defaults and a dict of the keyword ones, each only if there are any.

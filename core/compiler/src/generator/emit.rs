@@ -191,7 +191,7 @@ impl Generator<'_> {
     #[inline(never)]
     pub(super) fn constant_index(&mut self, word: Word) -> u32 {
         let function = self.function();
-        if function.is_reachable { function.constants.index(word.0) as u32 } else { 0 }
+        if function.is_reachable { function.constants.loose_index(word.0) as u32 } else { 0 }
     }
 
     #[inline(never)]

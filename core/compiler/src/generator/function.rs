@@ -3,7 +3,7 @@
 use super::Generator;
 use super::emit::Register;
 use super::exception::Block;
-use crate::image::{CODE_HEADER, CodeFlags};
+use crate::image::CodeFlags;
 use crate::isa::{Op, WORD};
 use crate::known;
 use crate::memory::{Scratch, Stack};
@@ -224,34 +224,25 @@ impl Generator<'_> {
     }
 
     /// Moves the current function to the image, and returns it as a constant.
-    #[inline(never)]
     pub(super) fn write_function(&mut self) -> Word {
+        let word = self.write_all_but_code();
+        let code = &mut self.functions.current.code;
+        self.parser.lexer.pool.entries.output.extend_words(code);
+        code.clear();
+        word
+    }
+
+    #[inline(never)]
+    pub(super) fn write_all_but_code(&mut self) -> Word {
         let function = &mut *self.functions.current;
         let pool = &mut self.parser.lexer.pool;
-        let output = &mut pool.entries.output;
-        output.extend(&[0; WORD][..output.len().wrapping_neg() % WORD]);
-        let word = Word::entry(output.len());
-        let flags = function.flags.0 | if function.handlers.is_empty() { 0 } else { CodeFlags::HAS_HANDLERS.0 };
-        let [positional, positional_only, keyword_only] = function.parameter_counts.map(u32::from);
-        let mut header: [u32; CODE_HEADER / WORD] = [
-            u32::from(class::TAGGED) | u32::from(flags) << 8 | function.most.index() << 16,
-            positional | positional_only << 16,
-            keyword_only,
-            size_of_val(&*function.code) as u32,
-        ];
-        output.extend_words(&mut header);
-        output.extend_words(&mut function.code);
-        function.code.clear();
-        if self.functions.depth() == 0 {
-            self.functions.current.code.release();
-        }
-        let function = &mut *self.functions.current;
-
+        let sections = pool.entries.output.len();
         let start = pool.draft.len();
         pool.entries.section(&function.handlers);
         let (constants, globals) = (function.constants.keys(), function.globals.keys());
         let Function { name, qualified_name, doc, first_line, .. } = *function;
-        let facts = [constants.len() as u32, globals.len() as u32, name.0, qualified_name.0, doc.0, first_line];
+        let qualified_name = if qualified_name == name { 0 } else { qualified_name.0 };
+        let facts = [constants.len() as u32, globals.len() as u32, name.0, qualified_name, doc.0, first_line];
         for (numbers, mask) in [(&facts[..], 0), (constants, 0), (globals, TWIN)] {
             for &number in numbers {
                 pool.draft.push_varint(number & !mask);
@@ -267,6 +258,21 @@ impl Generator<'_> {
         pool.finish_section(start);
         pool.entries.section(&function.variables);
         pool.entries.section(&function.lines);
+
+        let output = &mut pool.entries.output;
+        output.extend(&[0; WORD][..output.len().wrapping_neg() % WORD]);
+        let (word, back, words) = (Word::entry(output.len()), output.len() - sections, function.code.len());
+        if (back | words) >> 24 != 0 {
+            function.code.scratch().exhaust();
+        }
+        let flags = function.flags.0 | if function.handlers.is_empty() { 0 } else { CodeFlags::HAS_HANDLERS.0 };
+        let [positional, positional_only, keyword_only] = function.parameter_counts;
+        output.extend_words(&mut [
+            u32::from(class::TAGGED) | (back as u32) << 8,
+            u32::from(flags) | (words as u32) << 8,
+            function.most.index() | u32::from(positional) << 16,
+            u32::from(positional_only) | u32::from(keyword_only) << 16,
+        ]);
 
         function.constants.clear();
         function.globals.clear();

@@ -88,7 +88,6 @@ impl Generator<'_> {
         }
         for_siblings!(alias from aliases, in self, {
             let feature = self.node(alias).word;
-            self.scopes.annotations_are_text |= feature == known::ANNOTATIONS;
             match self.pool().text(feature) {
                 b"braces" => self.parser.fail(alias, "not a chance"),
                 text if known::is_listed(text, FUTURE_FEATURES) => {}

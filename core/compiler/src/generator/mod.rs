@@ -1,4 +1,4 @@
-//! The second pass over a unit: register code.
+//! The second pass over a batch: register code.
 //!
 //! An expression is compiled into the register where its value is wanted, and a local variable is used
 //! where it is. Temporaries form a stack above the locals. Like the parser, the generator does not stop
@@ -20,6 +20,8 @@ mod loops;
 mod name;
 mod pattern;
 mod statement;
+
+use core::ops::Range;
 
 use crate::image::{CodeFlags, MICROPYTHON_BIT};
 use crate::isa::Op;
@@ -81,39 +83,44 @@ impl<'a> Generator<'a> {
         })
     }
 
-    /// Compiles the whole source, and returns the length of the image.
-    pub fn module(&mut self) -> Result<usize, Error> {
+    /// Compiles the whole source. Returns the length of the image so far, and where in the scratch the
+    /// module's own instructions are. They complete it, and may need the room of things that are still in use.
+    pub fn module(&mut self) -> Result<(usize, Range<usize>), Error> {
         self.parser.lexer.start(self.parser.options.decoded);
         self.start_function(ScopeKind::Module, known::MODULE_CODE, Key::NONE);
         self.function().flags = CodeFlags::NAMESPACE;
         if self.parser.options.mode == crate::Mode::Expression {
             self.parser.expect_expression();
         }
-        loop {
-            let unit = self.parser.begin_unit();
-            if self.parser.is_end(unit.first) {
-                break;
-            }
-            let found = self.scopes.analyze(unit.first, self.parser);
-            if found & contains::CONDITIONAL_ANNOTATION != 0 && !self.has_conditional_annotations {
-                self.has_conditional_annotations = true;
-                self.start_conditional_annotations();
-            }
-            let first = self.parser.repeat_unit(&unit);
-            self.is_in_prologue &= matches!(self.kind(first), Kind::Docstring | Kind::ImportFrom);
-            self.statement(first);
-        }
+        while self.batch() {}
         self.parser.release();
         self.finish_annotations();
         self.leave(Op::ReturnNone, Register::FIRST);
-        let main = self.write_function().as_entry().unwrap_or(0) as u32;
+        let main = self.write_all_but_code().as_entry().unwrap_or(0) as u32;
         if let Some(error) = self.parser.lexer.take_error() {
             return Err(error);
         }
         let header = main | if self.scopes.is_micropython { MICROPYTHON_BIT } else { 0 };
         let image = &mut self.pool().entries.output;
         image[..4].copy_from_slice(&header.to_le_bytes());
-        Ok(image.len())
+        Ok((image.len(), self.function().code.hand_over()))
+    }
+
+    /// Compiles the next few statements at the top of the module. Returns whether there were any.
+    fn batch(&mut self) -> bool {
+        let batch = self.parser.begin_batch();
+        let (count, found) = self.scopes.analyze(self.parser);
+        if found & contains::CONDITIONAL_ANNOTATION != 0 && !self.has_conditional_annotations {
+            self.has_conditional_annotations = true;
+            self.start_conditional_annotations();
+        }
+        self.parser.repeat_batch(&batch);
+        for _ in 0..count {
+            let statement = self.parser.statement(0, false);
+            self.is_in_prologue &= matches!(self.kind(statement), Kind::Docstring | Kind::ImportFrom);
+            self.statement(statement);
+        }
+        count != 0
     }
 
     #[inline(always)]

@@ -100,6 +100,17 @@ impl Generator<'_> {
         Some(from >> 1)
     }
 
+    /// Whether the innermost scope around this one that binds the name is that of a generic definition.
+    pub(super) fn is_type_parameter(&mut self, name: Word) -> bool {
+        for level in (0..self.functions.depth()).rev() {
+            let outer = self.functions.at(level);
+            if !outer.has_namespace() && outer.symbols.get(name.0).is_some() {
+                return outer.kind == ScopeKind::TypeParameters;
+            }
+        }
+        false
+    }
+
     /// The register of a local, with a check first unless it is certainly bound.
     #[inline(never)]
     pub(super) fn bound_local(&mut self, symbol: Symbol) -> Register {
@@ -253,7 +264,7 @@ impl Generator<'_> {
             Place::Global | Place::Namespace if self.function().is_reachable => {
                 let key = if access == Access::Load { name.0 } else { name.0 | TWIN };
                 let load = if matches!(place, Place::Global) { Op::LoadGlobal } else { Op::LoadName };
-                (load, self.function().globals.index(key) as u32)
+                (load, self.function().globals.loose_index(key) as u32)
             }
             _ => return,
         };

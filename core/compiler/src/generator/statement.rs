@@ -152,6 +152,8 @@ impl Generator<'_> {
                 let name = self.parser.name(name);
                 if !matches!(self.resolve(name), Place::Free(_)) {
                     self.parser.fail_naming(id, "no binding for nonlocal '%' found", name);
+                } else if self.is_type_parameter(name) {
+                    self.parser.fail_naming(id, "nonlocal binding not allowed for type parameter '%'", name);
                 }
             }),
             Kind::Import => self.import(first),

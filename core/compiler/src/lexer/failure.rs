@@ -23,6 +23,7 @@ pub struct Failure {
     pub cursor: Cursor,
     /// Whether the fault is in the tokens themselves, which outranks one in their order.
     pub is_lexical: bool,
+    pub is_in_field: bool,
 }
 
 /// A number as text, for a message.
@@ -66,7 +67,13 @@ impl Lexer<'_> {
     #[inline(never)]
     fn record(&mut self, error: Error, span: Span, is_lexical: bool) {
         if self.failure.is_none() {
-            self.failure = Some(Failure { error, span, cursor: self.cursor, is_lexical });
+            self.failure = Some(Failure {
+                error,
+                span,
+                cursor: self.cursor,
+                is_lexical,
+                is_in_field: self.enclosing_quote.is_some(),
+            });
         }
         self.cursor.token = Token::End;
     }
@@ -207,7 +214,7 @@ impl Lexer<'_> {
         let start = self.clamp(span.start);
         (error.line, error.column) = self.locate(start);
         (error.end_line, error.end_column) = match self.window.byte(start) {
-            b'\n' | b'\r' => (error.line, error.column + u32::from(span.end > span.start)),
+            b'\n' | b'\r' | 0 => (error.line, error.column + 1),
             _ => self.locate(span.end),
         };
         error.line_start = self.line_start(start).max(self.byte_order_mark());

@@ -337,17 +337,8 @@ impl<'a> Lexer<'a> {
         self.brackets.push_inline(Bracket { at: self.cursor.end - 1, line: self.cursor.end_line, opener });
     }
 
-    pub fn is_in_field(&self) -> bool {
-        self.brackets.iter().any(|bracket| bracket.opener == FIELD_BRACE)
-    }
-
     pub fn innermost_bracket_line(&self) -> u32 {
         self.brackets.last().map_or(0, |bracket| bracket.line)
-    }
-
-    /// Goes back inside the brackets that `closer` ended.
-    pub fn reopen_bracket(&mut self, closer: u8) {
-        self.open_bracket(if closer == b')' { b'(' } else { closer.wrapping_sub(2) });
     }
 
     #[inline(never)]

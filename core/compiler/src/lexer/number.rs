@@ -6,6 +6,7 @@ use crate::word::{Word, class, tag};
 
 const MAX_DECIMAL_DIGITS: usize = 4300;
 
+#[inline(always)]
 fn digit_value(byte: u8) -> u32 {
     match byte {
         b'0'..=b'9' => u32::from(byte - b'0'),

@@ -93,7 +93,7 @@ impl Lexer<'_> {
                 _ if byte == quote.mark && (!quote.has(TRIPLE) || self.is_triple(end, byte)) => {
                     self.cursor.end = end + if quote.has(TRIPLE) { 3 } else { 1 };
                     if in_specification {
-                        self.fail(Span { start: end, end: at }, "f-string: expecting '}'");
+                        self.fail(Span { start: end, end: at }, "f-string: expecting '}', or format specs");
                     }
                     break;
                 }

@@ -44,7 +44,8 @@ impl<'a> Window<'a> {
     #[inline(never)]
     fn fetch(&mut self, at: u32) -> u8 {
         if at < self.end {
-            self.fill(at.saturating_sub(LOOK_BEHIND), SIZE);
+            // An aligned offset lets the source copy whole words.
+            self.fill(at.saturating_sub(LOOK_BEHIND) & !3, SIZE);
         }
         self.bytes.get(at.wrapping_sub(self.start) as usize).copied().unwrap_or(0)
     }
@@ -102,7 +103,7 @@ impl<'a> Window<'a> {
     pub fn span(&mut self, start: u32, end: u32) -> &[u8] {
         let length = end.saturating_sub(start) as usize;
         if start < self.start || (end - self.start) as usize > self.bytes.len() {
-            self.fill(start, length.max(SIZE));
+            self.fill(start & !3, (length + 3).max(SIZE));
         }
         let from = (start - self.start) as usize;
         self.bytes.get(from..from + length).unwrap_or_default()

@@ -186,16 +186,16 @@ impl Parser<'_> {
 
     /// What messages call an expression.
     #[cold]
-    pub fn describe(&self, id: Id) -> &'static str {
+    pub(super) fn describe(&self, id: Id) -> &'static str {
         const KINDS: &str = ",literal,name,attribute,subscript,function call,expression,expression,expression,\
             expression,expression,comparison,conditional expression,tuple,list,set display,dict literal,,starred,,,,,\
             f-string expression,,named expression,yield expression,yield expression,await expression,lambda,\
-            generator expression,list comprehension,set comprehension,dict comprehension,None,False,True,ellipsis";
+            None,False,True,ellipsis";
         let node = self.tree.get(id);
         let index = match node.kind {
-            Kind::Comprehension => Kind::Comprehension as usize + usize::from(node.detail),
+            Kind::Comprehension => return Display::DESCRIPTIONS[usize::from(node.detail) % 4],
             Kind::Constant if node.word.0 & !Word::ELLIPSIS.0 == 0 => {
-                Kind::Comprehension as usize + 4 + node.word.0 as usize / 2
+                Kind::Comprehension as usize + node.word.0 as usize / 2
             }
             kind => kind as usize,
         };
@@ -207,9 +207,10 @@ impl Parser<'_> {
     /// Gives a plain error in the expression of a replacement field the wording of an f-string.
     pub(super) fn explain_field_error(&mut self, first_token: Span) {
         let is_own = self.lexer.is_directly_in_field();
+        let starts_with_operator = matches!(self.lexer.window.byte(first_token.start), b'+' | b'-' | b'~' | b'*');
         let Some(failure) = &mut self.lexer.failure else { return };
         if failure.error.message() == INVALID_SYNTAX.as_bytes() {
-            let message = if is_own && failure.span.start != first_token.start {
+            let message = if is_own && !starts_with_operator && failure.span.start != first_token.start {
                 "f-string: expecting '=', or '!', or ':', or '}'"
             } else {
                 failure.span = first_token;
@@ -224,11 +225,10 @@ impl Parser<'_> {
     #[cold]
     #[inline(never)]
     pub(super) fn prefer_lexical_error(&mut self) {
-        let is_in_field = self.lexer.is_in_field();
         let Some(first) = self
             .lexer
             .failure
-            .take_if(|failure| !failure.is_lexical && failure.error.kind == ErrorKind::Syntax && !is_in_field)
+            .take_if(|failure| !failure.is_lexical && failure.error.kind == ErrorKind::Syntax && !failure.is_in_field)
         else {
             return;
         };

@@ -8,6 +8,7 @@ use super::Parser;
 use super::expression::precedence;
 use crate::lexer::{Span, Token};
 use crate::tree::{Display, Id, Kind, Node, flag};
+use crate::word::Word;
 
 /// A place among the children of a node.
 pub struct Items {
@@ -39,7 +40,7 @@ impl Parser<'_> {
     #[cold]
     #[inline(never)]
     fn parse_item_again(&mut self, items: &mut Items) -> Id {
-        let &Node { span, line, detail, .. } = self.tree.get(items.next);
+        let &Node { span, line, detail, word, .. } = self.tree.get(items.next);
         if items.resume.1 == 0 {
             (items.resume, items.mark) = ((span.start, line), self.mark());
         }
@@ -48,8 +49,7 @@ impl Parser<'_> {
             return Id::NONE;
         }
         let (cursor, brackets) = (self.lexer.cursor, self.lexer.brackets.len());
-        let closer = self.lexer.window.byte(span.end);
-        self.lexer.reopen_bracket(closer);
+        self.lexer.open_bracket(word.0 as u8);
         self.lexer.seek(items.resume.0, items.resume.1);
         self.statement_mark = items.mark;
         let item = self.item(detail != 0);
@@ -178,6 +178,7 @@ impl Parser<'_> {
     #[inline(never)]
     fn skip_items(&mut self, display: Id, is_dict: bool, closer: Token) -> Id {
         let rest = self.begin(Kind::Rest);
+        self.tree.edit(rest).word = Word(b"([{"[closer as usize - Token::RightParen as usize].into());
         self.add(display, rest);
         let mark = self.mark();
         loop {

@@ -1,10 +1,11 @@
 //! A recursive-descent parser that hands out one statement at a time.
 //!
 //! There is no tree for a whole function. A compound statement comes as its header, then the statements
-//! of its block, then an `End`. Each statement at the top of the module, with all that it contains, is a
-//! *unit*, which is gone over twice: once for its scopes and once for its code. The trees from the first
-//! time are kept for the second while they fit a budget. If they do not, each is dropped when the next is
-//! asked for and the unit is parsed again, so memory follows the largest statement and not the file.
+//! of its block, then an `End`. A few statements at the top of the module, with all that they contain,
+//! make a *batch*, which is gone over twice: once for its scopes and once for its code. (One at a time
+//! would do, but each change of pass empties the chip's cache.) The trees from the first time are kept
+//! for the second while they fit a budget. If they do not, each is dropped when the next is asked for
+//! and the batch is parsed again, so memory follows the largest statement and not the file.
 
 mod call;
 mod compound;
@@ -26,8 +27,8 @@ use crate::tree::{Id, Kind, Node, Tree, flag};
 use crate::word::{Word, class};
 use crate::{Mode, Options};
 
-/// Bounds on how many nodes are kept. Between them, they may take a fifth of the free memory.
-const NODE_BUDGET: core::ops::RangeInclusive<usize> = 64..=1 << 15;
+/// Bounds on how many nodes are kept. Between them, they may take an eighth of the free memory.
+const NODE_BUDGET: core::ops::RangeInclusive<usize> = 64..=1 << 12;
 
 /// Where the next statement is.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -69,10 +70,12 @@ pub struct Parser<'a> {
     pub options: Options,
 }
 
-/// What is needed to go over a unit again.
-pub struct Unit {
-    pub first: Id,
+/// What is needed to go over a batch again.
+pub struct Batch {
+    /// The node before the first statement.
+    head: Id,
     start: Cursor,
+    docstring_may_come: bool,
 }
 
 impl<'a> Parser<'a> {
@@ -95,28 +98,31 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Parses the first statement of the next unit, which is `End` if there is none.
-    pub fn begin_unit(&mut self) -> Unit {
-        let affordable = self.tree.nodes.scratch().gap() / (5 * size_of::<Node>());
+    pub fn begin_batch(&mut self) -> Batch {
+        let nodes = &mut self.tree.nodes;
+        nodes.release();
+        let affordable = nodes.scratch().gap() / (8 * size_of::<Node>());
         self.node_budget = affordable.max(*NODE_BUDGET.start()).min(*NODE_BUDGET.end());
-        if self.tree.nodes.len() > self.node_budget || self.trees == Trees::Drop {
-            self.tree.nodes.release();
-        }
-        self.tree.nodes.clear();
+        nodes.reserve(self.node_budget + self.node_budget / 8);
         (self.trees, self.link) = (Trees::Keep, Id::NONE);
-        let start = self.lexer.cursor;
-        Unit { first: self.statement(0, false), start }
+        self.link = self.begin(Kind::Group);
+        Batch { head: self.link, start: self.lexer.cursor, docstring_may_come: self.docstring_may_come }
     }
 
-    /// Goes back to the start of a unit, and returns its first statement.
-    pub fn repeat_unit(&mut self, unit: &Unit) -> Id {
+    /// Whether the batch should end before the next statement at the top of the module.
+    pub fn is_batch_full(&self) -> bool {
+        self.place == Place::LineStart && (self.trees == Trees::Drop || self.mark() > self.node_budget / 2)
+    }
+
+    /// Goes back to the start of a batch.
+    pub fn repeat_batch(&mut self, batch: &Batch) {
         if self.trees == Trees::Keep {
-            (self.trees, self.link) = (Trees::Replay, unit.first);
+            (self.trees, self.link) = (Trees::Replay, self.tree.next(batch.head));
         } else if !self.lexer.has_failed() {
+            self.docstring_may_come = batch.docstring_may_come;
             self.lexer.brackets.clear();
-            self.lexer.seek(unit.start.start, unit.start.line);
+            self.lexer.seek(batch.start.start, batch.start.line);
         }
-        self.statement(0, false)
     }
 
     /// Gives back the memory of the trees, once the source has ended.
@@ -314,7 +320,7 @@ impl<'a> Parser<'a> {
     #[inline(never)]
     fn begin(&mut self, kind: Kind) -> Id {
         let Cursor { word, start, end, line, .. } = self.lexer.cursor;
-        self.tree.push(Node { kind, word, line, span: Span { start, end }, ..Node::ABSENT })
+        self.tree.push(kind, word, Id::NONE, line, Span { start, end })
     }
 
     /// Makes a node of the token in hand, and moves on.
@@ -343,7 +349,7 @@ impl<'a> Parser<'a> {
     #[inline(never)]
     fn wrap(&mut self, kind: Kind, child: Id) -> Id {
         let &Node { line, span, .. } = self.tree.get(child);
-        self.tree.push(Node { kind, line, span, first: child, last: child, ..Node::ABSENT })
+        self.tree.push(kind, Word::NONE, child, line, span)
     }
 
     /// Appends a child, which the parser has just passed. Returns the parent.

@@ -3,7 +3,7 @@
 use super::{Analyzer, Key, ScopeKind, contains, symbol};
 use crate::known;
 use crate::parser::Items;
-use crate::tree::{Id, Kind, Passing, flag, for_siblings};
+use crate::tree::{Display, Id, Kind, Passing, flag, for_siblings};
 
 impl Analyzer<'_, '_> {
     #[inline(never)]
@@ -136,7 +136,7 @@ impl Analyzer<'_, '_> {
         if !self.open(if is_inlined { ScopeKind::Comprehension } else { ScopeKind::Generator }) {
             return;
         }
-        self.scope().description = self.parser.describe(id);
+        self.scope().description = Display::DESCRIPTIONS[usize::from(self.parser.tree.get(id).detail) % 4];
         if !is_inlined {
             self.note(known::GENERATOR_ARGUMENT, symbol::BOUND | symbol::PRESET);
         }
@@ -188,9 +188,8 @@ impl Analyzer<'_, '_> {
                     }
                     continue;
                 }
-                ScopeKind::Class if !is_own => "in a class body",
-                ScopeKind::TypeParameters => "within the definition of a generic",
-                ScopeKind::Annotation => "in an annotation, a type alias or a TypeVar bound",
+                ScopeKind::Class if !is_own => "a class body",
+                ScopeKind::TypeParameters | ScopeKind::Annotation => scope.description,
                 _ => {
                     scope.symbols.set_bits(name.0, symbol::BOUND);
                     return;
@@ -198,7 +197,7 @@ impl Analyzer<'_, '_> {
             };
             return self.parser.fail_with(
                 target,
-                "assignment expression within a comprehension cannot be used %",
+                "assignment expression within a comprehension cannot be used in %",
                 place,
             );
         }

@@ -1,4 +1,4 @@
-//! The first pass over a unit: which names each scope binds, and which of them inner scopes capture.
+//! The first pass over a batch: which names each scope binds, and which of them inner scopes capture.
 //!
 //! When a scope closes, the names that it uses but does not bind are handed to the scope around it.
 //! What is kept for the second pass is a summary of the names that it binds or declares. Any other name
@@ -79,7 +79,7 @@ struct Scope<'a> {
     branches: u32,
     /// How many iterables of comprehensions are open.
     iterables: u32,
-    /// What messages call an annotation scope.
+    /// What messages call the scope, unless it is a function, a class or the module.
     description: &'static str,
     symbols: Map<'a>,
 }
@@ -145,13 +145,21 @@ impl<'a> Scopes<'a> {
         })
     }
 
-    /// Goes over the unit that starts with `first`, and returns what it contains at the module's level.
-    pub fn analyze(&mut self, first: Id, parser: &mut Parser<'a>) -> u32 {
+    /// Goes over a batch. Returns how many statements it has at the module's level, and what they contain.
+    pub fn analyze(&mut self, parser: &mut Parser<'a>) -> (u32, u32) {
         self.index.clear();
         self.summaries.clear();
-        self.open.current.symbols.clear();
-        Analyzer { parser, scopes: self }.statement(first);
-        self.open.current.contains
+        let mut count = 0;
+        while !parser.is_batch_full() {
+            let statement = parser.statement(0, false);
+            if parser.is_end(statement) {
+                break;
+            }
+            self.open.current.symbols.clear();
+            Analyzer { parser, scopes: self }.statement(statement);
+            count += 1;
+        }
+        (count, self.open.current.contains)
     }
 
     #[inline(never)]

@@ -1,10 +1,10 @@
 //! The names and scopes in statements, and the order of a compound statement's clauses.
 
 use super::{Analyzer, Key, ScopeKind, contains, symbol};
-use crate::known;
 use crate::lexer::Token;
 use crate::tree::{Id, Kind, flag, for_siblings};
 use crate::word::Word;
+use crate::{TypeParameterKind, known};
 
 /// Importing one of these, outside any `if` or `try`, shows that a module was written for MicroPython.
 const MICROPYTHON_MODULES: &str = "machine micropython rp2 framebuf uarray uasyncio ubinascii ubluetooth ucollections \
@@ -260,8 +260,12 @@ impl Analyzer<'_, '_> {
             if self.note_name(parameter, symbol::BOUND) & symbol::BOUND != 0 {
                 self.fail_for(parameter, "duplicate type parameter '%'");
             }
-            self.deferred(self.parser.tree.first(parameter), "a TypeVar bound");
-            self.deferred(self.parser.tree.second(parameter), "a TypeVar default");
+            let kind = usize::from(self.parser.tree.get(parameter).detail);
+            let is_constrained = kind == TypeParameterKind::Constrained as usize;
+            let bound = if is_constrained { "a TypeVar constraint" } else { "a TypeVar bound" };
+            self.deferred(self.parser.tree.first(parameter), bound);
+            let default = ["a TypeVar default", "a TypeVarTuple default", "a ParamSpec default"][kind % 3];
+            self.deferred(self.parser.tree.second(parameter), default);
         });
         true
     }
@@ -294,7 +298,9 @@ impl Analyzer<'_, '_> {
                 if !second.exists() && self.scopes.open.depth() != 0 {
                     self.parser.fail(first, "import * only allowed at module level");
                 }
+                let is_future = self.parser.tree.get(id).word == known::FUTURE;
                 for_siblings!(alias from second, in self.parser.tree, {
+                    self.scopes.annotations_are_text |= is_future && self.parser.tree.get(alias).word == known::ANNOTATIONS;
                     self.target(self.parser.tree.first(alias), symbol::BOUND);
                 });
             }
