@@ -246,7 +246,7 @@ impl<'s> Vm<'s> {
 /// # Safety
 /// The object must be a `T`.
 #[inline(always)]
-unsafe fn narrow<'s, T: Kind>(object: Handle<'s>) -> Handle<'s, T> {
+pub(super) unsafe fn narrow<'s, T: Kind>(object: Handle<'s>) -> Handle<'s, T> {
     // SAFETY: the two differ only in a marker.
     unsafe { core::mem::transmute(object) }
 }

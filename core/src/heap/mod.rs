@@ -12,6 +12,7 @@
 mod allocate;
 mod arena;
 mod bitmap;
+mod bytes;
 mod collector;
 mod field;
 mod handle;
@@ -27,6 +28,7 @@ mod weak;
 
 pub use allocate::Array;
 pub(crate) use arena::Arena;
+pub use bytes::Place;
 pub use field::{Field, Plain, Raw, assert_raw, assert_traced};
 pub use handle::{Handle, Handles, Local};
 pub use layout::{Any, Fixed, Header, Kind, Layout, Shape, Storage, Tail, TailLength, WithBytes, WithValues};

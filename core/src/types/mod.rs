@@ -1,6 +1,7 @@
 //! The built-in types, one file or folder each.
 
 pub mod bool;
+pub mod buffer;
 pub mod builder;
 pub mod bytearray;
 pub mod bytes;

@@ -16,6 +16,12 @@ pub const fn rom_bytes<const N: usize>(bytes: [u8; N]) -> RomBytes<N, Bytes> {
     RomBytes::new(&BYTES, 0, bytes)
 }
 
+#[inline(always)]
+pub fn empty_bytes() -> Value<'static, Bytes> {
+    static EMPTY: RomBytes<0, Bytes> = rom_bytes([]);
+    EMPTY.value()
+}
+
 impl<'s> Vm<'s> {
     pub fn new_bytes(&mut self, bytes: &[u8]) -> Result<Handle<'s, Bytes>> {
         let made = self.allocate_with_tail::<Bytes>(bytes.len())?;

@@ -1,26 +1,13 @@
 //! `bytearray`
 
-use crate::prelude::*;
+mod storage;
 
-/// The dispatch loop reads and writes the first `length` bytes of `storage` itself.
-#[object(BYTEARRAY)]
-pub struct ByteArray {
-    pub length: Raw<usize>,
-    pub storage: Field<Bytes>,
-}
+pub use storage::ByteArray;
+
+use crate::prelude::*;
 
 pub static BYTEARRAY: NativeType =
     NativeType::new::<ByteArray>(&BYTEARRAY, "bytearray").subclassable().unhashable().sequence_operators();
-
-impl ByteArray {
-    #[inline(always)]
-    pub fn bytes(&self) -> &[u8] {
-        match self.storage.view() {
-            Some(storage) => storage.filled(self.length.get()),
-            None => &[],
-        }
-    }
-}
 
 /// The content of an exact bytes or bytearray.
 #[inline(always)]

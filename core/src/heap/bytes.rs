@@ -1,0 +1,84 @@
+//! Writing bytes in one object while reading any others, which no pair of Rust borrows can express.
+
+use core::ops::Range;
+
+use anthill_macros::hot;
+
+use super::{Handle, Value, Vm, WORD, WithBytes};
+use crate::error::Result;
+use crate::object::NativeType;
+use crate::text::Sink;
+use crate::types::bytes::Bytes;
+
+/// Part of a `Bytes` that is the storage of something mutable.
+pub type Place<'v> = (Value<'v, Bytes>, Range<usize>);
+
+impl<'s> Vm<'s> {
+    /// A new str or bytes with whatever `write` puts in the sink. Its raw word is zero.
+    ///
+    /// The sink is the free space itself, so nothing is measured, cleared or copied first. If the result does not fit,
+    /// its size is then known, and `write` is called again once there is room.
+    #[inline(always)]
+    pub fn build<T: WithBytes>(&mut self, write: &mut dyn FnMut(&Vm, &mut Sink)) -> Result<Handle<'s, T>> {
+        const { assert!(size_of::<T>() == size_of::<Bytes>() && T::VALUES == 0) };
+        // SAFETY: the shape is that of `T`.
+        self.build_native(T::native(), write).map(|object| unsafe { super::allocate::narrow(object) })
+    }
+
+    #[inline(never)]
+    #[hot]
+    fn build_native(&mut self, native: &NativeType, write: &mut dyn FnMut(&Vm, &mut Sink)) -> Result<Handle<'s>> {
+        const HEAD: usize = size_of::<Bytes>();
+        loop {
+            let address = self.arena.top;
+            let free = self.arena.limit - address;
+            let room = free.saturating_sub(HEAD).min(isize::MAX as usize);
+            // SAFETY: nothing else uses the space below the limit, since `&Vm` can neither allocate nor collect.
+            // It is plain memory, and a sink reads only what it wrote.
+            let mut sink = Sink::new(unsafe { core::slice::from_raw_parts_mut((address + HEAD) as *mut u8, room) });
+            write(self, &mut sink);
+            let length = sink.total();
+            let size = length.saturating_add(HEAD + WORD - 1) & !(WORD - 1);
+            if size <= free {
+                self.arena.top = address + size;
+                // SAFETY: these three words are the struct, and the tail is in place after them.
+                unsafe {
+                    (address as *mut [usize; 3]).write([native.shape().address(), length, 0]);
+                    return Ok(self.root(Value::from_word(address)));
+                }
+            }
+            if !self.try_make_room(size, 0) {
+                return self.out_of_memory();
+            }
+        }
+    }
+
+    /// The place that `locate` finds, to write in. It is empty if that is out of bounds or in ROM.
+    #[inline(always)]
+    pub fn place_mut(&mut self, locate: impl for<'v> FnOnce(&'v Vm) -> Option<Place<'v>>) -> &mut [u8] {
+        // SAFETY: `&mut Vm` rules out any other view of the tail.
+        unsafe { &mut *self.writable(locate(self)) }
+    }
+
+    /// Copies as many bytes as both have from a source to a place. They may overlap.
+    #[inline(always)]
+    pub fn copy_to_place(&mut self, locate: impl for<'v> FnOnce(&'v Vm) -> (Option<Place<'v>>, &'v [u8])) {
+        let (place, source) = locate(self);
+        let place = self.writable(place);
+        // SAFETY: both runs are long enough, and no view outlives the closure.
+        unsafe { core::ptr::copy(source.as_ptr(), place.cast(), source.len().min(place.len())) }
+    }
+
+    #[hot]
+    fn writable(&self, place: Option<Place>) -> *mut [u8] {
+        let (start, length) = match place {
+            Some((storage, range))
+                if range.end <= storage.view().bytes().len() && self.arena.contains(storage.word()) =>
+            {
+                (storage.word() + size_of::<Bytes>() + range.start, range.end.saturating_sub(range.start))
+            }
+            _ => (WORD, 0),
+        };
+        core::ptr::slice_from_raw_parts_mut(start as *mut u8, length)
+    }
+}

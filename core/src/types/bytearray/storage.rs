@@ -1,0 +1,136 @@
+//! How a bytearray holds its bytes, grows and shrinks. An `array` keeps its items in one.
+
+use core::ops::Range;
+
+use super::BYTEARRAY;
+use crate::heap::Place;
+use crate::prelude::*;
+use crate::types::buffer::{Buffer, BufferMut};
+use crate::types::bytes::empty_bytes;
+
+/// The dispatch loop reads and writes the first `length` bytes of `storage` itself.
+#[object(BYTEARRAY)]
+pub struct ByteArray {
+    pub length: Raw<usize>,
+    pub storage: Field<Bytes>,
+}
+
+impl ByteArray {
+    #[inline(always)]
+    pub fn bytes(&self) -> &[u8] {
+        match self.storage.view() {
+            Some(storage) => storage.filled(self.length.get()),
+            None => &[],
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn place(&self) -> Place<'_> {
+        (self.storage.find().unwrap_or(empty_bytes()), 0..self.length.get())
+    }
+
+    fn capacity(&self) -> usize {
+        self.storage.view().map_or(0, |storage| storage.bytes().len())
+    }
+
+    /// Takes a new bytes, which nothing else has seen, as its contents.
+    pub(crate) fn adopt(&self, storage: Value<Bytes>) {
+        self.storage.set(storage);
+        self.length.set(self.capacity());
+    }
+}
+
+impl<'s> Vm<'s> {
+    /// A bytearray that takes over `storage`, which must be new.
+    pub fn new_bytearray(&mut self, storage: Handle<Bytes>) -> Result<Handle<'s, ByteArray>> {
+        let array = self.allocate::<ByteArray>()?;
+        array.view(self).adopt(storage.get(self));
+        Ok(array)
+    }
+}
+
+impl Handle<'_, ByteArray> {
+    #[inline(always)]
+    pub fn bytes_mut<'v>(self, vm: &'v mut Vm) -> &'v mut [u8] {
+        BufferMut::from(self).bytes_mut(vm)
+    }
+
+    /// Changes the length. The caller must write any bytes that are added.
+    #[hot]
+    pub fn set_length(self, length: usize, vm: &mut Vm) -> Result<()> {
+        let capacity = self.view(vm).capacity();
+        if length > capacity || length < capacity / 4 {
+            self.reallocate(length, vm)?;
+        }
+        self.view(vm).length.set(length);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn reallocate(self, length: usize, vm: &mut Vm) -> Result<()> {
+        const SLACK: usize = 16;
+        vm.scope(|vm| {
+            let old = self.view(vm).length.get();
+            if length <= self.view(vm).capacity() {
+                vm.shrink_tail(vm.root(self.view(vm).place().0), length * 2 + SLACK);
+                return Ok(());
+            }
+            // Growth by small steps leaves room for more of them. One big step gets just what it asks for.
+            let capacity = length.max(old + old / 4 + SLACK);
+            let storage = vm.build::<Bytes>(&mut |vm, out| {
+                out.put(self.view(vm).bytes());
+                out.repeat(&[0], capacity - old);
+            })?;
+            self.view(vm).storage.set(storage);
+            Ok(())
+        })
+    }
+
+    /// Puts `count` bytes in place of `range`, and returns them for the caller to write.
+    #[hot]
+    pub fn splice<'v>(self, range: Range<usize>, count: usize, vm: &'v mut Vm) -> Result<&'v mut [u8]> {
+        let old = self.view(vm).length.get();
+        let end = range.end.min(old);
+        let start = range.start.min(end);
+        let length = (old - (end - start)).saturating_add(count);
+        if length > old {
+            self.set_length(length, vm)?;
+        }
+        if length != old && end < old {
+            let this = BufferMut::from(self);
+            this.write(start + count..length, *this, end, vm);
+        }
+        if length < old {
+            self.set_length(length, vm)?;
+        }
+        Ok(self.bytes_mut(vm).get_mut(start..start + count).unwrap_or(&mut []))
+    }
+
+    /// `self[range] = source`
+    #[hot]
+    pub fn replace(self, range: Range<usize>, source: Buffer, vm: &mut Vm) -> Result<()> {
+        let count = source.len(vm);
+        vm.scope(|vm| {
+            let mut source = source;
+            if count != range.len() {
+                // Moving the tail would disturb a source that is this bytearray, or a view of it.
+                let (ours, theirs) = (self.view(vm).bytes().as_ptr_range(), source.bytes(vm).as_ptr());
+                if ours.contains(&theirs) {
+                    source = source.to_bytes(vm)?.into();
+                }
+                self.splice(range.clone(), count, vm)?;
+            }
+            BufferMut::from(self).write(range.start..range.start + count, source, 0, vm);
+            Ok(())
+        })
+    }
+
+    #[hot]
+    pub fn push(self, byte: u8, vm: &mut Vm) -> Result<()> {
+        self.set_length(self.view(vm).length.get() + 1, vm)?;
+        if let Some(last) = self.bytes_mut(vm).last_mut() {
+            *last = byte;
+        }
+        Ok(())
+    }
+}
