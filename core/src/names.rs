@@ -28,5 +28,6 @@ anthill_macros::rom_names! {
     __set__ __set_name__ __setattr__ __setitem__ __slots__ __static_attributes__ __str__ __sub__ __subclasscheck__
     __truediv__
     __xor__
+    sort
     close keys send throw
 }

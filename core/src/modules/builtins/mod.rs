@@ -1,5 +1,63 @@
-//! `builtins`
+//! `builtins`. Functions that belong with another part of the core are declared there, and listed here.
 
+mod aggregate;
+mod iteration;
+mod iterators;
+mod namespace;
+mod objects;
+mod scalars;
+
+pub use iteration::{CALLABLE_ITERATOR, async_iterator};
+pub use iterators::{ENUMERATE, FILTER, MAP, REVERSED, ZIP};
+pub use namespace::{collect_variables, current_locals};
+
+use crate::heap::Static;
 use crate::prelude::*;
+use crate::types::{self, singletons};
 
-pub static BUILTINS: NativeModule = NativeModule::new("builtins").types(&[ALL_EXCEPTION_CLASSES]);
+pub static BUILTINS: NativeModule = NativeModule::new("builtins")
+    .functions(&[
+        &aggregate::BUILTINS_FUNCTIONS,
+        &iteration::BUILTINS_FUNCTIONS,
+        &namespace::BUILTINS_FUNCTIONS,
+        &objects::BUILTINS_FUNCTIONS,
+        &scalars::BUILTINS_FUNCTIONS,
+    ])
+    .types(&[TYPES, ALL_EXCEPTION_CLASSES])
+    .constants(&[
+        ("None", Constant::Value(Static::NONE)),
+        ("False", Constant::Value(Static::FALSE)),
+        ("True", Constant::Value(Static::TRUE)),
+        ("Ellipsis", Constant::Value(singletons::ELLIPSIS)),
+        ("NotImplemented", Constant::Value(singletons::NOT_IMPLEMENTED)),
+        ("__debug__", Constant::Value(Static::TRUE)),
+        ("EnvironmentError", Constant::class(&native::OSError)),
+        ("IOError", Constant::class(&native::OSError)),
+    ]);
+
+static TYPES: &[&NativeType] = &[
+    &types::bool::BOOL,
+    &types::bytearray::BYTEARRAY,
+    &types::bytes::BYTES,
+    &types::dict::DICT,
+    &types::float::FLOAT,
+    &types::int::INT,
+    &types::list::LIST,
+    &types::object::OBJECT,
+    &types::property::CLASS_METHOD,
+    &types::property::PROPERTY,
+    &types::property::STATIC_METHOD,
+    &types::range::RANGE,
+    &types::set::FROZENSET,
+    &types::set::SET,
+    &types::slice::SLICE,
+    &types::str::STR,
+    &types::super_object::SUPER,
+    &types::tuple::TUPLE,
+    &types::type_object::TYPE,
+    &ENUMERATE,
+    &FILTER,
+    &MAP,
+    &REVERSED,
+    &ZIP,
+];

@@ -1,0 +1,95 @@
+//! The built-in functions that show a namespace.
+
+use super::BUILTINS;
+use crate::prelude::*;
+use crate::types::cell::Cell;
+use crate::types::code::Code;
+use crate::types::function::Function;
+
+struct Namespaces;
+
+#[functions(BUILTINS)]
+impl Namespaces {
+    fn globals<'s>(vm: &mut Vm<'s>) -> Result<Handle<'s, Dict>> {
+        current_globals(vm)
+    }
+
+    fn locals<'s>(vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        current_locals(0, vm)
+    }
+
+    fn vars<'s>(object: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let Some(object) = object else { return current_locals(0, vm) };
+        match object.find_attribute(names::__dict__, vm)? {
+            Some(attributes) => Ok(attributes),
+            None => raise!(vm, TypeError, "vars() argument must have __dict__ attribute"),
+        }
+    }
+
+    fn dir<'s>(object: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s, List>> {
+        let found = match object {
+            Some(object) => object.call_special(names::__dir__, &[], vm)?,
+            None => Some(current_locals(0, vm)?.call_method(names::keys, &[], vm)?),
+        };
+        let Some(found) = found else { return raise!(vm, TypeError, "object does not provide __dir__") };
+        let list = found.to_list(vm)?;
+        list.call_method(names::sort, &[], vm).map(|_| list)
+    }
+}
+
+pub(super) fn current_globals<'s>(vm: &mut Vm<'s>) -> Result<Handle<'s, Dict>> {
+    match vm.current_frame() {
+        Some(frame) => Ok(vm.root(frame.globals())),
+        None => raise!(vm, SystemError, "frame does not exist"),
+    }
+}
+
+/// What `locals()` gives in the frame that is `depth` calls out from the running one.
+pub fn current_locals<'s>(depth: usize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    let Some(frame) = vm.frames().nth(depth) else { return raise!(vm, SystemError, "frame does not exist") };
+    if let Some(namespace) = frame.namespace() {
+        return Ok(vm.root(namespace));
+    }
+    let (function, code, offset) = (vm.root(frame.function().value()), vm.root(frame.code().value()), frame.offset());
+    collect_variables(function, code, offset, &|vm| vm.frames().nth(depth).map_or(&[], |frame| frame.registers()), vm)
+}
+
+/// A new dict of the variables that are bound at `offset` in a call of `function`.
+pub fn collect_variables<'s>(
+    function: Handle<Function>,
+    code: Handle<Code>,
+    offset: u32,
+    registers: &dyn for<'v> Fn(&'v Vm) -> &'v [Field],
+    vm: &mut Vm<'s>,
+) -> Result<Handle<'s>> {
+    fn content(cell: Value<'_>) -> Option<Value<'_>> {
+        cell.view_as::<Cell>()?.content.find()
+    }
+    let variables = vm.new_dict()?;
+    let record = code.view(vm).record();
+    let (own, captured) = (record.variables().count(), record.captures().count());
+    for number in 0..own + captured {
+        vm.scope(|vm| {
+            let value = match code.view(vm).record().variables().nth(number) {
+                Some(variable) if !variable.range.contains(&offset) => None,
+                Some(variable) => {
+                    let held = registers(vm).get(variable.register as usize).and_then(Field::find);
+                    held.and_then(|held| if variable.is_cell && held.is::<Cell>() { content(held) } else { Some(held) })
+                }
+                None => {
+                    function.view(vm).closure.view().and_then(|cells| content(cells.items().get(number - own)?.get()))
+                }
+            };
+            let Some(value) = value.map(|value| vm.root(value)) else { return Ok(()) };
+            let name = code.text(
+                &|record| match record.variables().nth(number) {
+                    Some(variable) => variable.name,
+                    None => record.captures().nth(number - own).map_or(&[], |capture| capture.name),
+                },
+                vm,
+            )?;
+            variables.insert(name.any(), value, vm)
+        })?;
+    }
+    Ok(variables.any())
+}

@@ -1,0 +1,79 @@
+//! The built-in functions that apply to any object.
+
+use super::BUILTINS;
+use crate::prelude::*;
+use crate::types::bytearray::exact_byte_items;
+
+struct Objects;
+
+#[functions(BUILTINS)]
+impl Objects {
+    #[hot]
+    fn len(object: Handle, vm: &mut Vm) -> Result<usize> {
+        quick_length(object.get(vm)).map_or_else(|| object.len(vm), Ok)
+    }
+
+    fn repr<'s>(object: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+        object.repr(vm)
+    }
+
+    fn ascii<'s>(object: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+        object.ascii(vm)
+    }
+
+    fn format<'s>(
+        object: Handle,
+        #[default(names::EMPTY)] spec: Handle<Str>,
+        vm: &mut Vm<'s>,
+    ) -> Result<Handle<'s, Str>> {
+        object.format(spec, vm)
+    }
+
+    fn hash(object: Handle, vm: &mut Vm) -> Result<isize> {
+        object.hash(vm)
+    }
+
+    fn id<'s>(object: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let identity = vm.identity(object)?;
+        vm.new_int(identity as i64)
+    }
+
+    fn callable(object: Handle, vm: &mut Vm) -> bool {
+        object.is_callable(vm)
+    }
+
+    fn getattr<'s>(object: Handle, name: Handle, default: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let name = attribute_name(name, vm)?;
+        match default {
+            Some(default) => Ok(object.find_attribute(name, vm)?.unwrap_or_else(|| vm.root(default.get(vm)))),
+            None => object.get_attribute(name, vm),
+        }
+    }
+
+    fn hasattr(object: Handle, name: Handle, vm: &mut Vm) -> Result<bool> {
+        Ok(object.find_attribute(attribute_name(name, vm)?, vm)?.is_some())
+    }
+
+    fn setattr(object: Handle, name: Handle, value: Handle, vm: &mut Vm) -> Result<()> {
+        object.assign_attribute(attribute_name(name, vm)?, Some(value), vm)
+    }
+
+    fn delattr(object: Handle, name: Handle, vm: &mut Vm) -> Result<()> {
+        object.assign_attribute(attribute_name(name, vm)?, None, vm)
+    }
+}
+
+#[inline(always)]
+fn quick_length(object: Value) -> Option<usize> {
+    if let Some(items) = object.exact_sequence_items() {
+        return Some(items.len());
+    }
+    if let Some(text) = object.view_exact::<Str>() {
+        return text.is_ascii().then(|| text.bytes().len());
+    }
+    exact_byte_items(object).map(<[u8]>::len).or_else(|| object.view_exact::<Dict>().map(Dict::len))
+}
+
+fn attribute_name<'h>(name: Handle<'h>, vm: &mut Vm) -> Result<Handle<'h, Str>> {
+    name.cast().map_or_else(|| raise!(vm, TypeError, "attribute name must be string, not '{t}'", name), Ok)
+}
