@@ -152,10 +152,26 @@ impl Generator<'_> {
         first
     }
 
+    /// The first register and the count, if the targets are locals whose registers follow each other.
+    fn consecutive_locals(&mut self, targets: Id) -> Option<(Register, u32)> {
+        let (first, mut count) = (self.local_target(self.first(targets))?, 1);
+        for_siblings!(target from self.second(targets), in self, {
+            if self.local_target(target)? != first.plus(count) {
+                return None;
+            }
+            count += 1;
+        });
+        Some((first, count))
+    }
+
     #[inline(never)]
     fn unpack(&mut self, targets: Id, value: Register) {
         if self.parser.is_too_deep() {
             return;
+        }
+        if let Some((first, count)) = self.consecutive_locals(targets) {
+            self.emit(Op::Unpack, first, value, count);
+            return (0..count).for_each(|index| self.mark_assigned(first.plus(index)));
         }
         let mut register = self.push_unpacked(targets, value, "multiple starred expressions in assignment");
         for_siblings!(target from self.first(targets), in self, {

@@ -87,8 +87,7 @@ impl Generator<'_> {
 
     fn push_finished_body(&mut self, id: Id) -> Register {
         self.leave(Op::ReturnNone, Register::FIRST);
-        self.line = self.node(id).line;
-        self.copies_locals = true;
+        self.start_statement(id);
         self.push_finished_function()
     }
 

@@ -133,7 +133,7 @@ impl Generator<'_> {
         } else if value.exists() && function.flags.contains(CodeFlags::ASYNC_GENERATOR) {
             self.parser.fail(id, "'return' with value in async generator");
         }
-        let mut register = if !value.exists() || self.constant(value) == Some(Word::NONE) {
+        let mut register = if self.constant(value) == Some(Word::NONE) {
             None
         } else if leaves_blocks {
             Some(self.push(value))

@@ -110,7 +110,6 @@ impl Generator<'_> {
         let node = self.node(id);
         let (first, last, detail) = (node.first, node.last, node.detail);
         match node.kind {
-            Kind::Absent => self.load_constant(to, Word::NONE),
             Kind::Unary | Kind::Not => {
                 let operand = self.operand(first);
                 self.emit2(Op::Negate.plus(detail.into()), to, operand);

@@ -14,12 +14,13 @@ const MAX_DEPTH: u32 = 6;
 const LONGEST_JOINED: usize = 256;
 
 impl Generator<'_> {
-    /// The value of an expression, if it is known now.
+    /// The value of an expression, if it is known now. One that is left out stands for `None`.
     #[inline(never)]
     pub(super) fn constant(&mut self, id: Id) -> Option<Word> {
         let node = self.parser.tree.read(id);
         match node.kind {
             Kind::Constant => Some(node.word),
+            Kind::Absent => Some(Word::NONE),
             Kind::Name if self.declared_constants.len() == 0 && node.word != known::DEBUG => None,
             Kind::Name | Kind::Binary | Kind::Unary | Kind::Tuple if !node.has(flag::VARIES) => self.fold(id, 0),
             _ => None,
@@ -138,6 +139,7 @@ impl Generator<'_> {
             && self.node(callee).word == known::CONST
             && self.kind(callee) == Kind::Name
             && self.kind(target) == Kind::Name
+            && argument.exists()
             && !self.next(argument).exists()
             && self.function().has_namespace();
         let value = if is_declaration { self.constant(argument)? } else { return None };

@@ -37,7 +37,7 @@ impl Generator<'_> {
     }
 
     #[inline(always)]
-    fn start_statement(&mut self, id: Id) {
+    pub(super) fn start_statement(&mut self, id: Id) {
         let node = self.parser.tree.read(id);
         (self.line, self.copies_locals) = (node.line, node.has(flag::HAS_WALRUS));
     }
