@@ -7,7 +7,10 @@
 extern crate self as anthill_core;
 
 pub mod error;
+mod files;
 pub mod heap;
+pub mod import;
+mod interpreter;
 pub mod modules;
 pub mod names;
 mod notes;
@@ -15,7 +18,11 @@ pub mod object;
 pub mod platform;
 pub mod prelude;
 pub mod repl;
+pub mod report;
 mod start;
 pub mod text;
 pub mod types;
 pub mod vm;
+
+pub use heap::Settings;
+pub use interpreter::{Interpreter, Stop, serve};

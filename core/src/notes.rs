@@ -1,4 +1,16 @@
 //! Plain data that parts of the core keep for each interpreter. Values belong in `Root` instead.
 
 #[derive(Default)]
-pub(crate) struct Notes {}
+pub(crate) struct Notes {
+    pub console: crate::platform::Console,
+    /// The embedder's modules.
+    pub modules: &'static [&'static crate::object::NativeModule],
+    /// Whether the REPL is in raw mode.
+    pub is_raw: bool,
+    /// Whether something entered at the REPL has shown that it is MicroPython.
+    pub prompt_is_micropython: bool,
+    /// Whether the last byte that `sys.stdin` read was a CR.
+    pub read_return: bool,
+    pub gc_is_disabled: bool,
+    pub gc_threshold: Option<isize>,
+}

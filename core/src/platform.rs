@@ -16,7 +16,7 @@ impl Errno {
     pub const ENODEV: Errno = Errno(19);
     pub const EISDIR: Errno = Errno(21);
     pub const EINVAL: Errno = Errno(22);
-    pub const EPIPE: Errno = Errno(32);
+    pub const ENAMETOOLONG: Errno = Errno(36);
 }
 
 /// Where console output goes.
@@ -27,9 +27,10 @@ pub enum Stream {
 }
 
 /// What is at the other end of the console.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Console {
     /// Files or pipes: nothing is echoed or edited.
+    #[default]
     Plain,
     /// A PC's terminal, which edits lines by itself except at the REPL's prompt.
     Terminal,
@@ -78,6 +79,10 @@ impl Metadata {
     pub fn is_directory(&self) -> bool {
         self.mode & 0o170000 == Self::DIRECTORY
     }
+
+    pub fn is_regular_file(&self) -> bool {
+        self.mode & 0o170000 == Self::REGULAR_FILE
+    }
 }
 
 /// The console, clock, files and entropy of one machine. By default it has no files.
@@ -101,6 +106,11 @@ pub trait Platform {
 
     fn console(&self) -> Console {
         Console::Serial
+    }
+
+    /// Whether standard input (0), output (1) or error (2) is a terminal.
+    fn is_terminal(&self, _number: usize) -> bool {
+        self.console() != Console::Plain
     }
 
     /// The console's width, if it is known.
@@ -138,6 +148,19 @@ pub trait Platform {
         self.monotonic()
     }
 
+    /// How long the processor has worked for this program.
+    fn processor_time(&mut self) -> Duration {
+        self.monotonic()
+    }
+
+    /// How many seconds local time is ahead of UTC at this time since 1970, and whether it is summer time.
+    fn time_zone(&mut self, _seconds: i64) -> (i32, bool) {
+        (0, false)
+    }
+
+    /// Called between two interpreters of `serve`, to release whatever the first one held.
+    fn soft_reset(&mut self) {}
+
     /// Waits for `duration`, or less if the interrupt flag is raised.
     fn sleep(&mut self, duration: Duration);
 
@@ -145,7 +168,7 @@ pub trait Platform {
     fn entropy(&mut self) -> u64;
 
     /// The environment's variable number `index`, as name and value.
-    fn environment_variable(&mut self, _index: usize) -> Option<(&str, &str)> {
+    fn environment_variable(&mut self, _index: usize) -> Option<(&'static str, &'static str)> {
         None
     }
 
@@ -156,6 +179,12 @@ pub trait Platform {
     /// Returns how many bytes were read, or 0 at the end of the file.
     fn read_file(&mut self, _file: File, _buffer: &mut [u8]) -> Result<usize, Errno> {
         Err(Errno::EBADF)
+    }
+
+    /// The same, but it stops after a line feed.
+    fn read_line(&mut self, file: File, buffer: &mut [u8]) -> Result<usize, Errno> {
+        let count = buffer.len().min(1);
+        self.read_file(file, &mut buffer[..count])
     }
 
     /// Writes all of `bytes`. They may wait in a buffer until `flush_file` or `close`.
@@ -185,6 +214,11 @@ pub trait Platform {
         Err(Errno::ENOENT)
     }
 
+    /// Where a symbolic link points.
+    fn read_link(&mut self, _path: &str) -> Result<&str, Errno> {
+        Err(Errno::EINVAL)
+    }
+
     fn open_directory(&mut self, _path: &str) -> Result<File, Errno> {
         Err(Errno::ENOENT)
     }
@@ -194,7 +228,7 @@ pub trait Platform {
         Err(Errno::EBADF)
     }
 
-    fn make_directory(&mut self, _path: &str) -> Result<(), Errno> {
+    fn make_directory(&mut self, _path: &str, _permissions: u32) -> Result<(), Errno> {
         Err(Errno::ENODEV)
     }
 

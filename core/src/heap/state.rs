@@ -33,6 +33,9 @@ pub enum Root {
     Builtins,
     /// The dict that is `sys.modules`.
     Modules,
+    /// The `sys` and `__main__` modules.
+    Sys,
+    Main,
     /// The containers whose `repr` is being made, in a list.
     InRepr,
     Count,

@@ -2,6 +2,7 @@
 
 mod args;
 pub mod attribute;
+mod by_name;
 pub(crate) mod cache;
 pub mod class;
 mod convert;

@@ -35,42 +35,59 @@ pub struct Editor {
 impl Editor {
     /// Prompts for a line, which begins with `indent` spaces unless it brings its own.
     pub fn read_line(&mut self, continued: bool, indent: usize, session: &mut dyn Session) -> Line {
-        let prompt_width = session.write_prompt(continued);
-        if session.console() == Console::Plain {
-            return self.read_unedited(session);
-        }
-        let start = session.text().len();
-        let screen = Screen::after_prompt(prompt_width, session);
-        let mut line = Draft { session, screen, continued, start, cursor: start, recalled: 0, overflowed: false };
-        (0..indent).for_each(|_| line.insert(b" "));
-        let mut is_untouched = true;
-        loop {
-            let Some(key) = self.keyboard.read_key(line.session) else { return Line::Closed };
-            if core::mem::take(&mut is_untouched) && matches!(key, Key::Character { bytes: [b' ', ..], .. }) {
-                line.erase_to(start);
-            }
-            if let Some(end) = line.ending(key) {
-                line.move_to(line.text().len());
-                if end == Line::Entered {
-                    self.history.add(&line.text()[start..]);
-                    line.session.write(b"\r\n");
-                }
-                return end;
-            }
-            line.edit(key, &self.history);
-        }
+        read_line(&mut self.keyboard, Some(&mut self.history), continued, indent, session)
     }
+}
 
-    fn read_unedited(&mut self, session: &mut dyn Session) -> Line {
-        let mut end = Line::Closed;
-        loop {
-            match self.keyboard.read_byte(session) {
-                None => return end,
-                Some(CTRL_C) => return Line::Cancelled,
-                Some(b'\n') => return if end == Line::TooLong { end } else { Line::Entered },
-                Some(_) if end == Line::TooLong => {}
-                Some(byte) => end = session.append(&[byte]).map_or(Line::TooLong, |()| Line::Entered),
+/// Prompts for a line that is no source, and so has no history.
+pub fn read_answer(session: &mut dyn Session) -> Line {
+    read_line(&mut Keyboard::default(), None, false, 0, session)
+}
+
+fn read_line(
+    keyboard: &mut Keyboard,
+    history: Option<&mut History>,
+    continued: bool,
+    indent: usize,
+    session: &mut dyn Session,
+) -> Line {
+    let prompt_width = session.write_prompt(continued);
+    if session.console() == Console::Plain {
+        return read_unedited(keyboard, session);
+    }
+    let start = session.text().len();
+    let screen = Screen::after_prompt(prompt_width, session);
+    let mut line = Draft { session, screen, continued, start, cursor: start, recalled: 0, overflowed: false };
+    (0..indent).for_each(|_| line.insert(b" "));
+    let mut is_untouched = true;
+    loop {
+        let Some(key) = keyboard.read_key(line.session) else { return Line::Closed };
+        if core::mem::take(&mut is_untouched) && matches!(key, Key::Character { bytes: [b' ', ..], .. }) {
+            line.erase_to(start);
+        }
+        if let Some(end) = line.ending(key) {
+            line.move_to(line.text().len());
+            if end == Line::Entered {
+                if let Some(history) = history {
+                    history.add(&line.text()[start..]);
+                }
+                line.session.write(b"\r\n");
             }
+            return end;
+        }
+        line.edit(key, history.as_deref());
+    }
+}
+
+fn read_unedited(keyboard: &mut Keyboard, session: &mut dyn Session) -> Line {
+    let mut end = Line::Closed;
+    loop {
+        match keyboard.read_byte(session) {
+            None => return end,
+            Some(CTRL_C) => return Line::Cancelled,
+            Some(b'\n') => return if end == Line::TooLong { end } else { Line::Entered },
+            Some(_) if end == Line::TooLong => {}
+            Some(byte) => end = session.append(&[byte]).map_or(Line::TooLong, |()| Line::Entered),
         }
     }
 }
@@ -104,7 +121,7 @@ impl Draft<'_> {
         }
     }
 
-    fn edit(&mut self, key: Key, history: &History) {
+    fn edit(&mut self, key: Key, history: Option<&History>) {
         let end = self.text().len();
         match key {
             Key::Character { bytes, length } => self.insert(&bytes[..length.into()]),
@@ -204,8 +221,8 @@ impl Draft<'_> {
         }
     }
 
-    fn recall(&mut self, steps_back: usize, history: &History) {
-        let line = steps_back.checked_sub(1).and_then(|age| history.line(age));
+    fn recall(&mut self, steps_back: usize, history: Option<&History>) {
+        let line = steps_back.checked_sub(1).and_then(|age| history?.line(age));
         if line.is_none() && steps_back > 0 {
             return;
         }

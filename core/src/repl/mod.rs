@@ -21,8 +21,10 @@ use core::ops::Range;
 
 use crate::platform::Console;
 
-pub use editor::{Editor, Line};
+use editor::Editor;
+pub use editor::{Line, read_answer};
 pub use protocol::{Entry, Repl};
+pub use screen::width;
 
 /// The heap has no room for more input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -22,6 +22,8 @@ pub static BUILTINS: NativeModule = NativeModule::new("builtins")
         &namespace::BUILTINS_FUNCTIONS,
         &objects::BUILTINS_FUNCTIONS,
         &scalars::BUILTINS_FUNCTIONS,
+        &crate::import::BUILTINS_FUNCTIONS,
+        &super::sys::printing::BUILTINS_FUNCTIONS,
     ])
     .types(&[TYPES, ALL_EXCEPTION_CLASSES])
     .constants(&[

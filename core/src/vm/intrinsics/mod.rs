@@ -8,7 +8,7 @@ use crate::prelude::*;
 pub static INTRINSICS: NativeModule = NativeModule::new("builtins");
 
 /// Each function is named as its `Intrinsic` is.
-static TABLES: &[&[Native]] = &[&INTRINSICS_FUNCTIONS];
+static TABLES: &[&[Native]] = &[&crate::import::statements::INTRINSICS_FUNCTIONS, &INTRINSICS_FUNCTIONS];
 
 pub(super) fn find(number: usize) -> Option<&'static Native> {
     Native::search(TABLES, Intrinsic::NAMES.as_bytes().split(|&byte| byte == b' ').nth(number)?)

@@ -1,0 +1,162 @@
+//! Finds one module, on the search path or built in, and runs it.
+
+use super::library::BuiltIn;
+use crate::platform::Console;
+use crate::prelude::*;
+use crate::text::tail;
+use crate::types::code::Code;
+use crate::types::module::Module;
+
+/// No file replaces these anywhere.
+const FIXED: &str = "builtins gc micropython sys";
+/// Nor, as in CPython, do files on a PC replace these or a native module.
+const FIXED_ON_PC: &str = "abc io os";
+/// These also go by their name with a `u` before it, which no file replaces.
+const WITH_ALIAS: &str = "array asyncio binascii collections errno hashlib heapq io json machine os platform random re select socket struct time";
+
+#[derive(Clone, Copy)]
+pub enum Found<'s> {
+    BuiltIn(BuiltIn),
+    /// The folder is there if the module is a package.
+    File {
+        file: Handle<'s, Str>,
+        folder: Option<Handle<'s, Str>>,
+    },
+    /// The folders of a namespace package.
+    Folders(Handle<'s, List>),
+}
+
+fn is_among(name: &[u8], words: &str) -> bool {
+    words.as_bytes().split(|&byte| byte == b' ').any(|word| word == name)
+}
+
+/// The built-in module that `name` is an alias of.
+pub fn alias_target(name: &[u8], vm: &Vm) -> Option<BuiltIn> {
+    BuiltIn::named(name.strip_prefix(b"u").filter(|plain| is_among(plain, WITH_ALIAS) || *plain == b"sys")?, vm)
+}
+
+/// Where the last part of a dotted name starts.
+pub fn last_part(name: &[u8]) -> usize {
+    name.iter().rposition(|&byte| byte == b'.').map_or(0, |dot| dot + 1)
+}
+
+/// `search_path` is the parent's `__path__`, or `None` for `sys.path`.
+pub fn find<'s>(name: Handle<Str>, search_path: Option<Handle>, vm: &mut Vm<'s>) -> Result<Option<Found<'s>>> {
+    let text = name.bytes(vm);
+    let built_in = BuiltIn::named(text, vm);
+    let is_on_pc = vm.notes.console != Console::Serial;
+    let is_fixed = |module| {
+        is_among(text, FIXED)
+            || text.starts_with(b"_")
+            || is_on_pc && (matches!(module, BuiltIn::Native(_)) || is_among(text, FIXED_ON_PC))
+    };
+    if let Some(module) = built_in.filter(|&module| is_fixed(module)) {
+        return Ok(Some(Found::BuiltIn(module)));
+    }
+
+    let own_name = vm.substring(name, last_part(name.bytes(vm))..name.bytes(vm).len())?;
+    let search_path = match search_path {
+        Some(search_path) => search_path,
+        None => vm.sys_attribute("path")?,
+    };
+    let (entries, folders) = (search_path.iter(vm)?, vm.new_list(&[])?);
+    let (file, folder) = (vm.local(Value::NONE), vm.local(Value::NONE));
+    let is_plain_name = !own_name.bytes(vm).is_empty() && !own_name.bytes(vm).contains(&b'/');
+    let mut look_in = |entry: Handle, vm: &mut Vm| {
+        let Some(entry) = entry.cast::<Str>() else { return Ok(false) };
+        let stem = message!(vm, "{}{}", folder_prefix(entry, vm)?, own_name)?;
+        let is_folder = vm.metadata(stem).is_some_and(|found| found.is_directory());
+        for (template, is_package) in [("{}/__init__.py", true), ("{}.py", false)] {
+            let path = message!(vm, template, stem)?;
+            if (is_folder || !is_package) && vm.metadata(path).is_some_and(|found| found.is_regular_file()) {
+                file.set(path);
+                folder.set(if is_package { stem.any() } else { Handle::NONE });
+                return Ok(true);
+            }
+        }
+        if is_folder { folders.push(stem, vm).map(|()| false) } else { Ok(false) }
+    };
+    if is_plain_name {
+        entries.any_item(&mut look_in, vm)?;
+    }
+    Ok(match (file.handle(vm).cast(), built_in) {
+        (Some(file), _) => Some(Found::File { file, folder: folder.handle(vm).cast() }),
+        (None, Some(module)) => Some(Found::BuiltIn(module)),
+        (None, None) => (!folders.view(vm).is_empty()).then_some(Found::Folders(folders)),
+    })
+}
+
+/// An entry of the search path, ending in a slash. The empty one is the current directory.
+fn folder_prefix<'s>(entry: Handle<Str>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+    let prefix = Builder::new(vm)?;
+    let entry = if entry.bytes(vm).is_empty() {
+        vm.current_directory().or_else(|_| vm.catch(OSError).and_then(|()| vm.new_str(".")))?
+    } else {
+        vm.root(entry.get(vm))
+    };
+    prefix.push_text(entry, vm)?;
+    if tail(prefix.bytes(vm), prefix.len().saturating_sub(1)) != b"/" {
+        prefix.push(b"/", vm)?;
+    }
+    prefix.finish_str(vm)
+}
+
+impl Found<'_> {
+    /// The value of `__path__`, if this is a package.
+    pub fn search_path<'s>(self, vm: &mut Vm<'s>) -> Result<Option<Handle<'s, List>>> {
+        Ok(match self {
+            Found::File { folder: Some(folder), .. } => Some(vm.new_list(&[folder.any()])?),
+            Found::Folders(folders) => Some(vm.root(folders.get(vm))),
+            Found::BuiltIn(BuiltIn::Python(frozen)) if frozen.is_package => Some(vm.new_list(&[])?),
+            _ => None,
+        })
+    }
+
+    pub fn code<'s>(self, vm: &mut Vm<'s>) -> Result<Option<Handle<'s, Code>>> {
+        match self {
+            Found::File { file, .. } => vm.compile_file(file).map(Some),
+            Found::BuiltIn(BuiltIn::Python(frozen)) => {
+                Code::from_image(frozen.image.handle(), message!(vm, "<frozen {}>", frozen.name)?, vm).map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// Gives `module` the attributes that say where it came from, and that its imports need.
+    pub fn describe(self, module: Handle<Module>, name: Handle<Str>, vm: &mut Vm) -> Result<()> {
+        let mut package = vm.substring(name, 0..last_part(name.bytes(vm)).saturating_sub(1))?.any();
+        if let Some(search_path) = self.search_path(vm)? {
+            module.set_attribute(names::__path__, search_path.any(), vm)?;
+            package = vm.root(name.get(vm)).any();
+        }
+        module.set_attribute(names::__package__, package, vm)?;
+        if let Found::File { file, .. } = self {
+            module.set_attribute(names::__file__, file.any(), vm)?;
+        }
+        module.set_attribute(names::__builtins__, vm.root(vm[Root::Builtins].get()), vm)
+    }
+
+    /// Makes the module, enters it in `sys.modules` under `name`, and runs it.
+    pub fn load(self, name: Handle<Str>, vm: &mut Vm) -> Result<()> {
+        let modules = vm.modules();
+        if let Found::BuiltIn(BuiltIn::Native(native)) = self {
+            return modules.set_item(name.any(), native.instantiate(vm)?.any(), vm);
+        }
+        let (code, module) = (self.code(vm)?, Module::create(name, vm)?);
+        self.describe(module, name, vm)?;
+        modules.set_item(name.any(), module.any(), vm)?;
+        if code.is_some_and(|code| run_in(module, code, vm).is_err()) {
+            let failure = vm.take_exception();
+            let _may_be_gone = modules.delete_item(name.any(), vm);
+            return Err(vm.reraise(failure));
+        }
+        Ok(())
+    }
+}
+
+pub fn run_in(module: Handle<Module>, code: Handle<Code>, vm: &mut Vm) -> Result<()> {
+    match module.attribute_dict(vm)? {
+        Some(globals) => code.run(globals, globals.any(), vm).map(drop),
+        None => Ok(()),
+    }
+}

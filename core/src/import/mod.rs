@@ -1,0 +1,203 @@
+//! `import`: from a dotted name to a module in `sys.modules`.
+
+mod find;
+pub(crate) mod library;
+mod source;
+pub(crate) mod statements;
+
+pub(crate) use find::run_in;
+use find::{Found, alias_target, find, last_part};
+pub use source::Origin;
+
+use crate::modules::builtins::BUILTINS;
+use crate::prelude::*;
+use crate::types::module::Module;
+
+impl<'s> Vm<'s> {
+    /// `sys.modules`
+    pub fn modules(&self) -> Handle<'s> {
+        self.root(self[Root::Modules].get())
+    }
+
+    /// The module with this absolute name. Its packages are imported first.
+    pub fn import(&mut self, name: Handle<Str>) -> Result<Handle<'s>> {
+        self.escape(|vm| match import_if_found(name, vm)? {
+            Some(module) => Ok(module),
+            None => raise_import_error(ModuleNotFoundError, "No module named {r}", &[name.into()], name.any(), vm),
+        })
+    }
+
+    /// `from module import name`, for Rust code that leaves a job to Python.
+    pub fn import_member(&mut self, module: &str, name: &str) -> Result<Handle<'s>> {
+        self.escape(|vm| {
+            let (module, name) = (vm.intern_text(module.as_bytes())?, vm.intern_text(name.as_bytes())?);
+            vm.import(module)?.get_attribute(name, vm)
+        })
+    }
+
+    /// Runs a module, or a package's `__main__`, in `main`. `sys.argv[0]` becomes its file.
+    pub(crate) fn run_as_main(&mut self, name: Handle<Str>, main: Handle<Module>) -> Result<()> {
+        let (_, search_path) = import_parent(name, self)?;
+        let Some(found) = find(name, search_path, self)? else {
+            return raise_import_error(ModuleNotFoundError, "No module named {r}", &[name.into()], name.any(), self);
+        };
+        if found.search_path(self)?.is_some() && !name.bytes(self).ends_with(b".__main__") {
+            let inner = message!(self, "{}.__main__", name)?;
+            return self.run_as_main(inner, main);
+        }
+        let Some(code) = found.code(self)? else {
+            return raise!(self, ImportError, "No code object available for {}", name);
+        };
+        found.describe(main, name, self)?;
+        if let Found::File { file, .. } = found {
+            self.sys_attribute("argv")?.set_item(self.new_int(0)?, file.any(), self)?;
+        }
+        run_in(main, code, self)
+    }
+}
+
+fn raise_import_error<T>(
+    class: Handle<Type>,
+    template: &str,
+    arguments: &[crate::error::Argument],
+    name: Handle,
+    vm: &mut Vm,
+) -> Result<T> {
+    let message = vm.new_message(template, arguments)?;
+    let error = class.call(&[message.any()], vm)?;
+    error.set_attribute(vm.intern_text(b"name")?, name, vm)?;
+    vm.raise_instance(error)
+}
+
+/// The package that holds `name`, and its `__path__`. A top-level name has neither.
+fn import_parent<'s>(name: Handle<Str>, vm: &mut Vm<'s>) -> Result<(Option<Handle<'s>>, Option<Handle<'s>>)> {
+    let Some(dot) = last_part(name.bytes(vm)).checked_sub(1) else { return Ok((None, None)) };
+    let parent_name = vm.substring(name, 0..dot)?;
+    let parent = vm.import(parent_name)?;
+    let search_path = parent.find_attribute(names::__path__, vm)?;
+    if search_path.is_none() && vm.modules().find_item(name.any(), vm)?.is_none() {
+        let template = "No module named {r}; {r} is not a package";
+        return raise_import_error(ModuleNotFoundError, template, &[name.into(), parent_name.into()], name.any(), vm);
+    }
+    Ok((Some(parent), search_path))
+}
+
+fn import_if_found<'s>(name: Handle<Str>, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
+    let modules = vm.modules();
+    if let Some(module) = modules.find_item(name.any(), vm)? {
+        if module.is_none() {
+            let template = "import of {} halted; None in sys.modules";
+            return raise_import_error(ModuleNotFoundError, template, &[name.into()], name.any(), vm);
+        }
+        return Ok(Some(module));
+    }
+    vm.check_stack(" while importing")?;
+    let (parent, search_path) = import_parent(name, vm)?;
+    // Importing the package may have imported this too.
+    if let Some(module) = modules.find_item(name.any(), vm)? {
+        return Ok(Some(module));
+    }
+    if let Some(target) = alias_target(name.bytes(vm), vm) {
+        let plain = vm.intern_text(target.name().as_bytes())?;
+        if matches!(find(plain, None, vm)?, Some(Found::BuiltIn(_))) {
+            modules.set_item(name.any(), vm.import(plain)?, vm)?;
+        } else {
+            Found::BuiltIn(target).load(name, vm)?;
+        }
+    } else {
+        let Some(found) = find(name, search_path, vm)? else { return Ok(None) };
+        found.load(name, vm)?;
+    }
+    // A module may put something else in its own place.
+    let module = modules.get_item(name.any(), vm)?;
+    if let Some(parent) = parent {
+        let own_name = vm.substring(name, last_part(name.bytes(vm))..name.bytes(vm).len())?;
+        parent.set_attribute(vm.intern(own_name)?, module, vm)?;
+    }
+    Ok(Some(module))
+}
+
+/// The absolute name of `name` with `level` dots before it, in the module that has `globals`.
+fn resolve<'s>(name: Handle<Str>, level: usize, globals: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+    let Some(globals) = globals.filter(|globals| globals.is::<Dict>()) else {
+        return raise!(vm, TypeError, "globals must be a dict");
+    };
+    let (package, steps_up) = match globals.find_item(names::__package__.any(), vm)?.and_then(Handle::unless_none) {
+        Some(package) => (package, level - 1),
+        None => {
+            let is_package = globals.contains(names::__path__.any(), vm)?;
+            (globals.get_item(names::__name__.any(), vm)?, level - usize::from(is_package))
+        }
+    };
+    let Some(package) = package.cast::<Str>() else { return raise!(vm, TypeError, "package must be a string") };
+    let mut base = package.bytes(vm);
+    let has_parent = !base.is_empty() && (steps_up < level || base.contains(&b'.'));
+    for _ in 0..steps_up.min(base.len()) {
+        base = &base[..last_part(base).saturating_sub(1)];
+    }
+    match base.len() {
+        0 if has_parent => raise!(vm, ImportError, "attempted relative import beyond top-level package"),
+        0 => raise!(vm, ImportError, "attempted relative import with no known parent package"),
+        length => {
+            let base = vm.substring(package, 0..length)?;
+            if name.bytes(vm).is_empty() { Ok(base) } else { message!(vm, "{}.{}", base, name) }
+        }
+    }
+}
+
+/// Imports the submodules that `from package import ...` names.
+fn import_listed(package: Handle, names: Handle, is_all: bool, vm: &mut Vm) -> Result<()> {
+    let mut import_one = |item: Handle, vm: &mut Vm| {
+        let package_name = package.get_attribute(names::__name__, vm)?;
+        let Some(item) = item.cast::<Str>() else {
+            let place = if is_all { message!(vm, "{}.__all__", package_name)? } else { vm.new_str("``from list''")? };
+            return raise!(vm, TypeError, "Item in {} must be str, not {t}", place, item);
+        };
+        if item.bytes(vm) == b"*" {
+            if let Some(all) = package.find_named("__all__", vm)?.filter(|_| !is_all) {
+                import_listed(package, all, true, vm)?;
+            }
+        } else if package.find_attribute(vm.intern(item)?, vm)?.is_none() {
+            import_if_found(message!(vm, "{}.{}", package_name, item)?, vm)?;
+        }
+        Ok(false)
+    };
+    names.any_item(&mut import_one, vm).map(drop)
+}
+
+struct Importing;
+
+#[functions(BUILTINS)]
+impl Importing {
+    fn __import__<'s>(
+        #[keyword] name: Handle,
+        #[keyword] globals: Option<Handle>,
+        #[keyword] _locals: Option<Handle>,
+        #[keyword]
+        #[default(Handle::NONE)]
+        fromlist: Handle,
+        #[keyword]
+        #[default(0)]
+        level: isize,
+        vm: &mut Vm<'s>,
+    ) -> Result<Handle<'s>> {
+        let Some(name) = name.cast::<Str>() else { return raise!(vm, TypeError, "module name must be a string") };
+        let absolute = match level {
+            ..0 => return raise!(vm, ValueError, "level must be >= 0"),
+            0 if name.bytes(vm).is_empty() => return raise!(vm, ValueError, "Empty module name"),
+            0 => vm.root(name.get(vm)),
+            _ => resolve(name, level as usize, globals, vm)?,
+        };
+        let module = vm.import(absolute)?;
+        if fromlist.is_true(vm)? {
+            if module.find_attribute(names::__path__, vm)?.is_some() {
+                import_listed(module, fromlist, false, vm)?;
+            }
+            return Ok(module);
+        }
+        // `import a.b` binds `a`.
+        let Some(dot) = name.bytes(vm).iter().position(|&byte| byte == b'.') else { return Ok(module) };
+        let first = vm.substring(absolute, 0..absolute.bytes(vm).len() - (name.bytes(vm).len() - dot))?;
+        vm.import(first)
+    }
+}

@@ -1,0 +1,163 @@
+//! The interpreter as an embedder sees it.
+
+pub(crate) mod prompt;
+mod serve;
+
+use core::mem::MaybeUninit;
+
+use anthill_compiler::Options;
+pub use serve::serve;
+
+use crate::heap::Settings;
+use crate::import::{Origin, run_in};
+use crate::modules::sys::SYS;
+use crate::platform::Platform;
+use crate::prelude::*;
+use crate::repl::Repl;
+use crate::report::Report;
+use crate::types::exception::Exception as ExceptionObject;
+use crate::types::module::Module;
+
+/// One Python, with its modules and its `__main__`, in one block of memory.
+pub struct Interpreter<'m> {
+    vm: &'m mut Vm<'m>,
+}
+
+/// How a program ended, if it did not just reach its end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub enum Stop {
+    /// It raised `SystemExit` with this status.
+    Exit(i32),
+    /// It did not catch a `KeyboardInterrupt`.
+    Interrupted,
+    /// It did not catch some other exception.
+    Failed,
+}
+
+impl<'m> Interpreter<'m> {
+    /// `None` if `memory` is too small.
+    pub fn new(memory: &'m mut [MaybeUninit<u8>], platform: &'m mut dyn Platform, settings: Settings) -> Option<Self> {
+        let vm = Vm::start(memory, platform, settings)?;
+        let console = vm.platform().console();
+        vm.notes.console = console;
+        vm.scope(make_first_modules).ok().map(|()| Interpreter { vm })
+    }
+
+    /// Lets Python import these modules too.
+    pub fn set_modules(&mut self, modules: &'static [&'static NativeModule]) {
+        self.vm.notes.modules = modules;
+    }
+
+    /// Runs Rust code that works with Python's objects. An exception that it raises is printed.
+    pub fn with_vm<T>(&mut self, body: impl for<'s> FnOnce(&mut Vm<'s>) -> Result<T>) -> core::result::Result<T, Stop> {
+        self.vm.scope(|vm| body(vm)).map_err(|_| self.vm.scope(report_pending))
+    }
+
+    /// Appends to `sys.argv`.
+    pub fn add_argument(&mut self, argument: &str) -> core::result::Result<(), Stop> {
+        self.with_vm(|vm| append_to("argv", argument, vm))
+    }
+
+    /// Appends to `sys.path`, which starts empty. The empty string is the current directory.
+    pub fn add_search_path(&mut self, folder: &str) -> core::result::Result<(), Stop> {
+        self.with_vm(|vm| append_to("path", folder, vm))
+    }
+
+    /// Runs source in `__main__`. Tracebacks call it `name`.
+    pub fn run(&mut self, source: &[u8], name: &str) -> core::result::Result<(), Stop> {
+        self.with_vm(|vm| {
+            let name = vm.new_str(name)?;
+            run_in(main_module(vm)?, vm.compile(Origin::Memory(source), name, Options::default())?, vm)
+        })
+    }
+
+    /// Runs one of the platform's files in `__main__`.
+    pub fn run_file(&mut self, path: &str) -> core::result::Result<(), Stop> {
+        self.with_vm(|vm| {
+            let (main, path) = (main_module(vm)?, vm.new_str(path)?);
+            main.set_attribute(names::__file__, path.any(), vm)?;
+            run_in(main, vm.compile_file(path)?, vm)
+        })
+    }
+
+    /// Runs a module, or a package's `__main__`, as `python -m` does.
+    pub fn run_module(&mut self, name: &str) -> core::result::Result<(), Stop> {
+        self.with_vm(|vm| {
+            let (name, main) = (vm.new_str(name)?, main_module(vm)?);
+            vm.run_as_main(name, main)
+        })
+    }
+
+    /// Runs the REPL until Ctrl-D, the end of input or `SystemExit`, and returns the exit status.
+    pub fn repl(&mut self, with_banner: bool) -> i32 {
+        match self.with_vm(|vm| prompt::converse(&mut Repl::default(), with_banner, vm)) {
+            Ok(prompt::Farewell::Exit(status)) => status,
+            Ok(_) => 0,
+            Err(_) => 1,
+        }
+    }
+}
+
+fn make_first_modules(vm: &mut Vm) -> Result<()> {
+    let (sys, main, builtins) =
+        (SYS.instantiate(vm)?, Module::create(names::__main__, vm)?, vm.root(vm[Root::Builtins].get()));
+    vm[Root::Sys].set(sys);
+    vm[Root::Main].set(main);
+    main.set_attribute(names::__package__, Handle::NONE, vm)?;
+    main.set_attribute(names::__builtins__, builtins, vm)?;
+    for module in [sys.any(), builtins, main.any()] {
+        vm.modules().set_item(module.get_attribute(names::__name__, vm)?, module, vm)?;
+    }
+    Ok(())
+}
+
+fn main_module<'s>(vm: &mut Vm<'s>) -> Result<Handle<'s, Module>> {
+    vm.root(vm[Root::Main].get()).cast().ok_or_else(|| vm.raise_class(SystemError))
+}
+
+fn append_to(list: &str, text: &str, vm: &mut Vm) -> Result<()> {
+    match vm.sys_attribute(list)?.cast::<List>() {
+        Some(list) => list.push(vm.new_str(text)?, vm),
+        None => raise!(vm, TypeError, "sys.{} must be a list", list),
+    }
+}
+
+/// Prints the pending exception, through `sys.excepthook` if the program has set one.
+fn report_pending(vm: &mut Vm) -> Stop {
+    let exception = vm.take_exception();
+    let stop = if exception.is_instance_of(SystemExit, vm) {
+        exit_status(exception, vm).map_or(Stop::Failed, Stop::Exit)
+    } else {
+        let _nowhere_left_to_say_so = print_uncaught(exception, vm);
+        if exception.is_instance_of(KeyboardInterrupt, vm) { Stop::Interrupted } else { Stop::Failed }
+    };
+    vm.clear_pending();
+    stop
+}
+
+fn exit_status(exception: Handle<ExceptionObject>, vm: &mut Vm) -> Result<i32> {
+    let Some(code) = exception.find_named("code", vm)?.and_then(Handle::unless_none) else { return Ok(0) };
+    if code.is_instance_of(crate::types::int::INT.handle(), vm) {
+        return Ok(code.to_isize_saturating(vm)? as i32);
+    }
+    let output = vm.standard_error();
+    output.write_str(code.str(vm)?, vm)?;
+    output.write(b"\n", vm).map(|()| 1)
+}
+
+fn print_uncaught(exception: Handle<ExceptionObject>, vm: &mut Vm) -> Result<()> {
+    // Unless a program has named the hook it is the built-in one, and the heap may be too full to fetch that.
+    let hook = vm.find_interned(b"excepthook").and_then(|name| vm[Root::Sys].get().own_attribute(name, vm));
+    if let Some(hook) = hook.and_then(|hook| vm.root_field(hook)) {
+        let traceback = vm.root(exception.view(vm).traceback.get());
+        if hook.call(&[exception.class(vm).any(), exception.any(), traceback], vm).is_ok() {
+            return Ok(());
+        }
+        let (failure, output) = (vm.take_exception(), vm.standard_error());
+        output.write(b"Error in sys.excepthook:\n", vm)?;
+        Report::to(output, vm).exception(failure.any(), vm)?;
+        output.write(b"\nOriginal exception was:\n", vm)?;
+    }
+    Report::to(vm.standard_error(), vm).exception(exception.any(), vm)
+}

@@ -1,0 +1,268 @@
+//! Joins the REPL to the interpreter.
+//!
+//! A program may fill the heap and keep it full through a global. So that `del x` can still be typed,
+//! compiled and run, a small buffer for input is always kept, and some ballast is held while a
+//! program runs and dropped before the next is compiled.
+
+use core::ops::Range;
+use core::time::Duration;
+
+use anthill_compiler::image::CodeFlags;
+use anthill_compiler::{Mode, Options};
+
+use super::{Stop, main_module, report_pending};
+use crate::heap::WORD;
+use crate::import::{Origin, run_in};
+use crate::modules::sys::VERSION;
+use crate::platform::{Console, Errno, Stream};
+use crate::prelude::*;
+use crate::repl::{self, CTRL_C, Entry, Full, Line, Repl, Session};
+use crate::text::{part, utf8};
+
+const SPARE_INPUT: usize = 128;
+const BALLAST: usize = 192 * WORD;
+/// Pasted bytes follow each other sooner than this, and typed ones do not.
+const KEYSTROKE: Duration = Duration::from_millis(5);
+const KEYWORDS: &str = "False None True and assert async await break class continue def del elif else except finally \
+    for from global import lambda nonlocal not pass raise return try while with yield";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Farewell {
+    Finished,
+    Closed,
+    Exit(i32),
+}
+
+struct Prompt<'v, 's> {
+    vm: &'v mut Vm<'s>,
+    spare: Handle<'s, Bytes>,
+    storage: Local<'s, Bytes>,
+    length: usize,
+    /// The prompt of `input`, in place of `sys.ps1`.
+    question: Option<Handle<'v, Str>>,
+}
+
+impl<'v, 's> Prompt<'v, 's> {
+    fn new(question: Option<Handle<'v, Str>>, vm: &'v mut Vm<'s>) -> Result<Self> {
+        let spare = vm.allocate_with_tail::<Bytes>(SPARE_INPUT)?;
+        Ok(Prompt { spare, storage: vm.local(spare.get(vm)), length: 0, question, vm })
+    }
+
+    /// While the user types, Ctrl-C is a key like any other.
+    fn set_editing(&mut self, on: bool) {
+        let mut platform = self.vm.platform();
+        let _reported_by_the_next_write = platform.flush();
+        platform.set_interrupt_key((!on).then_some(CTRL_C));
+        if self.vm.notes.console == Console::Terminal {
+            platform.set_editing(on);
+        }
+    }
+
+    /// Without a terminal, prompts stay out of the program's output.
+    fn stream(&self) -> Stream {
+        if self.console() == Console::Plain { Stream::Error } else { Stream::Output }
+    }
+
+    fn run(&mut self, entry: Entry, ballast: Local) -> Result<()> {
+        let (storage, spare, length) = (self.storage, self.spare, core::mem::take(&mut self.length));
+        self.vm.scope(|vm| {
+            ballast.set(Value::NONE);
+            if storage.get(vm) != spare {
+                vm.shrink_tail(storage.follow(), length);
+            }
+            let mode = if entry == Entry::Interactive { Mode::Interactive } else { Mode::Module };
+            let options = Options { mode, micropython: vm.notes.prompt_is_micropython, ..Options::default() };
+            let code = match entry {
+                Entry::TooLong => raise!(vm, MemoryError, "the input does not fit in the heap"),
+                _ => vm.compile(Origin::Object(storage.follow().any(), length), names::STDIN_NAME, options),
+            };
+            storage.set(spare);
+            let code = code?;
+            vm.notes.prompt_is_micropython = code.view(vm).flags().contains(CodeFlags::MICROPYTHON);
+            code.link(vm)?;
+            if vm.try_make_room(BALLAST + BALLAST / 2, 0) {
+                ballast.set(vm.allocate_with_tail::<Bytes>(BALLAST)?);
+            }
+            run_in(main_module(vm)?, code, vm)
+        })
+    }
+
+    /// The names to complete, in a list.
+    fn candidates<'i>(source: Handle<Bytes>, owner: Range<usize>, vm: &mut Vm<'i>) -> Result<Handle<'i>> {
+        let (main, builtins) = (main_module(vm)?.any(), vm.root(vm[Root::Builtins].get()));
+        let dir = vm.import_member("builtins", "dir")?;
+        if owner.is_empty() {
+            return dir.call(&[main], vm);
+        }
+        let (object, mut start) = (vm.local(main.get(vm)), owner.start);
+        while start < owner.end {
+            let length = part(source.bytes(vm), start..owner.end).iter().take_while(|&&byte| byte != b'.').count();
+            vm.scope(|vm| {
+                let name = Builder::new(vm)?;
+                name.push_part(source, start..start + length, vm)?;
+                let name = name.finish_str(vm)?;
+                let name = vm.intern(name)?;
+                object.set(match object.handle(vm).find_attribute(name, vm)? {
+                    Some(found) => found,
+                    None if start == owner.start => builtins.get_attribute(name, vm)?,
+                    None => return Err(vm.raise_class(AttributeError)),
+                });
+                Ok(())
+            })?;
+            start += length + 1;
+        }
+        dir.call(&[object.handle(vm)], vm)
+    }
+}
+
+impl Session for Prompt<'_, '_> {
+    fn console(&self) -> Console {
+        self.vm.notes.console
+    }
+
+    fn columns(&mut self) -> Option<usize> {
+        self.vm.platform().columns()
+    }
+
+    fn read(&mut self) -> Option<u8> {
+        match self.vm.read_console() {
+            Err(Errno::EINTR) => {
+                let _shown_as_the_key = self.vm.poll();
+                self.vm.clear_pending();
+                Some(CTRL_C)
+            }
+            byte => byte.ok()?,
+        }
+    }
+
+    fn peek(&mut self) -> Option<u8> {
+        self.vm.platform().peek(KEYSTROKE)
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        let bytes = if self.console() == Console::Plain { bytes.strip_prefix(b"\r").unwrap_or(bytes) } else { bytes };
+        let _nobody_listens = self.vm.platform().write(self.stream(), bytes);
+    }
+
+    fn write_banner(&mut self) {
+        let machine = self.vm.platform().description();
+        for piece in ["Anthill ", VERSION, " (Python 3.13) on ", machine, "\r\n"] {
+            self.write(piece.as_bytes());
+        }
+    }
+
+    fn write_prompt(&mut self, continued: bool) -> usize {
+        let (stream, question) = (self.stream(), self.question);
+        let (name, default) = if continued { ("ps2", b"... ") } else { ("ps1", b">>> ") };
+        self.vm.scope(|vm| {
+            let chosen =
+                vm.sys().find_named(name, vm).and_then(|prompt| prompt.map(|prompt| prompt.str(vm)).transpose());
+            vm.clear_pending();
+            let text = question.or(chosen.unwrap_or(None)).map_or(&default[..], |prompt| prompt.bytes(vm));
+            let _nobody_listens = vm.write_text(stream, text);
+            repl::width(text.rsplit(|&byte| byte == b'\n').next().unwrap_or(text))
+        })
+    }
+
+    fn text(&self) -> &[u8] {
+        self.storage.get(self.vm).view().filled(self.length)
+    }
+
+    fn splice(&mut self, range: Range<usize>, bytes: &[u8]) -> core::result::Result<(), Full> {
+        let (storage, old) = (self.storage, self.length);
+        let new = old - range.len() + bytes.len();
+        if new > storage.follow().bytes(self.vm).len() {
+            let capacity = new + new / 4;
+            let grown = self.vm.try_make_room(capacity + 8 * WORD, 0)
+                && self.vm.scope(|vm| {
+                    let larger = vm.allocate_with_tail::<Bytes>(capacity).ok()?;
+                    let (to, [from]) = larger.bytes_mut_with([storage.follow()], vm);
+                    to[..old].copy_from_slice(&from[..old]);
+                    storage.set(larger);
+                    Some(())
+                }) == Some(());
+            if !grown {
+                return Err(Full);
+            }
+        }
+        let text = storage.follow().bytes_mut(self.vm);
+        text.copy_within(range.end..old, range.start + bytes.len());
+        text[range.start..][..bytes.len()].copy_from_slice(bytes);
+        self.length = new;
+        Ok(())
+    }
+
+    fn names(&mut self, owner: Range<usize>, visit: &mut dyn FnMut(&[u8], &[u8])) {
+        let (source, is_global) = (self.storage.follow(), owner.is_empty());
+        if self.question.is_some() {
+            return;
+        }
+        let _nothing_to_offer = self.vm.scope(|vm| {
+            let names = Prompt::candidates(source, owner, vm)?;
+            let mut offer = |name: &[u8]| visit(source.bytes(vm), name);
+            let names = names.get(vm).sequence_items().unwrap_or(&[]);
+            names.iter().filter_map(|name| name.get().view_as::<Str>()).for_each(|name| offer(name.bytes()));
+            if !is_global {
+                return Ok(());
+            }
+            KEYWORDS.as_bytes().split(|&byte| byte == b' ').for_each(&mut offer);
+            crate::modules::builtins::BUILTINS.each_name(&mut |name| {
+                offer(name);
+                Ok(())
+            })
+        });
+        self.vm.clear_pending();
+    }
+}
+
+/// Reads and runs entries until the user is done.
+pub fn converse(repl: &mut Repl, with_banner: bool, vm: &mut Vm) -> Result<Farewell> {
+    let ballast = vm.local(Value::NONE);
+    let prompt = &mut Prompt::new(None, vm)?;
+    if with_banner {
+        repl.greet(prompt);
+    }
+    loop {
+        prompt.set_editing(true);
+        let entry = repl.read(prompt);
+        prompt.vm.notes.is_raw = repl.is_raw();
+        // After Ctrl-D comes a reset, and a Ctrl-C that is waiting belongs to what follows.
+        if prompt.console() != Console::Serial || entry != Entry::Finished {
+            prompt.set_editing(false);
+        }
+        let result = match entry {
+            Entry::Finished => return Ok(Farewell::Finished),
+            Entry::Closed => return Ok(Farewell::Closed),
+            _ => prompt.run(entry, ballast),
+        };
+        repl.end_section(prompt);
+        ballast.set(Value::NONE);
+        let stop = result.map_err(|_| prompt.vm.scope(report_pending));
+        repl.end_section(prompt);
+        if let (Err(Stop::Exit(status)), false) = (stop, repl.is_raw()) {
+            return Ok(Farewell::Exit(status));
+        }
+    }
+}
+
+/// `input`, on a console that does not edit lines by itself.
+pub fn edit_line<'s>(question: Handle<Str>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+    let mut prompt = Prompt::new(Some(question), vm)?;
+    let end = loop {
+        match repl::read_answer(&mut prompt) {
+            Line::Command(_) => prompt.write(b"\r\n"),
+            end => break end,
+        }
+    };
+    let (source, length) = (prompt.storage.follow(), prompt.length);
+    match end {
+        Line::Cancelled => Err(vm.raise_class(KeyboardInterrupt)),
+        Line::TooLong => vm.out_of_memory(),
+        Line::Entered if utf8::validate(source.view(vm).filled(length)).is_ok() => {
+            let line = Builder::with_capacity(length, vm)?;
+            line.push_part(source, 0..length, vm)?;
+            line.finish_str(vm)
+        }
+        _ => raise!(vm, EOFError, "EOF when reading a line"),
+    }
+}

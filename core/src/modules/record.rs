@@ -1,0 +1,64 @@
+//! The built-in tuples whose items have names.
+
+use crate::prelude::*;
+use crate::types::tuple::TUPLE;
+
+macro_rules! records {
+    ($($record:ident $methods:ident $name:literal $fields:literal;)*) => {
+        $(pub static $record: NativeType = NativeType::new::<Tuple>(&$record, $name).base(&TUPLE).methods(&[&$methods]);)*
+        static FIELDS: &[(&NativeType, &str)] = &[$((&$record, $fields)),*];
+    };
+}
+
+records! {
+    FLOAT_INFO FLOAT_INFO_METHODS "sys.float_info" "max max_exp max_10_exp min min_exp min_10_exp dig mant_dig epsilon radix rounds";
+    IMPLEMENTATION IMPLEMENTATION_METHODS "sys.implementation" "name version _machine";
+    STRUCT_TIME STRUCT_TIME_METHODS "time.struct_time" "tm_year tm_mon tm_mday tm_hour tm_min tm_sec tm_wday tm_yday tm_isdst";
+    VERSION_INFO VERSION_INFO_METHODS "sys.version_info" "major minor micro releaselevel serial";
+}
+
+fn fields_of(class: Handle<Type>) -> impl Iterator<Item = &'static [u8]> {
+    let fields = FIELDS.iter().find(|row| row.0.handle() == class).map_or("", |row| row.1);
+    fields.as_bytes().split(|&byte| byte == b' ')
+}
+
+pub fn new_record<'s>(class: &'static NativeType, items: &[Handle], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    let record = vm.instantiate::<Tuple>(class.handle(), items.len())?;
+    record.view(vm).items().iter().zip(items).for_each(|(field, &item)| field.set(item));
+    Ok(record.any())
+}
+
+struct Record;
+
+#[methods(FLOAT_INFO, IMPLEMENTATION, STRUCT_TIME, VERSION_INFO)]
+impl Record {
+    fn __new__<'s>(class: Handle<Type>, sequence: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
+        let (items, wanted) = (sequence.to_tuple(vm)?, fields_of(class).count());
+        let given = items.view(vm).len();
+        if given != wanted {
+            return raise!(vm, TypeError, "{n}() takes a {}-sequence ({}-sequence given)", class, wanted, given);
+        }
+        let record = vm.instantiate::<Tuple>(class, given)?;
+        Field::copy(record.view(vm).items(), items.view(vm).items());
+        Ok(record)
+    }
+
+    fn __getattr__<'s>(this: Handle<Tuple>, name: Handle<Str>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let index = fields_of(this.class(vm)).position(|field| field == name.bytes(vm));
+        match index.and_then(|index| this.view(vm).items().get(index)) {
+            Some(item) => Ok(vm.root(item.get())),
+            None => Err(crate::object::attribute::no_attribute(this.any(), name, vm)),
+        }
+    }
+
+    fn __repr__<'s>(this: Handle<Tuple>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+        let text = Builder::new(vm)?;
+        text.push_message("{t}(", &[this.into()], vm)?;
+        for (index, field) in fields_of(this.class(vm)).enumerate().take(this.view(vm).len()) {
+            let item = vm.root(this.view(vm).items()[index].get());
+            text.push_message(if index == 0 { "{}={r}" } else { ", {}={r}" }, &[field.into(), item.into()], vm)?;
+        }
+        text.push(b")", vm)?;
+        text.finish_str(vm)
+    }
+}

@@ -1,0 +1,160 @@
+//! `sys`
+
+pub mod console;
+pub mod printing;
+
+use super::record::{FLOAT_INFO, IMPLEMENTATION, VERSION_INFO, new_record};
+use crate::heap::Static;
+use crate::import::library::BuiltIn;
+use crate::prelude::*;
+use crate::report::Report;
+use console::{STDERR, STDIN, STDOUT};
+
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+pub static SYS: NativeModule = NativeModule::new("sys").functions(&[&SYS_FUNCTIONS]).constants(&[
+    ("__displayhook__", Constant::Made(|vm| original("displayhook", vm))),
+    ("__excepthook__", Constant::Made(|vm| original("excepthook", vm))),
+    ("__stderr__", Constant::Value(STDERR)),
+    ("__stdin__", Constant::Value(STDIN)),
+    ("__stdout__", Constant::Value(STDOUT)),
+    ("argv", Constant::Made(|vm| Ok(vm.new_list(&[])?.any()))),
+    ("builtin_module_names", Constant::Made(builtin_module_names)),
+    ("byteorder", Constant::Made(|vm| text(if cfg!(target_endian = "big") { "big" } else { "little" }, vm))),
+    ("float_info", Constant::Made(float_info)),
+    ("hexversion", Constant::Value(Static::small(0x030d_00f0))),
+    ("implementation", Constant::Made(implementation)),
+    ("maxsize", Constant::Made(|vm| vm.new_int(isize::MAX as i64))),
+    ("maxunicode", Constant::int(0x10_ffff)),
+    ("modules", Constant::Made(|vm| Ok(vm.modules()))),
+    ("path", Constant::Made(|vm| Ok(vm.new_list(&[])?.any()))),
+    ("platform", Constant::Made(platform)),
+    ("stderr", Constant::Value(STDERR)),
+    ("stdin", Constant::Value(STDIN)),
+    ("stdout", Constant::Value(STDOUT)),
+    ("version", Constant::Made(|vm| Ok(message!(vm, "3.13.0 (Anthill {})", VERSION)?.any()))),
+    ("version_info", Constant::Made(version_info)),
+]);
+
+fn text<'s>(text: &str, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    Ok(vm.new_str(text)?.any())
+}
+
+fn original<'s>(name: &str, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    Ok(SYS.member(vm.intern_text(name.as_bytes())?, vm)?.unwrap_or(Handle::NONE))
+}
+
+fn platform<'s>(vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    let name = vm.platform().name();
+    text(name, vm)
+}
+
+fn builtin_module_names<'s>(vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    let names = vm.new_list(&[])?;
+    while let Some(module) = BuiltIn::nth(names.view(vm).len(), vm) {
+        vm.scope(|vm| names.push(vm.new_str(module.name())?, vm))?;
+    }
+    Ok(names.to_tuple(vm)?.any())
+}
+
+fn version_info<'s>(vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    let zero = vm.new_int(0)?;
+    new_record(&VERSION_INFO, &[vm.new_int(3)?, vm.new_int(13)?, zero, text("final", vm)?, zero], vm)
+}
+
+/// The version is the language's, since libraries compare it with MicroPython's to learn what they may use.
+fn implementation<'s>(vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    let machine = vm.platform().description();
+    new_record(&IMPLEMENTATION, &[text("anthill", vm)?, version_info(vm)?, text(machine, vm)?], vm)
+}
+
+fn float_info<'s>(vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    let mut items = [Handle::NONE; 11];
+    for (item, number) in items.iter_mut().zip([0i16, 1024, 308, 0, -1021, -307, 15, 53, 0, 2, 1]) {
+        *item = vm.new_int(number.into())?;
+    }
+    (items[0], items[3], items[8]) =
+        (vm.new_float(f64::MAX)?, vm.new_float(f64::MIN_POSITIVE)?, vm.new_float(f64::EPSILON)?);
+    new_record(&FLOAT_INFO, &items, vm)
+}
+
+impl<'s> Vm<'s> {
+    pub fn sys(&self) -> Handle<'s> {
+        self.root(self[Root::Sys].get())
+    }
+
+    pub fn sys_attribute(&mut self, name: &str) -> Result<Handle<'s>> {
+        match self.sys().find_named(name, self)? {
+            Some(value) => Ok(value),
+            None => raise!(self, RuntimeError, "lost sys.{}", name),
+        }
+    }
+}
+
+pub(super) struct Sys;
+
+#[functions(SYS)]
+impl Sys {
+    fn displayhook(value: Handle, vm: &mut Vm) -> Result<()> {
+        if value.is_none() {
+            return Ok(());
+        }
+        let (text, output) = (value.repr(vm)?, vm.standard_output()?);
+        output.write_str(text, vm)?;
+        output.write(b"\n", vm)?;
+        vm.root(vm[Root::Builtins].get()).set_attribute(vm.intern_text(b"_")?, value, vm)
+    }
+
+    fn excepthook(_class: Handle, value: Handle, _traceback: Handle, vm: &mut Vm) -> Result<()> {
+        Report::to(vm.standard_error(), vm).exception(value, vm)
+    }
+
+    fn print_exception(exception: Handle, file: Option<Handle>, vm: &mut Vm) -> Result<()> {
+        let output = file.map(console::Output).map_or_else(|| vm.standard_output(), Ok)?;
+        Report::to(output, vm).exception(exception, vm)
+    }
+
+    fn exception<'s>(vm: &mut Vm<'s>) -> Handle<'s> {
+        vm.handled_exception().map_or(Handle::NONE, |exception| vm.root(exception.any()))
+    }
+
+    fn exc_info<'s>(vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
+        let items = vm.handled_exception().map_or([Handle::NONE; 3], |exception| {
+            [exception.class().any(), exception.any(), exception.view().traceback.get()].map(|item| vm.root(item))
+        });
+        vm.new_tuple(&items)
+    }
+
+    pub(super) fn exit(status: Option<Handle>, vm: &mut Vm) -> Result<()> {
+        vm.raise_new(SystemExit, status.and_then(Handle::unless_none).as_slice())
+    }
+
+    fn intern<'s>(text: Handle<Str>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+        if text.is_exactly(Str::native()) {
+            vm.intern(text)
+        } else {
+            raise!(vm, TypeError, "can't intern subclass of string")
+        }
+    }
+
+    fn getdefaultencoding() -> &'static str {
+        "utf-8"
+    }
+
+    fn getrecursionlimit(vm: &mut Vm) -> usize {
+        vm.recursion_limit()
+    }
+
+    fn setrecursionlimit(limit: isize, vm: &mut Vm) -> Result<()> {
+        let depth = vm.recursion_depth();
+        if limit < 1 {
+            return raise!(vm, ValueError, "recursion limit must be greater or equal than 1");
+        }
+        if limit as usize <= depth {
+            let template = "cannot set the recursion limit to {} at the recursion depth {}: the limit is too low";
+            return raise!(vm, RecursionError, template, limit, depth);
+        }
+        vm.set_recursion_limit(limit as usize);
+        Ok(())
+    }
+}

@@ -1,0 +1,32 @@
+//! Shorthands for cold code, whose names are not worth a place in ROM.
+
+use crate::prelude::*;
+
+impl Handle<'_> {
+    /// `getattr(self, name, None)`
+    #[inline(never)]
+    pub fn find_named<'s>(self, name: &str, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
+        self.find_attribute(vm.intern_text(name.as_bytes())?, vm)
+    }
+
+    /// `self.name(*arguments)`
+    #[inline(never)]
+    pub fn call_named<'s>(self, name: &str, arguments: &[Handle], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        self.call_method(vm.intern_text(name.as_bytes())?, arguments, vm)
+    }
+}
+
+impl Vm<'_> {
+    /// `raise class(*arguments)`
+    pub fn raise_new<T>(&mut self, class: Handle<Type>, arguments: &[Handle]) -> Result<T> {
+        let exception = class.call(arguments, self)?;
+        self.raise_instance(exception)
+    }
+
+    pub fn raise_instance<T>(&mut self, exception: Handle) -> Result<T> {
+        match exception.cast() {
+            Some(exception) => Err(self.raise_object(exception)),
+            None => raise!(self, TypeError, "exceptions must derive from BaseException"),
+        }
+    }
+}

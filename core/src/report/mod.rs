@@ -1,0 +1,209 @@
+//! Prints exceptions as CPython does: chains, groups and tracebacks.
+//!
+//! The heap may be full, so the frames and the class's name are printed without allocating, and
+//! whatever else cannot be had (a source line, a suggestion) is left out.
+
+mod page;
+mod suggestion;
+mod summary;
+
+use page::Page;
+
+use crate::modules::sys::console::Output;
+use crate::platform::Stream;
+use crate::prelude::*;
+use crate::types::exception::Exception as ExceptionObject;
+use crate::types::traceback::Traceback;
+
+const MOST_REPEATS: usize = 3;
+const MOST_MEMBERS: usize = 15;
+const DEEPEST_GROUP: usize = 10;
+
+pub struct Report<'h> {
+    page: Page<'h>,
+    pub follows_chains: bool,
+    /// How many frames to show: the first if it is positive, and the last if negative.
+    pub limit: Option<isize>,
+    /// Whether the last thing printed was the rule that closes a group.
+    is_closed: bool,
+}
+
+/// `None` in place of any failure.
+fn attempt<T>(result: Result<Option<T>>, vm: &mut Vm) -> Option<T> {
+    result.unwrap_or_else(|_| {
+        vm.clear_pending();
+        None
+    })
+}
+
+/// An attribute, unless it is `None` or cannot be had.
+fn attribute<'s>(object: Handle, name: &str, vm: &mut Vm<'s>) -> Option<Handle<'s>> {
+    attempt(object.find_named(name, vm), vm)?.unless_none()
+}
+
+/// The exception that is printed before this one.
+fn predecessor(exception: &ExceptionObject) -> Option<&ExceptionObject> {
+    exception.cause.view().or(exception.context.view().filter(|_| !exception.suppresses_context.get()))
+}
+
+/// How many different exceptions the chain has, also if it runs in a circle.
+fn chain_length(first: &ExceptionObject) -> usize {
+    let chain = || core::iter::successors(Some(first), |exception| predecessor(exception));
+    let meet = |(left, right): &(&ExceptionObject, &ExceptionObject)| core::ptr::eq(*left, *right);
+    let Some(lap) = chain().skip(1).zip(chain().step_by(2).skip(1)).position(|pair| meet(&pair)) else {
+        return chain().count();
+    };
+    let lead_in = chain().zip(chain().skip(lap + 1)).take_while(|pair| !meet(pair)).count();
+    let circle = chain().skip(lead_in + 1).zip(chain().nth(lead_in).into_iter().cycle()).take_while(|pair| !meet(pair));
+    lead_in + 1 + circle.count()
+}
+
+impl<'h> Report<'h> {
+    pub fn plain(output: Output<'h>, vm: &mut Vm) -> Self {
+        let limit = attribute(vm.sys(), "tracebacklimit", vm).and_then(Handle::as_small).map(|limit| -limit.max(0));
+        Report { page: Page::new(output), follows_chains: true, limit, is_closed: false }
+    }
+
+    /// A report that is in colour if it goes to a console that wants that.
+    pub fn to(output: Output<'h>, vm: &mut Vm) -> Self {
+        let mut report = Report::plain(output, vm);
+        report.page.is_coloured = output.stream() == Some(Stream::Error) && vm.platform().colours_errors();
+        report
+    }
+
+    pub fn exception(&mut self, exception: Handle, vm: &mut Vm) -> Result<()> {
+        let traceback =
+            exception.cast::<ExceptionObject>().and_then(|exception| vm.root_field(&exception.view(vm).traceback));
+        self.exception_with(exception, traceback, vm)
+    }
+
+    pub fn exception_with(&mut self, object: Handle, traceback: Option<Handle<Traceback>>, vm: &mut Vm) -> Result<()> {
+        let Some(last) = object.cast::<ExceptionObject>() else { return self.summary(object, None, vm) };
+        let length = if self.follows_chains { chain_length(last.view(vm)) } else { 1 };
+        for steps_back in (1..length).rev() {
+            vm.scope(|vm| {
+                let later =
+                    core::iter::successors(Some(last.view(vm)), |exception| predecessor(exception)).nth(steps_back - 1);
+                let Some((later, earlier)) = later.zip(later.and_then(predecessor)) else { return Ok(()) };
+                let link = if later.cause.is_set() {
+                    "\nThe above exception was the direct cause of the following exception:\n\n"
+                } else {
+                    "\nDuring handling of the above exception, another exception occurred:\n\n"
+                };
+                // A group's member often has that group as its context.
+                if self.page.depth > 0
+                    && earlier.value().class().is_subtype_of(BaseExceptionGroup.get(vm))
+                    && self.page.depth > 2
+                {
+                    return Ok(());
+                }
+                self.one(vm.root(earlier.value()).any(), vm.root_field(&earlier.traceback), vm)?;
+                self.page.say(link, &[], vm)
+            })?;
+        }
+        self.one(object, traceback, vm)
+    }
+
+    fn one(&mut self, exception: Handle, traceback: Option<Handle<Traceback>>, vm: &mut Vm) -> Result<()> {
+        let is_group = exception.is_instance_of(BaseExceptionGroup, vm);
+        let members =
+            if is_group { attribute(exception, "exceptions", vm).and_then(Handle::cast::<Tuple>) } else { None };
+        let outer_depth = self.page.depth;
+        self.is_closed = false;
+        if members.is_some() {
+            if outer_depth > DEEPEST_GROUP {
+                return self.page.say("... (max_group_depth is %)\n", &[DEEPEST_GROUP.into()], vm);
+            }
+            self.page.depth = outer_depth.max(1);
+        }
+        if let Some(traceback) = traceback.filter(|_| self.limit != Some(0)) {
+            if members.is_some() {
+                self.page.mark = if outer_depth == 0 { b"+ " } else { b"| " };
+                self.page.say("Exception Group ", &[], vm)?;
+            }
+            self.page.say("Traceback (most recent call last):\n", &[], vm)?;
+            self.frames(traceback, vm)?;
+        }
+        vm.scope(|vm| self.summary(exception, traceback, vm))?;
+        members.map_or(Ok(()), |members| self.members(members, vm))?;
+        self.page.depth = outer_depth;
+        Ok(())
+    }
+
+    fn members(&mut self, members: Handle<Tuple>, vm: &mut Vm) -> Result<()> {
+        const DASHES: &str = "----------------";
+        vm.check_stack("")?;
+        let count = members.view(vm).len();
+        self.page.depth += 1;
+        for index in 0..count.min(MOST_MEMBERS + 1) {
+            // The first rule branches off the margin of the group itself.
+            self.page.depth -= usize::from(index == 0);
+            self.page.mark = if index == 0 { b"+-+" } else { b"+" };
+            let title = if index < MOST_MEMBERS { (index + 1).into() } else { "...".into() };
+            self.page.say("% % %\n", &[DASHES.into(), title, DASHES.into()], vm)?;
+            self.page.depth += usize::from(index == 0);
+            if index < MOST_MEMBERS {
+                vm.scope(|vm| self.exception(vm.root(members.view(vm).items()[index].get()), vm))?;
+            } else {
+                self.is_closed = false;
+                self.page.say("and % more exception%\n", &[(count - index).into(), plural(count - index)], vm)?;
+            }
+        }
+        if !core::mem::replace(&mut self.is_closed, true) {
+            self.page.mark = b"+";
+            self.page.say("%%----\n", &[DASHES.into(), DASHES.into()], vm)?;
+        }
+        Ok(())
+    }
+
+    fn frames(&mut self, first: Handle<Traceback>, vm: &mut Vm) -> Result<()> {
+        let count = core::iter::successors(Some(first.view(vm)), |entry| entry.next.view()).count();
+        let shown = match self.limit {
+            Some(limit @ ..0) => count.saturating_sub(limit.unsigned_abs())..count,
+            limit => 0..limit.map_or(count, |limit| count.min(limit as usize)),
+        };
+        let (entry, mut repeats) = (vm.local(first.get(vm)), 0usize);
+        for index in 0..shown.end {
+            if index >= shown.start {
+                if repeats < MOST_REPEATS {
+                    vm.scope(|vm| self.frame(entry.handle(vm), vm))?;
+                }
+                repeats += 1;
+                let here = entry.get(vm).view();
+                let is_same = |next: &Traceback| next.code.get() == here.code.get() && next.line() == here.line();
+                if index + 1 == shown.end || !here.next.view().is_some_and(is_same) {
+                    if let hidden @ 1.. = core::mem::take(&mut repeats).saturating_sub(MOST_REPEATS) {
+                        self.page.say(
+                            "  [Previous line repeated % more time%]\n",
+                            &[hidden.into(), plural(hidden)],
+                            vm,
+                        )?;
+                    }
+                }
+            }
+            let Some(next) = entry.get(vm).view().next.find() else { break };
+            entry.set(next);
+        }
+        Ok(())
+    }
+
+    fn frame(&mut self, entry: Handle<Traceback>, vm: &mut Vm) -> Result<()> {
+        let Some(code) = vm.root_field(&entry.view(vm).code) else { return Ok(()) };
+        let (file, line) = (vm.root_field(&code.view(vm).filename).unwrap_or(names::EMPTY), entry.view(vm).line());
+        self.page.say("  File {\"%\"}, line {%}, in {", &[file.into(), line.into()], vm)?;
+        self.page.found(&|vm| code.view(vm).record().name(), vm)?;
+        self.page.say("}\n", &[], vm)?;
+        if let Some(text) =
+            attempt(vm.source_line(file, line), vm).filter(|text| !text.bytes(vm).trim_ascii().is_empty())
+        {
+            self.page.say("    ", &[], vm)?;
+            self.page.found(&|vm| text.bytes(vm).trim_ascii(), vm)?;
+            self.page.say("\n", &[], vm)?;
+        }
+        Ok(())
+    }
+}
+
+fn plural(count: usize) -> crate::error::Argument<'static> {
+    if count == 1 { "" } else { "s" }.into()
+}

@@ -1,0 +1,119 @@
+//! The `anthill` command.
+
+mod arguments;
+mod console;
+mod files;
+mod pc;
+
+use std::io::{self, IsTerminal};
+use std::process::ExitCode;
+use std::{env, fs, path, thread};
+
+use anthill_core::{Interpreter, Settings, Stop};
+use signal_hook::consts::SIGINT;
+
+use crate::arguments::{Arguments, Program};
+use crate::console::{Console, die_of};
+use crate::pc::Pc;
+
+/// Pages that are never touched cost nothing, so both of these are generous.
+const STACK_SIZE: usize = 64 << 20;
+const LARGEST_HEAP: usize = 1 << if usize::BITS > 32 { 38 } else { 30 };
+/// Left for what runs between two checks of the stack.
+const STACK_MARGIN: usize = 1 << 20;
+
+const USAGE_STATUS: u8 = 2;
+const UNFLUSHED_STATUS: u8 = 120;
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let worker = thread::Builder::new().stack_size(STACK_SIZE).spawn(move || run(&arguments));
+    match worker.map_err(|error| error.to_string()).and_then(|worker| worker.join().unwrap_or(Ok(1))) {
+        Ok(status) => status.into(),
+        Err(problem) => {
+            eprintln!("anthill: {problem}");
+            USAGE_STATUS.into()
+        }
+    }
+}
+
+fn run(arguments: &Arguments) -> Result<u8, String> {
+    let is_repl = arguments.program == Program::StandardInput && (arguments.inspect || io::stdin().is_terminal());
+    let (script, first_folder) = match &arguments.program {
+        Program::Script(path) => {
+            locate(path).map_err(|error| format!("can't open file '{path}': {}", describe(&error)))?
+        }
+        _ => Default::default(),
+    };
+    let mut piped = Vec::new();
+    if arguments.program == Program::StandardInput && !is_repl {
+        io::copy(&mut io::stdin(), &mut piped)
+            .map_err(|error| format!("can't read standard input: {}", describe(&error)))?;
+    }
+
+    let mut heap = reserve_heap(arguments.heap).ok_or("the system refuses a heap of that size")?;
+    let mut pc = Pc::new(Console::new(arguments.unbuffered).map_err(|error| describe(&error))?);
+    let settings = Settings {
+        interrupt: pc.console.interrupted,
+        native_stack_limit: &raw const heap as usize - (STACK_SIZE - STACK_MARGIN),
+        stress: arguments.stress,
+    };
+    let mut python = Interpreter::new(heap.spare_capacity_mut(), &mut pc, settings).ok_or("the heap is too small")?;
+    let mut ending = prepare(&mut python, arguments, &first_folder).and_then(|()| match &arguments.program {
+        Program::Script(_) => python.run_file(&script),
+        Program::Command(source) => python.run(source.as_bytes(), "<string>"),
+        Program::Module(name) => python.run_module(name),
+        Program::StandardInput => python.run(&piped, "<stdin>"),
+    });
+    if is_repl || arguments.inspect {
+        ending = Err(Stop::Exit(python.repl(is_repl && !arguments.quiet)));
+    }
+
+    if let Err(error) = pc.files.flush_all().and(pc.console.flush()) {
+        eprintln!("anthill: can't write buffered output: {}", describe(&error));
+        return Ok(UNFLUSHED_STATUS);
+    }
+    Ok(match ending {
+        Ok(()) => 0,
+        Err(Stop::Failed) => 1,
+        Err(Stop::Exit(status)) => status as u8,
+        Err(Stop::Interrupted) => die_of(SIGINT),
+    })
+}
+
+/// A script's absolute path, and the folder that it really is in.
+fn locate(script: &str) -> io::Result<(String, String)> {
+    let mut path = path::absolute(script)?;
+    if fs::metadata(&path)?.is_dir() {
+        path.push("__main__.py");
+    }
+    rustix::fs::access(&path, rustix::fs::Access::READ_OK)?;
+    let real = path.canonicalize().unwrap_or_else(|_| path.clone());
+    Ok((path.to_string_lossy().into(), real.parent().unwrap_or(&real).to_string_lossy().into()))
+}
+
+/// Address space only: the interpreter touches as much as its live data needs.
+fn reserve_heap(size: Option<usize>) -> Option<Vec<u8>> {
+    let reserve = |size| {
+        let mut heap = Vec::new();
+        heap.try_reserve_exact(size).ok().map(|()| heap)
+    };
+    // The system refuses more than it has memory for, so an unbounded heap is the largest that it grants.
+    size.map_or_else(|| (0..usize::BITS).find_map(|halvings| reserve(LARGEST_HEAP >> halvings)), reserve)
+}
+
+fn prepare(python: &mut Interpreter, arguments: &Arguments, first_folder: &str) -> Result<(), Stop> {
+    arguments.argv.iter().try_for_each(|argument| python.add_argument(argument))?;
+    python.add_search_path(first_folder)?;
+    let more = env::var("PYTHONPATH").unwrap_or_default();
+    more.split(':').filter(|folder| !folder.is_empty()).try_for_each(|folder| python.add_search_path(folder))
+}
+
+/// An error in Python's words.
+fn describe(error: &io::Error) -> String {
+    let text = error.to_string();
+    match error.raw_os_error() {
+        Some(number) => format!("[Errno {number}] {}", text.trim_end_matches(&format!(" (os error {number})"))),
+        None => text,
+    }
+}

@@ -1,0 +1,3 @@
+from circular import later
+
+later = 1
