@@ -9,3 +9,4 @@ mod record;
 pub mod sys;
 pub mod time;
 pub mod traceback;
+pub mod collections;

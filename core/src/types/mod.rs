@@ -22,6 +22,7 @@ pub mod native_function;
 pub mod object;
 pub mod property;
 pub mod range;
+pub mod sequence;
 pub mod sequence_iterator;
 pub mod set;
 pub mod singletons;

@@ -1,6 +1,9 @@
 //! `slice`, and what an index or a slice means for a sequence of some length.
 
+use crate::object::protocol::TupleHasher;
 use crate::prelude::*;
+use crate::types::range::{MINUS_ONE, ONE, ZERO, exact_index};
+use crate::types::sequence::{self, has_index};
 
 #[object(SLICE)]
 pub struct Slice {
@@ -9,7 +12,8 @@ pub struct Slice {
     pub step: Field,
 }
 
-pub static SLICE: NativeType = NativeType::new::<Slice>(&SLICE, "slice");
+pub static SLICE: NativeType =
+    NativeType::new::<Slice>(&SLICE, "slice").methods(&[&SLICE_METHODS, &sequence::comparisons::SLICE_METHODS]);
 
 /// The positions that a slice picks: `count` of them, from `start`, `step` apart.
 #[derive(Clone, Copy)]
@@ -34,7 +38,103 @@ pub fn resolve_index(index: isize, length: usize) -> Option<usize> {
     if position < length { Some(position) } else { None }
 }
 
+#[methods(SLICE)]
+impl Slice {
+    fn __new__<'s>(
+        _class: Handle<Type>,
+        first: Handle,
+        stop: Option<Handle>,
+        step: Option<Handle>,
+        vm: &mut Vm<'s>,
+    ) -> Result<Handle<'s, Slice>> {
+        let made = vm.allocate::<Slice>()?;
+        made.view(vm).start.set(stop.map_or(Handle::NONE, |_| first));
+        made.view(vm).stop.set(stop.unwrap_or(first));
+        made.view(vm).step.set(step.unwrap_or(Handle::NONE));
+        Ok(made)
+    }
+
+    #[getter]
+    fn start<'s>(this: Handle<Slice>, vm: &mut Vm<'s>) -> Handle<'s> {
+        this.parts(vm)[0]
+    }
+
+    #[getter]
+    fn stop<'s>(this: Handle<Slice>, vm: &mut Vm<'s>) -> Handle<'s> {
+        this.parts(vm)[1]
+    }
+
+    #[getter]
+    fn step<'s>(this: Handle<Slice>, vm: &mut Vm<'s>) -> Handle<'s> {
+        this.parts(vm)[2]
+    }
+
+    fn __repr__<'s>(this: Handle<Slice>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+        message!(vm, "slice{r}", this.to_triple(vm)?)
+    }
+
+    fn __hash__(this: Handle<Slice>, vm: &mut Vm) -> Result<isize> {
+        vm.check_stack(" while hashing")?;
+        let mut hasher = TupleHasher::START;
+        for part in this.parts(vm) {
+            hasher.add(part.hash(vm)?);
+        }
+        Ok(hasher.finish())
+    }
+
+    fn __reduce__<'s>(this: Handle<Slice>, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
+        let arguments = this.to_triple(vm)?;
+        vm.new_tuple(&[SLICE.handle().any(), arguments])
+    }
+
+    fn indices<'s>(this: Handle<Slice>, length: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
+        let length = exact_index(length, vm)?;
+        if length.is_less(ZERO, vm)? {
+            return raise!(vm, ValueError, "length should not be negative");
+        }
+        let indices = this.exact_indices(length, vm)?;
+        vm.new_tuple(&indices)
+    }
+}
+
 impl Handle<'_, Slice> {
+    #[inline(never)]
+    fn parts<'s>(self, vm: &Vm<'s>) -> [Handle<'s>; 3] {
+        let slice = self.view(vm);
+        [vm.root(slice.start.get()), vm.root(slice.stop.get()), vm.root(slice.step.get())]
+    }
+
+    /// `(start, stop, step)`
+    pub fn to_triple<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        vm.new_tuple(&self.parts(vm)).map(Handle::any)
+    }
+
+    /// What `indices` gives. Unlike `bounds`, it is right for ints of any size.
+    pub fn exact_indices<'s>(self, length: Handle<'s>, vm: &mut Vm<'s>) -> Result<[Handle<'s>; 3]> {
+        let mut parts = self.parts(vm);
+        let step = exact_bound(parts[2], vm)?.unwrap_or(ONE);
+        if step == ZERO {
+            return raise!(vm, ValueError, "slice step cannot be zero");
+        }
+        parts[2] = step;
+        let is_backward = step.is_less(ZERO, vm)?;
+        let lowest = if is_backward { MINUS_ONE } else { ZERO };
+        let highest = length.calculate(BinaryOp::Add, lowest, vm)?;
+        for (number, part) in parts[..2].iter_mut().enumerate() {
+            *part = match exact_bound(*part, vm)? {
+                None if is_backward == (number == 0) => highest,
+                None => lowest,
+                Some(bound) if bound.is_less(ZERO, vm)? => {
+                    let bound = bound.calculate(BinaryOp::Add, length, vm)?;
+                    if bound.is_less(lowest, vm)? { lowest } else { bound }
+                }
+                Some(bound) if highest.is_less(bound, vm)? => highest,
+                Some(bound) => bound,
+            };
+        }
+        Ok(parts)
+    }
+
     #[hot]
     pub fn bounds(self, vm: &mut Vm) -> Result<Bounds> {
         let step = self.bound(|slice| &slice.step, 1, vm)?.max(-isize::MAX);
@@ -60,11 +160,21 @@ impl Handle<'_, Slice> {
 impl Handle<'_> {
     /// The number that this means as a slice's start or stop.
     pub fn to_slice_bound(self, vm: &mut Vm) -> Result<isize> {
-        if vm.special(self.get(vm), names::__index__).is_none() {
-            return raise!(vm, TypeError, "slice indices must be integers or None or have an __index__ method");
-        }
+        check_bound(self, vm)?;
         self.to_isize_saturating(vm)
     }
+}
+
+fn check_bound(bound: Handle, vm: &mut Vm) -> Result<()> {
+    if has_index(bound, vm) {
+        return Ok(());
+    }
+    raise!(vm, TypeError, "slice indices must be integers or None or have an __index__ method")
+}
+
+/// `None` for a bound that was left out.
+fn exact_bound<'s>(bound: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
+    if bound.is_none() { Ok(None) } else { check_bound(bound, vm).and_then(|()| exact_index(bound, vm)).map(Some) }
 }
 
 impl Bounds {

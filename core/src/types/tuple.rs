@@ -1,12 +1,26 @@
 //! `tuple`
 
 use crate::heap::RomEmpty;
+use crate::object::protocol::TupleHasher;
 use crate::prelude::*;
+use crate::types::sequence::{self, count_ahead, item_at, next_forward, optional_iterable};
+use crate::types::sequence_iterator::{Cursor, Walk, cursor_type};
+use crate::types::slice::Span;
 
 #[object(TUPLE, values)]
 pub struct Tuple {}
 
-pub static TUPLE: NativeType = NativeType::new::<Tuple>(&TUPLE, "tuple").subclassable().sequence_operators();
+pub static TUPLE: NativeType =
+    NativeType::new::<Tuple>(&TUPLE, "tuple").subclassable().sequence_operators().methods(&[
+        &TUPLE_METHODS,
+        &sequence::TUPLE_METHODS,
+        &sequence::plain::TUPLE_METHODS,
+        &sequence::comparisons::TUPLE_METHODS,
+    ]);
+
+cursor_type!(TUPLE_ITERATOR, TUPLE_ITERATOR_METHODS, "tuple_iterator");
+
+static FORWARD: Walk = Walk { class: &TUPLE_ITERATOR, next: next_forward, remaining: count_ahead };
 
 static EMPTY: RomEmpty<Tuple> = RomEmpty::new(&TUPLE);
 
@@ -19,6 +33,41 @@ impl Tuple {
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
         self.len() == 0
+    }
+}
+
+#[methods(TUPLE)]
+impl Tuple {
+    fn __new__<'s>(class: Handle<Type>, args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
+        let exact = match optional_iterable(class, &TUPLE, names::__init__, &args, vm)? {
+            Some(iterable) => iterable.to_tuple(vm)?,
+            None => vm.new_unfilled_tuple(0)?,
+        };
+        if class == TUPLE.value() {
+            return Ok(exact);
+        }
+        let made = vm.instantiate::<Tuple>(class, exact.view(vm).len())?;
+        Field::copy(made.view(vm).items(), exact.view(vm).items());
+        Ok(made)
+    }
+
+    fn __iter__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Cursor>> {
+        FORWARD.start(this, 0, vm)
+    }
+
+    fn __hash__(this: Handle<Tuple>, vm: &mut Vm) -> Result<isize> {
+        vm.check_stack(" while hashing")?;
+        let mut hasher = TupleHasher::START;
+        for position in 0..this.view(vm).len() {
+            hasher.add(vm.scope(|vm| item_at(this.any(), position, vm).unwrap_or(Handle::NONE).hash(vm))?);
+        }
+        Ok(hasher.finish())
+    }
+
+    fn __getnewargs__<'s>(this: Handle<Tuple>, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
+        let whole = Span { start: 0, step: 1, count: this.view(vm).len() };
+        let exact = sequence::pick(this.any(), whole, vm)?;
+        vm.new_tuple(&[exact])
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::prelude::*;
 use crate::types::bytearray::exact_byte_items;
-use crate::types::sequence_iterator::SequenceIterator;
+use crate::types::sequence_iterator::{BY_SUBSCRIPT, Cursor};
 
 /// Steps through an exact list, tuple, bytes, bytearray or ASCII str, which needs no iterator object.
 /// The outer `None` is for any other value, and the inner one for the end.
@@ -35,7 +35,7 @@ impl Handle<'_> {
                 }
                 Ok(iterator)
             }
-            None if self.is_iterable(vm) => SequenceIterator::create(self, vm),
+            None if self.is_iterable(vm) => BY_SUBSCRIPT.start(self, 0, vm).map(Handle::any),
             _ => raise!(vm, TypeError, "'{t}' object is not iterable", self),
         })
     }
@@ -59,6 +59,9 @@ impl Handle<'_> {
     #[hot]
     pub fn next<'s>(self, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
         vm.poll()?;
+        if let Some(cursor) = self.cast::<Cursor>() {
+            return cursor.advance(vm);
+        }
         let item = self.next_or_raise(vm);
         vm.catching(StopIteration, item)
     }

@@ -12,5 +12,5 @@ mod text;
 
 pub use arithmetic::{OperatorNames, UnaryOp};
 pub use comparison::{quick_equal, quick_order, quick_truth};
-pub use hash::{TupleHasher, quick_hash};
+pub use hash::{TupleHasher, quick_hash, scalar_hash};
 pub use iteration::next_by_index;

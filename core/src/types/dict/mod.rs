@@ -1,12 +1,23 @@
 //! `dict`
 
+mod methods;
+pub mod proxy;
 mod table;
+pub mod views;
 
 pub use table::{Dict, Entry};
 
 use crate::prelude::*;
 
-pub static DICT: NativeType = NativeType::new::<Dict>(&DICT, "dict").subclassable().unhashable();
+pub static DICT: NativeType =
+    NativeType::new::<Dict>(&DICT, "dict").subclassable().unhashable().methods(&[&methods::DICT_METHODS]);
+
+/// Whether going through the entries of this dict is what iterating over it would do.
+fn has_plain_order(dict: Handle, vm: &Vm) -> bool {
+    dict.is_exactly(&DICT)
+        || vm.special(dict.get(vm), names::__iter__)
+            == vm.class_attribute(DICT.value(), names::__iter__).map(|found| found.value)
+}
 
 impl Handle<'_> {
     /// Calls `visit` with each key and value of a mapping. False, having done nothing, if this has no `keys`.
@@ -16,9 +27,7 @@ impl Handle<'_> {
         vm: &mut Vm,
     ) -> Result<bool> {
         vm.scope(|vm| {
-            let has_own_order = vm.special(self.get(vm), names::__iter__)
-                != vm.class_attribute(DICT.value(), names::__iter__).map(|found| found.value);
-            if let Some(dict) = self.cast::<Dict>().filter(|_| !has_own_order) {
+            if let Some(dict) = self.cast::<Dict>().filter(|_| has_plain_order(self, vm)) {
                 return dict.for_each_entry(visit, vm).map(|()| true);
             }
             let Some(keys) = self.find_attribute(names::keys, vm)? else { return Ok(false) };

@@ -4,6 +4,9 @@
 //! larger one also has an index, hashed, of entry numbers. A deleted entry stays as a hole until the
 //! table is rebuilt. A search that can be settled without running Python holds only views, and one
 //! that must call `__eq__` starts again if that changes the dict.
+//!
+//! A dict that serves as a queue gathers holes at its front. So that finding the first key stays
+//! cheap, a hole in the first place keeps, as its value, the number of holes known to be there.
 
 use super::DICT;
 use crate::heap::IndexTable;
@@ -31,6 +34,14 @@ pub struct Entry {
     pub key: Field,
     pub value: Field,
     hash: Field,
+}
+
+impl Entry {
+    /// The key's hash, without its top bit.
+    #[inline(always)]
+    pub fn hash(&self) -> isize {
+        self.hash.word() as isize >> 1
+    }
 }
 
 /// A hash as entries hold it.
@@ -101,6 +112,19 @@ impl Dict {
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (Value<'_>, Value<'_>)> {
         self.entries().iter().filter_map(|entry| Some((entry.key.find()?, entry.value.get())))
+    }
+
+    /// The position of the first key at or after `start`.
+    #[hot]
+    pub fn next_position(&self, start: usize) -> Option<usize> {
+        let entries = self.entries();
+        let front = entries.first().filter(|first| start == 0 && !first.key.is_set()).map(|hole| &hole.value);
+        let mut position = front.and_then(|known| known.get().as_small()).map_or(start, |known| known as usize);
+        while !entries.get(position)?.key.is_set() {
+            position += 1;
+        }
+        front.inspect(|known| known.set(Value::wrapping_small(position as isize)));
+        Some(position)
     }
 
     /// The first entry with this hash whose key `accept` takes.
@@ -186,7 +210,9 @@ impl Dict {
         }
         if let Some(index) = self.index.view() {
             let mut probe = Probe::start(hash);
-            while index.get(probe.at) != 0 {
+            // A place that leads to a hole is taken again, or adding and deleting one key would lengthen its chain.
+            let older = &self.entries()[..self.entries().len() - 1];
+            while older.get(index.get(probe.at).wrapping_sub(1)).is_some_and(|entry| entry.key.is_set()) {
                 probe.advance();
             }
             index.set(probe.at, self.entries().len());
@@ -212,9 +238,22 @@ impl Dict {
     }
 }
 
+#[inline(always)]
+fn hash_of(key: Handle, vm: &mut Vm) -> Result<isize> {
+    match quick_hash(key.get(vm), vm) {
+        Some(hash) => Ok(hash),
+        None => key.hash(vm),
+    }
+}
+
 impl Handle<'_, Dict> {
     /// Moves the entries to a table with room for `capacity`, without the holes.
     fn rebuild(self, capacity: usize, vm: &mut Vm) -> Result<()> {
+        self.refill(self, capacity, vm)
+    }
+
+    /// Replaces the entries with those of `source`, in a table with room for `capacity`.
+    pub(super) fn refill(self, source: Handle<Dict>, capacity: usize, vm: &mut Vm) -> Result<()> {
         vm.scope(|vm| {
             if capacity > u32::MAX as usize / 4 {
                 return vm.out_of_memory();
@@ -226,7 +265,7 @@ impl Handle<'_, Dict> {
                 None
             };
             let dict = self.view(vm);
-            let old = dict.entries();
+            let old = source.view(vm).entries();
             dict.clear(vm);
             dict.entries.set(entries);
             dict.index.set_or_clear(index);
@@ -242,10 +281,11 @@ impl Handle<'_, Dict> {
     #[inline]
     #[hot]
     fn locate(self, key: Handle, vm: &mut Vm) -> Result<(Hash, Option<usize>)> {
-        let hash = Hash::of(match quick_hash(key.get(vm), vm) {
-            Some(hash) => hash,
-            None => key.hash(vm)?,
-        });
+        self.locate_hashed(key, Hash::of(hash_of(key, vm)?), vm)
+    }
+
+    #[inline(always)]
+    fn locate_hashed(self, key: Handle, hash: Hash, vm: &mut Vm) -> Result<(Hash, Option<usize>)> {
         let dict = self.view(vm);
         match dict.search_quickly(key.get(vm), hash) {
             Some(entry) => Ok((hash, entry.map(|entry| dict.position_of(entry)))),
@@ -294,7 +334,13 @@ impl Handle<'_, Dict> {
     /// Adds the key if it is new, and otherwise sets its value only if `replace`. Returns its entry's position.
     #[hot]
     pub fn insert_or_keep(self, key: Handle, value: Handle, replace: bool, vm: &mut Vm) -> Result<usize> {
-        let (hash, position) = self.locate(key, vm)?;
+        self.insert_hashed(key, hash_of(key, vm)?, value, replace, vm)
+    }
+
+    /// The same, for a key whose hash is known.
+    #[hot]
+    pub fn insert_hashed(self, key: Handle, hash: isize, value: Handle, replace: bool, vm: &mut Vm) -> Result<usize> {
+        let (hash, position) = self.locate_hashed(key, Hash::of(hash), vm)?;
         if let Some(position) = position {
             self.view(vm).entries().get(position).filter(|_| replace).inspect(|entry| entry.value.set(value));
             return Ok(position);

@@ -55,6 +55,17 @@ impl List {
         }
     }
 
+    /// Drops the items and the room for them.
+    pub fn clear(&self) {
+        self.length.set(0);
+        self.storage.clear();
+    }
+
+    /// False from `clear` until something is added.
+    pub fn has_storage(&self) -> bool {
+        self.storage.is_set()
+    }
+
     /// Exchanges the items of two lists.
     pub fn swap(&self, other: &List) {
         let length = self.len();
@@ -75,19 +86,11 @@ impl Handle<'_, List> {
     }
 
     /// Makes room for exactly `more` items, unless there is room.
-    #[inline(never)]
+    #[inline]
     #[hot]
     pub fn reserve(self, more: usize, vm: &mut Vm) -> Result<()> {
         let needed = self.view(vm).len().saturating_add(more);
-        if needed > self.view(vm).slots().len() {
-            vm.scope(|vm| {
-                let storage = vm.allocate_with_tail::<Array>(needed)?;
-                Field::copy(storage.view(vm).items(), self.view(vm).items());
-                self.view(vm).storage.set(storage);
-                Ok(())
-            })?;
-        }
-        Ok(())
+        if needed > self.view(vm).slots().len() { self.move_to(needed, vm) } else { Ok(()) }
     }
 
     /// Adds `more` slots at the end, and returns them to be set.
@@ -99,6 +102,43 @@ impl Handle<'_, List> {
         }
         self.view(vm).length.set(length + more);
         Ok(&self.view(vm).items()[length..])
+    }
+
+    /// Replaces the `removed` items from `start` with `added` slots, which the caller sets.
+    #[hot]
+    pub fn splice(self, start: usize, removed: usize, added: usize, vm: &mut Vm) -> Result<()> {
+        let length = self.view(vm).len();
+        if added > removed {
+            self.lengthen(added - removed, vm)?;
+        }
+        let items = self.view(vm).items();
+        Field::copy(&items[start + added..], &items[start + removed..length]);
+        if added < removed {
+            self.shorten(length - (removed - added), vm);
+        }
+        Ok(())
+    }
+
+    /// Truncates, and gives back the room when most of it is unused.
+    #[inline]
+    #[hot]
+    pub fn shorten(self, length: usize, vm: &mut Vm) {
+        self.view(vm).truncate(length);
+        if self.view(vm).slots().len() / 4 > length + 4 && self.move_to(length * 2, vm).is_err() {
+            // The larger storage serves as well.
+            vm.clear_pending();
+        }
+    }
+
+    #[inline(never)]
+    #[hot]
+    fn move_to(self, capacity: usize, vm: &mut Vm) -> Result<()> {
+        vm.scope(|vm| {
+            let storage = vm.allocate_with_tail::<Array>(capacity)?;
+            Field::copy(storage.view(vm).items(), self.view(vm).items());
+            self.view(vm).storage.set(storage);
+            Ok(())
+        })
     }
 
     #[hot]
@@ -125,9 +165,21 @@ impl Handle<'_, List> {
 }
 
 impl<'s> Vm<'s> {
-    pub fn new_list(&mut self, items: &[Handle]) -> Result<Handle<'s, List>> {
+    /// A list whose items the caller sets before Python sees it.
+    #[hot]
+    pub fn new_unfilled_list(&mut self, length: usize) -> Result<Handle<'s, List>> {
         let list = self.allocate::<List>()?;
-        list.lengthen(items.len(), self)?.iter().zip(items).for_each(|(slot, &item)| slot.set(item));
+        if length > 0 {
+            let storage = self.allocate_with_tail::<Array>(length)?;
+            list.view(self).storage.set(storage);
+            list.view(self).length.set(length);
+        }
+        Ok(list)
+    }
+
+    pub fn new_list(&mut self, items: &[Handle]) -> Result<Handle<'s, List>> {
+        let list = self.new_unfilled_list(items.len())?;
+        list.view(self).items().iter().zip(items).for_each(|(slot, &item)| slot.set(item));
         Ok(list)
     }
 }

@@ -1,20 +1,303 @@
 //! `set` and `frozenset`
 
+mod algebra;
+mod table;
+
+use algebra::compare;
+pub use algebra::for_each_hashed;
+pub use table::Set;
+
 use crate::prelude::*;
+use crate::types::dict::views::{DICT_ITEMS, DICT_KEYS};
+use crate::types::sequence::{self, optional_iterable, push_items};
+use crate::types::sequence_iterator::{Cursor, Walk, cursor_type};
 
-#[object(SET)]
-pub struct Set {}
+pub static SET: NativeType = NativeType::new::<Set>(&SET, "set").subclassable().unhashable().methods(&[
+    &mutable::SET_METHODS,
+    &SET_METHODS,
+    &comparisons::SET_METHODS,
+]);
+pub static FROZENSET: NativeType = NativeType::new::<Set>(&FROZENSET, "frozenset").subclassable().methods(&[
+    &frozen::FROZENSET_METHODS,
+    &FROZENSET_METHODS,
+    &comparisons::FROZENSET_METHODS,
+]);
 
-pub static SET: NativeType = NativeType::new::<Set>(&SET, "set").subclassable().unhashable();
-pub static FROZENSET: NativeType = NativeType::new::<Set>(&FROZENSET, "frozenset").subclassable();
+cursor_type!(SET_ITERATOR, SET_ITERATOR_METHODS, "set_iterator");
+
+static BY_SLOT: Walk = Walk { class: &SET_ITERATOR, next, remaining };
+
+sequence::comparison_methods!(compare for SET, FROZENSET, DICT_KEYS, DICT_ITEMS);
+
+fn next<'s>(cursor: Handle<Cursor>, set: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
+    let (cursor, Some(set)) = (cursor.view(vm), set.get(vm).view_as::<Set>()) else { return Ok(None) };
+    if !cursor.size_holds(set.len()) {
+        return raise!(vm, RuntimeError, "Set changed size during iteration");
+    }
+    let mut position = cursor.position.get();
+    let key = set.next_key(&mut position, vm).map(|(key, _)| vm.root(key));
+    cursor.position.set(position);
+    cursor.left.set(cursor.left.get().saturating_sub(1));
+    Ok(key)
+}
+
+fn remaining<'s>(cursor: Handle<Cursor>, set: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    cursor.left_if_size_is(set.get(vm).view_as::<Set>().map_or(0, Set::len), vm)
+}
+
+/// A hash of the keys that does not depend on their order. It has CPython's value, as tuples' hashes have.
+fn hash_of_keys(set: &Set, vm: &Vm) -> isize {
+    let (mut state, mut next) = ((set.len() + 1).wrapping_mul(1_927_868_237), 0);
+    while let Some((_, hash)) = set.next_key(&mut next, vm) {
+        state ^= (hash as usize ^ 89_869_747 ^ (hash as usize) << 16).wrapping_mul(3_644_798_167);
+    }
+    match (state ^ state >> 11 ^ state >> 25).wrapping_mul(69_069).wrapping_add(907_133_923) as isize {
+        -1 => 590_923_713,
+        hash => hash,
+    }
+}
+
+/// The hash by which to look an item up. A set is looked up as the frozenset that equals it.
+#[hot]
+fn lookup_hash(item: Handle, vm: &mut Vm) -> Result<isize> {
+    match (item.hash(vm), item.cast::<Set>()) {
+        (Err(_), Some(set)) => vm.catch(TypeError).map(|()| hash_of_keys(set.view(vm), vm)),
+        (hash, _) => hash,
+    }
+}
+
+#[inline(never)]
+fn operate<'s>(left: Handle, op: BinaryOp, right: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    match left.cast::<Set>() {
+        Some(left) if right.is::<Set>() => left.combine(op, right, vm).map(Handle::any),
+        _ => Ok(Handle::NOT_IMPLEMENTED),
+    }
+}
+
+#[inline(never)]
+fn operate_in_place<'a>(left: Handle<'a, Set>, op: BinaryOp, right: Handle, vm: &mut Vm) -> Result<Handle<'a>> {
+    if right.is::<Set>() { left.apply(op, right, vm).map(|()| left.any()) } else { Ok(Handle::NOT_IMPLEMENTED) }
+}
 
 impl Handle<'_, Set> {
-    pub fn insert(self, _item: Handle, vm: &mut Vm) -> Result<()> {
-        raise!(vm, SystemError, "set is not built in")
+    /// `item in self`
+    #[hot]
+    pub fn has(self, item: Handle, vm: &mut Vm) -> Result<bool> {
+        self.has_hashed(item, lookup_hash(item, vm)?, vm)
     }
 
-    /// `self.update(iterable)`
-    pub fn insert_all(self, iterable: Handle, vm: &mut Vm) -> Result<()> {
-        iterable.for_each(|item, vm| self.insert(item, vm), vm)
+    fn combine_all<'s>(self, op: BinaryOp, others: Handles, vm: &mut Vm<'s>) -> Result<Handle<'s, Set>> {
+        let Some(first) = others.get(0) else { return self.sibling(Some(self.any()), vm) };
+        let result = self.combine(op, first, vm)?;
+        result.apply_all(op, others.skip(1), vm).map(|()| result)
+    }
+
+    fn apply_all(self, op: BinaryOp, others: Handles, vm: &mut Vm) -> Result<()> {
+        others.iter().try_for_each(|other| self.apply(op, other, vm))
+    }
+}
+
+#[methods(SET, FROZENSET)]
+impl Set {
+    fn __repr__<'s>(this: Handle<Set>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+        if this.view(vm).is_empty() {
+            return message!(vm, "{t}()", this);
+        }
+        let is_plain = this.is_exactly(&SET);
+        let mut write = |out: &Builder, vm: &mut Vm| {
+            out.push_message(if is_plain { "{" } else { "{t}({" }, &[this.into()], vm)?;
+            push_items(out, this.to_list(vm)?.any(), vm)?;
+            out.push(if is_plain { b"}" } else { b"})" }, vm)
+        };
+        this.guarded_repr("{t}(...)", &mut write, vm)
+    }
+
+    fn __len__(this: Handle<Set>, vm: &mut Vm) -> usize {
+        this.view(vm).len()
+    }
+
+    fn __contains__(this: Handle<Set>, item: Handle, vm: &mut Vm) -> Result<bool> {
+        this.has(item, vm)
+    }
+
+    fn __iter__<'s>(this: Handle<Set>, vm: &mut Vm<'s>) -> Result<Handle<'s, Cursor>> {
+        let cursor = BY_SLOT.start(this.any(), 0, vm)?;
+        cursor.view(vm).expect_size(this.view(vm).len());
+        Ok(cursor)
+    }
+
+    fn copy<'s>(this: Handle<Set>, vm: &mut Vm<'s>) -> Result<Handle<'s, Set>> {
+        if this.is_exactly(&FROZENSET) { Ok(vm.root(this.get(vm))) } else { this.sibling(Some(this.any()), vm) }
+    }
+
+    fn isdisjoint(this: Handle<Set>, other: Handle, vm: &mut Vm) -> Result<bool> {
+        Ok(!match other.cast::<Set>().filter(|other| other.view(vm).len() > this.view(vm).len()) {
+            Some(larger) => larger.finds_any(this.any(), true, vm)?,
+            None => this.finds_any(other, true, vm)?,
+        })
+    }
+
+    fn issubset(this: Handle<Set>, other: Handle, vm: &mut Vm) -> Result<bool> {
+        Ok(this.combine(BinaryOp::And, other, vm)?.view(vm).len() == this.view(vm).len())
+    }
+
+    fn issuperset(this: Handle<Set>, other: Handle, vm: &mut Vm) -> Result<bool> {
+        Ok(!this.finds_any(other, false, vm)?)
+    }
+
+    fn symmetric_difference<'s>(this: Handle<Set>, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Set>> {
+        this.combine(BinaryOp::Xor, other, vm)
+    }
+
+    fn union<'s>(this: Handle<Set>, others: Handles, vm: &mut Vm<'s>) -> Result<Handle<'s, Set>> {
+        this.combine_all(BinaryOp::Or, others, vm)
+    }
+
+    fn intersection<'s>(this: Handle<Set>, others: Handles, vm: &mut Vm<'s>) -> Result<Handle<'s, Set>> {
+        this.combine_all(BinaryOp::And, others, vm)
+    }
+
+    fn difference<'s>(this: Handle<Set>, others: Handles, vm: &mut Vm<'s>) -> Result<Handle<'s, Set>> {
+        this.combine_all(BinaryOp::Subtract, others, vm)
+    }
+
+    fn __or__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        operate(this, BinaryOp::Or, other, vm)
+    }
+
+    fn __and__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        operate(this, BinaryOp::And, other, vm)
+    }
+
+    fn __sub__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        operate(this, BinaryOp::Subtract, other, vm)
+    }
+
+    fn __xor__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        operate(this, BinaryOp::Xor, other, vm)
+    }
+
+    fn __ror__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        operate(other, BinaryOp::Or, this, vm)
+    }
+
+    fn __rand__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        operate(other, BinaryOp::And, this, vm)
+    }
+
+    fn __rsub__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        operate(other, BinaryOp::Subtract, this, vm)
+    }
+
+    fn __rxor__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        operate(other, BinaryOp::Xor, this, vm)
+    }
+}
+
+mod frozen {
+    use super::*;
+
+    struct Frozen;
+
+    #[methods(FROZENSET)]
+    impl Frozen {
+        fn __new__<'s>(class: Handle<Type>, args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+            let iterable = optional_iterable(class, &FROZENSET, names::__init__, &args, vm)?;
+            if let Some(same) = iterable.filter(|given| given.is_exactly(&FROZENSET) && class == FROZENSET.value()) {
+                return Ok(vm.root(same.get(vm)));
+            }
+            let made = vm.instantiate::<Set>(class, 0)?;
+            iterable.map_or(Ok(()), |iterable| made.insert_all(iterable, vm)).map(|()| made.any())
+        }
+
+        fn __hash__(this: Handle<Set>, vm: &mut Vm) -> isize {
+            let set = this.view(vm);
+            if set.memo.get() == 0 {
+                set.memo.set(hash_of_keys(set, vm) as usize);
+            }
+            set.memo.get() as isize
+        }
+    }
+}
+
+mod mutable {
+    use super::*;
+
+    struct Mutable;
+
+    #[methods(SET)]
+    impl Mutable {
+        fn __new__<'s>(class: Handle<Type>, _rest: Args, vm: &mut Vm<'s>) -> Result<Handle<'s, Set>> {
+            vm.instantiate(class, 0)
+        }
+
+        fn __init__(this: Handle<Set>, iterable: Option<Handle>, vm: &mut Vm) -> Result<()> {
+            this.view(vm).clear();
+            iterable.map_or(Ok(()), |iterable| this.insert_all(iterable, vm))
+        }
+
+        fn add(this: Handle<Set>, item: Handle, vm: &mut Vm) -> Result<()> {
+            this.insert(item, vm)
+        }
+
+        fn discard(this: Handle<Set>, item: Handle, vm: &mut Vm) -> Result<()> {
+            this.remove_hashed(item, lookup_hash(item, vm)?, vm).map(drop)
+        }
+
+        fn remove(this: Handle<Set>, item: Handle, vm: &mut Vm) -> Result<()> {
+            if this.remove_hashed(item, lookup_hash(item, vm)?, vm)? {
+                Ok(())
+            } else {
+                Err(vm.raise_with(KeyError, item))
+            }
+        }
+
+        fn pop<'s>(this: Handle<Set>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+            let set = this.view(vm);
+            for mut next in [set.memo.get() & set.mask(), 0] {
+                if let Some((key, _)) = set.next_key(&mut next, vm) {
+                    set.vacate(next - 1);
+                    set.memo.set(next);
+                    return Ok(vm.root(key));
+                }
+            }
+            raise!(vm, KeyError, "pop from an empty set")
+        }
+
+        fn clear(this: Handle<Set>, vm: &mut Vm) {
+            this.view(vm).clear();
+        }
+
+        fn update(this: Handle<Set>, others: Handles, vm: &mut Vm) -> Result<()> {
+            this.apply_all(BinaryOp::Or, others, vm)
+        }
+
+        fn intersection_update(this: Handle<Set>, others: Handles, vm: &mut Vm) -> Result<()> {
+            this.combine_all(BinaryOp::And, others, vm).map(|common| this.view(vm).adopt(common.view(vm)))
+        }
+
+        fn difference_update(this: Handle<Set>, others: Handles, vm: &mut Vm) -> Result<()> {
+            this.apply_all(BinaryOp::Subtract, others, vm)
+        }
+
+        fn symmetric_difference_update(this: Handle<Set>, other: Handle, vm: &mut Vm) -> Result<()> {
+            this.apply(BinaryOp::Xor, other, vm)
+        }
+
+        fn __ior__<'a>(this: Handle<'a, Set>, other: Handle, vm: &mut Vm) -> Result<Handle<'a>> {
+            operate_in_place(this, BinaryOp::Or, other, vm)
+        }
+
+        fn __iand__<'a>(this: Handle<'a, Set>, other: Handle, vm: &mut Vm) -> Result<Handle<'a>> {
+            operate_in_place(this, BinaryOp::And, other, vm)
+        }
+
+        fn __isub__<'a>(this: Handle<'a, Set>, other: Handle, vm: &mut Vm) -> Result<Handle<'a>> {
+            operate_in_place(this, BinaryOp::Subtract, other, vm)
+        }
+
+        fn __ixor__<'a>(this: Handle<'a, Set>, other: Handle, vm: &mut Vm) -> Result<Handle<'a>> {
+            operate_in_place(this, BinaryOp::Xor, other, vm)
+        }
     }
 }

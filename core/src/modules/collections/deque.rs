@@ -1,0 +1,388 @@
+//! `collections.deque`
+//!
+//! The items are one run in the middle of an array, with room at both ends, so all that searches or
+//! compares a list serves a deque too. When an end is reached the run slides back. There is always
+//! room in proportion to the length, so that costs a constant for each item added, and a queue of
+//! steady length allocates nothing.
+
+use crate::prelude::*;
+use crate::types::sequence::{
+    self, clamp_index, count_ahead, count_behind, find, item_at, next_backward, next_forward, position_of, push_items,
+    repetitions,
+};
+use crate::types::sequence_iterator::{Cursor, Walk, cursor_type};
+
+#[object(DEQUE)]
+pub struct Deque {
+    start: Raw<usize>,
+    length: Raw<usize>,
+    /// One more than `maxlen`, or zero for none.
+    bound: Raw<usize>,
+    changes: Raw<usize>,
+    /// MicroPython's third argument: adding to a full deque raises, and drops nothing.
+    refuses_overflow: Raw<bool>,
+    storage: Field<Array>,
+}
+
+pub static DEQUE: NativeType = NativeType::new::<Deque>(&DEQUE, "collections.deque")
+    .subclassable()
+    .unhashable()
+    .sequence_operators()
+    .methods(&[&DEQUE_METHODS, &sequence::DEQUE_METHODS, &sequence::comparisons::DEQUE_METHODS]);
+
+cursor_type!(DEQUE_ITERATOR, DEQUE_ITERATOR_METHODS, "collections._deque_iterator");
+cursor_type!(DEQUE_REVERSE_ITERATOR, DEQUE_REVERSE_ITERATOR_METHODS, "collections._deque_reverse_iterator");
+
+static FORWARD: Walk = Walk {
+    class: &DEQUE_ITERATOR,
+    next: |cursor, deque, vm| check_unchanged(cursor, deque, vm).and_then(|()| next_forward(cursor, deque, vm)),
+    remaining: count_ahead,
+};
+static BACKWARD: Walk = Walk {
+    class: &DEQUE_REVERSE_ITERATOR,
+    next: |cursor, deque, vm| check_unchanged(cursor, deque, vm).and_then(|()| next_backward(cursor, deque, vm)),
+    remaining: count_behind,
+};
+
+fn check_unchanged(cursor: Handle<Cursor>, deque: Handle, vm: &mut Vm) -> Result<()> {
+    if deque.get(vm).view_as::<Deque>().map(Deque::version) == Some(cursor.view(vm).expected.get()) {
+        return Ok(());
+    }
+    // Past either end, so that nothing is said to remain.
+    cursor.view(vm).position.set(isize::MAX as usize);
+    raise!(vm, RuntimeError, "deque mutated during iteration")
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum End {
+    Left,
+    Right,
+}
+
+impl End {
+    fn opposite(self) -> End {
+        if self == End::Left { End::Right } else { End::Left }
+    }
+}
+
+impl Deque {
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.length.get()
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Differs from an earlier result if an item has come, gone or moved since.
+    pub fn version(&self) -> usize {
+        self.changes.get()
+    }
+
+    #[inline(always)]
+    fn slots(&self) -> &[Field] {
+        match self.storage.view() {
+            Some(storage) => storage.items(),
+            None => &[],
+        }
+    }
+
+    pub fn items(&self) -> &[Field] {
+        &self.slots()[self.start.get()..][..self.len()]
+    }
+
+    fn limit(&self) -> Option<usize> {
+        self.bound.get().checked_sub(1)
+    }
+
+    #[inline(always)]
+    fn resize(&self, start: usize, length: usize) {
+        self.start.set(start);
+        self.length.set(length);
+        self.changes.set(self.changes.get().wrapping_add(1));
+    }
+
+    #[hot]
+    fn take(&self, end: End) -> Option<Value<'_>> {
+        let (start, length) = (self.start.get(), self.len().checked_sub(1)?);
+        let slot = self.slots().get(if end == End::Left { start } else { start + length })?;
+        let item = slot.get();
+        slot.clear();
+        self.resize(start + usize::from(end == End::Left), length);
+        Some(item)
+    }
+
+    /// Closes up from the nearer end.
+    fn delete(&self, position: usize) {
+        let items = self.items();
+        if position < items.len() / 2 {
+            Field::copy(&items[1..], &items[..position]);
+            self.take(End::Left);
+        } else {
+            Field::copy(&items[position..], &items[position + 1..]);
+            self.take(End::Right);
+        }
+    }
+
+    fn remove_all(&self) {
+        self.resize(0, 0);
+        self.storage.clear();
+    }
+}
+
+impl Handle<'_, Deque> {
+    /// Adds an item, whatever `maxlen` is.
+    #[hot]
+    fn put(self, end: End, item: Handle, vm: &mut Vm) -> Result<()> {
+        loop {
+            let deque = self.view(vm);
+            let (start, length) = (deque.start.get(), deque.len());
+            let position = if end == End::Left { start.wrapping_sub(1) } else { start + length };
+            if let Some(slot) = deque.slots().get(position) {
+                slot.set(item);
+                deque.resize(start.min(position), length + 1);
+                return Ok(());
+            }
+            self.make_room(end, vm)?;
+        }
+    }
+
+    #[inline(never)]
+    fn make_room(self, end: End, vm: &mut Vm) -> Result<()> {
+        vm.scope(|vm| {
+            let length = self.view(vm).len();
+            let is_fitting = (length / 4 + 4..length * 2 + 32).contains(&(self.view(vm).slots().len() - length));
+            let storage = match vm.root_field(&self.view(vm).storage) {
+                Some(storage) if is_fitting => storage,
+                _ => vm.allocate_with_tail::<Array>(length + length / 2 + 12)?,
+            };
+            let (deque, slots) = (self.view(vm), storage.view(vm).items());
+            let spare = slots.len() - length;
+            let start = if end == End::Left { spare - spare / 4 } else { spare / 4 };
+            Field::copy(&slots[start..], deque.items());
+            slots[..start].iter().chain(&slots[start + length..]).for_each(Field::clear);
+            deque.storage.set(storage);
+            deque.start.set(start);
+            Ok(())
+        })
+    }
+
+    /// Adds an item. One falls off the other end if the deque is full.
+    #[hot]
+    fn push(self, end: End, item: Handle, vm: &mut Vm) -> Result<()> {
+        let is_full = self.view(vm).len() + 1 == self.view(vm).bound.get();
+        if is_full && self.view(vm).refuses_overflow.get() {
+            return raise!(vm, IndexError, "full");
+        }
+        self.put(end, item, vm)?;
+        if is_full {
+            self.view(vm).take(end.opposite());
+        }
+        Ok(())
+    }
+
+    fn push_all(self, end: End, iterable: Handle, vm: &mut Vm) -> Result<()> {
+        let iterable = if iterable == self { self.to_list(vm)?.any() } else { iterable };
+        iterable.for_each(|item, vm| self.push(end, item, vm), vm)
+    }
+
+    #[hot]
+    fn pop<'s>(self, end: End, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        match self.view(vm).take(end) {
+            Some(item) => Ok(vm.root(item)),
+            None => raise!(vm, IndexError, "pop from an empty deque"),
+        }
+    }
+
+    fn walk<'s>(self, walk: &'static Walk, position: usize, vm: &mut Vm<'s>) -> Result<Handle<'s, Cursor>> {
+        let cursor = walk.start(self.any(), position, vm)?;
+        cursor.view(vm).expected.set(self.view(vm).version());
+        Ok(cursor)
+    }
+}
+
+#[methods(DEQUE)]
+impl Deque {
+    fn __new__<'s>(class: Handle<Type>, _rest: Args, vm: &mut Vm<'s>) -> Result<Handle<'s, Deque>> {
+        vm.instantiate(class, 0)
+    }
+
+    fn __init__(
+        this: Handle<Deque>,
+        #[keyword] iterable: Option<Handle>,
+        #[keyword] maxlen: Option<Handle>,
+        flags: Option<isize>,
+        vm: &mut Vm,
+    ) -> Result<()> {
+        if flags.is_some() && !vm.in_micropython_module() {
+            return raise!(vm, TypeError, "deque() takes at most 2 arguments (3 given)");
+        }
+        let bound = match maxlen.and_then(Handle::unless_none) {
+            None => 0,
+            Some(limit) if !limit.is_instance_of(crate::types::int::INT.handle(), vm) => {
+                return raise!(vm, TypeError, "an integer is required");
+            }
+            Some(limit) => match usize::try_from(limit.to_isize(vm)?) {
+                Ok(limit) => limit + 1,
+                Err(_) => return raise!(vm, ValueError, "maxlen must be non-negative"),
+            },
+        };
+        let deque = this.view(vm);
+        deque.bound.set(bound);
+        deque.refuses_overflow.set(flags.unwrap_or(0) & 1 != 0);
+        deque.remove_all();
+        iterable.map_or(Ok(()), |iterable| this.push_all(End::Right, iterable, vm))
+    }
+
+    #[getter]
+    fn maxlen(this: Handle<Deque>, vm: &mut Vm) -> Option<usize> {
+        this.view(vm).limit()
+    }
+
+    fn __repr__<'s>(this: Handle<Deque>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+        let mut write = |out: &Builder, vm: &mut Vm| {
+            out.push_text(this.class(vm).get_attribute(names::__name__, vm)?.str(vm)?, vm)?;
+            out.push(b"([", vm)?;
+            push_items(out, this.to_list(vm)?.any(), vm)?;
+            let limit = this.view(vm).limit();
+            out.push_message(if limit.is_some() { "], maxlen={})" } else { "])" }, &[limit.unwrap_or(0).into()], vm)
+        };
+        this.guarded_repr("[...]", &mut write, vm)
+    }
+
+    fn __iter__<'s>(this: Handle<Deque>, vm: &mut Vm<'s>) -> Result<Handle<'s, Cursor>> {
+        this.walk(&FORWARD, 0, vm)
+    }
+
+    fn __reversed__<'s>(this: Handle<Deque>, vm: &mut Vm<'s>) -> Result<Handle<'s, Cursor>> {
+        this.walk(&BACKWARD, this.view(vm).len(), vm)
+    }
+
+    fn __setitem__(this: Handle<Deque>, index: Handle, value: Handle, vm: &mut Vm) -> Result<()> {
+        position_of(this.any(), index, "", vm).map(|position| this.view(vm).items()[position].set(value))
+    }
+
+    fn __delitem__(this: Handle<Deque>, index: Handle, vm: &mut Vm) -> Result<()> {
+        position_of(this.any(), index, "", vm).map(|position| this.view(vm).delete(position))
+    }
+
+    fn append(this: Handle<Deque>, item: Handle, vm: &mut Vm) -> Result<()> {
+        this.push(End::Right, item, vm)
+    }
+
+    fn appendleft(this: Handle<Deque>, item: Handle, vm: &mut Vm) -> Result<()> {
+        this.push(End::Left, item, vm)
+    }
+
+    fn extend(this: Handle<Deque>, iterable: Handle, vm: &mut Vm) -> Result<()> {
+        this.push_all(End::Right, iterable, vm)
+    }
+
+    fn extendleft(this: Handle<Deque>, iterable: Handle, vm: &mut Vm) -> Result<()> {
+        this.push_all(End::Left, iterable, vm)
+    }
+
+    fn pop<'s>(this: Handle<Deque>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        this.pop(End::Right, vm)
+    }
+
+    fn popleft<'s>(this: Handle<Deque>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        this.pop(End::Left, vm)
+    }
+
+    fn insert(this: Handle<Deque>, index: isize, item: Handle, vm: &mut Vm) -> Result<()> {
+        let length = this.view(vm).len();
+        if this.view(vm).limit() == Some(length) {
+            return raise!(vm, IndexError, "deque already at its maximum size");
+        }
+        let position = clamp_index(index, length).min(length);
+        let end = if position < length / 2 { End::Left } else { End::Right };
+        this.put(end, item, vm)?;
+        let items = this.view(vm).items();
+        match end {
+            End::Left => Field::copy(&items[..position], &items[1..]),
+            End::Right => Field::copy(&items[position + 1..], &items[position..]),
+        }
+        items[position].set(item);
+        Ok(())
+    }
+
+    fn remove(this: Handle<Deque>, item: Handle, vm: &mut Vm) -> Result<()> {
+        let Some(position) = find(this.any(), item, 0..usize::MAX, IndexError, vm)? else {
+            return raise!(vm, ValueError, "{r} is not in deque", item);
+        };
+        this.view(vm).delete(position);
+        Ok(())
+    }
+
+    fn rotate(this: Handle<Deque>, #[default(1)] steps: isize, vm: &mut Vm) -> Result<()> {
+        let length = this.view(vm).len();
+        if length < 2 {
+            return Ok(());
+        }
+        let steps = steps.rem_euclid(length as isize) as usize;
+        let (end, steps, source) =
+            if steps <= length / 2 { (End::Left, steps, length - 1) } else { (End::Right, length - steps, 0) };
+        for _ in 0..steps {
+            vm.scope(|vm| this.put(end, item_at(this.any(), source, vm).unwrap_or(Handle::NONE), vm))?;
+            this.view(vm).take(end.opposite());
+        }
+        Ok(())
+    }
+
+    fn reverse(this: Handle<Deque>, vm: &mut Vm) {
+        let deque = this.view(vm);
+        sequence::reverse(deque.items());
+        deque.resize(deque.start.get(), deque.len());
+    }
+
+    fn clear(this: Handle<Deque>, vm: &mut Vm) {
+        this.view(vm).remove_all();
+    }
+
+    fn copy<'s>(this: Handle<Deque>, vm: &mut Vm<'s>) -> Result<Handle<'s, Deque>> {
+        let limit = this.view(vm).limit();
+        let arguments = [this.any(), vm.new_int(limit.unwrap_or(0) as i64)?];
+        let copy = this.class(vm).call(&arguments[..1 + usize::from(limit.is_some())], vm)?;
+        copy.cast().map_or_else(|| raise!(vm, TypeError, "{t}() must return a deque, not {t}", this, copy), Ok)
+    }
+
+    fn __copy__<'s>(this: Handle<Deque>, vm: &mut Vm<'s>) -> Result<Handle<'s, Deque>> {
+        Deque::copy(this, vm)
+    }
+
+    fn __add__<'s>(this: Handle<Deque>, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        if other.is::<Deque>() {
+            Deque::__iadd__(Deque::copy(this, vm)?, other, vm)
+        } else {
+            Ok(Handle::NOT_IMPLEMENTED)
+        }
+    }
+
+    fn __iadd__<'a>(this: Handle<'a, Deque>, iterable: Handle, vm: &mut Vm) -> Result<Handle<'a>> {
+        this.push_all(End::Right, iterable, vm).map(|()| this.any())
+    }
+
+    fn __mul__<'s>(this: Handle<Deque>, count: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        Deque::__imul__(Deque::copy(this, vm)?, count, vm)
+    }
+
+    fn __rmul__<'s>(this: Handle<Deque>, count: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        Deque::__mul__(this, count, vm)
+    }
+
+    fn __imul__<'a>(this: Handle<'a, Deque>, count: Handle, vm: &mut Vm) -> Result<Handle<'a>> {
+        let Some(count) = repetitions(count, vm)? else { return Ok(Handle::NOT_IMPLEMENTED) };
+        let length = this.view(vm).len().saturating_mul(count).min(this.view(vm).limit().unwrap_or(usize::MAX));
+        let storage = vm.allocate_with_tail::<Array>(length)?;
+        // A bounded deque keeps the end of the repetition.
+        let deque = this.view(vm);
+        let repeated = deque.items().iter().rev().cycle();
+        storage.view(vm).items().iter().rev().zip(repeated).for_each(|(slot, item)| slot.copy_from(item));
+        deque.storage.set(storage);
+        deque.resize(0, length);
+        Ok(this.any())
+    }
+}

@@ -1,0 +1,258 @@
+//! The methods of `dict`.
+
+use super::views::{ITEMS, KEYS, VALUES, View};
+use super::{DICT, has_plain_order};
+use crate::prelude::*;
+use crate::types::sequence::{at_most_one, item_at, items_of};
+use crate::types::sequence_iterator::Cursor;
+use crate::types::set::for_each_hashed;
+
+impl Handle<'_, Dict> {
+    /// `self.update(source)`
+    pub fn update_from(self, source: Handle, vm: &mut Vm) -> Result<()> {
+        if let Some(source) = source.cast::<Dict>().filter(|_| has_plain_order(source, vm)) {
+            return self.merge(source, vm);
+        }
+        if source.for_each_pair(&mut |key, value, vm| self.insert(key, value, vm), vm)? {
+            return Ok(());
+        }
+        let mut number = 0usize;
+        let add_pair = |pair: Handle, vm: &mut Vm| {
+            if !pair.is_iterable(vm) {
+                let template = "cannot convert dictionary update sequence element #{} to a sequence";
+                return raise!(vm, TypeError, template, number);
+            }
+            let pair = pair.to_tuple(vm)?.any();
+            let (Some(key), Some(value), 2) = (item_at(pair, 0, vm), item_at(pair, 1, vm), items_of(pair, vm).len())
+            else {
+                let template = "dictionary update sequence element #{} has length {}; 2 is required";
+                return raise!(vm, ValueError, template, number, items_of(pair, vm).len());
+            };
+            number += 1;
+            self.insert(key, value, vm)
+        };
+        source.for_each(add_pair, vm)
+    }
+
+    /// Adds the entries of another dict, whose keys need not be hashed again.
+    fn merge(self, source: Handle<Dict>, vm: &mut Vm) -> Result<()> {
+        let (length, version) = (source.view(vm).len(), source.view(vm).version());
+        if length == 0 || source == self {
+            return Ok(());
+        }
+        if self.view(vm).is_empty() {
+            return self.refill(source, length, vm);
+        }
+        let mut start = 0;
+        while let Some(position) = source.view(vm).next_position(start) {
+            vm.scope(|vm| {
+                let entry = &source.view(vm).entries()[position];
+                self.insert_hashed(vm.root(entry.key.get()), entry.hash(), vm.root(entry.value.get()), true, vm)
+            })?;
+            if source.view(vm).version() != version {
+                return raise!(vm, RuntimeError, "dict mutated during update");
+            }
+            start = position + 1;
+        }
+        Ok(())
+    }
+
+    /// What `dict(...)` and `update(...)` do. `function` is for the error.
+    pub fn update_from_args(self, function: &str, args: &Args, vm: &mut Vm) -> Result<()> {
+        if let Some(source) = at_most_one(function, args, vm)? {
+            self.update_from(source, vm)?;
+        }
+        if args.has_keywords() { self.merge(args.keywords_as_dict(vm)?, vm) } else { Ok(()) }
+    }
+
+    /// `dict.copy(self)`
+    pub fn copy<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s, Dict>> {
+        let copy = vm.new_dict()?;
+        if self.view(vm).is_empty() { Ok(copy) } else { copy.update_from(self.any(), vm).map(|()| copy) }
+    }
+
+    /// The key and value of the first entry at or after `start`, which moves past it.
+    pub fn next_entry<'s>(self, start: &mut usize, vm: &Vm<'s>) -> Option<[Handle<'s>; 2]> {
+        let position = self.view(vm).next_position(*start)?;
+        let entry = self.view(vm).entries().get(position)?;
+        *start = position + 1;
+        Some([vm.root(entry.key.get()), vm.root(entry.value.get())])
+    }
+
+    /// Removes the entry at or after `position`, and returns it as a pair.
+    pub fn take_entry<'s>(self, mut position: usize, vm: &mut Vm<'s>) -> Result<Option<Handle<'s, Tuple>>> {
+        let Some(pair) = self.next_entry(&mut position, vm) else { return Ok(None) };
+        let pair = vm.new_tuple(&pair)?;
+        self.view(vm).remove_entry(&self.view(vm).entries()[position - 1], vm);
+        Ok(Some(pair))
+    }
+
+    fn has_same_entries(self, other: Handle<Dict>, vm: &mut Vm) -> Result<bool> {
+        let (mut position, mut is_same) = (0, self.view(vm).len() == other.view(vm).len());
+        while is_same && self.view(vm).next_position(position).is_some() {
+            is_same = vm.scope(|vm| {
+                let Some([key, value]) = self.next_entry(&mut position, vm) else { return Ok(true) };
+                other.find(key, vm)?.map_or(Ok(false), |found| value.equals(found, vm))
+            })?;
+        }
+        Ok(is_same)
+    }
+}
+
+fn equality<'s>(this: Handle<Dict>, other: Handle, wanted: bool, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    let Some(other) = other.cast() else { return Ok(Handle::NOT_IMPLEMENTED) };
+    Ok(Handle::bool(this.has_same_entries(other, vm)? == wanted))
+}
+
+fn union<'s>(left: Handle, right: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    let Some(left) = left.cast::<Dict>().filter(|_| right.is::<Dict>()) else { return Ok(Handle::NOT_IMPLEMENTED) };
+    let union = left.copy(vm)?;
+    union.update_from(right, vm).map(|()| union.any())
+}
+
+#[methods(DICT)]
+impl Dict {
+    fn __new__<'s>(class: Handle<Type>, _rest: Args, vm: &mut Vm<'s>) -> Result<Handle<'s, Dict>> {
+        vm.instantiate(class, 0)
+    }
+
+    fn __init__(this: Handle<Dict>, args: Args, vm: &mut Vm) -> Result<()> {
+        this.update_from_args("dict", &args, vm)
+    }
+
+    fn update(this: Handle<Dict>, args: Args, vm: &mut Vm) -> Result<()> {
+        this.update_from_args("update", &args, vm)
+    }
+
+    #[class_method]
+    fn fromkeys<'s>(class: Handle<Type>, keys: Handle, value: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let (made, value) = (class.call(&[], vm)?, value.unwrap_or(Handle::NONE));
+        match made.cast::<Dict>().filter(|_| made.is_exactly(&DICT)) {
+            Some(dict) => for_each_hashed(
+                keys,
+                &mut |key, hash, vm| dict.insert_hashed(key, hash, value, true, vm).map(drop),
+                vm,
+            )?,
+            None => keys.for_each(|key, vm| made.set_item(key, value, vm), vm)?,
+        }
+        Ok(made)
+    }
+
+    fn __repr__<'s>(this: Handle<Dict>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+        let mut write = |out: &Builder, vm: &mut Vm| {
+            out.push(b"{", vm)?;
+            let mut position = 0;
+            while this.view(vm).next_position(position).is_some() {
+                vm.scope(|vm| {
+                    let template = if position == 0 { "{r}: {r}" } else { ", {r}: {r}" };
+                    let Some([key, value]) = this.next_entry(&mut position, vm) else { return Ok(()) };
+                    out.push_message(template, &[key.into(), value.into()], vm)
+                })?;
+            }
+            out.push(b"}", vm)
+        };
+        this.guarded_repr("{...}", &mut write, vm)
+    }
+
+    fn __len__(this: Handle<Dict>, vm: &mut Vm) -> usize {
+        this.view(vm).len()
+    }
+
+    fn __getitem__<'s>(this: Handle<Dict>, key: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        if let Some(value) = this.find(key, vm)? {
+            return Ok(value);
+        }
+        this.call_special(names::__missing__, &[key], vm)?.ok_or_else(|| vm.raise_with(KeyError, key))
+    }
+
+    fn __setitem__(this: Handle<Dict>, key: Handle, value: Handle, vm: &mut Vm) -> Result<()> {
+        this.insert(key, value, vm)
+    }
+
+    fn __delitem__(this: Handle<Dict>, key: Handle, vm: &mut Vm) -> Result<()> {
+        this.remove(key, vm)?.map(drop).ok_or_else(|| vm.raise_with(KeyError, key))
+    }
+
+    fn __contains__(this: Handle<Dict>, key: Handle, vm: &mut Vm) -> Result<bool> {
+        Ok(this.find(key, vm)?.is_some())
+    }
+
+    fn __iter__<'s>(this: Handle<Dict>, vm: &mut Vm<'s>) -> Result<Handle<'s, Cursor>> {
+        KEYS.iterate(this, false, vm)
+    }
+
+    fn __reversed__<'s>(this: Handle<Dict>, vm: &mut Vm<'s>) -> Result<Handle<'s, Cursor>> {
+        KEYS.iterate(this, true, vm)
+    }
+
+    fn __eq__<'s>(this: Handle<Dict>, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        equality(this, other, true, vm)
+    }
+
+    fn __ne__<'s>(this: Handle<Dict>, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        equality(this, other, false, vm)
+    }
+
+    fn __or__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        union(this, other, vm)
+    }
+
+    fn __ror__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        union(other, this, vm)
+    }
+
+    fn __ior__<'a>(this: Handle<'a, Dict>, other: Handle, vm: &mut Vm) -> Result<Handle<'a, Dict>> {
+        this.update_from(other, vm).map(|()| this)
+    }
+
+    #[hot]
+    fn get<'a, 's: 'a>(
+        this: Handle<Dict>,
+        key: Handle,
+        default: Option<Handle<'a>>,
+        vm: &mut Vm<'s>,
+    ) -> Result<Option<Handle<'a>>> {
+        Ok(this.find(key, vm)?.or(default))
+    }
+
+    fn setdefault<'s>(this: Handle<Dict>, key: Handle, default: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let position = this.insert_or_keep(key, default.unwrap_or(Handle::NONE), false, vm)?;
+        Ok(vm.root(this.view(vm).entries()[position].value.get()))
+    }
+
+    fn pop<'a, 's: 'a>(
+        this: Handle<Dict>,
+        key: Handle,
+        default: Option<Handle<'a>>,
+        vm: &mut Vm<'s>,
+    ) -> Result<Handle<'a>> {
+        let value = if this.view(vm).is_empty() { None } else { this.remove(key, vm)? };
+        value.or(default).ok_or_else(|| vm.raise_with(KeyError, key))
+    }
+
+    fn popitem<'s>(this: Handle<Dict>, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
+        let last = this.view(vm).entries().len().saturating_sub(1);
+        this.take_entry(last, vm)?.ok_or_else(|| vm.raise_text(KeyError, "popitem(): dictionary is empty"))
+    }
+
+    #[name("clear")]
+    fn remove_all(this: Handle<Dict>, vm: &mut Vm) {
+        this.view(vm).clear(vm);
+    }
+
+    fn copy<'s>(this: Handle<Dict>, vm: &mut Vm<'s>) -> Result<Handle<'s, Dict>> {
+        this.copy(vm)
+    }
+
+    fn keys<'s>(this: Handle<Dict>, vm: &mut Vm<'s>) -> Result<Handle<'s, View>> {
+        KEYS.view(this, vm)
+    }
+
+    fn values<'s>(this: Handle<Dict>, vm: &mut Vm<'s>) -> Result<Handle<'s, View>> {
+        VALUES.view(this, vm)
+    }
+
+    fn items<'s>(this: Handle<Dict>, vm: &mut Vm<'s>) -> Result<Handle<'s, View>> {
+        ITEMS.view(this, vm)
+    }
+}

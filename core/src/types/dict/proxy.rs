@@ -1,0 +1,109 @@
+//! `mappingproxy`: a mapping that can only be read.
+
+use crate::prelude::*;
+
+#[object(MAPPING_PROXY)]
+pub struct MappingProxy {
+    mapping: Field,
+}
+
+pub static MAPPING_PROXY: NativeType =
+    NativeType::new::<MappingProxy>(&MAPPING_PROXY, "mappingproxy").methods(&[&MAPPING_PROXY_METHODS]);
+
+impl MappingProxy {
+    pub fn create<'s>(mapping: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let proxy = vm.allocate::<MappingProxy>()?;
+        proxy.view(vm).mapping.set(mapping);
+        Ok(proxy.any())
+    }
+}
+
+/// The mapping behind a proxy. Anything else stands for itself.
+#[inline(never)]
+fn behind<'s>(object: Handle, vm: &Vm<'s>) -> Handle<'s> {
+    vm.root(object.get(vm).view_as::<MappingProxy>().map_or(object.get(vm), |proxy| proxy.mapping.get()))
+}
+
+#[inline(never)]
+fn forward<'s>(proxy: Handle, method: &str, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    behind(proxy, vm).call_method(vm.intern_text(method.as_bytes())?, &[], vm)
+}
+
+#[methods(MAPPING_PROXY)]
+impl MappingProxy {
+    fn __new__<'s>(_class: Handle<Type>, #[keyword] mapping: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        if vm.special(mapping.get(vm), names::__getitem__).is_none() || mapping.get(vm).sequence_items().is_some() {
+            return raise!(vm, TypeError, "mappingproxy() argument must be a mapping, not {t}", mapping);
+        }
+        MappingProxy::create(mapping, vm)
+    }
+
+    fn __repr__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+        message!(vm, "mappingproxy({r})", behind(this, vm))
+    }
+
+    fn __str__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+        behind(this, vm).str(vm)
+    }
+
+    fn __hash__(this: Handle, vm: &mut Vm) -> Result<isize> {
+        vm.check_stack(" while hashing")?;
+        behind(this, vm).hash(vm)
+    }
+
+    fn __len__(this: Handle, vm: &mut Vm) -> Result<usize> {
+        behind(this, vm).len(vm)
+    }
+
+    fn __getitem__<'s>(this: Handle, key: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        behind(this, vm).get_item(key, vm)
+    }
+
+    fn __contains__(this: Handle, key: Handle, vm: &mut Vm) -> Result<bool> {
+        behind(this, vm).contains(key, vm)
+    }
+
+    fn __iter__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        behind(this, vm).iter(vm)
+    }
+
+    fn __eq__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        behind(this, vm).compare(CompareOp::Equal, other, vm)
+    }
+
+    fn __or__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        behind(this, vm).binary(BinaryOp::Or, behind(other, vm), vm)
+    }
+
+    fn __ror__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        MappingProxy::__or__(other, this, vm)
+    }
+
+    fn __ior__(this: Handle, _other: Handle, vm: &mut Vm) -> Result<()> {
+        raise!(vm, TypeError, "'|=' is not supported by {t}; use '|' instead", this)
+    }
+
+    fn get<'s>(this: Handle, key: Handle, default: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        behind(this, vm).call_method(vm.intern_text(b"get")?, &[key, default.unwrap_or(Handle::NONE)], vm)
+    }
+
+    fn __reversed__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        forward(this, "__reversed__", vm)
+    }
+
+    fn keys<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        forward(this, "keys", vm)
+    }
+
+    fn values<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        forward(this, "values", vm)
+    }
+
+    fn items<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        forward(this, "items", vm)
+    }
+
+    fn copy<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        forward(this, "copy", vm)
+    }
+}

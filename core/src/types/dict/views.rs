@@ -1,0 +1,257 @@
+//! The keys, values and items of a dict: their views and their iterators.
+
+use super::proxy::MappingProxy;
+use crate::prelude::*;
+use crate::types::sequence::{item_at, items_of};
+use crate::types::sequence_iterator::{Cursor, Walk, cursor_type};
+use crate::types::set::{SET, Set, comparisons};
+
+#[object(DICT_KEYS)]
+pub struct View {
+    aspect: Raw<Option<&'static Aspect>>,
+    dict: Field<Dict>,
+}
+
+pub static DICT_KEYS: NativeType = NativeType::new::<View>(&DICT_KEYS, "dict_keys").unhashable().methods(&[
+    &DICT_KEYS_METHODS,
+    &set_like::DICT_KEYS_METHODS,
+    &comparisons::DICT_KEYS_METHODS,
+]);
+pub static DICT_ITEMS: NativeType = NativeType::new::<View>(&DICT_ITEMS, "dict_items").unhashable().methods(&[
+    &DICT_ITEMS_METHODS,
+    &set_like::DICT_ITEMS_METHODS,
+    &comparisons::DICT_ITEMS_METHODS,
+]);
+pub static DICT_VALUES: NativeType =
+    NativeType::new::<View>(&DICT_VALUES, "dict_values").methods(&[&DICT_VALUES_METHODS]);
+
+cursor_type!(KEY_ITERATOR, KEY_ITERATOR_METHODS, "dict_keyiterator");
+cursor_type!(VALUE_ITERATOR, VALUE_ITERATOR_METHODS, "dict_valueiterator");
+cursor_type!(ITEM_ITERATOR, ITEM_ITERATOR_METHODS, "dict_itemiterator");
+cursor_type!(REVERSE_KEY_ITERATOR, REVERSE_KEY_ITERATOR_METHODS, "dict_reversekeyiterator");
+cursor_type!(REVERSE_VALUE_ITERATOR, REVERSE_VALUE_ITERATOR_METHODS, "dict_reversevalueiterator");
+cursor_type!(REVERSE_ITEM_ITERATOR, REVERSE_ITEM_ITERATOR_METHODS, "dict_reverseitemiterator");
+
+/// The keys, the values or the items.
+pub struct Aspect {
+    view: &'static NativeType,
+    /// Forward, and backward.
+    walks: [Walk; 2],
+}
+
+macro_rules! aspect {
+    ($view:ident, $forward:ident, $backward:ident, $part:expr) => {
+        Aspect {
+            view: &$view,
+            walks: [
+                Walk { class: &$forward, next: |cursor, dict, vm| next(cursor, dict, ($part, false), vm), remaining },
+                Walk { class: &$backward, next: |cursor, dict, vm| next(cursor, dict, ($part, true), vm), remaining },
+            ],
+        }
+    };
+}
+
+pub static KEYS: Aspect = aspect!(DICT_KEYS, KEY_ITERATOR, REVERSE_KEY_ITERATOR, Part::Key);
+pub static VALUES: Aspect = aspect!(DICT_VALUES, VALUE_ITERATOR, REVERSE_VALUE_ITERATOR, Part::Value);
+pub static ITEMS: Aspect = aspect!(DICT_ITEMS, ITEM_ITERATOR, REVERSE_ITEM_ITERATOR, Part::Both);
+
+#[derive(Clone, Copy)]
+enum Part {
+    Key,
+    Value,
+    Both,
+}
+
+impl Aspect {
+    #[inline(never)]
+    pub fn view<'s>(&'static self, dict: Handle<Dict>, vm: &mut Vm<'s>) -> Result<Handle<'s, View>> {
+        let made = vm.instantiate::<View>(self.view.handle(), 0)?;
+        made.view(vm).aspect.set(Some(self));
+        made.view(vm).dict.set(dict);
+        Ok(made)
+    }
+
+    #[inline(never)]
+    pub fn iterate<'s>(
+        &'static self,
+        dict: Handle<Dict>,
+        backward: bool,
+        vm: &mut Vm<'s>,
+    ) -> Result<Handle<'s, Cursor>> {
+        let start = if backward { dict.view(vm).entries().len() } else { 0 };
+        let cursor = self.walks[usize::from(backward)].start(dict.any(), start, vm)?;
+        cursor.view(vm).expect_size(dict.view(vm).len());
+        Ok(cursor)
+    }
+}
+
+#[inline(never)]
+#[hot]
+fn next<'s>(
+    cursor: Handle<Cursor>,
+    dict: Handle,
+    (part, backward): (Part, bool),
+    vm: &mut Vm<'s>,
+) -> Result<Option<Handle<'s>>> {
+    let (cursor, Some(dict)) = (cursor.view(vm), dict.get(vm).view_as::<Dict>()) else { return Ok(None) };
+    if !cursor.size_holds(dict.len()) {
+        return raise!(vm, RuntimeError, "dictionary changed size during iteration");
+    }
+    let (entries, start) = (dict.entries(), cursor.position.get());
+    let position = if backward {
+        entries[..start.min(entries.len())].iter().rposition(|entry| entry.key.is_set())
+    } else {
+        dict.next_position(start)
+    };
+    let Some(position) = position else { return Ok(None) };
+    let Some(left) = cursor.left.get().checked_sub(1) else {
+        cursor.source.clear();
+        return raise!(vm, RuntimeError, "dictionary keys changed during iteration");
+    };
+    cursor.left.set(left);
+    cursor.position.set(position + usize::from(!backward));
+    let entry = &entries[position];
+    let first = vm.root(if matches!(part, Part::Value) { entry.value.get() } else { entry.key.get() });
+    if !matches!(part, Part::Both) {
+        return Ok(Some(first));
+    }
+    let second = vm.root(entry.value.get());
+    vm.new_tuple(&[first, second]).map(|pair| Some(pair.any()))
+}
+
+fn remaining<'s>(cursor: Handle<Cursor>, dict: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    cursor.left_if_size_is(dict.get(vm).view_as::<Dict>().map_or(0, Dict::len), vm)
+}
+
+impl Handle<'_, View> {
+    fn dict<'s>(self, vm: &Vm<'s>) -> Handle<'s, Dict> {
+        vm.root_field(&self.view(vm).dict).expect("a view has a dict")
+    }
+
+    fn iterate<'s>(self, backward: bool, vm: &mut Vm<'s>) -> Result<Handle<'s, Cursor>> {
+        self.view(vm).aspect.get().unwrap_or(&KEYS).iterate(self.dict(vm), backward, vm)
+    }
+}
+
+pub fn is_set_like_view(object: Handle) -> bool {
+    object.is_exactly(&DICT_KEYS) || object.is_exactly(&DICT_ITEMS)
+}
+
+#[methods(DICT_KEYS, DICT_VALUES, DICT_ITEMS)]
+impl View {
+    fn __len__(this: Handle<View>, vm: &mut Vm) -> usize {
+        this.dict(vm).view(vm).len()
+    }
+
+    fn __iter__<'s>(this: Handle<View>, vm: &mut Vm<'s>) -> Result<Handle<'s, Cursor>> {
+        this.iterate(false, vm)
+    }
+
+    fn __reversed__<'s>(this: Handle<View>, vm: &mut Vm<'s>) -> Result<Handle<'s, Cursor>> {
+        this.iterate(true, vm)
+    }
+
+    fn __repr__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+        this.guarded_repr(
+            "...",
+            &mut |out, vm| out.push_message("{t}({r})", &[this.into(), this.to_list(vm)?.into()], vm),
+            vm,
+        )
+    }
+
+    #[getter]
+    fn mapping<'s>(this: Handle<View>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        MappingProxy::create(this.dict(vm).any(), vm)
+    }
+}
+
+/// `left op right`, where one is a view and the other is any iterable.
+fn combine<'s>(left: Handle, op: BinaryOp, right: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Set>> {
+    let result = vm.instantiate::<Set>(SET.handle(), 0)?;
+    // The keys of a dict come with their hashes.
+    let keys = left.cast::<View>().filter(|view| view.is_exactly(&DICT_KEYS)).map(|view| view.dict(vm).any());
+    if op == BinaryOp::Xor && left.is_exactly(&DICT_ITEMS) && right.is_exactly(&DICT_ITEMS) {
+        // Items that both have need not be hashable.
+        add_where(result, right, left, false, vm)?;
+        add_where(result, left, right, false, vm)?;
+    } else if op == BinaryOp::And {
+        let (searched, walked) = choose_sides(left, right, vm)?;
+        add_where(result, walked, searched, true, vm)?;
+    } else {
+        result.insert_all(keys.filter(|dict| dict.is_exactly(Dict::native())).unwrap_or(left), vm)?;
+        result.apply(op, right, vm)?;
+    }
+    Ok(result)
+}
+
+/// Which operand to search and which to walk, to find what they have in common.
+fn choose_sides<'a>(left: Handle<'a>, right: Handle<'a>, vm: &mut Vm) -> Result<(Handle<'a>, Handle<'a>)> {
+    let (view, other) = if is_set_like_view(left) { (left, right) } else { (right, left) };
+    let is_set = other.is_exactly(&SET);
+    let is_larger = (is_set || is_set_like_view(other)) && other.len(vm)? + usize::from(is_set) > view.len(vm)?;
+    Ok(if is_larger { (other, view) } else { (view, other) })
+}
+
+fn add_where(result: Handle<Set>, walked: Handle, searched: Handle, is_there: bool, vm: &mut Vm) -> Result<()> {
+    walked.for_each(
+        |item, vm| if searched.contains(item, vm)? == is_there { result.insert(item, vm) } else { Ok(()) },
+        vm,
+    )
+}
+
+mod set_like {
+    use super::*;
+
+    #[methods(DICT_KEYS, DICT_ITEMS)]
+    impl View {
+        fn __contains__(this: Handle<View>, item: Handle, vm: &mut Vm) -> Result<bool> {
+            let dict = this.dict(vm);
+            if this.is_exactly(&DICT_KEYS) {
+                return Ok(dict.find(item, vm)?.is_some());
+            }
+            match (item_at(item, 0, vm), item_at(item, 1, vm)) {
+                (Some(key), Some(value)) if item.is::<Tuple>() && items_of(item, vm).len() == 2 => {
+                    dict.find(key, vm)?.map_or(Ok(false), |found| found.equals(value, vm))
+                }
+                _ => Ok(false),
+            }
+        }
+
+        fn isdisjoint(this: Handle, other: Handle, vm: &mut Vm) -> Result<bool> {
+            let (searched, walked) = choose_sides(this, other, vm)?;
+            Ok(!walked.any_item(&mut |item, vm| searched.contains(item, vm), vm)?)
+        }
+
+        fn __and__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Set>> {
+            combine(this, BinaryOp::And, other, vm)
+        }
+
+        fn __rand__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Set>> {
+            combine(other, BinaryOp::And, this, vm)
+        }
+
+        fn __or__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Set>> {
+            combine(this, BinaryOp::Or, other, vm)
+        }
+
+        fn __ror__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Set>> {
+            combine(other, BinaryOp::Or, this, vm)
+        }
+
+        fn __sub__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Set>> {
+            combine(this, BinaryOp::Subtract, other, vm)
+        }
+
+        fn __rsub__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Set>> {
+            combine(other, BinaryOp::Subtract, this, vm)
+        }
+
+        fn __xor__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Set>> {
+            combine(this, BinaryOp::Xor, other, vm)
+        }
+
+        fn __rxor__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Set>> {
+            combine(other, BinaryOp::Xor, this, vm)
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! A stable merge sort.
+//!
+//! The list is cut into runs that are in order already, and a short run is lengthened by binary
+//! insertion, which is all that a short list needs. Runs are then merged in pairs, pairs of pairs and
+//! so on, so input that has `r` runs takes `n log r` comparisons.
+//!
+//! The work is done on a copy in the VM's stack. Those slots never move and the collector keeps them
+//! current, so one routine serves whether or not a comparison runs Python, and leaves no garbage.
+
+use core::cmp::Ordering;
+
+use crate::object::protocol::quick_order;
+use crate::prelude::*;
+use crate::types::sequence::item_at;
+
+const SHORTEST_RUN: usize = 32;
+
+/// The order of two tuples, if the first items that differ are small ints, floats or strings.
+#[inline(always)]
+fn quick_tuple_order(left: Value, right: Value) -> Option<Ordering> {
+    let (left, right) = (left.view_exact::<Tuple>()?.items(), right.view_exact::<Tuple>()?.items());
+    let mut position = 0;
+    while let (Some(left), Some(right)) = (left.get(position), right.get(position)) {
+        if left.word() != right.word() {
+            let order = quick_order(left.get(), right.get())?;
+            if order.is_ne() {
+                return Some(order);
+            }
+        }
+        position += 1;
+    }
+    Some(left.len().cmp(&right.len()))
+}
+
+impl Handle<'_> {
+    /// `bool(self < other)`, for code that puts things in order.
+    #[inline(always)]
+    pub fn is_less(self, other: Handle, vm: &mut Vm) -> Result<bool> {
+        let (left, right) = (self.get(vm).word() as isize, other.get(vm).word() as isize);
+        if left & right & 1 != 0 { Ok(left < right) } else { self.is_less_as_object(other, vm) }
+    }
+
+    #[inline(never)]
+    #[hot]
+    fn is_less_as_object(self, other: Handle, vm: &mut Vm) -> Result<bool> {
+        let (left, right) = (self.get(vm), other.get(vm));
+        match quick_tuple_order(left, right).or_else(|| quick_order(left, right)) {
+            Some(order) => Ok(order.is_lt()),
+            None => self.test(CompareOp::Less, other, vm),
+        }
+    }
+}
+
+/// Each record is a key, and then its item unless the two are the same. Positions count slots.
+struct Records<'a> {
+    slots: Handles<'a>,
+    width: usize,
+}
+
+#[inline(always)]
+fn key_at(slots: Handles<'_>, position: usize) -> Handle<'_> {
+    slots.get(position).unwrap_or(Handle::NONE)
+}
+
+impl Records<'_> {
+    #[inline(always)]
+    fn is_less(&self, left: usize, right: usize, vm: &mut Vm) -> Result<bool> {
+        key_at(self.slots, left).is_less(key_at(self.slots, right), vm)
+    }
+
+    /// Where the record at `newcomer` belongs in an ordered range: after those that equal it.
+    #[inline(never)]
+    #[hot]
+    fn place_for(&self, newcomer: usize, mut low: usize, mut high: usize, vm: &mut Vm) -> Result<usize> {
+        let key = key_at(self.slots, newcomer);
+        while low < high {
+            let middle = ((low + high) / 2) & self.width.wrapping_neg();
+            if key.is_less(key_at(self.slots, middle), vm)? {
+                high = middle;
+            } else {
+                low = middle + self.width;
+            }
+        }
+        Ok(low)
+    }
+
+    /// Puts a run from `start` in order, and returns its end.
+    #[hot]
+    fn make_run(&self, start: usize, vm: &mut Vm) -> Result<usize> {
+        let (width, length) = (self.width, self.slots.len());
+        let (mut end, mut is_descending) = (start + width, false);
+        while end < length {
+            let falls = self.is_less(end, end - width, vm)?;
+            if falls != is_descending && end > start + width {
+                break;
+            }
+            (end, is_descending) = (end + width, falls);
+        }
+        if is_descending {
+            self.reverse(start, end, vm);
+        }
+        while end < length.min(start + SHORTEST_RUN * width) {
+            let place = self.place_for(end, start, end, vm)?;
+            for _ in 0..width {
+                rotate_right(&self.slots.fields(vm)[place..end + width]);
+            }
+            end += width;
+        }
+        Ok(end)
+    }
+
+    fn reverse(&self, mut start: usize, mut end: usize, vm: &Vm) {
+        let slots = self.slots.fields(vm);
+        while start + self.width < end {
+            end -= self.width;
+            (0..self.width).for_each(|part| slots[start + part].swap(&slots[end + part]));
+            start += self.width;
+        }
+    }
+
+    /// Sorts up to `2 ** level` runs from `start`, and returns their end.
+    fn sort(&self, start: usize, level: u32, vm: &mut Vm) -> Result<usize> {
+        let mut end = self.make_run(start, vm)?;
+        let mut done = 0;
+        while done < level && end < self.slots.len() {
+            let middle = end;
+            end = self.sort(middle, done, vm)?;
+            vm.poll()?;
+            vm.scope(|vm| self.merge(start, middle, end, vm))?;
+            done += 1;
+        }
+        Ok(end)
+    }
+
+    /// Sets the second run aside, and merges from the top down.
+    fn merge(&self, start: usize, middle: usize, end: usize, vm: &mut Vm) -> Result<()> {
+        let (slots, width) = (self.slots, self.width);
+        let start = self.place_for(middle, start, middle, vm)?;
+        if start == middle {
+            return Ok(());
+        }
+        let aside = vm.root_many(end - middle, |aside, vm| Field::copy(aside, &slots.fields(vm)[middle..]))?;
+        let (mut first, mut second) = (middle, aside.len());
+        while first > start && second > 0 {
+            let (source, position) = if key_at(aside, second - width).is_less(key_at(slots, first - width), vm)? {
+                first -= width;
+                (slots, first)
+            } else {
+                second -= width;
+                (aside, second)
+            };
+            let (to, from) = (slots.fields(vm), source.fields(vm));
+            to[first + second].copy_from(&from[position]);
+            if width == 2 {
+                to[first + second + 1].copy_from(&from[position + 1]);
+            }
+        }
+        Field::copy(&slots.fields(vm)[first..], aside.take(second).fields(vm));
+        Ok(())
+    }
+}
+
+/// Brings the last value to the front.
+#[inline(always)]
+fn rotate_right(slots: &[Field]) {
+    let [.., last] = slots else { return };
+    let mut carried = last.get();
+    for slot in slots {
+        let displaced = slot.find().unwrap_or(carried);
+        slot.set(carried);
+        carried = displaced;
+    }
+}
+
+impl Handle<'_, List> {
+    /// `self.sort(key=key, reverse=reverse)`. If that raises, the order is as it was.
+    pub fn sort(self, key: Option<Handle>, reverse: bool, vm: &mut Vm) -> Result<()> {
+        vm.scope(|vm| {
+            // Python code sees an empty list meanwhile, and whatever it puts there is dropped.
+            let items = vm.allocate::<List>()?;
+            items.view(vm).swap(self.view(vm));
+            let outcome = items.sort_unseen(key.and_then(Handle::unless_none), reverse, vm);
+            items.view(vm).swap(self.view(vm));
+            outcome?;
+            if items.view(vm).has_storage() { raise!(vm, ValueError, "list modified during sort") } else { Ok(()) }
+        })
+    }
+
+    /// Sorts a list that no Python code can reach.
+    pub fn sort_unseen(self, key: Option<Handle>, reverse: bool, vm: &mut Vm) -> Result<()> {
+        let (length, width) = (self.view(vm).len(), 1 + usize::from(key.is_some()));
+        if length == 0 {
+            return Ok(());
+        }
+        vm.scope(|vm| {
+            let slots = vm.root_many(length * width, |slots, vm| Field::copy(slots, self.view(vm).items()))?;
+            if let Some(key) = key {
+                for position in 0..length {
+                    vm.scope(|vm| {
+                        let item = item_at(self.any(), position, vm).unwrap_or(Handle::NONE);
+                        let key = key.call(&[item], vm)?;
+                        slots.fields(vm)[2 * position].set(key);
+                        slots.fields(vm)[2 * position + 1].set(item);
+                        Ok(())
+                    })?;
+                }
+            }
+            let records = Records { slots, width };
+            // Reversing before and after keeps equal items in their order.
+            if reverse {
+                records.reverse(0, slots.len(), vm);
+            }
+            records.sort(0, u32::MAX, vm)?;
+            if reverse {
+                records.reverse(0, slots.len(), vm);
+            }
+            let mut position = width - 1;
+            for item in self.view(vm).items() {
+                item.copy_from(&slots.fields(vm)[position]);
+                position += width;
+            }
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,351 @@
+//! What list, tuple and deque have in common: each is one run of values.
+
+use core::ops::Range;
+
+use crate::modules::collections::deque::{DEQUE, Deque};
+use crate::object::protocol::quick_equal;
+use crate::prelude::*;
+use crate::types::list::LIST;
+use crate::types::sequence_iterator::Cursor;
+use crate::types::slice::{SLICE, Slice, Span, resolve_index};
+use crate::types::tuple::TUPLE;
+
+/// The items of a list, a tuple or a deque.
+#[inline(never)]
+#[hot]
+pub fn items_of<'v>(sequence: Handle, vm: &'v Vm) -> &'v [Field] {
+    let value = sequence.get(vm);
+    match (value.sequence_items(), value.view_as::<Deque>()) {
+        (Some(items), _) => items,
+        (_, Some(deque)) => deque.items(),
+        _ => &[],
+    }
+}
+
+#[inline(never)]
+#[hot]
+pub fn item_at<'s>(sequence: Handle, position: usize, vm: &Vm<'s>) -> Option<Handle<'s>> {
+    items_of(sequence, vm).get(position).map(|item| vm.root(item.get()))
+}
+
+/// "list", "tuple" or "deque", also for an instance of a subclass.
+fn kind_of(sequence: Handle, vm: &Vm) -> &'static str {
+    sequence.get(vm).shape().layout().split_name().1
+}
+
+fn same_kind(left: Handle, right: Handle, vm: &Vm) -> bool {
+    core::ptr::eq(left.get(vm).shape().layout(), right.get(vm).shape().layout())
+}
+
+pub fn reverse(items: &[Field]) {
+    let mut rest = items;
+    while let [first, middle @ .., last] = rest {
+        first.swap(last);
+        rest = middle;
+    }
+}
+
+/// The first position in `range` whose item equals `wanted`. A deque that changes meanwhile raises `if_changed`.
+pub fn find(
+    sequence: Handle,
+    wanted: Handle,
+    range: Range<usize>,
+    if_changed: Handle<Type>,
+    vm: &mut Vm,
+) -> Result<Option<usize>> {
+    let version = |vm: &Vm| sequence.get(vm).view_as::<Deque>().map(Deque::version);
+    let (mut items, before) = (items_of(sequence, vm), version(vm));
+    for position in range {
+        let Some(item) = items.get(position) else { break };
+        let is_equal = match quick_equal(item.get(), wanted.get(vm)) {
+            Some(is_equal) => is_equal,
+            None => {
+                let is_equal =
+                    vm.scope(|vm| item_at(sequence, position, vm).map_or(Ok(false), |item| item.equals(wanted, vm)))?;
+                if version(vm) != before && !(is_equal && if_changed == RuntimeError) {
+                    return raise!(vm, if_changed, "deque mutated during iteration");
+                }
+                items = items_of(sequence, vm);
+                is_equal
+            }
+        };
+        if is_equal {
+            return Ok(Some(position));
+        }
+    }
+    Ok(None)
+}
+
+/// The position that `index` means to `insert` or `index`, which take any number.
+pub fn clamp_index(index: isize, length: usize) -> usize {
+    if index < 0 { length.saturating_add_signed(index) } else { index as usize }
+}
+
+pub fn has_index(object: Handle, vm: &Vm) -> bool {
+    object.as_small().is_some() || vm.special(object.get(vm), names::__index__).is_some()
+}
+
+/// The position that a subscript means. `action` is "" or " assignment", for the error.
+#[inline(never)]
+pub fn position_of(sequence: Handle, index: Handle, action: &str, vm: &mut Vm) -> Result<usize> {
+    let number = match index.as_small() {
+        Some(number) => number,
+        None if has_index(index, vm) => match index.to_isize(vm) {
+            Ok(number) => number,
+            Err(_) => {
+                vm.catch(OverflowError)?;
+                return raise!(vm, IndexError, "cannot fit '{t}' into an index-sized integer", index);
+            }
+        },
+        None if sequence.is::<Deque>() => {
+            return raise!(vm, TypeError, "sequence index must be integer, not '{t}'", index);
+        }
+        None => {
+            let template = "{} indices must be integers or slices, not {t}";
+            return raise!(vm, TypeError, template, kind_of(sequence, vm), index);
+        }
+    };
+    match resolve_index(number, items_of(sequence, vm).len()) {
+        Some(position) => Ok(position),
+        None => raise!(vm, IndexError, "{}{} index out of range", kind_of(sequence, vm), action),
+    }
+}
+
+/// The count in `sequence * count`. `None` if it is not a number.
+pub fn repetitions(count: Handle, vm: &mut Vm) -> Result<Option<usize>> {
+    if has_index(count, vm) { count.to_isize(vm).map(|count| Some(count.max(0) as usize)) } else { Ok(None) }
+}
+
+/// Fills `items` with copies of its first `period`.
+pub fn repeat_within(items: &[Field], period: usize) {
+    items.iter().skip(period).zip(items).for_each(|(to, from)| to.copy_from(from));
+}
+
+/// A list if `model` is one and otherwise a tuple, with items for the caller to set.
+#[hot]
+fn blank_like<'s>(model: Handle, length: usize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    if model.is::<List>() {
+        vm.new_unfilled_list(length).map(Handle::any)
+    } else {
+        vm.new_unfilled_tuple(length).map(Handle::any)
+    }
+}
+
+/// A new list or tuple of some of the items of one.
+#[hot]
+pub fn pick<'s>(sequence: Handle, span: Span, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    if sequence.is_exactly(&TUPLE) && span.step == 1 && span.count == items_of(sequence, vm).len() {
+        return Ok(vm.root(sequence.get(vm)));
+    }
+    let made = blank_like(sequence, span.count, vm)?;
+    let (from, mut position) = (items_of(sequence, vm), span.start);
+    for slot in items_of(made, vm) {
+        slot.copy_from(&from[position]);
+        position = position.wrapping_add_signed(span.step);
+    }
+    Ok(made)
+}
+
+fn compare<'s>(left: Handle, op: CompareOp, right: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    if !same_kind(left, right, vm) {
+        return Ok(Handle::NOT_IMPLEMENTED);
+    }
+    if let (Some(left), Some(right)) = (left.cast::<Slice>(), right.cast::<Slice>()) {
+        return compare(left.to_triple(vm)?, op, right.to_triple(vm)?, vm);
+    }
+    let by_length = |vm: &Vm| items_of(left, vm).len().cmp(&items_of(right, vm).len());
+    let is_equality = matches!(op, CompareOp::Equal | CompareOp::NotEqual);
+    // A tuple compares its items even when the lengths settle it, as CPython's does.
+    if is_equality && by_length(vm).is_ne() && !left.is::<Tuple>() {
+        return Ok(Handle::bool(op == CompareOp::NotEqual));
+    }
+    let mut position = 0;
+    while vm.scope(|vm| match (item_at(left, position, vm), item_at(right, position, vm)) {
+        (Some(left), Some(right)) => left.equals(right, vm),
+        _ => Ok(false),
+    })? {
+        position += 1;
+    }
+    match (item_at(left, position, vm), item_at(right, position, vm)) {
+        (Some(_), Some(_)) if is_equality => Ok(Handle::bool(op == CompareOp::NotEqual)),
+        (Some(left), Some(right)) => left.compare(op, right, vm),
+        _ => Ok(Handle::bool(op.holds(by_length(vm)))),
+    }
+}
+
+/// Declares the six comparison methods of some types, given a function like `compare`.
+macro_rules! comparison_methods {
+    ($compare:ident for $($class:ident),*) => {
+        pub mod comparisons {
+            use super::*;
+
+            struct Comparisons;
+
+            $crate::types::sequence::comparison_methods! {
+                @methods $compare ($($class),*)
+                __lt__ Less __le__ LessEqual __eq__ Equal __ne__ NotEqual __gt__ Greater __ge__ GreaterEqual
+            }
+        }
+    };
+    (@methods $compare:ident ($($class:ident),*) $($method:ident $op:ident)*) => {
+        #[methods($($class),*)]
+        impl Comparisons {$(
+            fn $method<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+                $compare(this, CompareOp::$op, other, vm)
+            }
+        )*}
+    };
+}
+pub(crate) use comparison_methods;
+
+comparison_methods!(compare for LIST, TUPLE, DEQUE, SLICE);
+
+/// Adds the `repr` of each item of a list, a tuple or a deque, with commas between.
+pub fn push_items(out: &Builder, sequence: Handle, vm: &mut Vm) -> Result<()> {
+    let mut position = 0;
+    while position < items_of(sequence, vm).len() {
+        out.push(if position > 0 { b", " } else { b"" }, vm)?;
+        vm.scope(|vm| out.push_repr(item_at(sequence, position, vm).unwrap_or(Handle::NONE), vm))?;
+        vm.poll()?;
+        position += 1;
+    }
+    Ok(())
+}
+
+/// The argument of `list`, `tuple` or `frozenset`. Keywords are left to a subclass that has its own `partner` method.
+pub fn optional_iterable<'a>(
+    class: Handle<Type>,
+    base: &'static NativeType,
+    partner: Handle<Str>,
+    args: &Args<'a>,
+    vm: &mut Vm,
+) -> Result<Option<Handle<'a>>> {
+    let method = |class: Value<Type>| vm.class_attribute(class, partner).map(|found| found.value.word());
+    if args.has_keywords() && method(class.get(vm)) == method(base.value()) {
+        return raise!(vm, TypeError, "{}() takes no keyword arguments", base.name);
+    }
+    at_most_one(base.name, args, vm)
+}
+
+pub fn at_most_one<'a>(function: &str, args: &Args<'a>, vm: &mut Vm) -> Result<Option<Handle<'a>>> {
+    match args.positional().len() {
+        0 | 1 => Ok(args.positional().get(0)),
+        count => raise!(vm, TypeError, "{} expected at most 1 argument, got {}", function, count),
+    }
+}
+
+#[hot]
+pub fn next_forward<'s>(cursor: Handle<Cursor>, sequence: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
+    let position = cursor.view(vm).position.get();
+    cursor.view(vm).position.set(position + 1);
+    Ok(item_at(sequence, position, vm))
+}
+
+pub fn count_ahead<'s>(cursor: Handle<Cursor>, sequence: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    vm.new_int(items_of(sequence, vm).len().saturating_sub(cursor.view(vm).position.get()) as i64)
+}
+
+/// The cursor is just past the next item.
+pub fn next_backward<'s>(cursor: Handle<Cursor>, sequence: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
+    let position = cursor.view(vm).position.get().wrapping_sub(1);
+    cursor.view(vm).position.set(position);
+    Ok(item_at(sequence, position, vm))
+}
+
+pub fn count_behind<'s>(cursor: Handle<Cursor>, sequence: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    let position = cursor.view(vm).position.get();
+    vm.new_int(if position > items_of(sequence, vm).len() { 0 } else { position as i64 })
+}
+
+struct Sequence;
+
+#[methods(LIST, TUPLE, DEQUE)]
+impl Sequence {
+    fn __len__(this: Handle, vm: &mut Vm) -> usize {
+        items_of(this, vm).len()
+    }
+
+    fn __getitem__<'s>(this: Handle, key: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        if let Some(slice) = key.cast::<Slice>().filter(|_| !this.is::<Deque>()) {
+            let span = slice.bounds(vm)?.within(items_of(this, vm).len());
+            return pick(this, span, vm);
+        }
+        let position = position_of(this, key, "", vm)?;
+        Ok(item_at(this, position, vm).unwrap_or(Handle::NONE))
+    }
+
+    fn __contains__(this: Handle, item: Handle, vm: &mut Vm) -> Result<bool> {
+        Ok(find(this, item, 0..usize::MAX, RuntimeError, vm)?.is_some())
+    }
+
+    fn count(this: Handle, item: Handle, vm: &mut Vm) -> Result<usize> {
+        let (mut count, mut start) = (0, 0);
+        while let Some(position) = find(this, item, start..usize::MAX, RuntimeError, vm)? {
+            (count, start) = (count + 1, position + 1);
+        }
+        Ok(count)
+    }
+
+    fn index(this: Handle, item: Handle, start: Option<Handle>, stop: Option<Handle>, vm: &mut Vm) -> Result<usize> {
+        let mut bounds = [0, isize::MAX];
+        for (bound, given) in bounds.iter_mut().zip([start, stop]) {
+            let Some(given) = given else { break };
+            if !has_index(given, vm) {
+                return raise!(vm, TypeError, "slice indices must be integers or have an __index__ method");
+            }
+            *bound = given.to_isize_saturating(vm)?;
+        }
+        let length = items_of(this, vm).len();
+        match find(this, item, clamp_index(bounds[0], length)..clamp_index(bounds[1], length), RuntimeError, vm)? {
+            Some(position) => Ok(position),
+            None if this.is::<Tuple>() => raise!(vm, ValueError, "tuple.index(x): x not in tuple"),
+            None => raise!(vm, ValueError, "{r} is not in {}", item, kind_of(this, vm)),
+        }
+    }
+}
+
+/// What only list and tuple share.
+pub mod plain {
+    use super::*;
+
+    #[methods(LIST, TUPLE)]
+    impl Sequence {
+        fn __repr__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+            let cycle = if this.is::<List>() { "[...]" } else { "(...)" };
+            let mut write = |out: &Builder, vm: &mut Vm| {
+                out.push(&cycle.as_bytes()[..1], vm)?;
+                push_items(out, this, vm)?;
+                let is_single = this.is::<Tuple>() && items_of(this, vm).len() == 1;
+                out.push(if is_single { b",)" } else { &cycle.as_bytes()[4..] }, vm)
+            };
+            this.guarded_repr(cycle, &mut write, vm)
+        }
+
+        fn __add__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+            if !same_kind(this, other, vm) {
+                return Ok(Handle::NOT_IMPLEMENTED);
+            }
+            let (first, second) = (items_of(this, vm).len(), items_of(other, vm).len());
+            let made = blank_like(this, first + second, vm)?;
+            Field::copy(items_of(made, vm), items_of(this, vm));
+            Field::copy(&items_of(made, vm)[first..], items_of(other, vm));
+            Ok(made)
+        }
+
+        fn __mul__<'s>(this: Handle, count: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+            let Some(count) = repetitions(count, vm)? else { return Ok(Handle::NOT_IMPLEMENTED) };
+            if count == 1 && this.is_exactly(&TUPLE) {
+                return Ok(vm.root(this.get(vm)));
+            }
+            let period = items_of(this, vm).len();
+            let made = blank_like(this, period.saturating_mul(count), vm)?;
+            Field::copy(items_of(made, vm), items_of(this, vm));
+            repeat_within(items_of(made, vm), period);
+            Ok(made)
+        }
+
+        fn __rmul__<'s>(this: Handle, count: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+            Sequence::__mul__(this, count, vm)
+        }
+    }
+}

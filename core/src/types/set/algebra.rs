@@ -1,0 +1,181 @@
+//! Union, intersection, difference and inclusion.
+//!
+//! Which operand is walked, and whether a result starts as a copy, decide the order of its keys. Those
+//! choices are CPython's.
+
+use super::{FROZENSET, SET, Set};
+use crate::prelude::*;
+use crate::types::dict::views::is_set_like_view;
+
+type Test<'f> = &'f mut dyn FnMut(Handle, isize, &mut Vm) -> Result<bool>;
+
+/// Calls `test` with each item and its hash, until it gives true. A set or a dict knows the hashes already.
+fn any_hashed(source: Handle, test: Test, vm: &mut Vm) -> Result<bool> {
+    if !source.is::<Set>() && !source.is_exactly(Dict::native()) {
+        return source.any_item(&mut |item, vm| test(item, item.hash(vm)?, vm), vm);
+    }
+    let mut next = 0;
+    loop {
+        let outcome = vm.scope(|vm| {
+            let (key, hash) = match source.get(vm).view_as::<Dict>() {
+                Some(dict) => {
+                    next = dict.next_position(next)? + 1;
+                    dict.entries().get(next - 1).map(|entry| (entry.key.get(), entry.hash()))?
+                }
+                None => source.get(vm).view_as::<Set>()?.next_key(&mut next, vm)?,
+            };
+            Some(test(vm.root(key), hash, vm))
+        });
+        match outcome.transpose()? {
+            Some(false) => {}
+            outcome => return Ok(outcome.is_some()),
+        }
+    }
+}
+
+/// Calls `visit` with each item of an iterable and its hash, each in a scope of its own.
+pub fn for_each_hashed(
+    source: Handle,
+    visit: &mut dyn FnMut(Handle, isize, &mut Vm) -> Result<()>,
+    vm: &mut Vm,
+) -> Result<()> {
+    any_hashed(source, &mut |item, hash, vm| visit(item, hash, vm).map(|()| false), vm).map(drop)
+}
+
+/// The size of a set or an exact dict.
+fn table_size(object: Handle, vm: &Vm) -> Option<usize> {
+    let value = object.get(vm);
+    value.view_as::<Set>().map(Set::len).or(value.view_exact::<Dict>().map(Dict::len))
+}
+
+impl Handle<'_, Set> {
+    #[inline]
+    pub fn insert(self, item: Handle, vm: &mut Vm) -> Result<()> {
+        self.insert_hashed(item, item.hash(vm)?, vm)
+    }
+
+    /// `self.update(iterable)`
+    pub fn insert_all(self, iterable: Handle, vm: &mut Vm) -> Result<()> {
+        if iterable == self || self.prepare_for(table_size(iterable, vm).unwrap_or(0), iterable.cast(), vm)? {
+            return Ok(());
+        }
+        for_each_hashed(iterable, &mut |item, hash, vm| self.insert_hashed(item, hash, vm), vm)
+    }
+
+    #[inline]
+    pub(super) fn has_hashed(self, item: Handle, hash: isize, vm: &mut Vm) -> Result<bool> {
+        Ok(self.locate(item, hash, vm)?.0)
+    }
+
+    /// False if the item was not there.
+    pub(super) fn remove_hashed(self, item: Handle, hash: isize, vm: &mut Vm) -> Result<bool> {
+        let (is_there, slot) = self.locate(item, hash, vm)?;
+        if is_there {
+            self.view(vm).vacate(slot);
+        }
+        Ok(is_there)
+    }
+
+    /// A set or a frozenset, as this is, with the items of `iterable`.
+    pub(super) fn sibling<'s>(self, iterable: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s, Set>> {
+        let class = if self.is_instance_of(SET.handle(), vm) { &SET } else { &FROZENSET };
+        let made = vm.instantiate::<Set>(class.handle(), 0)?;
+        iterable.map_or(Ok(()), |iterable| made.insert_all(iterable, vm)).map(|()| made)
+    }
+
+    /// `self op other` for `|`, `&`, `-` and `^`, where `other` is any iterable.
+    pub(super) fn combine<'s>(self, op: BinaryOp, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Set>> {
+        let (this, length) = (self.any(), self.view(vm).len());
+        match (op, other.cast::<Set>()) {
+            (BinaryOp::And, _) if other == self => self.sibling(Some(this), vm),
+            (BinaryOp::And, Some(larger)) if larger.view(vm).len() > length => self.select(this, larger, true, vm),
+            (BinaryOp::And, _) => self.select(other, self, true, vm),
+            (BinaryOp::Subtract, Some(other)) if length / 4 <= other.view(vm).len() => {
+                self.select(this, other, false, vm)
+            }
+            (BinaryOp::Subtract, None) if table_size(other, vm).is_some_and(|size| length / 4 <= size) => {
+                let excluded = self.sibling(Some(other), vm)?;
+                self.select(this, excluded, false, vm)
+            }
+            _ => {
+                let (first, second) = if op == BinaryOp::Xor { (other, this) } else { (this, other) };
+                let result = self.sibling(Some(first), vm)?;
+                if op != BinaryOp::Or || other != self {
+                    result.apply(op, second, vm)?;
+                }
+                Ok(result)
+            }
+        }
+    }
+
+    /// A sibling with those items of `walked` that are in `searched`, or those that are not.
+    fn select<'s>(
+        self,
+        walked: Handle,
+        searched: Handle<Set>,
+        is_there: bool,
+        vm: &mut Vm<'s>,
+    ) -> Result<Handle<'s, Set>> {
+        let result = self.sibling(None, vm)?;
+        let mut consider = |item: Handle, hash, vm: &mut Vm| {
+            if searched.has_hashed(item, hash, vm)? != is_there {
+                return Ok(false);
+            }
+            result.insert_hashed(item, hash, vm)?;
+            Ok(is_there && result.view(vm).len() >= searched.view(vm).len())
+        };
+        any_hashed(walked, &mut consider, vm).map(|_| result)
+    }
+
+    /// `self op= other`, where `other` is any iterable.
+    pub fn apply(self, op: BinaryOp, other: Handle, vm: &mut Vm) -> Result<()> {
+        vm.scope(|vm| match op {
+            BinaryOp::Or => self.insert_all(other, vm),
+            BinaryOp::And => self.combine(op, other, vm).map(|common| self.view(vm).adopt(common.view(vm))),
+            _ if other == self => {
+                self.view(vm).clear();
+                Ok(())
+            }
+            BinaryOp::Subtract => {
+                let is_vast = other.cast::<Set>().is_some_and(|other| other.view(vm).len() / 8 > self.view(vm).len());
+                let other = if is_vast { self.combine(BinaryOp::And, other, vm)?.any() } else { other };
+                for_each_hashed(other, &mut |item, hash, vm| self.remove_hashed(item, hash, vm).map(drop), vm)?;
+                self.tidy(vm)
+            }
+            _ => {
+                let distinct =
+                    if table_size(other, vm).is_some() { other } else { self.sibling(Some(other), vm)?.any() };
+                let mut toggle = |item: Handle, hash, vm: &mut Vm| {
+                    if self.remove_hashed(item, hash, vm)? { Ok(()) } else { self.insert_hashed(item, hash, vm) }
+                };
+                for_each_hashed(distinct, &mut toggle, vm)
+            }
+        })
+    }
+
+    /// Whether any item of `iterable` is in this set, or whether any is not.
+    pub(super) fn finds_any(self, iterable: Handle, is_there: bool, vm: &mut Vm) -> Result<bool> {
+        any_hashed(iterable, &mut |item, hash, vm| Ok(self.has_hashed(item, hash, vm)? == is_there), vm)
+    }
+}
+
+/// Compares by inclusion two sets, or a dict's view with a set or another view.
+pub(super) fn compare<'s>(left: Handle, op: CompareOp, right: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    if !(right.is::<Set>() || is_set_like_view(left) && is_set_like_view(right)) {
+        return Ok(Handle::NOT_IMPLEMENTED);
+    }
+    let wanted = op != CompareOp::NotEqual;
+    let op = if wanted { op } else { CompareOp::Equal };
+    let (inner, outer) =
+        if matches!(op, CompareOp::Greater | CompareOp::GreaterEqual) { (right, left) } else { (left, right) };
+    let holds = match (left.cast::<Set>(), right.cast::<Set>(), outer.cast::<Set>()) {
+        (Some(left), Some(right), Some(outer)) => {
+            op.holds(left.view(vm).len().cmp(&right.view(vm).len())) && !outer.finds_any(inner, false, vm)?
+        }
+        _ => {
+            op.holds(left.len(vm)?.cmp(&right.len(vm)?))
+                && !inner.any_item(&mut |item, vm| Ok(!outer.contains(item, vm)?), vm)?
+        }
+    };
+    Ok(Handle::bool(holds == wanted))
+}

@@ -1,0 +1,296 @@
+//! The hash table behind a set.
+//!
+//! Programs print sets, and the order shows where the keys lie. So the table has the sizes that
+//! CPython's has and is probed in the same order: up to ten neighbours, and then a jump.
+//!
+//! Those tables are sparse, which costs a small heap dearly. But a small int or a str gives its hash
+//! at once, so a second array for hashes is made only when some other key arrives.
+
+use super::SET;
+use crate::object::protocol::{quick_equal, scalar_hash};
+use crate::prelude::*;
+
+const SMALLEST: usize = 8;
+const NEIGHBOURS: usize = 9;
+
+#[object(SET)]
+pub struct Set {
+    length: Raw<usize>,
+    /// Slots that hold a key, or once did.
+    filled: Raw<usize>,
+    /// Where `pop` looks next. A frozenset keeps its hash here.
+    pub(super) memo: Raw<usize>,
+    /// The slot of a deleted key holds this array itself.
+    keys: Field<Array>,
+    hashes: Field<Array>,
+}
+
+/// A hash as the table keeps it, without its top bit.
+#[inline(always)]
+fn shortened(hash: isize) -> isize {
+    hash << 1 >> 1
+}
+
+/// A search in progress.
+struct Probe {
+    slot: usize,
+    /// The first and the last of the neighbours being tried.
+    first: usize,
+    last: usize,
+    unused_bits: usize,
+    /// The latest slot passed that held a deleted key.
+    vacated: Option<usize>,
+}
+
+impl Probe {
+    #[inline(always)]
+    fn start(hash: isize, size: usize) -> Probe {
+        let mut probe = Probe { slot: 0, first: 0, last: 0, unused_bits: hash as usize, vacated: None };
+        probe.jump(hash as usize, size);
+        probe
+    }
+
+    #[inline(always)]
+    fn jump(&mut self, to: usize, size: usize) {
+        let first = to & size.wrapping_sub(1);
+        (self.slot, self.first) = (first, first);
+        self.last = if first < size.saturating_sub(NEIGHBOURS) { first + NEIGHBOURS } else { first };
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, size: usize) {
+        if self.slot < self.last {
+            self.slot += 1;
+        } else {
+            self.unused_bits >>= 5;
+            self.jump(self.first.wrapping_mul(5).wrapping_add(1).wrapping_add(self.unused_bits), size);
+        }
+    }
+}
+
+impl Set {
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.length.get()
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    #[inline(always)]
+    fn slots(&self) -> &[Field] {
+        match self.keys.view() {
+            Some(keys) => keys.items(),
+            None => &[],
+        }
+    }
+
+    pub(super) fn mask(&self) -> usize {
+        self.slots().len().max(SMALLEST) - 1
+    }
+
+    #[inline(always)]
+    fn is_vacated(&self, slot: &Field) -> bool {
+        slot.word() == self.keys.word()
+    }
+
+    /// The hash of `key`, which is in `slot`.
+    #[inline(always)]
+    fn hash_of(&self, key: Value, slot: usize, vm: &Vm) -> isize {
+        match self.hashes.view() {
+            Some(hashes) => hashes.items()[slot].word() as isize >> 1,
+            None => scalar_hash(key, vm).unwrap_or(0),
+        }
+    }
+
+    /// The first key in a slot from `start` on, with its hash. `start` moves past it.
+    #[inline(never)]
+    #[hot]
+    pub fn next_key(&self, start: &mut usize, vm: &Vm) -> Option<(Value<'_>, isize)> {
+        let (slots, mut slot) = (self.slots(), *start);
+        while !slots.get(slot)?.is_set() || self.is_vacated(&slots[slot]) {
+            slot += 1;
+        }
+        *start = slot + 1;
+        let key = slots[slot].get();
+        Some((key, self.hash_of(key, slot, vm)))
+    }
+
+    /// Goes on to the key or to an empty slot, and says which. `None` is a key that only Python can compare.
+    #[inline(always)]
+    fn search(&self, key: Value, hash: isize, probe: &mut Probe, vm: &Vm) -> Option<bool> {
+        let slots = self.slots();
+        loop {
+            let Some(other) = slots.get(probe.slot).and_then(Field::find) else { return Some(false) };
+            if other.word() == self.keys.word() {
+                probe.vacated = Some(probe.slot);
+            } else if self.hash_of(other, probe.slot, vm) == hash && (other == key || quick_equal(other, key)?) {
+                return Some(true);
+            }
+            probe.advance(slots.len());
+        }
+    }
+
+    #[inline(always)]
+    fn store(&self, slot: usize, key: Value, hash: isize) {
+        self.slots()[slot].set(key);
+        self.hashes.view().inspect(|hashes| hashes.items()[slot].set(Value::wrapping_small(hash)));
+        self.length.set(self.len() + 1);
+    }
+
+    /// Adds all the keys of `source` to this table, which is empty and has room.
+    fn fill_from(&self, source: &Set, keep_slots: bool, vm: &Vm) {
+        let (slots, mut next) = (self.slots(), 0);
+        while let Some((key, hash)) = source.next_key(&mut next, vm) {
+            let mut probe = Probe::start(hash, slots.len());
+            while !keep_slots && slots[probe.slot].is_set() {
+                probe.advance(slots.len());
+            }
+            self.store(if keep_slots { next - 1 } else { probe.slot }, key, hash);
+        }
+        self.filled.set(self.len());
+    }
+
+    pub(super) fn vacate(&self, slot: usize) {
+        self.slots()[slot].set_or_clear(self.keys.find());
+        self.length.set(self.len() - 1);
+    }
+
+    pub fn clear(&self) {
+        self.length.set(0);
+        self.filled.set(0);
+        self.keys.clear();
+        self.hashes.clear();
+    }
+
+    /// Takes over the table of a set that is not used again.
+    pub(super) fn adopt(&self, other: &Set) {
+        self.length.set(other.len());
+        self.filled.set(other.filled.get());
+        self.keys.copy_from(&other.keys);
+        self.hashes.copy_from(&other.hashes);
+    }
+}
+
+impl Handle<'_, Set> {
+    /// Replaces the keys with those of `source`, in a table of more than `least` slots.
+    fn refill(self, source: Handle<Set>, least: usize, vm: &mut Vm) -> Result<()> {
+        vm.scope(|vm| {
+            let size = (least + 1).next_power_of_two().max(SMALLEST);
+            let (fresh, keys) = (vm.allocate::<Set>()?, vm.allocate_with_tail::<Array>(size)?);
+            if source.view(vm).hashes.is_set() {
+                let hashes = vm.allocate_with_tail::<Array>(size)?;
+                fresh.view(vm).hashes.set(hashes);
+            }
+            let (fresh, old) = (fresh.view(vm), source.view(vm));
+            fresh.keys.set(keys);
+            fresh.fill_from(old, source != self && old.slots().len() == size && old.filled.get() == old.len(), vm);
+            self.view(vm).adopt(fresh);
+            Ok(())
+        })
+    }
+
+    fn regrow(self, vm: &mut Vm) -> Result<()> {
+        let length = self.view(vm).len();
+        self.refill(self, length * if length > 50_000 { 2 } else { 4 }, vm)
+    }
+
+    /// Rebuilds a table that is cluttered with deleted keys.
+    pub(super) fn tidy(self, vm: &mut Vm) -> Result<()> {
+        let set = self.view(vm);
+        if set.filled.get() - set.len() > set.mask() / 4 { self.regrow(vm) } else { Ok(()) }
+    }
+
+    /// Makes room for `more` keys. True if it has added them too, as it can when they are `source` and this is new.
+    pub(super) fn prepare_for(self, more: usize, source: Option<Handle<Set>>, vm: &mut Vm) -> Result<bool> {
+        let set = self.view(vm);
+        let must_grow = (set.filled.get() + more) * 5 >= set.mask() * 3;
+        let least = if must_grow { (set.len() + more) * 2 } else { set.mask() };
+        match source.filter(|_| more > 0 && (set.filled.get() == 0 || must_grow && set.is_empty())) {
+            Some(source) => self.refill(source, least, vm).map(|()| true),
+            None if must_grow && more > 0 => self.refill(self, least, vm).map(|()| false),
+            None => Ok(false),
+        }
+    }
+
+    /// The slot that has the key, or else the one where it would go.
+    #[inline(never)]
+    #[hot]
+    pub(super) fn locate(self, key: Handle, hash: isize, vm: &mut Vm) -> Result<(bool, usize)> {
+        let hash = shortened(hash);
+        let mut probe = Probe::start(hash, self.view(vm).slots().len());
+        loop {
+            match self.view(vm).search(key.get(vm), hash, &mut probe, vm) {
+                Some(false) => return Ok((false, probe.vacated.unwrap_or(probe.slot))),
+                Some(true) => return Ok((true, probe.slot)),
+                None => match self.compare_slot(probe.slot, key, vm)? {
+                    Some(true) => return Ok((true, probe.slot)),
+                    Some(false) => {
+                        let set = self.view(vm);
+                        probe.vacated = probe.vacated.filter(|&slot| set.is_vacated(&set.slots()[slot]));
+                        probe.advance(set.slots().len());
+                    }
+                    None => probe = Probe::start(hash, self.view(vm).slots().len()),
+                },
+            }
+        }
+    }
+
+    /// Whether the key in `slot` equals `key`. `None` if asking has changed the table or that slot.
+    #[inline(never)]
+    fn compare_slot(self, slot: usize, key: Handle, vm: &mut Vm) -> Result<Option<bool>> {
+        vm.scope(|vm| {
+            let (table, other) = (vm.root(self.view(vm).keys.get()), vm.root(self.view(vm).slots()[slot].get()));
+            let is_equal = other.equals(key, vm)?;
+            let set = self.view(vm);
+            Ok((set.keys.get() == table && set.slots()[slot].get() == other).then_some(is_equal))
+        })
+    }
+
+    #[hot]
+    pub(super) fn insert_hashed(self, key: Handle, hash: isize, vm: &mut Vm) -> Result<()> {
+        let (is_there, mut slot) = self.locate(key, hash, vm)?;
+        if is_there {
+            return Ok(());
+        }
+        if !self.view(vm).keys.is_set() {
+            slot = hash as usize % SMALLEST;
+            vm.scope(|vm| vm.allocate_with_tail::<Array>(SMALLEST).map(|keys| self.view(vm).keys.set(keys)))?;
+        }
+        if !self.view(vm).hashes.is_set() && scalar_hash(key.get(vm), vm).is_none() {
+            self.start_keeping_hashes(vm)?;
+        }
+        let set = self.view(vm);
+        let is_reused = set.slots()[slot].is_set();
+        set.store(slot, key.get(vm), hash);
+        if is_reused {
+            return Ok(());
+        }
+        set.filled.set(set.filled.get() + 1);
+        if set.filled.get() * 5 < (set.slots().len() - 1) * 3 {
+            return Ok(());
+        }
+        // Without memory to grow the key must go again, or the table could fill up.
+        self.regrow(vm).inspect_err(|_| {
+            let set = self.view(vm);
+            set.vacate(slot);
+            set.slots()[slot].clear();
+            set.filled.set(set.filled.get() - 1);
+        })
+    }
+
+    #[cold]
+    fn start_keeping_hashes(self, vm: &mut Vm) -> Result<()> {
+        vm.scope(|vm| {
+            let hashes = vm.allocate_with_tail::<Array>(self.view(vm).slots().len())?;
+            let mut next = 0;
+            while let Some((_, hash)) = self.view(vm).next_key(&mut next, vm) {
+                hashes.view(vm).items()[next - 1].set(Value::wrapping_small(hash));
+            }
+            self.view(vm).hashes.set(hashes);
+            Ok(())
+        })
+    }
+}
