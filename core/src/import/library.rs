@@ -13,6 +13,7 @@ static LIBRARY: &[Option<BuiltIn>] = &[
     native(&micropython::MICROPYTHON),
     native(&sys::SYS),
     native(&time::TIME),
+    native(&collections::COLLECTIONS),
     optional(&errno::ERRNO),
     optional(&os::OS),
     optional(&traceback::TRACEBACK),

@@ -1,6 +1,7 @@
 //! The built-in modules.
 
 pub mod builtins;
+pub mod collections;
 pub mod errno;
 pub mod gc;
 pub mod micropython;
@@ -9,4 +10,3 @@ mod record;
 pub mod sys;
 pub mod time;
 pub mod traceback;
-pub mod collections;
