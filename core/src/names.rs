@@ -21,7 +21,7 @@ anthill_macros::rom_names! {
     __itruediv__ __ixor__
     __le__ __len__ __length_hint__ __lshift__ __lt__
     __main__ __matmul__ __missing__ __mod__ __module__ __mul__
-    __name__ __ne__ __neg__ __new__ __next__
+    __name__ __ne__ __neg__ __new__ __next__ __notes__
     __or__
     __package__ __path__ __pos__ __pow__
     __qualname__

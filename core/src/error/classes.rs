@@ -7,15 +7,16 @@ use crate::object::{NativeType, Type};
 use crate::types::exception::{BASE_EXCEPTION, Exception as Instance};
 
 macro_rules! exception_classes {
-    ($($name:ident($base:ident) $(= $methods:expr)?;)*) => {
+    ($($name:ident($base:ident) $(= $($methods:path),+)?;)*) => {
         pub mod native {
             use super::{Instance, NativeType};
+            use crate::types::exception::{group, os, simple, syntax, unicode};
             pub use crate::types::exception::BASE_EXCEPTION as BaseException;
             $(pub static $name: NativeType = NativeType::new::<Instance>(&$name, stringify!($name))
                 .base(&$base)
                 .with_dict()
                 .subclassable()
-                $(.methods(&[&$methods]))?;)*
+                $(.methods(&[$(&$methods),+]))?;)*
         }
 
         pub const BaseException: Handle<'static, Type> = BASE_EXCEPTION.handle();
@@ -28,24 +29,24 @@ macro_rules! exception_classes {
 exception_classes! {
     GeneratorExit(BaseException);
     KeyboardInterrupt(BaseException);
-    SystemExit(BaseException);
+    SystemExit(BaseException) = simple::SYSTEM_EXIT_METHODS, simple::SYSTEM_EXIT_DETAILS;
     Exception(BaseException);
-    BaseExceptionGroup(BaseException);
+    BaseExceptionGroup(BaseException) = group::GROUP_METHODS;
     ArithmeticError(Exception);
     AssertionError(Exception);
-    AttributeError(Exception);
+    AttributeError(Exception) = simple::ATTRIBUTE_ERROR_METHODS, simple::ATTRIBUTE_ERROR_DETAILS;
     BufferError(Exception);
     EOFError(Exception);
-    ImportError(Exception);
+    ImportError(Exception) = simple::IMPORT_ERROR_METHODS, simple::IMPORT_ERROR_DETAILS;
     LookupError(Exception);
     MemoryError(Exception);
-    NameError(Exception);
-    OSError(Exception);
+    NameError(Exception) = simple::NAME_ERROR_METHODS, simple::NAME_ERROR_DETAILS;
+    OSError(Exception) = os::OS_ERROR_METHODS, os::OS_ERROR_DETAILS;
     ReferenceError(Exception);
     RuntimeError(Exception);
     StopAsyncIteration(Exception);
-    StopIteration(Exception);
-    SyntaxError(Exception);
+    StopIteration(Exception) = simple::STOP_ITERATION_METHODS, simple::STOP_ITERATION_DETAILS;
+    SyntaxError(Exception) = syntax::SYNTAX_ERROR_METHODS, syntax::SYNTAX_ERROR_DETAILS;
     SystemError(Exception);
     TypeError(Exception);
     ValueError(Exception);
@@ -55,7 +56,7 @@ exception_classes! {
     ZeroDivisionError(ArithmeticError);
     ModuleNotFoundError(ImportError);
     IndexError(LookupError);
-    KeyError(LookupError);
+    KeyError(LookupError) = simple::KEY_ERROR_METHODS;
     UnboundLocalError(NameError);
     BlockingIOError(OSError);
     ChildProcessError(OSError);
@@ -78,9 +79,9 @@ exception_classes! {
     IndentationError(SyntaxError);
     TabError(IndentationError);
     UnicodeError(ValueError);
-    UnicodeDecodeError(UnicodeError);
-    UnicodeEncodeError(UnicodeError);
-    UnicodeTranslateError(UnicodeError);
+    UnicodeDecodeError(UnicodeError) = unicode::DECODE_ERROR_METHODS, unicode::DECODE_ERROR_DETAILS;
+    UnicodeEncodeError(UnicodeError) = unicode::ENCODE_ERROR_METHODS, unicode::ENCODE_ERROR_DETAILS;
+    UnicodeTranslateError(UnicodeError) = unicode::TRANSLATE_ERROR_METHODS, unicode::TRANSLATE_ERROR_DETAILS;
     BytesWarning(Warning);
     DeprecationWarning(Warning);
     EncodingWarning(Warning);

@@ -38,6 +38,8 @@ pub enum Root {
     Main,
     /// The containers whose `repr` is being made, in a list.
     InRepr,
+    /// The class, once it has been made.
+    ExceptionGroup,
     Count,
 }
 

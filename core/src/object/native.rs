@@ -80,6 +80,11 @@ impl Native {
         Native::new(owner.as_static().any(), kind, text, counts, adapter)
     }
 
+    /// An attribute that can be set and deleted, for a table whose rows share an adapter. A NUL follows the name.
+    pub const fn accessor(owner: &'static NativeType, name: &'static str, adapter: Adapter) -> Native {
+        Native::of_type(owner, NativeKind::Accessor, name.as_bytes(), [name.len() as u8 - 1, 1, 3], adapter)
+    }
+
     #[doc(hidden)]
     pub const fn of_module(
         owner: &'static NativeModule,
@@ -135,7 +140,7 @@ impl Native {
         let mut at = usize::from(self.name_length);
         core::iter::from_fn(move || {
             let position = self.text(at, 1)[0];
-            if matches!(position, ANY_KEYWORDS | NO_MORE_KEYWORDS) {
+            if matches!(position, ANY_KEYWORDS | NO_MORE_KEYWORDS) || self.kind == NativeKind::Accessor {
                 return None;
             }
             let name = self.text(at + 2, self.text(at + 1, 1)[0].into());

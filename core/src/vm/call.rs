@@ -20,6 +20,8 @@ mod construction {
     pub const INITIALISE: usize = 1;
     /// Call the target, which is a built-in `__new__` that leaves nothing to initialise.
     pub const NEW_ONLY: usize = 2;
+    /// The same, if there are no keywords for `__init__` to refuse.
+    pub const NEW_EXCEPTION: usize = 3;
 }
 
 fn belongs_to(method: Option<Value>, owner: &NativeType) -> bool {
@@ -44,6 +46,13 @@ fn plan_construction(class: Value<Type>, vm: &Vm) -> Answer {
             if class.as_native().is_some_and(|own| belongs_to(Some(new), own)) && belongs_to(init, &OBJECT) =>
         {
             (construction::NEW_ONLY, new.word())
+        }
+        (Some(new), _)
+            if [&native::BaseException, &native::OSError]
+                .iter()
+                .any(|owner| belongs_to(Some(new), owner) && belongs_to(init, owner)) =>
+        {
+            (construction::NEW_EXCEPTION, new.word())
         }
         _ => (construction::GENERAL, 0),
     };
@@ -107,7 +116,10 @@ impl<'s> Vm<'s> {
         if let Some(class) = value.cast::<Type>() {
             let known = self.cache.find(Question::OnClass, class.word(), names::EMPTY.get(self).word());
             let Answer { action, target } = known.unwrap_or_else(|| plan_construction(class, self));
-            if action == construction::NEW_ONLY || action == construction::INITIALISE && exit == Exit::Assign {
+            if action == construction::NEW_ONLY
+                || action == construction::NEW_EXCEPTION && !all.has_keywords()
+                || action == construction::INITIALISE && exit == Exit::Assign
+            {
                 // SAFETY: the target is a function, and nothing has moved since it was found.
                 let target = self.root(unsafe { Value::<Any>::from_word(target) });
                 return match (target.cast::<Function>(), callee.cast::<Type>()) {

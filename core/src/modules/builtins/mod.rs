@@ -33,6 +33,7 @@ pub static BUILTINS: NativeModule = NativeModule::new("builtins")
         ("Ellipsis", Constant::Value(singletons::ELLIPSIS)),
         ("NotImplemented", Constant::Value(singletons::NOT_IMPLEMENTED)),
         ("__debug__", Constant::Value(Static::TRUE)),
+        ("ExceptionGroup", Constant::Made(types::exception::group::exception_group)),
         ("EnvironmentError", Constant::class(&native::OSError)),
         ("IOError", Constant::class(&native::OSError)),
     ]);

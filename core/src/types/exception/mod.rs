@@ -1,5 +1,13 @@
 //! `BaseException`, whose layout all exceptions share.
 
+mod base;
+mod details;
+pub mod group;
+pub(crate) mod os;
+pub(crate) mod simple;
+pub(crate) mod syntax;
+pub(crate) mod unicode;
+
 use crate::prelude::*;
 use crate::types::extras::HasExtras;
 use crate::types::traceback::Traceback;
@@ -15,19 +23,21 @@ pub struct Exception {
     dict: Field<Dict>,
 }
 
-pub static BASE_EXCEPTION: NativeType =
-    NativeType::new::<Exception>(&BASE_EXCEPTION, "BaseException").with_dict().subclassable();
+pub static BASE_EXCEPTION: NativeType = NativeType::new::<Exception>(&BASE_EXCEPTION, "BaseException")
+    .with_dict()
+    .subclassable()
+    .methods(&[&base::BASE_EXCEPTION_METHODS]);
 
 /// An attribute that only some classes of exception have. Unrelated classes use the same places.
 #[derive(Clone, Copy)]
 pub struct Detail(pub usize);
 
 impl Detail {
-    /// Of `AttributeError` and `NameError`.
+    /// Of `AttributeError`, `NameError` and `ImportError`.
     pub const NAME: Detail = Detail(0);
     /// Of `AttributeError`.
     pub const OBJECT: Detail = Detail(1);
-    /// Of `StopIteration`. Unless it is set, the value is the first argument.
+    /// Of `StopIteration`, and the code of a `SystemExit`.
     pub const VALUE: Detail = Detail(0);
 }
 
@@ -56,7 +66,7 @@ impl Exception {
 
     /// What a `StopIteration` carries.
     pub fn stop_value(&self) -> Value<'_> {
-        self.detail(Detail::VALUE).or(self.arguments().first().map(Field::get)).unwrap_or(Value::NONE)
+        self.detail_or_argument(Detail::VALUE)
     }
 
     /// Notes that this was raised while `handled` was being handled, without making a cycle.

@@ -1,0 +1,124 @@
+//! `OSError`, which picks its subclass by `errno`.
+
+use super::details::details;
+use super::{Detail, Exception};
+use crate::error::classes::native::{self, OSError as OS_ERROR};
+use crate::prelude::*;
+
+const ERRNO: Detail = Detail(0);
+const STRERROR: Detail = Detail(1);
+const FILENAME: Detail = Detail(2);
+const FILENAME2: Detail = Detail(3);
+const WRITTEN: Detail = Detail(4);
+
+details!(OS_ERROR_DETAILS of OSError:
+    "errno" = ERRNO.0,
+    "filename" = FILENAME.0,
+    "strerror" = STRERROR.0,
+    "filename2" = FILENAME2.0,
+);
+
+/// By Linux's numbers, which boards use too.
+static SUBCLASSES: [(&NativeType, [u8; 3]); 14] = [
+    (&native::BlockingIOError, [11, 114, 115]),
+    (&native::BrokenPipeError, [32, 108, 108]),
+    (&native::ChildProcessError, [10; 3]),
+    (&native::ConnectionAbortedError, [103; 3]),
+    (&native::ConnectionRefusedError, [111; 3]),
+    (&native::ConnectionResetError, [104; 3]),
+    (&native::FileExistsError, [17; 3]),
+    (&native::FileNotFoundError, [2; 3]),
+    (&native::InterruptedError, [4; 3]),
+    (&native::IsADirectoryError, [21; 3]),
+    (&native::NotADirectoryError, [20; 3]),
+    (&native::PermissionError, [1, 13, 13]),
+    (&native::ProcessLookupError, [3; 3]),
+    (&native::TimeoutError, [110; 3]),
+];
+
+fn has_errno(args: Handles) -> bool {
+    (2..=5).contains(&args.len())
+}
+
+fn subclass_for(args: Handles, vm: &Vm) -> Option<Handle<'static, Type>> {
+    let errno = u8::try_from(args.get(0).filter(|_| has_errno(args))?.get(vm).int_as_isize()?).ok()?;
+    SUBCLASSES.iter().find(|(_, numbers)| numbers.contains(&errno)).map(|(class, _)| class.handle())
+}
+
+/// A class that has its own `__init__` but not its own `__new__` may take any arguments, so `__new__` leaves them.
+fn is_left_to_init(class: Handle<Type>, vm: &Vm) -> bool {
+    let is_inherited = |name| {
+        let [own, inherited] = [class, OSError].map(|class| vm.class_attribute(class.get(vm), name));
+        own.map(|found| found.value) == inherited.map(|found| found.value)
+    };
+    class != OSError && !is_inherited(names::__init__) && is_inherited(names::__new__)
+}
+
+fn take_arguments(this: Handle<Exception>, args: Args, vm: &mut Vm) -> Result<()> {
+    this.initialise(args, vm)?;
+    let args = args.positional();
+    if !has_errno(args) {
+        return Ok(());
+    }
+    let [third, fifth] = [2, 4].map(|position| args.get(position).and_then(Handle::unless_none));
+    if this.is_exactly(&native::BlockingIOError) && third.and_then(Handle::as_small).is_some() {
+        return this.set_details(&[args.get(0), args.get(1), None, None, third], vm);
+    }
+    this.set_details(&[args.get(0), args.get(1), third, third.and(fifth)], vm)?;
+    this.set_arguments(if third.is_some() { args.take(2) } else { args }, vm)
+}
+
+struct OsErrors;
+
+#[methods(OS_ERROR)]
+impl OsErrors {
+    fn __new__<'s>(class: Handle<Type>, args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s, Exception>> {
+        if is_left_to_init(class, vm) {
+            return Exception::create(class, Handles::EMPTY, vm);
+        }
+        let class = subclass_for(args.positional(), vm).filter(|_| class == OSError).unwrap_or(class);
+        let error = Exception::create(class, args.positional(), vm)?;
+        take_arguments(error, args, vm).map(|()| error)
+    }
+
+    fn __init__(this: Handle<Exception>, args: Args, vm: &mut Vm) -> Result<()> {
+        if is_left_to_init(this.class(vm), vm) { take_arguments(this, args, vm) } else { Ok(()) }
+    }
+
+    fn __str__<'s>(this: Handle<Exception>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+        let details = [ERRNO, STRERROR, FILENAME, FILENAME2].map(|detail| this.view(vm).detail(detail));
+        let template = match details {
+            [_, _, Some(_), Some(_)] => "[Errno {}] {}: {r} -> {r}",
+            [_, _, Some(_), None] => "[Errno {}] {}: {r}",
+            [Some(_), Some(_), ..] => "[Errno {}] {}",
+            _ => return this.plain_text(vm),
+        };
+        let arguments = details.map(|detail| vm.root(detail.unwrap_or(Value::NONE)).into());
+        vm.new_message(template, &arguments)
+    }
+
+    fn __reduce__<'s>(this: Handle<Exception>, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
+        let args = match (this.view(vm).arguments(), this.find_detail(FILENAME, vm), this.find_detail(FILENAME2, vm)) {
+            ([errno, text], Some(first), second) => {
+                let all = [vm.root(errno.get()), vm.root(text.get()), first, Handle::NONE, second.unwrap_or(first)];
+                vm.new_tuple(&all[..if second.is_some() { 5 } else { 3 }])?.any()
+            }
+            _ => vm.root(this.view(vm).args.get()),
+        };
+        this.reduce(args, &[], vm)
+    }
+
+    #[getter]
+    fn characters_written<'s>(this: Handle<Exception>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        this.find_detail(WRITTEN, vm).map_or_else(|| raise!(vm, AttributeError, "characters_written"), Ok)
+    }
+
+    #[setter]
+    fn set_characters_written(this: Handle<Exception>, count: Option<Handle>, vm: &mut Vm) -> Result<()> {
+        let count = match count {
+            Some(count) => count.index(vm)?,
+            None => OsErrors::characters_written(this, vm).map(|_| Handle::NONE)?,
+        };
+        this.set_detail(WRITTEN, count, vm)
+    }
+}
