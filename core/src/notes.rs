@@ -2,6 +2,7 @@
 
 #[derive(Default)]
 pub(crate) struct Notes {
+    pub digit_limit: crate::types::int::DigitLimit,
     pub console: crate::platform::Console,
     /// The embedder's modules.
     pub modules: &'static [&'static crate::object::NativeModule],

@@ -1,7 +1,7 @@
 //! Magnitudes to and from doubles, rounded correctly. Signs are the caller's business.
 
 use crate::limbs::{any_below, assign, bit_length, bits_at, div_rem, shift_left, trimmed};
-use crate::word::join;
+use crate::word::{join, split};
 
 /// The exponent of a subnormal's last bit.
 pub const MIN_EXPONENT: i32 = -1074;
@@ -60,4 +60,26 @@ pub fn divide_to_f64(dividend: &[u32], divisor: &[u32], work: &mut [u32]) -> f64
     div_rem(x, copy);
     let (remainder, quotient) = x.split_at(copy.len());
     to_f64(quotient, -(shift as isize), !trimmed(remainder).is_empty())
+}
+
+/// Returns the value of a 16-bit float.
+pub fn from_half(bits: u16) -> f64 {
+    let (biased, fraction) = (isize::from(bits as i16 >> 10 & 31), u32::from(bits & 0x3ff));
+    let magnitude = match biased {
+        0 => to_f64(&[fraction], -24, false),
+        31 if fraction == 0 => f64::INFINITY,
+        31 => f64::NAN,
+        _ => to_f64(&[fraction | 0x400], biased - 25, false),
+    };
+    if bits >> 15 == 0 { magnitude } else { -magnitude }
+}
+
+/// Returns the nearest 16-bit float, ties to even, or infinity.
+pub fn to_half(x: f64) -> u16 {
+    let (mantissa, exponent) = decompose(x);
+    let last_bit = (exponent + 42).max(-24);
+    // Scaled so that the last bit is a subnormal's, the double's bits are the rounded mantissa.
+    let rounded = to_f64(&split(mantissa), (exponent - last_bit + MIN_EXPONENT) as isize, false).to_bits() as i32;
+    let magnitude = if x.is_nan() { 0x7e00 } else { (((last_bit + 24) << 10) + rounded).min(0x7c00) as u16 };
+    magnitude | u16::from(x.is_sign_negative()) << 15
 }

@@ -7,9 +7,6 @@ use crate::{limbs, radix};
 /// No double has more than 767 significant digits.
 pub const MAX_DIGITS: usize = 768;
 
-/// Room for the digits of [`Precision::Shortest`], and for any other precision that asks for fewer than this.
-pub const FEW_DIGITS: usize = 32;
-
 /// How many digits are wanted.
 #[derive(Clone, Copy)]
 pub enum Precision {
@@ -28,20 +25,8 @@ pub struct Decimal<'a> {
     pub point: i32,
 }
 
-impl Precision {
-    /// Returns how long a buffer [`to_decimal`] needs for `x`: [`MAX_DIGITS`] at most.
-    pub fn buffer_len(self, x: f64) -> usize {
-        let len = match self {
-            Self::Shortest => 18,
-            Self::Significant(count) => count.saturating_add(2),
-            Self::Places(places) => places.saturating_add(estimate_point(x) + 2),
-        };
-        len.clamp(1, MAX_DIGITS as i32) as usize
-    }
-}
-
 /// Converts the magnitude of a finite `x`. Ties round to even.
-pub fn to_decimal(x: f64, precision: Precision, buffer: &mut [u8]) -> Decimal<'_> {
+pub fn to_decimal(x: f64, precision: Precision, buffer: &mut [u8; MAX_DIGITS]) -> Decimal<'_> {
     let mut work = Scaled::zero();
     let mut places = match precision {
         _ if x.to_bits() << 1 == 0 => 0,

@@ -269,3 +269,17 @@ pub fn pow(x: f64, y: f64) -> Option<f64> {
     (rest.bit_length() <= 4)
         .then(|| exponential((twos - Extended::from_i32(whole)) * LN_2 + rest).scaled(whole).to_f64())
 }
+
+/// Returns the length of the vector whose `count` coordinates `coordinate` gives. An infinity outweighs a NaN.
+pub fn hypot(count: usize, coordinate: &dyn Fn(usize) -> f64) -> f64 {
+    let (mut squares, mut any_nan) = (Extended::from_i32(0), false);
+    for index in 0..count {
+        let x = coordinate(index);
+        if x.is_infinite() {
+            return f64::INFINITY;
+        }
+        any_nan |= !binary::is_finite(x);
+        squares = squares + Extended::from_f64(x) * Extended::from_f64(x);
+    }
+    if any_nan { f64::NAN } else { squares.sqrt().to_f64() }
+}

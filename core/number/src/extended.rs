@@ -102,18 +102,14 @@ impl Extended {
         Self { negative, ..self }
     }
 
-    /// Returns the square root of the magnitude, by Newton's method.
+    /// Returns the square root of the magnitude, by one step of Newton's method from that of a double.
     pub fn sqrt(self) -> Self {
-        if self.mantissa == 0 {
+        if self.is_zero() {
             return self;
         }
-        let square = self.with_sign(false);
-        let mut root = Self::new(false, (self.fixed(-self.exponent - (self.exponent & 1)) >> 2).isqrt(), 0);
-        root = root.scaled((self.exponent + 3) >> 1);
-        for _ in 0..2 {
-            root = (root + square / root).scaled(-1);
-        }
-        root
+        let (square, half) = (self.with_sign(false), self.exponent >> 1);
+        let root = Self::from_f64(libm::sqrt(square.scaled(-2 * half).to_f64())).scaled(half);
+        (root + square / root).scaled(-1)
     }
 }
 

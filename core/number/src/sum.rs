@@ -17,10 +17,10 @@ impl Default for ExactSum {
 }
 
 impl ExactSum {
-    /// Adds `x * y * 2**twos`, where both are finite and the scaling is exact.
-    pub fn add_product(&mut self, x: f64, y: f64, twos: i32) {
+    /// Adds `x * y`, where both are finite.
+    pub fn add_product(&mut self, x: f64, y: f64) {
         let ((a, a_exponent), (b, b_exponent)) = (binary::decompose(x), binary::decompose(y));
-        let position = (a_exponent + b_exponent + twos - LOWEST).max(0) as usize;
+        let position = (a_exponent + b_exponent - LOWEST) as usize;
         let mut product = [0; 5];
         limbs::multiply(&mut product, &split(a), &split(b), &mut []);
         limbs::shift_left(&mut product, position % 32);
@@ -28,10 +28,10 @@ impl ExactSum {
         operation(&mut self.0[position / 32..], &product);
     }
 
-    /// Returns the double nearest to the sum times `2**twos`, or an infinity.
-    pub fn to_f64(&mut self, twos: i32) -> f64 {
+    /// Returns the double nearest to the sum, or an infinity.
+    pub fn to_f64(&mut self) -> f64 {
         let negative = signed::from_twos_complement(&mut self.0);
-        let magnitude = binary::to_f64(&self.0, (LOWEST + twos) as isize, false);
+        let magnitude = binary::to_f64(&self.0, LOWEST as isize, false);
         if negative {
             limbs::negate(&mut self.0);
         }

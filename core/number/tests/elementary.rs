@@ -5,7 +5,7 @@ use anthill_number::sum::ExactSum;
 
 type Function = fn(f64) -> f64;
 
-const FUNCTIONS: [(&str, Function, Function); 14] = [
+const FUNCTIONS: [(&str, Function, Function); 15] = [
     ("sin", elementary::sin, f64::sin),
     ("cos", elementary::cos, f64::cos),
     ("tan", elementary::tan, f64::tan),
@@ -14,6 +14,7 @@ const FUNCTIONS: [(&str, Function, Function); 14] = [
     ("atan2(x, 1)", |x| elementary::atan2(x, 1.0), f64::atan),
     ("atan2(-0, x)", |x| elementary::atan2(-0.0, x), |x| (-0f64).atan2(x)),
     ("atan2(x, -x)", |x| elementary::atan2(x, -x), |x| x.atan2(-x)),
+    ("hypot(x, 3)", |x| elementary::hypot(2, &|index| [x, 3.0][index]), |x| x.hypot(3.0)),
     ("exp", elementary::exp, f64::exp),
     ("log", |x| elementary::log(x, 0, Base::E), f64::ln),
     ("log2", |x| elementary::log(x, 0, Base::Two), f64::log2),
@@ -72,9 +73,9 @@ fn exact_results_are_exact() {
 fn sums_lose_nothing() {
     let mut sum = ExactSum::default();
     for (x, y) in [(f64::MAX, f64::MAX), (5e-324, -5e-324), (-f64::MAX, f64::MAX)] {
-        sum.add_product(x, y, 0);
+        sum.add_product(x, y);
     }
-    assert_eq!(sum.to_f64(2148), -1.0);
-    (0..10).for_each(|_| sum.add_product(0.1, 1.0, 0));
-    assert_eq!(sum.to_f64(0), 1.0);
+    assert_eq!(sum.to_f64().to_bits(), (-0f64).to_bits());
+    (0..10).for_each(|_| sum.add_product(0.1, 1.0));
+    assert_eq!(sum.to_f64(), 1.0);
 }

@@ -37,7 +37,7 @@ fn big(negative: bool, limbs: &[u32]) -> BigInt {
 }
 
 fn decimal(x: f64, precision: Precision) -> (String, i32) {
-    let mut buffer = vec![0; precision.buffer_len(x)];
+    let mut buffer = [0; digits::MAX_DIGITS];
     let decimal = digits::to_decimal(x, precision, &mut buffer);
     (String::from_utf8(decimal.digits.to_vec()).unwrap(), decimal.point)
 }
@@ -183,4 +183,13 @@ fn float_syntax() {
     for text in ["", ".", "e1", "1e", "1e+", "_1", "1_", "1__0", "1_.0", "1._0", "1e_1", "-1", "1 ", "1.2.3"] {
         assert_eq!(parse_f64(text.as_bytes()), None, "{text}");
     }
+}
+
+#[test]
+fn half_floats() {
+    for bits in 0..0x7c00 {
+        let (x, next) = (binary::from_half(bits), binary::from_half(bits + 1).min(65536.0));
+        assert_eq!([x, -x, x.midpoint(next)].map(binary::to_half), [bits, bits | 0x8000, bits + (bits & 1)]);
+    }
+    assert_eq!(binary::from_half(0x3e00), 1.5);
 }

@@ -10,6 +10,7 @@ use crate::error::Result;
 use crate::error::classes::{MemoryError, TypeError};
 use crate::object::{NativeType, Type};
 use crate::types::float::BoxedFloat;
+use crate::types::int::BoxedInt;
 
 /// The values behind a list, a dict or any other container that grows.
 #[object(ARRAY, values)]
@@ -105,6 +106,27 @@ impl<'s> Vm<'s> {
         };
         boxed.view().number.set(number);
         Some(boxed.any())
+    }
+
+    /// An int that is not small, if there is room without collecting.
+    #[inline(always)]
+    pub(crate) fn try_new_wide_int(&mut self, negative: bool, magnitude: u64) -> Option<Value<'_>> {
+        let length = if magnitude >> 32 == 0 { 4usize } else { 8 };
+        let address = self.arena.bump(size_of::<BoxedInt>() + length.next_multiple_of(WORD))?;
+        // SAFETY: the space is new, and the header, the length, the sign and the limbs are all written.
+        unsafe {
+            let object = address as *mut usize;
+            object.write(BoxedInt::native().shape().address());
+            object.add(1).write(length);
+            let limbs = (address + size_of::<BoxedInt>()) as *mut u32;
+            limbs.write(magnitude as u32);
+            if length == 8 {
+                limbs.add(1).write((magnitude >> 32) as u32);
+            }
+            let boxed = Value::<BoxedInt>::from_word(address);
+            boxed.view().is_negative.set(negative);
+            Some(boxed.any())
+        }
     }
 
     /// Returns the object's size. `shape` is stale afterwards, unless it is in ROM.

@@ -158,6 +158,26 @@ impl<T: WithBytes> Handle<'_, T> {
         unsafe { self.bytes_mut(vm).align_to_mut().1 }
     }
 
+    /// The limbs to write in, with values to read. A source that is this object reads as `None`.
+    #[inline]
+    pub(crate) fn limbs_mut_with<'v, const N: usize>(
+        self,
+        sources: [Handle; N],
+        vm: &'v mut Vm,
+    ) -> (&'v mut [u32], [Value<'v>; N]) {
+        let words = sources.map(|source| if source == self { Value::NONE } else { source.peek() }.word());
+        // SAFETY: nothing moves while the VM is borrowed. Callers pass a new object, which no source can lead to.
+        (self.limbs_mut(vm), words.map(|word| unsafe { Value::from_word(word) }))
+    }
+
+    /// The tail to write in, as `count` limbs and the bytes after them.
+    #[inline]
+    pub fn split_limbs_mut<'v>(self, count: usize, vm: &'v mut Vm) -> (&'v mut [u32], &'v mut [u8]) {
+        let (limbs, bytes) = self.bytes_mut(vm).split_at_mut(count * 4);
+        // SAFETY: any four bytes are a `u32`.
+        (unsafe { limbs.align_to_mut().1 }, bytes)
+    }
+
     /// The tail to write in, with the tails of `sources` to read. A source that is this object reads as empty.
     #[inline]
     pub fn bytes_mut_with<'v, U: WithBytes, const N: usize>(

@@ -43,6 +43,7 @@ static TYPES: &[&NativeType] = &[
     &types::bytearray::BYTEARRAY,
     &types::bytes::BYTES,
     &types::dict::DICT,
+    &types::complex::COMPLEX,
     &types::float::FLOAT,
     &types::int::INT,
     &types::list::LIST,

@@ -1,5 +1,15 @@
 //! `float`
 
+mod arithmetic;
+mod format;
+mod hexadecimal;
+mod methods;
+
+pub use arithmetic::{binary, compare_with_int, div_mod, hash_float, pow};
+pub use format::{float_text, format_float};
+pub use methods::parse_float;
+
+use super::number;
 use crate::prelude::*;
 
 /// A float that is not immediate, or an instance of a subclass.
@@ -8,7 +18,11 @@ pub struct BoxedFloat {
     pub number: Raw<f64>,
 }
 
-pub static FLOAT: NativeType = NativeType::new::<BoxedFloat>(&FLOAT, "float").subclassable();
+pub static FLOAT: NativeType = NativeType::new::<BoxedFloat>(&FLOAT, "float").subclassable().methods(&[
+    &number::any::FLOAT_METHODS,
+    &number::real::FLOAT_METHODS,
+    &methods::FLOAT_METHODS,
+]);
 
 /// The number in a value whose type is exactly `float`.
 #[inline(always)]
@@ -42,16 +56,42 @@ impl<'s> Vm<'s> {
         boxed.view(self).number.set(number);
         Ok(boxed.any())
     }
+}
 
-    /// The complex number that an imaginary literal spells.
-    pub fn new_imaginary(&mut self, _imaginary: f64) -> Result<Handle<'s>> {
-        raise!(self, SystemError, "complex is not built in")
+impl Value<'_> {
+    /// The number in a float or an instance of a subclass.
+    #[inline]
+    #[hot]
+    pub fn as_float(self) -> Option<f64> {
+        match self.view_as::<BoxedFloat>() {
+            Some(boxed) => Some(boxed.number.get()),
+            None => self.as_immediate_float(),
+        }
     }
 }
 
 impl Handle<'_> {
     /// The number that `math` functions take: a float, or whatever has `__float__` or `__index__`.
+    #[inline(never)]
     pub fn to_f64(self, vm: &mut Vm) -> Result<f64> {
-        exact_float(self.get(vm)).map_or_else(|| self.to_isize(vm).map(|number| number as f64), Ok)
+        if let Some(number) = self.get(vm).as_float() {
+            return Ok(number);
+        }
+        self.find_f64(vm)?.map_or_else(|| raise!(vm, TypeError, "must be real number, not {t}", self), Ok)
+    }
+
+    /// What `__float__` or else `__index__` gives, if there is either.
+    #[inline(never)]
+    pub fn find_f64(self, vm: &mut Vm) -> Result<Option<f64>> {
+        if let Some(number) = self.as_small() {
+            return Ok(Some(number as f64));
+        }
+        vm.scope(|vm| match self.call_special(names::__float__, &[], vm)? {
+            Some(result) => match result.get(vm).as_float() {
+                Some(number) => Ok(Some(number)),
+                None => raise!(vm, TypeError, "{t}.__float__ returned non-float (type {t})", self, result),
+            },
+            None => self.find_index(vm)?.map(|index| index.int_to_f64(vm)).transpose(),
+        })
     }
 }

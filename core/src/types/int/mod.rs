@@ -1,88 +1,174 @@
 //! `int`
+//!
+//! An int that fits a word less its tag is immediate. Any other is a sign and 32-bit limbs in one object, and no
+//! result is ever boxed that could be immediate. Arithmetic has three gears, each of which gives up to the next:
+//! `small` works on tagged words, `wide` on magnitudes of 64 bits, and `arithmetic` on limbs.
 
+mod arithmetic;
+mod convert;
+mod format;
+mod methods;
+mod parse;
+mod power;
 mod small;
+mod wide;
 
+use anthill_number::signed::Signed;
+use anthill_number::{limbs, word};
+pub use arithmetic::{Work, binary, compute, div_mod};
+pub use format::format_int;
+pub use parse::{DigitLimit, ascii_numeral, numeral_bytes};
+pub use power::modular_power;
 pub use small::small_binary;
+pub use wide::wide_binary;
 
+use super::number;
+use crate::heap::Static;
 use crate::prelude::*;
 
-/// An int that is not small, or an instance of a subclass. The tail is the limbs of its magnitude.
+/// An int that is not small, or an instance of a subclass. The tail is the limbs of its magnitude, trimmed.
 #[object(INT, bytes)]
 pub struct BoxedInt {
     pub is_negative: Raw<bool>,
 }
 
-pub static INT: NativeType = NativeType::new::<BoxedInt>(&INT, "int").subclassable();
+pub static INT: NativeType = NativeType::new::<BoxedInt>(&INT, "int").subclassable().methods(&[
+    &number::any::INT_METHODS,
+    &number::real::INT_METHODS,
+    &methods::INT_METHODS,
+]);
 
-/// Hashes are taken modulo this prime, as in CPython.
-const HASH_MODULUS: isize = isize::MAX >> if usize::BITS == 64 { 2 } else { 0 };
+pub const ZERO: Handle<'static> = Static::small(0).handle();
+pub const ONE: Handle<'static> = Static::small(1).handle();
 
-#[inline(always)]
-pub fn hash_small(number: isize) -> isize {
-    let reduced =
-        if usize::BITS == 32 || number.unsigned_abs() < HASH_MODULUS as usize { number } else { number % HASH_MODULUS };
-    if reduced == -1 { -2 } else { reduced }
+/// Any int or bool, taken apart.
+#[derive(Clone, Copy)]
+pub struct Integer<'v> {
+    pub negative: bool,
+    /// The magnitude is in one of these two.
+    boxed: &'v [u32],
+    immediate: [u32; 2],
 }
 
-/// `None` if the value is not an int.
-pub fn hash_int(value: Value) -> Option<isize> {
-    value.int_as_isize().map(hash_small)
-}
+impl Integer<'_> {
+    pub fn signed(&self) -> Signed<'_> {
+        Signed::new(self.negative, if self.boxed.is_empty() { &self.immediate } else { self.boxed })
+    }
 
-impl Value<'_> {
-    /// The number in any int or bool, if it fits.
-    pub fn int_as_isize(self) -> Option<isize> {
-        self.as_small().or(self.as_bool().map(isize::from))
+    pub fn bit_length(&self) -> usize {
+        limbs::bit_length(self.signed().limbs)
+    }
+
+    pub fn is_zero(&self) -> bool {
+        self.signed().limbs.is_empty()
+    }
+
+    /// The lowest 64 bits in two's complement.
+    pub fn wrapped(&self) -> u64 {
+        let low = limbs::low_u64(self.signed().limbs);
+        if self.negative { low.wrapping_neg() } else { low }
+    }
+
+    pub fn to_i64(&self) -> Option<i64> {
+        let wrapped = self.wrapped() as i64;
+        (self.boxed.len() <= 2 && (wrapped < 0) == self.negative).then_some(wrapped)
+    }
+
+    pub fn to_u64(&self) -> Option<u64> {
+        (self.boxed.len() <= 2 && !self.negative).then(|| self.wrapped())
     }
 }
 
+impl<'v> Value<'v> {
+    /// Whether this is an int, a bool or an instance of a subclass.
+    #[inline]
+    pub fn is_int(self) -> bool {
+        self.as_small().is_some() || self.as_bool().is_some() || self.is::<BoxedInt>()
+    }
+
+    /// The parts of an int. Anything else reads as zero.
+    pub fn integer(self) -> Integer<'v> {
+        if let Some(boxed) = self.view_as::<BoxedInt>() {
+            return Integer { negative: boxed.is_negative.get(), boxed: boxed.limbs(), immediate: [0; 2] };
+        }
+        let number = self.as_small().unwrap_or((self == Value::TRUE).into());
+        Integer { negative: number < 0, boxed: &[], immediate: word::split(number.unsigned_abs() as u64) }
+    }
+
+    /// The number in any int or bool, if it fits.
+    pub fn int_as_isize(self) -> Option<isize> {
+        self.as_small().or_else(|| self.is_int().then(|| self.integer().to_i64()?.try_into().ok())?)
+    }
+}
+
+impl Handle<'_> {
+    /// The parts of an int. Anything else reads as zero.
+    #[inline(never)]
+    pub fn integer<'v>(self, vm: &'v Vm) -> Integer<'v> {
+        self.get(vm).integer()
+    }
+}
+
+/// The immediate for this number, if there is one.
+fn as_immediate(number: Signed) -> Option<Value<'static>> {
+    let magnitude = isize::try_from(limbs::low_u64(number.limbs)).ok().filter(|_| number.limbs.len() <= 2)?;
+    Value::small(if number.negative { -magnitude } else { magnitude })
+}
+
 impl<'s> Vm<'s> {
+    #[inline(never)]
     pub fn new_int(&mut self, number: i64) -> Result<Handle<'s>> {
-        if let Some(small) = isize::try_from(number).ok().and_then(Value::small) {
+        match isize::try_from(number).ok().and_then(Value::small) {
+            Some(small) => Ok(self.root(small)),
+            None => self.new_big_int(Signed::new(number < 0, &word::split(number.unsigned_abs()))),
+        }
+    }
+
+    pub fn new_unsigned(&mut self, number: u64) -> Result<Handle<'s>> {
+        self.new_big_int(Signed::new(false, &word::split(number)))
+    }
+
+    pub fn new_big_int(&mut self, number: Signed) -> Result<Handle<'s>> {
+        if let Some(small) = as_immediate(number) {
             return Ok(self.root(small));
         }
-        let magnitude = number.unsigned_abs();
-        let limbs = [magnitude as u32, (magnitude >> 32) as u32];
-        let limbs = &limbs[..1 + usize::from(limbs[1] != 0)];
-        let boxed = self.allocate_with_tail::<BoxedInt>(size_of_val(limbs))?;
-        boxed.view(self).is_negative.set(number < 0);
-        boxed.limbs_mut(self).copy_from_slice(limbs);
+        let boxed = self.allocate_with_tail::<BoxedInt>(size_of_val(number.limbs))?;
+        boxed.view(self).is_negative.set(number.negative);
+        limbs::assign(boxed.limbs_mut(self), number.limbs);
         Ok(boxed.any())
     }
 
     /// The int that a literal's ASCII digits spell.
     pub fn new_int_from_digits(&mut self, digits: Handle<Bytes>, radix: u32) -> Result<Handle<'s>> {
-        INT.handle().call(&[digits.any(), self.root(Value::wrapping_small(radix as isize))], self)
+        parse::from_digits(digits.any(), 0..digits.bytes(self).len(), false, radix, self)
     }
 }
 
-impl Handle<'_> {
-    /// `operator.index(self)`
-    pub fn index<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        if self.is_instance_of(INT.handle(), vm) {
-            return Ok(vm.root(self.get(vm)));
-        }
-        match self.call_special(names::__index__, &[], vm)? {
-            Some(index) if index.is_instance_of(INT.handle(), vm) => Ok(index),
-            Some(other) => raise!(vm, TypeError, "__index__ returned non-int (type {t})", other),
-            None => raise!(vm, TypeError, "'{t}' object cannot be interpreted as an integer", self),
-        }
-    }
+/// Hashes are taken modulo a prime of this many one bits, as in CPython, so that equal numbers hash alike.
+const HASH_BITS: u32 = if usize::BITS == 64 { 61 } else { 31 };
+const HASH_MODULUS: usize = (1 << HASH_BITS) - 1;
 
-    /// `operator.index(self)`, with `OverflowError` if it does not fit.
-    pub fn to_isize(self, vm: &mut Vm) -> Result<isize> {
-        match vm.scope(|vm| self.index(vm).map(|index| index.get(vm).int_as_isize()))? {
-            Some(number) => Ok(number),
-            None => raise!(vm, OverflowError, "cannot fit '{t}' into an index-sized integer", self),
-        }
-    }
+#[inline(always)]
+pub fn hash_small(number: isize) -> isize {
+    let reduced =
+        if usize::BITS == 32 || number.unsigned_abs() < HASH_MODULUS { number } else { number % HASH_MODULUS as isize };
+    if reduced == -1 { -2 } else { reduced }
+}
 
-    /// `operator.index(self)`, or the nearest `isize`.
-    pub fn to_isize_saturating(self, vm: &mut Vm) -> Result<isize> {
-        self.to_isize(vm)
-    }
+/// `None` if the value is not an int.
+pub fn hash_int(value: Value) -> Option<isize> {
+    value.is_int().then(|| hash_scaled(value.integer().signed(), 0))
+}
 
-    pub fn to_i64(self, vm: &mut Vm) -> Result<i64> {
-        self.to_isize(vm).map(|number| number as i64)
+/// The hash of `number * 2**exponent`. Modulo the prime, doubling is a rotation.
+pub fn hash_scaled(number: Signed, exponent: i32) -> isize {
+    let rotate = |hash: usize, count: u32| (hash << count) & HASH_MODULUS | hash >> (HASH_BITS - count);
+    let reduce = |sum: usize| (sum & HASH_MODULUS) + (sum >> HASH_BITS);
+    let mut hash = 0;
+    for &limb in number.limbs.iter().rev() {
+        hash = reduce(rotate(hash, 32 % HASH_BITS) + reduce(limb as usize));
     }
+    let hash = rotate(hash, exponent.rem_euclid(HASH_BITS as i32) as u32);
+    let hash = if hash == HASH_MODULUS { 0 } else { hash as isize };
+    hash_small(if number.negative { -hash } else { hash })
 }

@@ -8,7 +8,7 @@ use crate::object::protocol::{UnaryOp, quick_order, quick_truth};
 use crate::prelude::*;
 use crate::types::float::{exact_float, float_binary};
 use crate::types::function::Function;
-use crate::types::int::small_binary;
+use crate::types::int::{small_binary, wide_binary};
 use crate::types::slice::resolve_index;
 use crate::vm::frame::Exit;
 use crate::vm::step::{Flow, Step};
@@ -27,11 +27,11 @@ fn operand<'h, 's: 'h>(step: &'h Step, operand: usize, is_constant: bool, vm: &V
     if is_constant { vm.root(step.constant(operand, vm)) } else { step.handle(operand) }
 }
 
-/// Float arithmetic whose result is immediate or needs only a bump of the heap. The word is the result.
+/// Arithmetic on floats or wide ints whose result is immediate or needs only a bump of the heap. The word is the result.
 #[inline(always)]
 pub fn quick_arithmetic(op: BinaryOp, left: Value, right: Value, vm: &mut Vm) -> Option<NonZeroUsize> {
     if !matches!(op, BinaryOp::Add | BinaryOp::Subtract | BinaryOp::Multiply | BinaryOp::Divide) {
-        return None;
+        return wide_binary(op, left, right, vm);
     }
     if let (Some(left), Some(right)) = (left.as_immediate_float(), right.as_immediate_float())
         && let Some(result) = Value::immediate_float(float_binary(op, left, right)?)
@@ -46,8 +46,8 @@ pub fn quick_arithmetic(op: BinaryOp, left: Value, right: Value, vm: &mut Vm) ->
 fn mixed_float_arithmetic(op: BinaryOp, left: Value, right: Value, vm: &mut Vm) -> Option<NonZeroUsize> {
     // An int of 32 bits is exactly a float, so even dividing two of them this way rounds correctly.
     let as_float = |value: Value| exact_float(value).or_else(|| Some(i32::try_from(value.as_small()?).ok()?.into()));
-    if op != BinaryOp::Divide && left.as_small().and(right.as_small()).is_some() {
-        return None;
+    if op != BinaryOp::Divide && exact_float(left).is_none() && exact_float(right).is_none() {
+        return wide_binary(op, left, right, vm);
     }
     let result = float_binary(op, as_float(left)?, as_float(right)?)?;
     vm.try_new_float(result).map(|result| result.bits())

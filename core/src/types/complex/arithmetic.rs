@@ -1,0 +1,131 @@
+//! Complex numbers as plain values, and their operators.
+
+use core::ops::{Mul, Neg};
+
+use anthill_number::binary::is_finite;
+use anthill_number::elementary::{self, Base};
+
+use crate::prelude::*;
+use crate::types::float::pow;
+
+#[derive(Clone, Copy)]
+pub struct Complex {
+    pub re: f64,
+    pub im: f64,
+}
+
+impl Complex {
+    pub const fn real(re: f64) -> Complex {
+        Complex { re, im: 0.0 }
+    }
+
+    pub fn from_polar(length: f64, angle: f64) -> Complex {
+        Complex { re: length * elementary::cos(angle), im: length * elementary::sin(angle) }
+    }
+
+    pub fn is_zero(self) -> bool {
+        (self.re.to_bits() | self.im.to_bits()) << 1 == 0
+    }
+
+    pub fn is_finite(self) -> bool {
+        is_finite(self.re) && is_finite(self.im)
+    }
+
+    pub fn is_infinite(self) -> bool {
+        self.re.is_infinite() || self.im.is_infinite()
+    }
+
+    pub fn conjugate(self) -> Complex {
+        Complex { re: self.re, im: -self.im }
+    }
+
+    pub fn abs(self) -> f64 {
+        elementary::hypot(2, &|index| if index == 0 { self.re } else { self.im })
+    }
+
+    /// `abs(self)`
+    pub fn checked_abs(self, vm: &mut Vm) -> Result<f64> {
+        let length = self.abs();
+        if self.is_finite() && !is_finite(length) {
+            return raise!(vm, OverflowError, "absolute value too large");
+        }
+        Ok(length)
+    }
+
+    pub fn phase(self) -> f64 {
+        elementary::atan2(self.im, self.re)
+    }
+
+    /// Smith's method, which scales by the divisor's larger part to avoid overflow. `None` for a zero divisor.
+    pub fn divide(self, by: Complex) -> Option<Complex> {
+        let Complex { re, im } = self;
+        let (re, im, scale) = if by.re.abs() >= by.im.abs() {
+            let ratio = by.im / by.re;
+            (re + im * ratio, im - re * ratio, by.re + by.im * ratio)
+        } else {
+            let ratio = by.re / by.im;
+            (re * ratio + im, im * ratio - re, by.re * ratio + by.im)
+        };
+        (!by.is_zero()).then_some(Complex { re: re / scale, im: im / scale })
+    }
+
+    /// `None` for zero to a negative or complex power.
+    fn power(self, exponent: Complex) -> Option<Complex> {
+        let whole = exponent.re as i32;
+        if exponent.im == 0.0 && f64::from(whole) == exponent.re && whole.unsigned_abs() <= 100 {
+            let (mut result, mut factor, mut count) = (Complex::real(1.0), self, whole.unsigned_abs());
+            while count != 0 {
+                if count & 1 != 0 {
+                    result = result * factor;
+                }
+                (factor, count) = (factor * factor, count >> 1);
+            }
+            return if whole > 0 { Some(result) } else { Complex::real(1.0).divide(result) };
+        }
+        if self.is_zero() {
+            return if exponent.im != 0.0 || exponent.re < 0.0 { None } else { Some(Complex::real(0.0)) };
+        }
+        let (radius, phase) = (self.abs(), self.phase());
+        let (mut length, mut angle) = (pow(radius, exponent.re), phase * exponent.re);
+        if exponent.im != 0.0 {
+            length /= elementary::exp(phase * exponent.im);
+            angle += exponent.im * elementary::log(radius, 0, Base::E);
+        }
+        Some(Complex::from_polar(length, angle))
+    }
+}
+
+impl Neg for Complex {
+    type Output = Complex;
+
+    fn neg(self) -> Complex {
+        Complex { re: -self.re, im: -self.im }
+    }
+}
+
+impl Mul for Complex {
+    type Output = Complex;
+
+    #[inline(never)]
+    fn mul(self, other: Complex) -> Complex {
+        Complex { re: self.re * other.re - self.im * other.im, im: self.re * other.im + self.im * other.re }
+    }
+}
+
+/// `a op b`, for `+`, `-`, `*`, `/` and `**`.
+pub fn binary<'s>(op: BinaryOp, a: Complex, b: Complex, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    let result = match op {
+        BinaryOp::Add => Complex { re: a.re + b.re, im: a.im + b.im },
+        BinaryOp::Subtract => Complex { re: a.re - b.re, im: a.im - b.im },
+        BinaryOp::Multiply => a * b,
+        BinaryOp::Divide => {
+            a.divide(b).map_or_else(|| raise!(vm, ZeroDivisionError, "complex division by zero"), Ok)?
+        }
+        _ => match a.power(b) {
+            Some(result) if result.is_infinite() => return raise!(vm, OverflowError, "complex exponentiation"),
+            Some(result) => result,
+            None => return raise!(vm, ZeroDivisionError, "zero to a negative or complex power"),
+        },
+    };
+    vm.new_complex(result)
+}

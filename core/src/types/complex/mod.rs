@@ -1,0 +1,134 @@
+//! `complex`
+
+mod arithmetic;
+mod text;
+
+pub use arithmetic::{Complex, binary};
+
+use super::float::hash_float;
+use super::number::{self, parse_spec, real_value};
+use crate::prelude::*;
+use crate::text::spec::Spec;
+
+#[object(COMPLEX)]
+pub struct BoxedComplex {
+    parts: Raw<[f64; 2]>,
+}
+
+pub static COMPLEX: NativeType = NativeType::new::<BoxedComplex>(&COMPLEX, "complex")
+    .subclassable()
+    .methods(&[&number::any::COMPLEX_METHODS, &COMPLEX_METHODS]);
+
+/// The value of a complex or a float.
+#[inline(never)]
+pub(super) fn parts_of(value: Value) -> Option<Complex> {
+    match value.view_as::<BoxedComplex>().map(|boxed| boxed.parts.get()) {
+        Some([re, im]) => Some(Complex { re, im }),
+        None => value.as_float().map(Complex::real),
+    }
+}
+
+/// The value of a complex, a float or an int, whatever its class overrides.
+pub(super) fn value_of(number: Handle, vm: &mut Vm) -> Result<Complex> {
+    parts_of(number.get(vm)).map_or_else(|| real_value(number, vm).map(Complex::real), Ok)
+}
+
+fn instantiate<'s>(class: Handle<Type>, number: Complex, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    let made = vm.instantiate::<BoxedComplex>(class, 0)?;
+    made.view(vm).parts.set([number.re, number.im]);
+    Ok(made.any())
+}
+
+impl<'s> Vm<'s> {
+    pub fn new_complex(&mut self, number: Complex) -> Result<Handle<'s>> {
+        instantiate(COMPLEX.handle(), number, self)
+    }
+
+    /// The complex number that an imaginary literal spells.
+    pub fn new_imaginary(&mut self, imaginary: f64) -> Result<Handle<'s>> {
+        self.new_complex(Complex { re: 0.0, im: imaginary })
+    }
+}
+
+impl Handle<'_> {
+    /// The number that `cmath` functions take: a complex, or whatever has `__complex__`, `__float__` or `__index__`.
+    pub fn to_complex(self, vm: &mut Vm) -> Result<Complex> {
+        match if self.is::<BoxedComplex>() { Some(self) } else { self.call_complex(vm)? } {
+            Some(number) => value_of(number, vm),
+            None => self.to_f64(vm).map(Complex::real),
+        }
+    }
+
+    fn call_complex<'s>(self, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
+        match self.call_special(names::__complex__, &[], vm)? {
+            Some(other) if !other.is::<BoxedComplex>() => {
+                raise!(vm, TypeError, "__complex__ returned non-complex (type {t})", other)
+            }
+            result => Ok(result),
+        }
+    }
+}
+
+/// One argument of `complex`, as its real part and, if it is a complex, its imaginary part.
+fn argument(given: Handle, refusal: &str, vm: &mut Vm) -> Result<(f64, Option<f64>)> {
+    if given.is::<BoxedComplex>() {
+        return value_of(given, vm).map(|number| (number.re, Some(number.im)));
+    }
+    given.find_f64(vm)?.map_or_else(|| raise!(vm, TypeError, refusal, given), |number| Ok((number, None)))
+}
+
+#[methods(COMPLEX)]
+impl BoxedComplex {
+    fn __new__<'s>(
+        class: Handle<Type>,
+        #[keyword]
+        #[default(super::int::ZERO)]
+        real: Handle,
+        #[keyword] imag: Option<Handle>,
+        vm: &mut Vm<'s>,
+    ) -> Result<Handle<'s>> {
+        match imag {
+            None if real.is_exactly(&COMPLEX) && class == COMPLEX.handle() => return Ok(vm.root(real.get(vm))),
+            None if real.is::<Str>() => return instantiate(class, text::parse(real, vm)?, vm),
+            Some(_) if real.is::<Str>() => {
+                return raise!(vm, TypeError, "complex() can't take second arg if first is a string");
+            }
+            Some(imag) if imag.is::<Str>() => return raise!(vm, TypeError, "complex() second arg can't be a string"),
+            _ => {}
+        }
+        let first = real.call_complex(vm)?.unwrap_or(real);
+        let (mut re, mut im) = argument(first, "complex() first argument must be a string or a number, not '{t}'", vm)?;
+        // Parts that are not there are left out of the sums, which keeps the signs of zeros.
+        if let Some(imag) = imag {
+            let (upward, backward) = argument(imag, "complex() second argument must be a number, not '{t}'", vm)?;
+            re = backward.map_or(re, |backward| re - backward);
+            im = Some(im.map_or(upward, |im| upward + im));
+        }
+        instantiate(class, Complex { re, im: im.unwrap_or(0.0) }, vm)
+    }
+
+    fn __complex__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        if this.is_exactly(&COMPLEX) {
+            return Ok(vm.root(this.get(vm)));
+        }
+        instantiate(COMPLEX.handle(), value_of(this, vm)?, vm)
+    }
+
+    fn __hash__(this: Handle, vm: &mut Vm) -> Result<isize> {
+        let number = value_of(this, vm)?;
+        let imaginary = hash_float(number.im, this, vm)?.wrapping_mul(1_000_003);
+        let hash = hash_float(number.re, this, vm)?.wrapping_add(imaginary);
+        Ok(if hash == -1 { -2 } else { hash })
+    }
+
+    fn __repr__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+        text::format(this, &Spec::new('\0'), vm)
+    }
+
+    fn __format__<'s>(this: Handle, spec: Handle<Str>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+        match parse_spec(spec, '\0', this, vm)? {
+            Some(spec) => text::format(this, &spec, vm),
+            None => this.str(vm),
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! The operators, for ints of any size.
+
+use anthill_number::signed::{Bitwise, Signed};
+use anthill_number::{binary as doubles, limbs};
+
+use super::{BoxedInt, ZERO, as_immediate, power, small_binary};
+use crate::prelude::*;
+
+/// Work on this many limbs is done on the native stack.
+const SHORT: usize = 12;
+
+/// Makes a result from two operands, somewhere in the zeroed limbs that it is lent.
+pub type Work<'a> = dyn for<'w> FnMut(Value, Value, &'w mut [u32]) -> Signed<'w> + 'a;
+
+/// The int that `work` makes from `a` and `b`, given `length` limbs.
+pub fn compute<'s>(a: Handle, b: Handle, length: usize, work: &mut Work, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    let mut short = [0; SHORT];
+    if let Some(space) = short.get_mut(..length) {
+        let result = work(a.get(vm), b.get(vm), space);
+        return vm.new_big_int(result);
+    }
+    let made = vm.allocate_with_tail::<BoxedInt>(length.saturating_mul(4))?;
+    let (space, [a, b]) = made.limbs_mut_with([a, b], vm);
+    let first = space.as_ptr().addr();
+    let result = work(a, b, space);
+    let (immediate, negative, length) = (as_immediate(result), result.negative, result.limbs.len());
+    if let Some(immediate) = immediate {
+        vm.shrink_tail(made, 0);
+        return Ok(vm.root(immediate));
+    }
+    let start = (result.limbs.as_ptr().addr() - first) / 4;
+    space.copy_within(start..start + length, 0);
+    made.view(vm).is_negative.set(negative);
+    vm.shrink_tail(made, length * 4);
+    Ok(made.any())
+}
+
+/// `a op b`, where both are ints. The result is exactly an int, or a float for `/` and a negative power.
+pub fn binary<'s>(op: BinaryOp, a: Handle, b: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    if let Some(result) = small_binary(op, a.get(vm), b.get(vm)) {
+        return Ok(vm.root(result));
+    }
+    let (a_len, b_len) = (a.integer(vm).signed().limbs.len(), b.integer(vm).signed().limbs.len());
+    let mut count = 0;
+    let length = match op {
+        BinaryOp::Power => return power::power(a, b, vm),
+        BinaryOp::Divide if b_len == 0 => return raise!(vm, ZeroDivisionError, "division by zero"),
+        BinaryOp::Divide => return true_divide(a, b, doubles::divide_len(a_len, b_len), vm),
+        BinaryOp::FloorDivide if b_len == 0 => {
+            return raise!(vm, ZeroDivisionError, "integer division or modulo by zero");
+        }
+        BinaryOp::Remainder if b_len == 0 => return raise!(vm, ZeroDivisionError, "integer modulo by zero"),
+        BinaryOp::FloorDivide | BinaryOp::Remainder => Signed::div_mod_len(a_len, b_len),
+        BinaryOp::Multiply => a_len + b_len + limbs::multiply_scratch_len(a_len, b_len),
+        BinaryOp::ShiftLeft | BinaryOp::ShiftRight => {
+            if b.integer(vm).negative {
+                return raise!(vm, ValueError, "negative shift count");
+            }
+            count = b.to_isize_saturating(vm)? as usize;
+            match op {
+                _ if a_len == 0 => return Ok(ZERO),
+                BinaryOp::ShiftRight => a_len.saturating_sub(count / 32) + 1,
+                _ if b_len > 2 => return raise!(vm, OverflowError, "too many digits in integer"),
+                // Beyond this, the number of bits would not fit a word.
+                _ if count >= isize::MAX as usize => return vm.out_of_memory(),
+                _ => a_len + count / 32 + 1,
+            }
+        }
+        _ => a_len.max(b_len) + 1,
+    };
+    compute(a, b, length, &mut |a, b, out| apply(op, a.integer().signed(), b.integer().signed(), count, out), vm)
+}
+
+fn apply<'w>(op: BinaryOp, a: Signed, b: Signed, count: usize, mut out: &'w mut [u32]) -> Signed<'w> {
+    let negative = match op {
+        BinaryOp::Add => a.add(b, out),
+        BinaryOp::Subtract => a.add(b.negated(), out),
+        BinaryOp::FloorDivide => return a.div_mod(b, out).0,
+        BinaryOp::Remainder => return a.div_mod(b, out).1,
+        BinaryOp::Multiply => {
+            let scratch;
+            (out, scratch) = out.split_at_mut(a.limbs.len() + b.limbs.len());
+            limbs::multiply(out, a.limbs, b.limbs, scratch);
+            a.negative != b.negative
+        }
+        BinaryOp::ShiftLeft => {
+            limbs::assign(out, a.limbs);
+            limbs::shift_left(out, count);
+            a.negative
+        }
+        BinaryOp::ShiftRight => a.shift_right(count, out),
+        BinaryOp::And => a.bitwise(Bitwise::And, b, out),
+        BinaryOp::Or => a.bitwise(Bitwise::Or, b, out),
+        _ => a.bitwise(Bitwise::Xor, b, out),
+    };
+    Signed::new(negative, out)
+}
+
+fn true_divide<'s>(a: Handle, b: Handle, length: usize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    let mut quotient = 0.0;
+    let divide: &mut Work = &mut |a, b, work| {
+        let (a, b) = (a.integer(), b.integer());
+        let magnitude = doubles::divide_to_f64(a.signed().limbs, b.signed().limbs, work);
+        quotient = if a.negative == b.negative { magnitude } else { -magnitude };
+        Signed::new(false, &[])
+    };
+    compute(a, b, length, divide, vm)?;
+    if !doubles::is_finite(quotient) {
+        return raise!(vm, OverflowError, "integer division result too large for a float");
+    }
+    vm.new_float(quotient)
+}
+
+/// `divmod(a, b)`, where both are ints.
+pub fn div_mod<'s>(a: Handle, b: Handle, vm: &mut Vm<'s>) -> Result<[Handle<'s>; 2]> {
+    let quotient = binary(BinaryOp::FloorDivide, a, b, vm)?;
+    Ok([quotient, binary(BinaryOp::Subtract, a, binary(BinaryOp::Multiply, quotient, b, vm)?, vm)?])
+}

@@ -1,0 +1,99 @@
+//! Ints as text.
+
+use anthill_number::{limbs, radix};
+
+use super::parse::check_digit_count;
+use crate::prelude::*;
+use crate::text::spec::{Number, Spec};
+use crate::text::{tail, utf8};
+use crate::types::float::format_float;
+use crate::types::number::unknown_format_code;
+
+/// `repr` of any int.
+pub fn repr<'s>(number: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+    match number.as_small().and_then(|small| i32::try_from(small).ok()) {
+        Some(small) => {
+            let mut text = [b'-'; 11];
+            let start = radix::format_word(small.unsigned_abs(), 10, &mut text);
+            vm.new_str_from_utf8(tail(&text, start - usize::from(small < 0)))
+        }
+        None => format_int(number, &Spec::new('d'), 0, vm),
+    }
+}
+
+/// `int.__format__`
+pub fn format<'s>(number: Handle, spec: &Spec, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+    let problem = match spec.kind {
+        'e'..='g' | 'E'..='G' | '%' => return format_float(number.int_to_f64(vm)?, spec, vm),
+        kind if !matches!(kind, 'b'..='d' | 'n' | 'o' | 'x' | 'X') => return unknown_format_code(spec, number, vm),
+        _ if spec.precision.is_some() => "Precision not allowed in integer format specifier",
+        _ if spec.no_negative_zero => "Negative zero coercion (z) not allowed in integer format specifier",
+        'c' if spec.sign.is_some() => "Sign not allowed with integer format specifier 'c'",
+        'c' if spec.alternate => "Alternate form (#) not allowed with integer format specifier 'c'",
+        'c' => return format_character(number, spec, vm),
+        _ => return format_int(number, spec, 0, vm),
+    };
+    raise!(vm, ValueError, problem)
+}
+
+fn format_character<'s>(number: Handle, spec: &Spec, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+    let code @ 0..0x11_0000 = number.to_i64(vm)? else {
+        return raise!(vm, OverflowError, "%c arg not in range(0x110000)");
+    };
+    let character = utf8::encode(code as u32);
+    let text = vm.allocate_with_tail::<Str>(spec.padded_len(character.len(), 1))?;
+    spec.write_padded(&character, 1, text.bytes_mut(vm));
+    text.view(vm).seal();
+    Ok(text)
+}
+
+/// Lays out an int with at least `min_digits` digits. The kinds `b`, `o`, `x` and `X` choose a base, and any other is
+/// decimal. The precision is ignored. `%` formatting, `hex`, `oct` and `bin` call this too.
+pub fn format_int<'s>(number: Handle, spec: &Spec, min_digits: usize, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+    let base = match spec.kind {
+        'b' => 2,
+        'o' => 8,
+        'x' | 'X' => 16,
+        _ => 10,
+    };
+    let prefix = [b'0', spec.kind as u8];
+    let prefix = if spec.alternate && base != 10 { &prefix[..] } else { &[] };
+    let mut short = [0; 32];
+    let (negative, long, start) = match number.as_small().and_then(|small| i32::try_from(small).ok()) {
+        Some(small) => (small < 0, None, radix::format_word(small.unsigned_abs(), base, &mut short)),
+        None => {
+            let (digits, start) = long_digits(number, base, vm)?;
+            (number.integer(vm).negative, Some(digits), start)
+        }
+    };
+    let mut parts = Number { negative, prefix, digits: &[], min_digits, rest: &[] };
+    if spec.kind == 'X' {
+        let digits = long.map_or(&mut short[..], |long| long.bytes_mut(vm));
+        digits.iter_mut().skip(start).for_each(u8::make_ascii_uppercase);
+    }
+    let length = spec.number_len(&Number { digits: tail(long.map_or(&short, |long| long.bytes(vm)), start), ..parts });
+    let text = vm.allocate_with_tail::<Str>(length)?;
+    let (out, [digits]) = match long {
+        Some(long) => text.bytes_mut_with([long], vm),
+        None => (text.bytes_mut(vm), [&short[..]]),
+    };
+    parts.digits = tail(digits, start);
+    spec.write_number(&parts, out);
+    text.view(vm).seal();
+    Ok(text)
+}
+
+/// A bytes that ends with the digits of the magnitude, and where they start.
+fn long_digits<'s>(number: Handle, base: u32, vm: &mut Vm<'s>) -> Result<(Handle<'s, Bytes>, usize)> {
+    let bits = number.integer(vm).bit_length();
+    let check = |count, vm: &mut Vm| if base == 10 { check_digit_count(count, false, vm) } else { Ok(()) };
+    check(bits / 10 * 3, vm)?;
+    let (copied, room) = (bits.div_ceil(32), radix::formatted_len(bits, base));
+    let scratch = vm.allocate_with_tail::<Bytes>(copied * 4 + room)?;
+    let (copy, [source]) = scratch.limbs_mut_with([number], vm);
+    limbs::assign(copy, source.integer().signed().limbs);
+    let (copy, digits) = scratch.split_limbs_mut(copied, vm);
+    let start = radix::format(copy, base, digits);
+    check(room - start, vm)?;
+    Ok((scratch, copied * 4 + start))
+}

@@ -1,0 +1,215 @@
+//! The methods that only ints have. Those shared with floats are in `types::number`.
+
+use anthill_number::limbs;
+use anthill_number::signed::{self, Signed};
+
+use super::{BoxedInt, INT, ONE, Work, ZERO, binary, compute, div_mod, format, hash_int, parse};
+use crate::object::BinaryOp::{Add, And, Multiply, Or, Power, ShiftLeft, ShiftRight, Subtract, Xor};
+use crate::prelude::*;
+use crate::types::bytes::BYTES;
+use crate::types::float::exact_float;
+use crate::types::number::{forward, parse_spec, reflected};
+
+#[methods(INT)]
+impl BoxedInt {
+    fn __new__<'s>(
+        class: Handle<Type>,
+        source: Option<Handle>,
+        #[keyword] base: Option<Handle>,
+        vm: &mut Vm<'s>,
+    ) -> Result<Handle<'s>> {
+        let number = match (source, base) {
+            (None, None) => ZERO,
+            (None, Some(_)) => return raise!(vm, TypeError, "int() missing string argument"),
+            (Some(source), Some(base)) => parse::from_text(source, base, vm)?,
+            (Some(source), None) => match exact_float(source.get(vm)) {
+                Some(number) => vm.new_int_from_f64(number)?,
+                None => parse::from_object(source, vm)?,
+            },
+        };
+        number.int_as_instance(class, vm)
+    }
+
+    fn __repr__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+        format::repr(this, vm)
+    }
+
+    fn __format__<'s>(this: Handle, spec: Handle<Str>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+        match parse_spec(spec, 'd', this, vm)? {
+            Some(spec) => format::format(this, &spec, vm),
+            None => this.str(vm),
+        }
+    }
+
+    fn __hash__(this: Handle, vm: &mut Vm) -> Option<isize> {
+        hash_int(this.get(vm))
+    }
+
+    fn __index__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        this.exact_int(vm)
+    }
+
+    fn __invert__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        binary(Subtract, vm.root(Value::wrapping_small(-1)), this, vm)
+    }
+
+    fn __and__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        forward(And, this, other, vm)
+    }
+
+    fn __rand__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        reflected(And, this, other, vm)
+    }
+
+    fn __or__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        forward(Or, this, other, vm)
+    }
+
+    fn __ror__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        reflected(Or, this, other, vm)
+    }
+
+    fn __xor__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        forward(Xor, this, other, vm)
+    }
+
+    fn __rxor__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        reflected(Xor, this, other, vm)
+    }
+
+    fn __lshift__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        forward(ShiftLeft, this, other, vm)
+    }
+
+    fn __rlshift__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        reflected(ShiftLeft, this, other, vm)
+    }
+
+    fn __rshift__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        forward(ShiftRight, this, other, vm)
+    }
+
+    fn __rrshift__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        reflected(ShiftRight, this, other, vm)
+    }
+
+    fn __round__<'s>(this: Handle, places: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let zeros = places.and_then(Handle::unless_none).unwrap_or(ZERO).to_isize_saturating(vm)?.saturating_neg();
+        if zeros <= 0 {
+            return this.exact_int(vm);
+        } else if zeros as usize > this.integer(vm).bit_length() {
+            return Ok(ZERO);
+        }
+        let unit = binary(Power, vm.new_int(10)?, vm.new_int(zeros as i64)?, vm)?;
+        let [units, rest] = div_mod(this, unit, vm)?;
+        let order = binary(Add, rest, rest, vm)?.integer(vm).signed().compare(unit.integer(vm).signed());
+        let up = order.is_gt() || order.is_eq() && units.integer(vm).wrapped() & 1 != 0;
+        binary(Multiply, binary(Add, units, Handle::bool(up), vm)?, unit, vm)
+    }
+
+    #[getter]
+    fn numerator<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        this.exact_int(vm)
+    }
+
+    #[getter]
+    fn denominator(_this: Handle) -> Handle<'static> {
+        ONE
+    }
+
+    fn as_integer_ratio<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
+        let numerator = this.exact_int(vm)?;
+        vm.new_tuple(&[numerator, ONE])
+    }
+
+    fn is_integer(_this: Handle) -> bool {
+        true
+    }
+
+    fn bit_length(this: Handle, vm: &mut Vm) -> usize {
+        this.integer(vm).bit_length()
+    }
+
+    fn bit_count(this: Handle, vm: &mut Vm) -> usize {
+        this.integer(vm).signed().limbs.iter().map(|limb| limb.count_ones() as usize).sum()
+    }
+
+    fn to_bytes<'s>(
+        this: Handle,
+        #[keyword]
+        #[default(1)]
+        length: isize,
+        #[keyword] byteorder: Option<Handle>,
+        #[keyword_only]
+        #[default(false)]
+        signed: bool,
+        vm: &mut Vm<'s>,
+    ) -> Result<Handle<'s, Bytes>> {
+        let little = is_little_endian(byteorder, "to_bytes", vm)?;
+        let Ok(length) = usize::try_from(length) else {
+            return raise!(vm, ValueError, "length argument must be non-negative");
+        };
+        let negative = this.integer(vm).negative;
+        if negative && !signed {
+            return raise!(vm, OverflowError, "can't convert negative int to unsigned");
+        }
+        // A negative number is the complement of one that is not.
+        let plain = if negative { BoxedInt::__invert__(this, vm)? } else { this };
+        let bits = plain.integer(vm).bit_length();
+        if bits > 0 && (bits + usize::from(signed)).div_ceil(8) > length {
+            return raise!(vm, OverflowError, "int too big to convert");
+        }
+        let bytes = vm.allocate_with_tail::<Bytes>(length)?;
+        for index in 0..length {
+            let byte = (limbs::limb(plain.integer(vm).signed().limbs, index / 4) >> (index % 4 * 8)) as u8;
+            bytes.bytes_mut(vm)[if little { index } else { length - 1 - index }] = if negative { !byte } else { byte };
+        }
+        Ok(bytes)
+    }
+
+    #[class_method]
+    fn from_bytes<'s>(
+        class: Handle<Type>,
+        #[keyword] bytes: Handle,
+        #[keyword] byteorder: Option<Handle>,
+        #[keyword_only]
+        #[default(false)]
+        signed: bool,
+        vm: &mut Vm<'s>,
+    ) -> Result<Handle<'s>> {
+        let little = is_little_endian(byteorder, "from_bytes", vm)?;
+        let source = match bytes {
+            _ if bytes.is_exactly(&BYTES) => bytes,
+            // To `bytes`, these would mean a length and a text to encode.
+            _ if (bytes.get(vm).is_int() || bytes.is::<Str>())
+                && vm.special(bytes.get(vm), names::__bytes__).is_none() =>
+            {
+                return raise!(vm, TypeError, "cannot convert '{t}' object to bytes", bytes);
+            }
+            _ => BYTES.handle().call(&[bytes], vm)?,
+        };
+        let work: &mut Work = &mut |source, _, out| {
+            let bytes = source.view_as().map_or(&[][..], Bytes::bytes);
+            let top = if little { bytes.last() } else { bytes.first() };
+            let fill = if signed && top >= Some(&0x80) { 0xff } else { 0 };
+            for index in 0..out.len() * 4 {
+                let position = if little { index } else { bytes.len().wrapping_sub(index + 1) };
+                out[index / 4] |= u32::from(*bytes.get(position).unwrap_or(&fill)) << (index % 4 * 8);
+            }
+            Signed::new(signed::from_twos_complement(out), out)
+        };
+        let length = source.get(vm).view_as().map_or(0, |source: &Bytes| source.bytes().len());
+        let number = compute(source, source, length / 4 + 1, work, vm)?;
+        if class == INT.handle() { Ok(number) } else { class.call(&[number], vm) }
+    }
+}
+
+fn is_little_endian(byteorder: Option<Handle>, function: &str, vm: &mut Vm) -> Result<bool> {
+    let Some(byteorder) = byteorder else { return Ok(false) };
+    match byteorder.get(vm).view_as().map(Str::bytes) {
+        Some(b"little") => Ok(true),
+        Some(b"big") => Ok(false),
+        Some(_) => raise!(vm, ValueError, "byteorder must be either 'little' or 'big'"),
+        None => raise!(vm, TypeError, "{}() argument 'byteorder' must be str, not {t}", function, byteorder),
+    }
+}

@@ -1,0 +1,79 @@
+//! Powers of ints, plain and modular.
+
+use anthill_number::limbs;
+
+use super::{ONE, ZERO, binary, div_mod};
+use crate::object::BinaryOp::{Multiply, Power, Remainder, Subtract};
+use crate::prelude::*;
+use crate::types::float;
+
+/// `base ** exponent`
+pub fn power<'s>(base: Handle, exponent: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    if exponent.integer(vm).negative {
+        return float::binary(Power, base.int_to_f64(vm)?, exponent.int_to_f64(vm)?, vm);
+    }
+    // A result that cannot fit is refused before hours are spent on it.
+    let bits = base.integer(vm).bit_length().saturating_sub(1);
+    let least_bytes = bits.saturating_mul(exponent.to_isize_saturating(vm)? as usize / 8);
+    if least_bytes > vm.free_bytes() + vm.used_bytes() {
+        return vm.out_of_memory();
+    }
+    square_and_multiply(base, exponent, None, vm)
+}
+
+/// `pow(base, exponent, modulus)`, where all are ints.
+pub fn modular_power<'s>(base: Handle, exponent: Handle, modulus: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    if modulus.integer(vm).is_zero() {
+        return raise!(vm, ValueError, "pow() 3rd argument cannot be 0");
+    }
+    let mut base = binary(Remainder, base, modulus, vm)?;
+    if exponent.integer(vm).negative {
+        base = inverse(base, modulus.int_abs(vm)?, vm)?;
+    }
+    binary(Remainder, square_and_multiply(base, exponent, Some(modulus), vm)?, modulus, vm)
+}
+
+/// Raises `base` to the magnitude of `exponent`.
+fn square_and_multiply<'s>(
+    base: Handle,
+    exponent: Handle,
+    modulus: Option<Handle>,
+    vm: &mut Vm<'s>,
+) -> Result<Handle<'s>> {
+    let result = vm.local(ONE.get(vm));
+    let multiply_by = |factor: Handle, vm: &mut Vm| {
+        vm.scope(|vm| {
+            let product = binary(Multiply, result.follow(), factor, vm)?;
+            result.set(modulus.map_or(Ok(product), |modulus| binary(Remainder, product, modulus, vm))?);
+            vm.poll()
+        })
+    };
+    for bit in (0..exponent.integer(vm).bit_length()).rev() {
+        multiply_by(result.follow(), vm)?;
+        if limbs::bits_at(exponent.integer(vm).signed().limbs, bit) & 1 != 0 {
+            multiply_by(base, vm)?;
+        }
+    }
+    Ok(result.follow())
+}
+
+/// The extended Euclidean algorithm, for a positive modulus.
+fn inverse<'s>(number: Handle, modulus: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    let [rest, next_rest, factor, next_factor] = [number, modulus, ONE, ZERO].map(|start| vm.local(start.get(vm)));
+    while !next_rest.follow().integer(vm).is_zero() {
+        vm.scope(|vm| {
+            let [quotient, remainder] = div_mod(rest.follow(), next_rest.follow(), vm)?;
+            let following =
+                binary(Subtract, factor.follow(), binary(Multiply, quotient, next_factor.follow(), vm)?, vm)?;
+            rest.set(next_rest.follow());
+            next_rest.set(remainder);
+            factor.set(next_factor.follow());
+            next_factor.set(following);
+            vm.poll()
+        })?;
+    }
+    if rest.follow() != ONE {
+        return raise!(vm, ValueError, "base is not invertible for the given modulus");
+    }
+    Ok(factor.follow())
+}
