@@ -31,6 +31,8 @@ struct Row {
     required: u8,
     most: u8,
     keywords: Vec<u8>,
+    /// Each gets a row in the table, and all share one adapter.
+    names: Vec<String>,
     body: TokenStream,
 }
 
@@ -56,12 +58,14 @@ pub fn expand(table: Table, Owners(owners): Owners, mut item: ItemImpl) -> syn::
                 -> ::anthill_core::error::Result<#object::Returned> { #body }
         }
     });
-    let count = rows.len();
+    let by_name: BTreeMap<_, _> =
+        rows.values().flat_map(|row| row.names.iter().map(move |name| (crate::table_order(name), row))).collect();
+    let count = by_name.len();
     let tables = owners.iter().map(|owner| {
         let table = format_ident!("{owner}_{suffix}");
-        let entries = rows.iter().map(|((length, name), Row { kind, required, most, keywords, .. })| {
+        let entries = by_name.iter().map(|((length, name), Row { kind, required, most, keywords, names, .. })| {
             let text = LitByteStr::new(&[name.as_bytes(), keywords].concat(), Span::call_site());
-            let (adapter, length) = (adapter(name), *length as u8);
+            let (adapter, length) = (adapter(&names[0]), *length as u8);
             quote!(#object::Native::#make(&#owner, #object::NativeKind::#kind, #text, [#length, #required, #most], #adapter))
         });
         quote!(pub static #table: [#object::Native; #count] = [#(#entries),*];)
@@ -102,7 +106,8 @@ fn add_row(
     let deliver = if name == "__next__" { quote!(next_item) } else { quote!(new) };
     let body = quote!(::anthill_core::object::Returned::#deliver(<#container>::#ident(#(#arguments),*)#unwrap, vm));
 
-    let key = crate::table_order(&name);
+    let names: Vec<String> = name.split_whitespace().map(str::to_owned).collect();
+    let key = crate::table_order(&names[0]);
     match rows.get_mut(&key) {
         // An accessor is called with one argument to get, and with two to set or delete.
         Some(getter) if setter => {
@@ -111,7 +116,7 @@ fn add_row(
             // No accessor is given three arguments: that count marks one that can be deleted.
             getter.most = if required == 1 { 3 } else { 2 };
         }
-        None if !setter => drop(rows.insert(key, Row { kind, required, most, keywords, body })),
+        None if !setter => drop(rows.insert(key, Row { kind, required, most, keywords, names, body })),
         _ => return Err(Error::new(ident.span(), "a name is declared once, and a setter follows its getter")),
     }
     Ok(())

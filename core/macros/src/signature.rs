@@ -59,6 +59,7 @@ pub fn parse(function: &mut ImplItemFn, receiver: Receiver) -> syn::Result<Signa
         let kind = type_name(&parameter.ty).unwrap_or_default();
         let argument = match kind.as_str() {
             "Vm" => quote!(vm),
+            _ if take_attribute(&mut parameter.attrs, "own_name").is_some() => quote!(call.native.name()),
             "Handles" => {
                 signature.most = ANY_NUMBER;
                 quote!(call.args.positional().skip(#position))

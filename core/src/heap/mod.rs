@@ -13,6 +13,7 @@ mod allocate;
 mod arena;
 mod bitmap;
 mod bytes;
+mod classes;
 mod collector;
 mod field;
 mod handle;

@@ -78,6 +78,7 @@ pub struct Vm<'s> {
     recursion_limit: usize,
     platform: RefCell<&'static mut dyn Platform>,
     pub(super) watchers: usize,
+    pub(super) newest_class: usize,
     pub(super) interned_slots_used: usize,
     pub(super) identities: Identities,
     /// Plain data that other parts of the core keep for each interpreter.

@@ -97,6 +97,7 @@ impl<'s> Vm<'s> {
             self.request_attention();
         }
 
+        self.sweep_classes(&bitmap);
         let mut link = &raw mut self.watchers;
         // SAFETY: nothing has moved yet, and each link is the head or a watcher's `next`.
         unsafe {
@@ -111,6 +112,7 @@ impl<'s> Vm<'s> {
     }
 
     pub(super) fn forward_weak_references(&mut self, mover: &Mover) {
+        self.forward_classes(mover);
         let mut next = self.watchers;
         self.watchers = mover.forward(next);
         // SAFETY: nothing has moved yet.

@@ -231,3 +231,30 @@ impl Handle<'_> {
         vm.escape(|vm| self.get_attribute(name, vm)?.call(arguments, vm))
     }
 }
+
+/// Whether what `class` has under `name` is what `object` gives it.
+pub fn is_inherited_from_object(class: Value<Type>, name: Handle<Str>, vm: &Vm) -> bool {
+    let owner = vm.class_attribute(class, name).and_then(|found| found.value.as_native_function()?.owner_type());
+    owner.is_some_and(|owner| core::ptr::eq(owner, &OBJECT))
+}
+
+/// The interned form of what was passed as the name of an attribute.
+pub fn attribute_name<'s>(name: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+    match name.cast() {
+        Some(name) => vm.intern(name),
+        None => raise!(vm, TypeError, "attribute name must be string, not '{t}'", name),
+    }
+}
+
+/// The method `__getattribute__` of `object` or of `type`.
+pub fn get_by_default<'s>(object: Handle, name: Handle, viewpoint: Viewpoint, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    let name = attribute_name(name, vm)?;
+    default_get(object, name, viewpoint, vm)?.ok_or_else(|| no_attribute(object, name, vm))
+}
+
+impl Handle<'_> {
+    /// `getattr(self, name)`, for a name that is not among `names`.
+    pub fn attribute_named<'s>(self, name: &[u8], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        self.get_attribute(vm.intern_text(name)?, vm)
+    }
+}

@@ -2,8 +2,9 @@
 
 use super::native_type::NATIVE_TYPE;
 use super::{Native, TypeFlags};
-use crate::heap::ClassShape;
+use crate::heap::{ClassShape, Storage};
 use crate::prelude::*;
+use crate::types::object::dict_descriptor;
 use crate::types::type_object::TYPE;
 
 /// Any type: a `NativeType` or a `Class`.
@@ -24,6 +25,8 @@ unsafe impl Kind for Type {
 #[object(TYPE)]
 pub struct Class {
     pub flags: Raw<u16>,
+    /// The collector's link to the class that was made before this one.
+    pub(crate) older: Raw<usize>,
     /// The shape of a new instance, and that of one whose attributes are in a dict. They may be the same.
     pub shape: Field<ClassShape>,
     pub dict_shape: Field<ClassShape>,
@@ -34,8 +37,6 @@ pub struct Class {
     /// The base whose layout the class extends.
     pub base: Field<Type>,
     pub bases: Field<Tuple>,
-    /// Weak references.
-    pub subclasses: Field<List>,
 }
 
 /// An attribute in a type's own namespace.
@@ -117,6 +118,11 @@ impl<'v> Value<'v, Type> {
         }
     }
 
+    /// The built-in type whose struct its instances start with, and what it adds to that.
+    pub fn extension(self) -> crate::heap::Extension {
+        self.instance_shape().as_shape().extension()
+    }
+
     /// Looks only in the type's own namespace.
     pub fn find_own(self, name: Value<Str>, vm: &'v Vm) -> Option<Found<'v>> {
         let Some(native) = self.as_native() else {
@@ -126,6 +132,8 @@ impl<'v> Value<'v, Type> {
         let value = match Native::search(native.methods, name.view().bytes()) {
             Some(row) => row.value().any(),
             None if native.flags.has(TypeFlags::UNHASHABLE) && name == names::__hash__ => Value::NONE,
+            None if name == names::__doc__ => Value::NONE,
+            None if name == names::__dict__ && native.shape().storage == Storage::Dict => dict_descriptor(),
             None => return None,
         };
         Some(Found { value, slot: None })
@@ -146,6 +154,11 @@ impl Handle<'_, Type> {
             Some(native) => vm.new_str(native.name),
             None => Ok(self.get(vm).as_class().and_then(|class| vm.root_field(&class.name)).unwrap_or(names::EMPTY)),
         }
+    }
+
+    /// What the class's own namespace has under `name`, unbound.
+    pub fn own_entry<'s>(self, name: Handle<Str>, vm: &Vm<'s>) -> Option<Handle<'s>> {
+        Some(vm.root(self.get(vm).find_own(name.get(vm), vm)?.value))
     }
 
     pub fn is_subtype_of(self, ancestor: Handle<Type>, vm: &Vm) -> bool {

@@ -1,6 +1,6 @@
 //! The descriptor protocol.
 
-use super::{Native, NativeKind};
+use super::{Native, NativeCall, NativeKind};
 use crate::prelude::*;
 use crate::types::function::Function;
 use crate::types::method::Method;
@@ -55,6 +55,15 @@ impl Handle<'_> {
             Some(get) => vm.root(get).call(&[self, instance.unwrap_or(Handle::NONE), owner], vm),
             None => Ok(vm.root(self.get(vm))),
         })
+    }
+
+    /// The owner in a call of `__get__(self, owner)`, which may leave it out.
+    pub fn owner_for_get<'s>(self, owner: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        match owner.and_then(Handle::unless_none) {
+            Some(owner) => Ok(vm.root(owner.get(vm))),
+            None if self.is_none() => raise!(vm, TypeError, "__get__(None, None) is invalid"),
+            None => Ok(self.class(vm).any()),
+        }
     }
 
     /// Has this data descriptor set, or delete, its attribute of `instance`.
@@ -113,7 +122,10 @@ impl Native {
     pub fn bind<'s>(&'static self, instance: Option<Handle>, owner: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let this = vm.root(self.value().any());
         match (self.kind, instance) {
-            (NativeKind::ClassMethod, _) => Method::create(this, owner, vm),
+            (NativeKind::ClassMethod, _) => {
+                NativeCall { native: self, args: Handles::from(owner).into() }.receiver_class(vm)?;
+                Method::create(this, owner, vm)
+            }
             (NativeKind::Function, _) | (_, None) => Ok(this),
             (NativeKind::Accessor, Some(instance)) => self.call(Handles::from(instance).into(), vm),
             (NativeKind::Method, Some(instance)) => {

@@ -12,6 +12,7 @@ mod module;
 mod native;
 mod native_type;
 pub mod protocol;
+mod subtyping;
 
 pub use anthill_compiler::isa::{BinaryOp, CompareOp};
 pub use args::Args;

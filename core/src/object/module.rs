@@ -65,7 +65,7 @@ impl NativeModule {
         value.is_exactly(&NATIVE_MODULE).then(|| unsafe { &*(value.word() as *const NativeModule) })
     }
 
-    fn all_types(&self) -> impl Iterator<Item = &'static NativeType> {
+    pub fn all_types(&self) -> impl DoubleEndedIterator<Item = &'static NativeType> {
         self.types.iter().flat_map(|types| types.iter().copied())
     }
 

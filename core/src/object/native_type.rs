@@ -16,6 +16,8 @@ impl TypeFlags {
     pub const SEQUENCE_OPERATORS: TypeFlags = TypeFlags(1 << 2);
     /// The class has abstract methods, so `object.__new__` refuses it.
     pub const ABSTRACT: TypeFlags = TypeFlags(1 << 3);
+    /// Instances can be the targets of weak references.
+    pub const WEAKLY_REFERABLE: TypeFlags = TypeFlags(1 << 8);
 
     #[inline(always)]
     pub const fn has(self, flag: TypeFlags) -> bool {
@@ -63,6 +65,10 @@ impl NativeType {
 
     pub const fn subclassable(self) -> NativeType {
         self.flag(TypeFlags::SUBCLASSABLE)
+    }
+
+    pub const fn weakly_referable(self) -> NativeType {
+        self.flag(TypeFlags::WEAKLY_REFERABLE)
     }
 
     pub const fn unhashable(self) -> NativeType {

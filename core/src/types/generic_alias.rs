@@ -1,11 +1,241 @@
-//! Subscripting a class.
+//! Subscripting a class, and `types.GenericAlias`, which `list[int]` makes.
 
+use crate::object::attribute::{Viewpoint, attribute_name, get_by_default};
 use crate::prelude::*;
+use crate::types::singletons::ELLIPSIS_TYPE;
+use crate::types::type_object::TYPE;
+
+#[object(GENERIC_ALIAS)]
+pub struct GenericAlias {
+    is_starred: Raw<bool>,
+    origin: Field,
+    arguments: Field<Tuple>,
+}
+
+pub static GENERIC_ALIAS: NativeType = NativeType::new::<GenericAlias>(&GENERIC_ALIAS, "types.GenericAlias")
+    .subclassable()
+    .weakly_referable()
+    .methods(&[&GENERIC_ALIAS_METHODS, &super::union::GENERIC_ALIAS_METHODS]);
 
 /// `class[key]`, where the metaclass has no `__getitem__`.
 pub fn class_get_item<'s>(class: Handle<Type>, key: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    if class == TYPE.value() {
+        return GenericAlias::create(class.any(), key, vm);
+    }
     match class.find_attribute(names::__class_getitem__, vm)?.and_then(Handle::unless_none) {
         Some(method) => method.call(&[key], vm),
         None => raise!(vm, TypeError, "type '{n}' is not subscriptable", class),
+    }
+}
+
+impl GenericAlias {
+    /// `origin[key]`: all that the `__class_getitem__` of a built-in type has to do.
+    pub fn create<'s>(origin: Handle, key: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        Ok(GenericAlias::__new__(GENERIC_ALIAS.handle(), origin, key, vm)?.any())
+    }
+}
+
+fn as_tuple<'s>(key: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
+    key.get(vm).cast().map(|tuple| vm.root(tuple)).map_or_else(|| vm.new_tuple(&[key]), Ok)
+}
+
+fn parts<'s>(this: Handle<GenericAlias>, vm: &mut Vm<'s>) -> Result<(Handle<'s>, Handle<'s, Tuple>)> {
+    Ok((vm.root(this.view(vm).origin.get()), as_tuple(vm.root(this.view(vm).arguments.get()), vm)?))
+}
+
+fn find<'s>(object: Handle, name: &[u8], vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
+    object.find_attribute(vm.intern_text(name)?, vm)
+}
+
+/// Writes a type as an annotation would name it.
+pub(super) fn push_type(out: &Builder, item: Handle, vm: &mut Vm) -> Result<()> {
+    vm.check_stack("")?;
+    if item.is_exactly(&ELLIPSIS_TYPE) {
+        return out.push(b"...", vm);
+    }
+    if item.is_exactly(List::native()) {
+        return push_types(out, item.to_tuple(vm)?, vm);
+    }
+    if find(item, b"__origin__", vm)?.is_none()
+        && let Some(name) = item.find_attribute(names::__qualname__, vm)?
+        && let Some(module) = item.find_attribute(names::__module__, vm)?.and_then(Handle::cast::<Str>)
+    {
+        let hidden = usize::from(module.bytes(vm) == b"builtins");
+        return out.push_message(["{}.{}", "{}"][hidden], &[module.into(), name.into()][hidden..], vm);
+    }
+    out.push_repr(item, vm)
+}
+
+fn push_types(out: &Builder, items: Handle<Tuple>, vm: &mut Vm) -> Result<()> {
+    out.push(b"[", vm)?;
+    let start = out.len();
+    items.each_member(
+        &mut |item, vm| {
+            out.push(if out.len() == start { b"" } else { b", " }, vm).and_then(|()| push_type(out, item, vm))
+        },
+        vm,
+    )?;
+    out.push(b"]", vm)
+}
+
+/// The type variables in one argument of an alias, and whether it is itself one.
+fn variables_in<'s>(argument: Handle, vm: &mut Vm<'s>) -> Result<(Handle<'s, Tuple>, bool)> {
+    if !argument.is::<Type>() {
+        if find(argument, b"__typing_subst__", vm)?.is_some() {
+            return Ok((vm.new_tuple(&[argument])?, true));
+        }
+        if let Some(inner) = find(argument, b"__parameters__", vm)?.and_then(Handle::cast) {
+            return Ok((inner, false));
+        }
+    }
+    Ok((vm.new_tuple(&[])?, false))
+}
+
+fn position_in(items: &[Field], item: Handle) -> Option<usize> {
+    items.iter().position(|other| other.get() == item)
+}
+
+/// `__parameters__`
+pub(super) fn parameters_of<'s>(arguments: Handle<Tuple>, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
+    let found = vm.new_list(&[])?;
+    let add = &mut |variable: Handle, vm: &mut Vm| match position_in(found.view(vm).items(), variable) {
+        Some(_) => Ok(()),
+        None => found.push(variable, vm),
+    };
+    arguments.each_member(&mut |argument, vm| variables_in(argument, vm)?.0.each_member(add, vm), vm)?;
+    found.to_tuple(vm)
+}
+
+/// The `arguments` of `alias`, with the items of `key` in place of its type variables.
+pub(super) fn substitute<'s>(
+    alias: Handle,
+    arguments: Handle<Tuple>,
+    key: Handle,
+    vm: &mut Vm<'s>,
+) -> Result<Handle<'s, Tuple>> {
+    let (parameters, values) = (parameters_of(arguments, vm)?, as_tuple(key, vm)?);
+    let (expected, given) = (parameters.view(vm).len(), values.view(vm).len());
+    if expected == 0 {
+        return raise!(vm, TypeError, "{r} is not a generic class", alias);
+    }
+    if given != expected {
+        let fault = if given > expected { "many" } else { "few" };
+        return raise!(
+            vm,
+            TypeError,
+            "Too {} arguments for {r}; actual {}, expected {}",
+            fault,
+            alias,
+            given,
+            expected
+        );
+    }
+    let result = vm.new_list(&[])?;
+    arguments.each_member(
+        &mut |argument, vm| {
+            let (variables, is_variable) = variables_in(argument, vm)?;
+            let chosen = vm.new_list(&[])?;
+            variables.each_member(
+                &mut |variable, vm| {
+                    let value = position_in(parameters.view(vm).items(), variable)
+                        .and_then(|at| values.view(vm).items().get(at));
+                    chosen.push(value.map_or(variable, |value| vm.root(value.get())), vm)
+                },
+                vm,
+            )?;
+            match chosen.view(vm).items() {
+                [] => result.push(argument, vm),
+                _ if is_variable => result.extend_from(chosen.any(), vm),
+                _ => result.push(argument.get_item(chosen.to_tuple(vm)?.any(), vm)?, vm),
+            }
+        },
+        vm,
+    )?;
+    result.to_tuple(vm)
+}
+
+#[methods(GENERIC_ALIAS)]
+impl GenericAlias {
+    fn __new__<'s>(
+        class: Handle<Type>,
+        origin: Handle,
+        key: Handle,
+        vm: &mut Vm<'s>,
+    ) -> Result<Handle<'s, GenericAlias>> {
+        let (arguments, alias) = (as_tuple(key, vm)?, vm.instantiate::<GenericAlias>(class, 0)?);
+        alias.view(vm).origin.set(origin);
+        alias.view(vm).arguments.set(arguments);
+        Ok(alias)
+    }
+
+    /// Most attributes are the origin's.
+    fn __getattribute__<'s>(this: Handle<GenericAlias>, name: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        const OWN: &[u8] = b"__class__ __bases__ __origin__ __args__ __unpacked__ __parameters__ __mro_entries__ \
+            __reduce_ex__ __reduce__ __copy__ __deepcopy__";
+        let name = attribute_name(name, vm)?;
+        if OWN.split(|&byte| byte == b' ').any(|own| own == name.bytes(vm)) {
+            return get_by_default(this.any(), name.any(), Viewpoint::Instance, vm);
+        }
+        parts(this, vm)?.0.get_attribute(name, vm)
+    }
+
+    #[getter]
+    #[name("__origin__ __args__ __parameters__ __unpacked__")]
+    fn part<'s>(this: Handle<GenericAlias>, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let (origin, arguments) = parts(this, vm)?;
+        Ok(match name {
+            b"__origin__" => origin,
+            b"__args__" => arguments.any(),
+            b"__parameters__" => parameters_of(arguments, vm)?.any(),
+            _ => Handle::bool(this.view(vm).is_starred.get()),
+        })
+    }
+
+    fn __call__<'s>(this: Handle<GenericAlias>, args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let instance = parts(this, vm)?.0.call_with(args, vm)?;
+        let noted = instance.set_attribute(vm.intern_text(b"__orig_class__")?, this.any(), vm);
+        noted.or_else(|_| vm.catch(AttributeError)).or_else(|_| vm.catch(TypeError)).map(|()| instance)
+    }
+
+    fn __mro_entries__<'s>(this: Handle<GenericAlias>, _bases: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
+        let (origin, _) = parts(this, vm)?;
+        vm.new_tuple(&[origin])
+    }
+
+    fn __getitem__<'s>(this: Handle<GenericAlias>, key: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let (origin, arguments) = parts(this, vm)?;
+        GenericAlias::create(origin, substitute(this.any(), arguments, key, vm)?.any(), vm)
+    }
+
+    fn __iter__<'s>(this: Handle<GenericAlias>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let (origin, arguments) = parts(this, vm)?;
+        let starred = GenericAlias::__new__(GENERIC_ALIAS.handle(), origin, arguments.any(), vm)?;
+        starred.view(vm).is_starred.set(true);
+        vm.new_tuple(&[starred.any()])?.iter(vm)
+    }
+
+    #[name("__instancecheck__ __subclasscheck__")]
+    fn refuse_check(_this: Handle, #[own_name] name: &[u8], _subject: Handle, vm: &mut Vm) -> Result<()> {
+        raise!(vm, TypeError, "is{}() argument 2 cannot be a parameterized generic", name.get(2..10).unwrap_or(name))
+    }
+
+    fn __eq__(this: Handle<GenericAlias>, other: Handle, vm: &mut Vm) -> Result<Handle<'static>> {
+        let Some(other) = other.cast::<GenericAlias>() else { return Ok(Handle::NOT_IMPLEMENTED) };
+        let (left, right) = (parts(this, vm)?, parts(other, vm)?);
+        let same_star = this.view(vm).is_starred.get() == other.view(vm).is_starred.get();
+        Ok(Handle::bool(same_star && left.0.equals(right.0, vm)? && left.1.equals(right.1.any(), vm)?))
+    }
+
+    fn __hash__(this: Handle<GenericAlias>, vm: &mut Vm) -> Result<isize> {
+        let (origin, arguments) = parts(this, vm)?;
+        Ok((origin.hash(vm)? ^ arguments.hash(vm)?) & Value::SMALL_MAX)
+    }
+
+    fn __repr__<'s>(this: Handle<GenericAlias>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+        let ((origin, arguments), out) = (parts(this, vm)?, Builder::new(vm)?);
+        out.push(if this.view(vm).is_starred.get() { b"*" } else { b"" }, vm)?;
+        push_type(&out, origin, vm)?;
+        if arguments.view(vm).is_empty() { out.push(b"[()]", vm) } else { push_types(&out, arguments, vm) }?;
+        out.finish_str(vm)
     }
 }

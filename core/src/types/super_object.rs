@@ -1,16 +1,143 @@
 //! `super`
 
+use crate::object::attribute::{Viewpoint, attribute_name, get_by_default};
 use crate::object::class::Found;
 use crate::prelude::*;
+use crate::types::cell::Cell;
 
 #[object(SUPER)]
-pub struct Super {}
+pub struct Super {
+    start: Field<Type>,
+    object: Field,
+    /// The class whose MRO is searched.
+    class: Field<Type>,
+}
 
-pub static SUPER: NativeType = NativeType::new::<Super>(&SUPER, "super").subclassable();
+pub static SUPER: NativeType = NativeType::new::<Super>(&SUPER, "super").subclassable().methods(&[&SUPER_METHODS]);
 
 /// What `super(start, instance)` finds under `name`, for an instance of `class`.
 pub fn find_after<'v>(start: Value<Type>, class: Value<'v, Type>, name: Value<Str>, vm: &'v Vm) -> Option<Found<'v>> {
     let mut mro = class.mro();
     mro.find(|&ancestor| ancestor == start)?;
     Some(mro.search(name, vm)?.1)
+}
+
+/// The same, bound to `object`.
+pub fn get_through_super<'s>(
+    start: Handle<Type>,
+    object: Handle,
+    class: Handle<Type>,
+    name: Handle<Str>,
+    vm: &mut Vm<'s>,
+) -> Result<Option<Handle<'s>>> {
+    match find_after(start.get(vm), class.get(vm), name.get(vm), vm) {
+        Some(found) => vm.root(found.value).bind((object != class).then_some(object), class.any(), vm).map(Some),
+        None => Ok(None),
+    }
+}
+
+fn class_to_search<'s>(start: Handle<Type>, object: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Type>> {
+    let derives = |class: Handle, vm: &Vm<'s>| {
+        Some(vm.root(class.get(vm).cast::<Type>().filter(|class| class.is_subtype_of(start.get(vm)))?))
+    };
+    if let Some(class) = derives(object, vm).or_else(|| derives(object.class(vm).any(), vm)) {
+        return Ok(class);
+    }
+    if let Some(claimed) = object.find_attribute(names::__class__, vm)?.and_then(|claimed| derives(claimed, vm)) {
+        return Ok(claimed);
+    }
+    let (sort, class) = object.cast().map_or(("instance of", object.class(vm)), |class| ("type", class));
+    raise!(
+        vm,
+        TypeError,
+        "super(type, obj): obj ({} {n}) is not an instance or subtype of type ({n}).",
+        sort,
+        class,
+        start
+    )
+}
+
+/// The class and the first argument of the running method.
+fn implicit_arguments<'s>(vm: &Vm<'s>) -> core::result::Result<[Handle<'s>; 2], &'static str> {
+    let frame = vm.current_frame().filter(|frame| frame.code().positional.get() > 0 && frame.namespace().is_none());
+    let frame = frame.ok_or("no arguments")?;
+    let record = frame.code().record();
+    let parameter = record.variables().next().ok_or("no arguments")?;
+    let mut first = frame.registers().get(parameter.register as usize).ok_or("no arguments")?;
+    if let Some(cell) = first.get().view_as::<Cell>().filter(|_| parameter.is_cell) {
+        first = &cell.content;
+    }
+    let first = vm.root_field(first).ok_or("arg[0] deleted")?;
+    let position = record.captures().position(|capture| capture.name == b"__class__");
+    let cell =
+        position.and_then(|position| frame.function().closure.view()?.items().get(position)?.get().view_as::<Cell>());
+    Ok([vm.root_field(&cell.ok_or("__class__ cell not found")?.content).ok_or("empty __class__ cell")?, first])
+}
+
+#[methods(SUPER)]
+impl Super {
+    fn __new__<'s>(class: Handle<Type>, _args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s, Super>> {
+        vm.instantiate(class, 0)
+    }
+
+    fn __init__(this: Handle<Super>, args: Handles, vm: &mut Vm) -> Result<()> {
+        let [start, object] = match (args.get(0), args.len()) {
+            (Some(start), 1 | 2) => [start, args.get(1).unwrap_or(Handle::NONE)],
+            (Some(_), count) => return raise!(vm, TypeError, "super() expected at most 2 arguments, got {}", count),
+            (None, _) => implicit_arguments(vm).or_else(|problem| raise!(vm, RuntimeError, "super(): {}", problem))?,
+        };
+        let Some(start) = start.cast::<Type>() else {
+            return match args.is_empty() {
+                true => raise!(vm, RuntimeError, "super(): __class__ is not a type ({t})", start),
+                false => raise!(vm, TypeError, "super() argument 1 must be a type, not {t}", start),
+            };
+        };
+        let class = object.unless_none().map(|object| class_to_search(start, object, vm)).transpose()?;
+        this.view(vm).start.set(start);
+        this.view(vm).object.set(object);
+        this.view(vm).class.set_or_clear(class);
+        Ok(())
+    }
+
+    fn __getattribute__<'s>(this: Handle<Super>, name: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let name = attribute_name(name, vm)?;
+        let view = this.view(vm);
+        if let (Some(start), Some(class), false) =
+            (vm.root_field(&view.start), vm.root_field(&view.class), name == names::__class__)
+            && let Some(value) = get_through_super(start, vm.root(view.object.get()), class, name, vm)?
+        {
+            return Ok(value);
+        }
+        get_by_default(this.any(), name.any(), Viewpoint::Instance, vm)
+    }
+
+    fn __get__<'s>(
+        this: Handle<Super>,
+        instance: Handle,
+        _owner: Option<Handle>,
+        vm: &mut Vm<'s>,
+    ) -> Result<Handle<'s>> {
+        if instance.is_none() || this.view(vm).class.is_set() {
+            return Ok(vm.root(this.get(vm).any()));
+        }
+        this.class(vm).call(&[vm.root(this.view(vm).start.get()), instance], vm)
+    }
+
+    fn __repr__<'s>(this: Handle<Super>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+        let start = vm.root_field(&this.view(vm).start).map_or("NULL".into(), crate::error::Argument::from);
+        match vm.root_field(&this.view(vm).class) {
+            Some(class) => message!(vm, "<super: <class '{n}'>, <{n} object>>", start, class),
+            None => message!(vm, "<super: <class '{n}'>, NULL>", start),
+        }
+    }
+
+    #[getter]
+    #[name("__thisclass__ __self__ __self_class__")]
+    fn part<'s>(this: Handle<Super>, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Handle<'s> {
+        vm.root(match name {
+            b"__thisclass__" => this.view(vm).start.get(),
+            b"__self__" => this.view(vm).object.get(),
+            _ => this.view(vm).class.get(),
+        })
+    }
 }

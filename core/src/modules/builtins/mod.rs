@@ -1,6 +1,7 @@
 //! `builtins`. Functions that belong with another part of the core are declared there, and listed here.
 
 mod aggregate;
+mod classes;
 mod iteration;
 mod iterators;
 mod namespace;
@@ -18,6 +19,7 @@ use crate::types::{self, singletons};
 pub static BUILTINS: NativeModule = NativeModule::new("builtins")
     .functions(&[
         &aggregate::BUILTINS_FUNCTIONS,
+        &classes::BUILTINS_FUNCTIONS,
         &iteration::BUILTINS_FUNCTIONS,
         &namespace::BUILTINS_FUNCTIONS,
         &objects::BUILTINS_FUNCTIONS,

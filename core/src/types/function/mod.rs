@@ -78,3 +78,13 @@ impl Function {
         this.bind(instance.unless_none(), owner.unwrap_or(Handle::NONE), vm)
     }
 }
+
+/// The dict that the `__annotate__` of a function, a class or a module gives, or an empty one.
+pub fn evaluate_annotations<'s>(annotate: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    let Some(annotate) = annotate.filter(|annotate| annotate.is_callable(vm)) else { return Ok(vm.new_dict()?.any()) };
+    let annotations = annotate.call(&[vm.root(Value::wrapping_small(1))], vm)?;
+    if !annotations.is::<Dict>() {
+        return raise!(vm, TypeError, "__annotate__ returned non-dict of type '{t}'", annotations);
+    }
+    Ok(annotations)
+}

@@ -1,0 +1,113 @@
+//! `isinstance` and `issubclass`.
+
+use crate::prelude::*;
+use crate::types::type_object::TYPE;
+use crate::types::union::Union;
+
+impl Handle<'_> {
+    /// `isinstance(self, classes)`
+    #[inline]
+    pub fn is_instance(self, classes: Handle, vm: &mut Vm) -> Result<bool> {
+        if self.get(vm).class() == classes {
+            return Ok(true);
+        }
+        belongs(self, classes, false, vm)
+    }
+
+    /// `issubclass(self, classes)`
+    pub fn is_subclass(self, classes: Handle, vm: &mut Vm) -> Result<bool> {
+        belongs(self, classes, true, vm)
+    }
+
+    /// `type.__instancecheck__(class, self)`, which believes an object's `__class__`.
+    pub fn is_instance_by_default(self, class: Handle, vm: &mut Vm) -> Result<bool> {
+        let real = class.cast::<Type>();
+        match real {
+            Some(class) if self.is_instance_of(class, vm) => return Ok(true),
+            Some(_) if !may_claim_another_class(self.get(vm), vm) => return Ok(false),
+            Some(_) => {}
+            None => check_is_class(class, "isinstance() arg 2 must be a type, a tuple of types, or a union", vm)?,
+        }
+        match (self.find_attribute(names::__class__, vm)?, real) {
+            (None, _) => Ok(false),
+            (Some(claimed), Some(class)) => Ok(claimed.cast::<Type>().is_some_and(|own| own.is_subtype_of(class, vm))),
+            (Some(claimed), None) => derives_through_bases(claimed, class, vm),
+        }
+    }
+
+    /// `type.__subclasscheck__(class, self)`, for which anything with `__bases__` is a class.
+    pub fn is_subclass_by_default(self, class: Handle, vm: &mut Vm) -> Result<bool> {
+        if let (Some(derived), Some(class)) = (self.cast::<Type>(), class.cast()) {
+            return Ok(derived.is_subtype_of(class, vm));
+        }
+        check_is_class(self, "issubclass() arg 1 must be a class", vm)?;
+        check_is_class(class, "issubclass() arg 2 must be a class, a tuple of classes, or a union", vm)?;
+        derives_through_bases(self, class, vm)
+    }
+}
+
+/// False if `object.__class__` is sure to be `type(object)`.
+fn may_claim_another_class(object: Value, vm: &Vm) -> bool {
+    use super::attribute::{default_viewpoint, is_inherited_from_object};
+    default_viewpoint(object, names::__getattribute__, vm).is_none()
+        || !is_inherited_from_object(object.class(), names::__class__, vm)
+}
+
+#[inline(never)]
+fn belongs(subject: Handle, classes: Handle, as_class: bool, vm: &mut Vm) -> Result<bool> {
+    vm.scope(|vm| {
+        if classes.get(vm).class() != TYPE.value() {
+            vm.check_stack(if as_class { " in __subclasscheck__" } else { " in __instancecheck__" })?;
+            let members = classes.get(vm).view_as::<Union>().map_or(classes.get(vm), |union| union.members.get());
+            if let Some(members) = members.cast::<Tuple>().map(|members| vm.root(members)) {
+                let test = if as_class { Handle::is_subclass } else { Handle::is_instance };
+                return members.any_member(&mut |class, vm| test(subject, class, vm), vm);
+            }
+            let hook = if as_class { names::__subclasscheck__ } else { names::__instancecheck__ };
+            if let Some(verdict) = classes.call_special(hook, &[subject], vm)? {
+                return verdict.is_true(vm);
+            }
+        } else if as_class && subject == classes {
+            return Ok(true);
+        }
+        if as_class { subject.is_subclass_by_default(classes, vm) } else { subject.is_instance_by_default(classes, vm) }
+    })
+}
+
+fn bases_of<'s>(class: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s, Tuple>>> {
+    Ok(class.find_attribute(names::__bases__, vm)?.and_then(Handle::cast))
+}
+
+fn check_is_class(class: Handle, complaint: &str, vm: &mut Vm) -> Result<()> {
+    bases_of(class, vm)?.map_or_else(|| raise!(vm, TypeError, complaint), |_| Ok(()))
+}
+
+fn derives_through_bases(derived: Handle, class: Handle, vm: &mut Vm) -> Result<bool> {
+    if derived == class {
+        return Ok(true);
+    }
+    vm.check_stack(" in __issubclass__")?;
+    match bases_of(derived, vm)? {
+        Some(bases) => bases.any_member(&mut |base, vm| derives_through_bases(base, class, vm), vm),
+        None => Ok(false),
+    }
+}
+
+impl Handle<'_, Tuple> {
+    /// Whether `test` holds for any item. Unlike iterating, it makes nothing and heeds no subclass.
+    #[inline(never)]
+    pub fn any_member(self, test: &mut dyn FnMut(Handle, &mut Vm) -> Result<bool>, vm: &mut Vm) -> Result<bool> {
+        for index in 0..self.view(vm).len() {
+            if vm.scope(|vm| test(vm.root(self.view(vm).items()[index].get()), vm))? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Calls `visit` with each item, in the same way.
+    #[inline(never)]
+    pub fn each_member(self, visit: &mut dyn FnMut(Handle, &mut Vm) -> Result<()>, vm: &mut Vm) -> Result<()> {
+        self.any_member(&mut |item, vm| visit(item, vm).map(|()| false), vm).map(drop)
+    }
+}

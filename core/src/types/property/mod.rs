@@ -1,0 +1,182 @@
+//! `property`, `classmethod`, `staticmethod` and the descriptors of `__slots__`.
+//!
+//! The VM remembers what an exact one of these did, so a change to one needs `vm.cache.clear()`.
+
+mod member;
+mod wrapped;
+
+pub use member::{MEMBER, Member};
+pub use wrapped::{CLASS_METHOD, STATIC_METHOD, WrappedFunction};
+
+use crate::prelude::*;
+
+#[object(PROPERTY)]
+pub struct Property {
+    doc_is_the_getters: Raw<bool>,
+    pub getter: Field,
+    pub setter: Field,
+    deleter: Field,
+    doc: Field,
+    name: Field,
+}
+
+pub static PROPERTY: NativeType =
+    NativeType::new::<Property>(&PROPERTY, "property").subclassable().methods(&[&PROPERTY_METHODS]);
+
+impl Property {
+    /// The function for "getter" or "fget", and likewise for the other two.
+    fn function(&self, name: &[u8]) -> &Field {
+        match name.strip_prefix(b"f").unwrap_or(name).first() {
+            Some(b'g') => &self.getter,
+            Some(b's') => &self.setter,
+            _ => &self.deleter,
+        }
+    }
+}
+
+fn name_of<'s>(this: Handle<Property>, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
+    match vm.root_field(&this.view(vm).name) {
+        Some(name) => Ok(Some(name)),
+        None => vm.root(this.view(vm).getter.get()).find_attribute(names::__name__, vm),
+    }
+}
+
+fn run<'s>(this: Handle<Property>, role: &str, arguments: &[Handle], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    if let Some(function) = vm.root(this.view(vm).function(role.as_bytes()).get()).unless_none() {
+        return function.call(arguments, vm);
+    }
+    let class = arguments[0].class(vm).qualified_name(vm)?;
+    match name_of(this, vm)? {
+        Some(name) => raise!(vm, AttributeError, "property {r} of {r} object has no {}", name, class, role),
+        None => raise!(vm, AttributeError, "property of {r} object has no {}", class, role),
+    }
+}
+
+fn is_abstract(function: Handle, vm: &mut Vm) -> Result<bool> {
+    function.find_attribute(names::__isabstractmethod__, vm)?.map_or(Ok(false), |flag| flag.is_true(vm))
+}
+
+#[methods(PROPERTY)]
+impl Property {
+    fn __new__<'s>(class: Handle<Type>, _args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s, Property>> {
+        vm.instantiate(class, 0)
+    }
+
+    fn __init__(
+        this: Handle<Property>,
+        #[keyword]
+        #[default(Handle::NONE)]
+        fget: Handle,
+        #[keyword]
+        #[default(Handle::NONE)]
+        fset: Handle,
+        #[keyword]
+        #[default(Handle::NONE)]
+        fdel: Handle,
+        #[keyword]
+        #[default(Handle::NONE)]
+        doc: Handle,
+        vm: &mut Vm,
+    ) -> Result<()> {
+        let property = this.view(vm);
+        if property.getter.is_set() {
+            vm.cache.clear();
+        }
+        property.getter.set(fget);
+        property.setter.set(fset);
+        property.deleter.set(fdel);
+        property.name.clear();
+        let inherited =
+            if doc.is_none() { fget.find_attribute(names::__doc__, vm)?.and_then(Handle::unless_none) } else { None };
+        this.view(vm).doc_is_the_getters.set(inherited.is_some());
+        let doc = inherited.unwrap_or(doc);
+        if this.is_exactly(&PROPERTY) {
+            this.view(vm).doc.set(doc);
+            return Ok(());
+        }
+        // A subclass has a `__doc__` of its own, which would hide the field.
+        this.set_attribute(names::__doc__, doc, vm)
+            .or_else(|raised| if inherited.is_some() { Err(raised) } else { vm.catch(AttributeError) })
+    }
+
+    fn __get__<'s>(
+        this: Handle<Property>,
+        instance: Handle,
+        _owner: Option<Handle>,
+        vm: &mut Vm<'s>,
+    ) -> Result<Handle<'s>> {
+        if instance.is_none() { Ok(vm.root(this.get(vm).any())) } else { run(this, "getter", &[instance], vm) }
+    }
+
+    fn __set__(this: Handle<Property>, instance: Handle, value: Handle, vm: &mut Vm) -> Result<()> {
+        run(this, "setter", &[instance, value], vm).map(drop)
+    }
+
+    fn __delete__(this: Handle<Property>, instance: Handle, vm: &mut Vm) -> Result<()> {
+        run(this, "deleter", &[instance], vm).map(drop)
+    }
+
+    fn __set_name__(this: Handle<Property>, args: Handles, vm: &mut Vm) -> Result<()> {
+        if args.len() != 2 {
+            return raise!(vm, TypeError, "__set_name__() takes 2 positional arguments but {} were given", args.len());
+        }
+        this.view(vm).name.set_or_clear(args.get(1));
+        Ok(())
+    }
+
+    #[name("getter setter deleter")]
+    fn copy_with<'s>(
+        this: Handle<Property>,
+        #[own_name] role: &[u8],
+        function: Handle,
+        vm: &mut Vm<'s>,
+    ) -> Result<Handle<'s>> {
+        let old = this.view(vm);
+        let keep = |field: &Field| match function.unless_none() {
+            Some(function) if core::ptr::eq(field, old.function(role)) => function,
+            _ => vm.root(field.get()),
+        };
+        let doc = if old.doc_is_the_getters.get() { Handle::NONE } else { vm.root(old.doc.get()) };
+        let arguments = [keep(&old.getter), keep(&old.setter), keep(&old.deleter), doc];
+        let copy = this.class(vm).call(&arguments, vm)?;
+        copy.get(vm).view_as::<Property>().inspect(|copy| copy.name.copy_from(&this.view(vm).name));
+        Ok(copy)
+    }
+
+    #[getter]
+    #[name("fget fset fdel")]
+    fn get_function<'s>(this: Handle<Property>, #[own_name] role: &[u8], vm: &mut Vm<'s>) -> Handle<'s> {
+        vm.root(this.view(vm).function(role).get())
+    }
+
+    #[getter]
+    fn __doc__<'s>(this: Handle<Property>, vm: &mut Vm<'s>) -> Handle<'s> {
+        vm.root(this.view(vm).doc.get())
+    }
+
+    #[setter]
+    fn set___doc__(this: Handle<Property>, doc: Option<Handle>, vm: &mut Vm) {
+        this.view(vm).doc.set_or_clear(doc);
+    }
+
+    #[getter]
+    fn __name__<'s>(this: Handle<Property>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        name_of(this, vm)?
+            .map_or_else(|| raise!(vm, AttributeError, "'property' object has no attribute '__name__'"), Ok)
+    }
+
+    #[setter]
+    fn set___name__(this: Handle<Property>, name: Option<Handle>, vm: &mut Vm) {
+        this.view(vm).name.set_or_clear(name);
+    }
+
+    #[getter]
+    fn __isabstractmethod__(this: Handle<Property>, vm: &mut Vm) -> Result<bool> {
+        for role in [b"g", b"s", b"d"] {
+            if is_abstract(vm.root(this.view(vm).function(role).get()), vm)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}

@@ -1,0 +1,196 @@
+//! Making a class.
+
+use super::TYPE;
+use super::layout::{Additions, best_base};
+use super::mro::update_mro;
+use crate::object::Class;
+use crate::object::attribute::is_inherited_from_object;
+use crate::prelude::*;
+use crate::types::cell::Cell;
+use crate::types::function::Function;
+use crate::types::object::{OBJECT, dict_descriptor, weak_reference_descriptor};
+use crate::types::property::{CLASS_METHOD, STATIC_METHOD, WrappedFunction};
+use crate::types::super_object::get_through_super;
+
+/// The one among `metaclass` and those of the bases that derives from all the others.
+pub fn most_derived_metaclass<'s>(
+    metaclass: Handle<Type>,
+    bases: Handle<Tuple>,
+    vm: &mut Vm<'s>,
+) -> Result<Handle<'s, Type>> {
+    let mut winner = metaclass.get(vm);
+    for other in bases.view(vm).items().iter().map(|base| base.get().class()) {
+        if winner.is_subtype_of(other) {
+            continue;
+        }
+        if !other.is_subtype_of(winner) {
+            let text = "metaclass conflict: the metaclass of a derived class must be a (non-strict) subclass of the metaclasses of all its bases";
+            return raise!(vm, TypeError, text);
+        }
+        winner = other;
+    }
+    Ok(vm.root(winner))
+}
+
+/// `type.__new__(metaclass, name, bases, namespace, **keywords)`
+pub fn create_class<'s>(metaclass: Handle<Type>, args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    let [name, bases, body] = [0, 1, 2].map(|index| args.positional().get(index).unwrap_or(Handle::NONE));
+    let (Some(name), Some(mut bases), Some(body)) = (name.cast::<Str>(), bases.cast::<Tuple>(), body.cast::<Dict>())
+    else {
+        let (position, expected, given) = match () {
+            _ if !name.is::<Str>() => (1, "str", name),
+            _ if !bases.is::<Tuple>() => (2, "tuple", bases),
+            _ => (3, "dict", body),
+        };
+        return raise!(vm, TypeError, "type.__new__() argument {} must be {}, not {t}", position, expected, given);
+    };
+    let has_entries = &mut |base: Handle, vm: &mut Vm| {
+        Ok(!base.is::<Type>() && base.find_attribute(names::__mro_entries__, vm)?.is_some())
+    };
+    if bases.any_member(has_entries, vm)? {
+        return raise!(vm, TypeError, "type() doesn't support MRO entry resolution; use types.new_class()");
+    }
+    let winner = most_derived_metaclass(metaclass, bases, vm)?;
+    let maker = |class: Handle<Type>| vm.class_attribute(class.get(vm), names::__new__).map(|found| found.value);
+    if winner != metaclass && maker(winner) != maker(TYPE.handle()) {
+        let new = winner.get_attribute(names::__new__, vm)?;
+        return new.call_with(args.prepend(winner.any(), vm)?, vm);
+    }
+    let base = best_base(bases, vm)?;
+    if bases.view(vm).is_empty() {
+        bases = vm.new_tuple(&[OBJECT.handle().any()])?;
+    }
+    check_name(name, vm)?;
+
+    let additions = Additions::plan(name, base, bases, body, vm)?;
+    let class = vm.instantiate::<Class>(winner, 0)?;
+    let view = class.view(vm);
+    view.name.set(name);
+    view.qualified_name.set(name);
+    view.base.set(base);
+    view.bases.set(bases);
+    let namespace = copy_namespace(class, body, &additions, vm)?;
+    additions.apply(class, base, namespace, vm)?;
+    add_implied_entries(namespace, &additions, vm)?;
+    if let Some(cell) = body.named(names::__classcell__, vm) {
+        match cell.get(vm).view_as::<Cell>() {
+            Some(cell) => cell.content.set(class),
+            None => return raise!(vm, TypeError, "__classcell__ must be a nonlocal cell, not {r}", cell.class(vm)),
+        }
+    }
+    update_mro(class, vm)?;
+    vm.enlist_class(class);
+    announce_names(class, namespace, vm)?;
+    if let Some(this) = class.cast::<Type>() {
+        let hook = get_through_super(this, class.any(), this, names::__init_subclass__, vm)?;
+        let keywords = args.skip(3);
+        let is_idle = !keywords.has_keywords() && is_inherited_from_object(this.get(vm), names::__init_subclass__, vm);
+        if let Some(hook) = hook.filter(|_| !is_idle) {
+            hook.call_with(keywords, vm)?;
+        }
+    }
+    Ok(class.any())
+}
+
+pub(super) fn check_name(name: Handle<Str>, vm: &mut Vm) -> Result<()> {
+    if !name.view(vm).is_ascii() {
+        // This refuses surrogates.
+        vm.intern(name)?.attribute_named(b"encode", vm)?.call(&[], vm)?;
+    }
+    if name.bytes(vm).contains(&0) {
+        return raise!(vm, ValueError, "type name must not contain null characters");
+    }
+    Ok(())
+}
+
+fn defines_equality_alone(namespace: Handle<Dict>, vm: &Vm) -> bool {
+    namespace.named(names::__eq__, vm).is_some() && namespace.named(names::__hash__, vm).is_none()
+}
+
+/// Gives the class a copy of its body's namespace, with exactly the room that it will need.
+fn copy_namespace<'s>(
+    class: Handle<Class>,
+    body: Handle<Dict>,
+    additions: &Additions,
+    vm: &mut Vm<'s>,
+) -> Result<Handle<'s, Dict>> {
+    let (qualified_name, cell) = (body.named(names::__qualname__, vm), body.named(names::__classcell__, vm));
+    if let Some(name) = qualified_name {
+        let Some(name) = name.cast::<Str>() else {
+            return raise!(vm, TypeError, "type __qualname__ must be a str, not {t}", name);
+        };
+        class.view(vm).qualified_name.set(name);
+    }
+    let lacks = |name| body.named(name, vm).is_none();
+    let added = [additions.dict, additions.weak_references, lacks(names::__doc__), defines_equality_alone(body, vm)];
+    let size = body.view(vm).len() - usize::from(qualified_name.is_some()) - usize::from(cell.is_some())
+        + additions.slots.map_or(0, |slots| slots.view(vm).len())
+        + added.into_iter().filter(|&is_added| is_added).count();
+    let namespace = Dict::with_capacity(size, vm)?;
+    class.view(vm).namespace.set(namespace);
+    body.for_each_entry(
+        &mut |key, value, vm| {
+            let wrapper = match key.cast::<Str>().map_or(&[][..], |key| key.bytes(vm)) {
+                b"__qualname__" | b"__classcell__" => return Ok(()),
+                b"__new__" if value.is::<Function>() => &STATIC_METHOD,
+                b"__init_subclass__" | b"__class_getitem__" if value.is::<Function>() => &CLASS_METHOD,
+                _ => return namespace.insert(key, value, vm),
+            };
+            namespace.insert(key, WrappedFunction::create(wrapper, value, vm)?, vm)
+        },
+        vm,
+    )?;
+    if namespace.named(names::__module__, vm).is_none()
+        && let Some(module) = vm.current_frame().and_then(|frame| vm.root(frame.globals()).named(names::__name__, vm))
+    {
+        namespace.insert(names::__module__.any(), module, vm)?;
+    }
+    Ok(namespace)
+}
+
+fn add_implied_entries(namespace: Handle<Dict>, additions: &Additions, vm: &mut Vm) -> Result<()> {
+    let implied = [
+        (additions.dict, names::__dict__, dict_descriptor()),
+        (additions.weak_references, names::__weakref__, weak_reference_descriptor()),
+        (true, names::__doc__, Value::NONE),
+        (defines_equality_alone(namespace, vm), names::__hash__, Value::NONE),
+    ];
+    for (_, name, value) in implied.into_iter().filter(|entry| entry.0) {
+        namespace.insert_or_keep(name.any(), vm.root(value), false, vm)?;
+    }
+    Ok(())
+}
+
+/// Calls `__set_name__` on each value in the namespace that has it.
+fn announce_names(class: Handle<Class>, namespace: Handle<Dict>, vm: &mut Vm) -> Result<()> {
+    let listens = |value: Value, vm: &Vm| !value.takes_self() && vm.special(value, names::__set_name__).is_some();
+    if !namespace.view(vm).iter().any(|(_, value)| listens(value, vm)) {
+        return Ok(());
+    }
+    // They may change the class.
+    let listeners = vm.new_dict()?;
+    namespace.for_each_entry(
+        &mut |name, value, vm| if listens(value.get(vm), vm) { listeners.insert(name, value, vm) } else { Ok(()) },
+        vm,
+    )?;
+    listeners.for_each_entry(
+        &mut |name, value, vm| {
+            if value.call_special(names::__set_name__, &[class.any(), name], vm).is_ok() {
+                return Ok(());
+            }
+            let error = vm.take_exception();
+            let note = message!(vm, "Error calling __set_name__ on '{t}' instance {r} in '{n}'", value, name, class)?;
+            error.attribute_named(b"add_note", vm)?.call(&[note.any()], vm)?;
+            Err(vm.reraise(error))
+        },
+        vm,
+    )
+}
+
+impl Handle<'_, Dict> {
+    /// The value whose key is a str with the text of `name`.
+    #[inline(never)]
+    pub fn named<'s>(self, name: Handle<Str>, vm: &Vm<'s>) -> Option<Handle<'s>> {
+        vm.root_field(self.view(vm).find_name(name.get(vm), vm)?)
+    }
+}
