@@ -2,6 +2,7 @@
 
 mod aggregate;
 mod classes;
+mod execution;
 mod iteration;
 mod iterators;
 mod namespace;
@@ -20,6 +21,7 @@ pub static BUILTINS: NativeModule = NativeModule::new("builtins")
     .functions(&[
         &aggregate::BUILTINS_FUNCTIONS,
         &classes::BUILTINS_FUNCTIONS,
+        &execution::BUILTINS_FUNCTIONS,
         &iteration::BUILTINS_FUNCTIONS,
         &namespace::BUILTINS_FUNCTIONS,
         &objects::BUILTINS_FUNCTIONS,
