@@ -40,6 +40,8 @@ pub enum Root {
     InRepr,
     /// The class, once it has been made.
     ExceptionGroup,
+    /// The tables that speed up indexing text that is not ASCII, in a dict by address.
+    TextIndexes,
     Count,
 }
 

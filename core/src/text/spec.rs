@@ -4,7 +4,7 @@
 //! Each layout comes as a pair, `..._len` and `write_...`, so that the result is allocated once at its exact size.
 //! A length saturates rather than overflows, and the allocation then refuses it.
 
-use super::utf8;
+use super::{Alphabet, Sink, part, utf8};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Align {
@@ -181,6 +181,23 @@ impl Spec {
         out.fill(self.fill, after);
         out.put(text);
         out.fill(self.fill, before);
+    }
+
+    /// Writes `text`, cut to the precision and padded.
+    pub fn put_text(&self, alphabet: Alphabet, mut text: &[u8], out: &mut Sink) {
+        if let Some(precision) = self.precision {
+            text = part(text, 0..alphabet.advance(text, 0, precision));
+        }
+        let chars = alphabet.count(text);
+        if let Some(place) = out.reserve(self.padded_len(text.len(), chars)) {
+            self.write_padded(text, chars, place);
+        }
+    }
+
+    pub fn put_number(&self, number: &Number, out: &mut Sink) {
+        if let Some(place) = out.reserve(self.number_len(number)) {
+            self.write_number(number, place);
+        }
     }
 
     /// The size in bytes of `number` with its sign, grouping and padding.

@@ -64,6 +64,11 @@ impl<'a> Handle<'a> {
         }
     }
 
+    /// This object if it is bytes-like, or a copy of the items of a memoryview that has gaps between them.
+    pub fn find_flattened<'s: 'a>(self, vm: &mut Vm<'s>) -> Result<Option<Buffer<'a>>> {
+        Ok(self.find_buffer(vm))
+    }
+
     /// A bytes-like object or, whoever the caller is, a str: what hardware takes.
     pub fn buffer_or_str(self, vm: &mut Vm) -> Result<Buffer<'a>> {
         if self.is::<Str>() { Ok(Buffer(self)) } else { self.buffer(vm) }

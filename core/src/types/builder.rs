@@ -4,6 +4,8 @@ use core::cell::Cell;
 use core::ops::Range;
 
 use crate::prelude::*;
+use crate::text::part;
+use crate::types::buffer::Buffer;
 
 pub struct Builder<'s> {
     storage: Local<'s, Bytes>,
@@ -93,6 +95,14 @@ impl<'s> Builder<'s> {
 
     pub fn push_part<T: WithBytes>(&self, text: Handle<T>, range: Range<usize>, vm: &mut Vm) -> Result<()> {
         self.extend_from(range.len(), text, vm).map(|(to, from)| to.copy_from_slice(&from[range]))
+    }
+
+    /// Adds part of any bytes-like object, or of a str.
+    #[hot]
+    pub fn push_buffer(&self, source: Buffer, range: Range<usize>, vm: &mut Vm) -> Result<()> {
+        let place = self.advance(range.len(), vm)?;
+        vm.copy_to_place(|vm| (Some((self.storage.get(vm), place)), part(source.bytes(vm), range)));
+        Ok(())
     }
 
     pub fn push_repr(&self, object: Handle, vm: &mut Vm) -> Result<()> {

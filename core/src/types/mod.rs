@@ -32,6 +32,7 @@ pub mod singletons;
 pub mod slice;
 pub mod str;
 pub mod super_object;
+pub mod text;
 pub mod traceback;
 pub mod tuple;
 pub mod type_object;

@@ -73,5 +73,6 @@ impl Vm<'_> {
     pub(crate) fn forget_addresses(&self) {
         self.cache.clear();
         self.forget_globals(None);
+        self[Root::TextIndexes].clear();
     }
 }

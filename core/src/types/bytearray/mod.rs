@@ -1,13 +1,19 @@
-//! `bytearray`
+//! `bytearray`. The methods that do not change it are in `text` and `bytes`.
 
 mod storage;
 
 pub use storage::ByteArray;
 
 use crate::prelude::*;
+use crate::text::search;
+use crate::types::buffer::{Buffer, BufferMut};
+use crate::types::bytes::{collect_bytes, construct, to_byte};
+use crate::types::slice::{Slice, Span, resolve_index};
+use crate::types::text::encoding::Encoding;
+use crate::types::text::{BYTEARRAY_TABLES, Text};
 
 pub static BYTEARRAY: NativeType =
-    NativeType::new::<ByteArray>(&BYTEARRAY, "bytearray").subclassable().unhashable().sequence_operators();
+    NativeType::new::<ByteArray>(&BYTEARRAY, "bytearray").subclassable().unhashable().sequence_operators().methods(BYTEARRAY_TABLES);
 
 /// The content of an exact bytes or bytearray.
 #[inline(always)]
@@ -15,5 +21,184 @@ pub fn exact_byte_items(value: Value<'_>) -> Option<&[u8]> {
     match value.view_exact::<ByteArray>() {
         Some(array) => Some(array.bytes()),
         None => Some(value.view_exact::<Bytes>()?.bytes()),
+    }
+}
+
+impl Handle<'_, ByteArray> {
+    fn remove(self, position: usize, vm: &mut Vm) -> Result<()> {
+        self.splice(position..position + 1, 0, vm).map(drop)
+    }
+
+    /// Removes the items, of `size` bytes each, that a slice picks.
+    pub fn remove_span(self, span: Span, size: usize, vm: &mut Vm) -> Result<()> {
+        let Some(last) = span.positions().next_back() else { return Ok(()) };
+        let (this, length, stride) = (BufferMut::from(self), self.view(vm).bytes().len(), span.step.unsigned_abs());
+        let (first, last) = (span.start.min(last), span.start.max(last));
+        // Close the gaps between the removed items, so that they become one.
+        let mut kept = first * size;
+        if stride > 1 {
+            for removed in (first..last).step_by(stride) {
+                this.write(kept..kept + (stride - 1) * size, *this, (removed + 1) * size, vm);
+                kept += (stride - 1) * size;
+            }
+        }
+        self.splice(kept..((last + 1) * size).min(length), 0, vm).map(drop)
+    }
+
+    #[hot]
+    fn assign_slice(self, slice: Handle<Slice>, values: Handle, vm: &mut Vm) -> Result<()> {
+        let bounds = slice.bounds(vm)?;
+        let source = match values.find_buffer(vm) {
+            Some(buffer) => buffer,
+            None if values.is::<Str>() || values.has_index(vm) || vm.special(values.get(vm), names::__float__).is_some() => {
+                return raise!(vm, TypeError, "can assign only bytes, buffers, or iterables of ints in range(0, 256)");
+            }
+            None => construct(Some(values), Encoding::default(), true, vm)?.into(),
+        };
+        let (span, count) = (bounds.within(self.view(vm).length.get()), source.len(vm));
+        if span.step == 1 {
+            return self.replace(span.start..span.start + span.count, source, vm);
+        }
+        self.assign_span(span, count, source, vm)
+    }
+
+    #[inline(never)]
+    fn assign_span(self, span: Span, count: usize, source: Buffer, vm: &mut Vm) -> Result<()> {
+        if count == 0 {
+            return self.remove_span(span, 1, vm);
+        }
+        if count != span.count {
+            return raise!(vm, ValueError, "attempt to assign bytes of size {} to extended slice of size {}", count, span.count);
+        }
+        let source = source.to_bytes(vm)?;
+        for (index, position) in span.positions().enumerate() {
+            BufferMut::from(self).write(position..position + 1, source.into(), index, vm);
+        }
+        Ok(())
+    }
+
+    fn append_all(self, source: Buffer, vm: &mut Vm) -> Result<()> {
+        let end = self.view(vm).length.get();
+        self.replace(end..end, source, vm)
+    }
+}
+
+/// The number in a subscript that is not a slice.
+fn subscript(this: Text, key: Handle, vm: &mut Vm) -> Result<isize> {
+    if key.has_index(vm) { key.to_subscript(vm) } else { Err(this.bad_subscript(key, vm)) }
+}
+
+struct Methods;
+
+#[methods(BYTEARRAY)]
+impl Methods {
+    fn __new__<'s>(class: Handle<Type>, _args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s, ByteArray>> {
+        vm.instantiate(class, 0)
+    }
+
+    fn __init__(
+        this: Handle<ByteArray>,
+        #[keyword] source: Option<Handle>,
+        #[keyword] encoding: Option<Handle<Str>>,
+        #[keyword] errors: Option<Handle<Str>>,
+        vm: &mut Vm,
+    ) -> Result<()> {
+        this.view(vm).length.set(0);
+        let contents = construct(source, Encoding { name: encoding, errors }, true, vm)?;
+        this.view(vm).adopt(contents.get(vm));
+        Ok(())
+    }
+
+    #[hot]
+    fn __setitem__(this: Handle<ByteArray>, key: Handle, value: Handle, vm: &mut Vm) -> Result<()> {
+        if let Some(slice) = key.cast() {
+            return this.assign_slice(slice, value, vm);
+        }
+        let (index, byte) = (subscript(Text(this.any()), key, vm)?, to_byte(value, true, vm)?);
+        let position = Text(this.any()).position(index, vm)?;
+        this.bytes_mut(vm)[position] = byte;
+        Ok(())
+    }
+
+    fn __delitem__(this: Handle<ByteArray>, key: Handle, vm: &mut Vm) -> Result<()> {
+        if let Some(slice) = key.cast::<Slice>() {
+            return this.remove_span(slice.bounds(vm)?.within(this.view(vm).length.get()), 1, vm);
+        }
+        let text = Text(this.any());
+        this.remove(text.position(subscript(text, key, vm)?, vm)?, vm)
+    }
+
+    fn __iadd__<'a>(this: Handle<'a, ByteArray>, other: Handle, vm: &mut Vm) -> Result<Handle<'a>> {
+        match other.find_buffer(vm) {
+            Some(source) => this.append_all(source, vm).map(|()| this.any()),
+            None => Ok(Handle::NOT_IMPLEMENTED),
+        }
+    }
+
+    fn __imul__<'a>(this: Handle<'a, ByteArray>, count: Handle, vm: &mut Vm) -> Result<Handle<'a>> {
+        let Some(repeated) = Text(this.any()).repeat(count, vm)?.get(vm).view_as::<ByteArray>() else {
+            return Ok(Handle::NOT_IMPLEMENTED);
+        };
+        this.view(vm).adopt(repeated.place().0);
+        Ok(this.any())
+    }
+
+    fn __reduce__<'s>(this: Text, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
+        let contents = this.buffer().to_bytes(vm)?;
+        let arguments = vm.new_tuple(&[contents.any()])?;
+        let state = this.0.call_method(vm.intern_text(b"__getstate__")?, &[], vm)?;
+        vm.new_tuple(&[this.0.class(vm).any(), arguments.any(), state])
+    }
+
+    fn append(this: Handle<ByteArray>, item: Handle, vm: &mut Vm) -> Result<()> {
+        this.push(to_byte(item, true, vm)?, vm)
+    }
+
+    fn extend(this: Handle<ByteArray>, items: Handle, vm: &mut Vm) -> Result<()> {
+        let source = match items.find_buffer(vm) {
+            Some(buffer) => buffer,
+            None if items.is::<Str>() && items.len(vm)? > 0 => {
+                return raise!(vm, TypeError, "expected iterable of integers; got: 'str'");
+            }
+            None if items.is_iterable(vm) => collect_bytes(items, true, vm)?.into(),
+            None => return raise!(vm, TypeError, "can't extend bytearray with {t}", items),
+        };
+        this.append_all(source, vm)
+    }
+
+    fn insert(this: Handle<ByteArray>, index: isize, item: Handle, vm: &mut Vm) -> Result<()> {
+        let byte = to_byte(item, true, vm)?;
+        let at = if index < 0 { this.view(vm).length.get().saturating_add_signed(index) } else { index as usize };
+        this.splice(at..at, 1, vm).map(|place| place.fill(byte))
+    }
+
+    fn pop(this: Handle<ByteArray>, #[default(-1)] index: isize, vm: &mut Vm) -> Result<usize> {
+        let bytes = this.view(vm).bytes();
+        let Some(position) = resolve_index(index, bytes.len()) else {
+            let message = if bytes.is_empty() { "pop from empty bytearray" } else { "pop index out of range" };
+            return raise!(vm, IndexError, message);
+        };
+        let byte = bytes[position];
+        this.remove(position, vm).map(|()| byte.into())
+    }
+
+    fn remove(this: Handle<ByteArray>, item: Handle, vm: &mut Vm) -> Result<()> {
+        let byte = to_byte(item, false, vm)?;
+        match search::find_byte(this.view(vm).bytes(), byte) {
+            Some(position) => this.remove(position, vm),
+            None => raise!(vm, ValueError, "value not found in bytearray"),
+        }
+    }
+
+    fn reverse(this: Handle<ByteArray>, vm: &mut Vm) {
+        this.bytes_mut(vm).reverse();
+    }
+
+    fn clear(this: Handle<ByteArray>, vm: &mut Vm) -> Result<()> {
+        this.set_length(0, vm)
+    }
+
+    fn copy<'s>(this: Text, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        this.whole(vm)
     }
 }

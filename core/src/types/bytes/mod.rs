@@ -1,7 +1,12 @@
-//! `bytes`
+//! `bytes`. The methods that it shares with `str` are in `text`.
+
+pub mod binary;
 
 use crate::heap::RomBytes;
 use crate::prelude::*;
+use crate::types::buffer::Buffer;
+use crate::types::text::encoding::Encoding;
+use crate::types::text::{BYTES_TABLES, Text};
 
 #[object(BYTES, bytes)]
 pub struct Bytes {
@@ -9,7 +14,7 @@ pub struct Bytes {
     _facts: Raw<usize>,
 }
 
-pub static BYTES: NativeType = NativeType::new::<Bytes>(&BYTES, "bytes").subclassable().sequence_operators();
+pub static BYTES: NativeType = NativeType::new::<Bytes>(&BYTES, "bytes").subclassable().sequence_operators().methods(BYTES_TABLES);
 
 /// A bytes for a static, such as a code image.
 pub const fn rom_bytes<const N: usize>(bytes: [u8; N]) -> RomBytes<N, Bytes> {
@@ -24,9 +29,7 @@ pub fn empty_bytes() -> Value<'static, Bytes> {
 
 impl<'s> Vm<'s> {
     pub fn new_bytes(&mut self, bytes: &[u8]) -> Result<Handle<'s, Bytes>> {
-        let made = self.allocate_with_tail::<Bytes>(bytes.len())?;
-        made.bytes_mut(self).copy_from_slice(bytes);
-        Ok(made)
+        self.build(&mut |_, out| out.put(bytes))
     }
 }
 
@@ -36,5 +39,116 @@ impl Bytes {
     pub fn filled(&self, length: usize) -> &[u8] {
         let bytes = self.bytes();
         if length <= bytes.len() { &bytes[..length] } else { bytes }
+    }
+}
+
+/// The byte that an int means. A MicroPython module that is `storing` it gets the low bits of any other.
+#[hot]
+pub fn to_byte(given: Handle, storing: bool, vm: &mut Vm) -> Result<u8> {
+    match given.as_small() {
+        Some(byte @ 0..256) => Ok(byte as u8),
+        _ => convert_to_byte(given, storing, "byte must be in range(0, 256)", vm),
+    }
+}
+
+#[inline(never)]
+fn convert_to_byte(given: Handle, storing: bool, complaint: &str, vm: &mut Vm) -> Result<u8> {
+    vm.scope(|vm| {
+        let number = given.index(vm)?;
+        match u8::try_from(number.to_isize_saturating(vm)?) {
+            Ok(byte) => Ok(byte),
+            Err(_) if storing && vm.in_micropython_module() => {
+                Ok(number.binary(BinaryOp::And, vm.root(Value::wrapping_small(0xFF)), vm)?.to_isize(vm)? as u8)
+            }
+            Err(_) => raise!(vm, ValueError, complaint),
+        }
+    })
+}
+
+/// A new bytes with the ints that `items` yields, for a bytes or for a bytearray.
+pub fn collect_bytes<'s>(items: Handle, for_array: bool, vm: &mut Vm<'s>) -> Result<Handle<'s, Bytes>> {
+    let out = Builder::with_capacity(items.get(vm).exact_sequence_items().map_or(32, <[Field]>::len), vm)?;
+    let complaint = if for_array { "byte must be in range(0, 256)" } else { "bytes must be in range(0, 256)" };
+    let mut add = |item: Handle, vm: &mut Vm| match item.as_small() {
+        Some(byte @ 0..256) => out.push(&[byte as u8], vm),
+        _ => out.push(&[convert_to_byte(item, for_array, complaint, vm)?], vm),
+    };
+    items.for_each(&mut add, vm)?;
+    out.finish_bytes(vm)
+}
+
+/// What `bytes(source, ...)` or `bytearray(source, ...)` holds. For a bytearray it is always a new object.
+pub fn construct<'s>(source: Option<Handle>, encoding: Encoding, for_array: bool, vm: &mut Vm<'s>) -> Result<Handle<'s, Bytes>> {
+    if let (Some(text), Some(_)) = (source.and_then(Handle::cast::<Str>), encoding.name) {
+        return encoding.encode(text, vm);
+    }
+    if encoding.is_given() && !source.is_some_and(Handle::is::<Str>) {
+        return raise!(vm, TypeError, "{} without a string argument", if encoding.name.is_some() { "encoding" } else { "errors" });
+    }
+    let Some(source) = source else { return vm.new_bytes(&[]) };
+    if source.get(vm).exact_sequence_items().is_some() {
+        return collect_bytes(source, for_array, vm);
+    }
+    if !for_array && let Some(bytes) = source.dunder_bytes(vm)? {
+        return Ok(bytes);
+    }
+    if source.has_index(vm) {
+        let count = source.to_isize(vm);
+        match vm.catching(TypeError, count)? {
+            Some(..0) => return raise!(vm, ValueError, "negative count"),
+            Some(count) => return vm.allocate_with_tail(count as usize),
+            None => {}
+        }
+    }
+    match source.find_flattened(vm)? {
+        Some(buffer) => buffer.copy_part(0..buffer.len(vm), vm),
+        None if source.is::<Str>() => raise!(vm, TypeError, "string argument without an encoding"),
+        None if source.is_iterable(vm) => collect_bytes(source, for_array, vm),
+        None => raise!(vm, TypeError, "cannot convert '{t}' object to {}", source, if for_array { "bytearray" } else { "bytes" }),
+    }
+}
+
+impl Handle<'_> {
+    /// The result of `__bytes__`, if the object has that.
+    pub fn dunder_bytes<'s>(self, vm: &mut Vm<'s>) -> Result<Option<Handle<'s, Bytes>>> {
+        match self.call_special(names::__bytes__, &[], vm)? {
+            Some(other) if !other.is::<Bytes>() => raise!(vm, TypeError, "__bytes__ returned non-bytes (type {t})", other),
+            found => Ok(found.and_then(Handle::cast)),
+        }
+    }
+}
+
+struct Methods;
+
+#[methods(BYTES)]
+impl Methods {
+    fn __new__<'s>(
+        class: Handle<Type>,
+        #[keyword] source: Option<Handle>,
+        #[keyword] encoding: Option<Handle<Str>>,
+        #[keyword] errors: Option<Handle<Str>>,
+        vm: &mut Vm<'s>,
+    ) -> Result<Handle<'s, Bytes>> {
+        let bytes = construct(source, Encoding { name: encoding, errors }, false, vm)?;
+        if class == BYTES.value() {
+            return Ok(bytes);
+        }
+        let made = vm.instantiate::<Bytes>(class, bytes.bytes(vm).len())?;
+        let (to, [from]) = made.bytes_mut_with([bytes], vm);
+        to.copy_from_slice(from);
+        Ok(made)
+    }
+
+    fn __bytes__<'s>(this: Text, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        this.whole(vm)
+    }
+
+    fn __hash__(this: Buffer, vm: &Vm) -> usize {
+        vm.hash_bytes(this.bytes(vm))
+    }
+
+    fn __getnewargs__<'s>(this: Text, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
+        let copy = this.whole(vm)?;
+        vm.new_tuple(&[copy])
     }
 }

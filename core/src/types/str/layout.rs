@@ -5,6 +5,7 @@ use core::ops::Range;
 use super::STR;
 use crate::heap::{RomBytes, Static};
 use crate::prelude::*;
+use crate::text::{Alphabet, Sink, part, utf8};
 
 /// UTF-8, in which a lone surrogate takes three bytes.
 #[object(STR, bytes)]
@@ -85,6 +86,11 @@ impl Str {
     }
 
     #[inline(always)]
+    pub fn alphabet(&self) -> Alphabet {
+        if self.is_ascii() { Alphabet::Ascii } else { Alphabet::Unicode }
+    }
+
+    #[inline(always)]
     pub fn is_interned(&self) -> bool {
         self.facts.get() & INTERNED != 0
     }
@@ -151,52 +157,63 @@ impl<'s> Vm<'s> {
         self.new_str_from_utf8(text.as_bytes())
     }
 
-    /// The bytes must be valid as a str's.
-    pub fn new_str_from_utf8(&mut self, text: &[u8]) -> Result<Handle<'s, Str>> {
-        if let Some(shared) = shared_str(text) {
-            return Ok(self.root(shared));
-        }
-        let made = self.allocate_with_tail::<Str>(text.len())?;
-        made.bytes_mut(self).copy_from_slice(text);
-        made.view(self).seal();
+    /// A str of what `write` puts in the sink, which must be valid as a str's. See [`Vm::build`].
+    #[hot]
+    pub fn build_str(&mut self, is_known_ascii: bool, write: &mut dyn FnMut(&Vm, &mut Sink)) -> Result<Handle<'s, Str>> {
+        let made = self.build::<Str>(write)?;
+        if is_known_ascii { made.view(self).facts.set(ASCII) } else { made.view(self).seal() }
         Ok(made)
     }
 
+    /// The bytes must be valid as a str's.
+    #[hot]
+    pub fn new_str_from_utf8(&mut self, text: &[u8]) -> Result<Handle<'s, Str>> {
+        match shared_str(text) {
+            Some(shared) => Ok(self.root(shared)),
+            None => self.build_str(false, &mut |_, out| out.put(text)),
+        }
+    }
+
+    /// The str of one code point.
+    #[hot]
+    pub fn new_char(&mut self, code: u32) -> Result<Handle<'s, Str>> {
+        if code < 0x80 { Ok(self.root(Str::ascii(code as u8))) } else { self.new_str_from_utf8(&utf8::encode(code)) }
+    }
+
     /// An exact str of these bytes of `text`.
+    #[hot]
     pub fn substring(&mut self, text: Handle<Str>, range: Range<usize>) -> Result<Handle<'s, Str>> {
-        if let Some(shared) = shared_str(&text.bytes(self)[range.clone()]) {
-            return Ok(self.root(shared));
+        let (whole, wanted) = (text.view(self), part(text.bytes(self), range.clone()));
+        let is_all = wanted.len() == whole.bytes().len() && text.is_exactly(&STR);
+        match if is_all { Some(text.get(self)) } else { shared_str(wanted) } {
+            Some(existing) => Ok(self.root(existing)),
+            None => self.build_str(whole.is_ascii(), &mut |vm, out| out.put(part(text.bytes(vm), range.clone()))),
         }
-        let made = self.allocate_with_tail::<Str>(range.len())?;
-        let (to, [from]) = made.bytes_mut_with([text], self);
-        to.copy_from_slice(&from[range]);
-        if text.view(self).is_ascii() {
-            made.view(self).note(ASCII)
-        } else {
-            made.view(self).seal()
-        }
-        Ok(made)
     }
 
     /// Joins values that are all strings, as an f-string does.
     #[hot]
     pub fn concatenate(&mut self, pieces: Handles) -> Result<Handle<'s, Str>> {
-        let texts = || pieces.iter().filter_map(Handle::cast::<Str>);
-        let length = texts().fold(0, |length: usize, text| length.saturating_add(text.bytes(self).len()));
-        let made = self.allocate_with_tail::<Str>(length)?;
-        let (mut at, mut facts) = (0, ASCII);
-        for text in texts() {
-            facts &= text.view(self).facts.get();
-            let (to, [from]) = made.bytes_mut_with([text], self);
-            to[at..][..from.len()].copy_from_slice(from);
-            at += from.len();
-        }
-        made.view(self).note(facts);
+        let mut facts = ASCII;
+        let made = self.build::<Str>(&mut |vm, out| {
+            for piece in pieces.fields(vm) {
+                if let Some(text) = piece.get().view_as::<Str>() {
+                    facts &= text.facts.get();
+                    out.put(text.bytes());
+                }
+            }
+        })?;
+        made.view(self).facts.set(facts);
         Ok(made)
     }
 }
 
 #[inline(always)]
-fn shared_str(text: &[u8]) -> Option<Value<'static, Str>> {
-    if text.len() <= 1 { rom_name(text) } else { None }
+fn shared_str<'v>(text: &[u8]) -> Option<Value<'v, Str>> {
+    match *text {
+        // The names are sorted by length.
+        [] => Some(names::ALL[0].value()),
+        [character @ 0..0x80] => Some(Str::ascii(character)),
+        _ => None,
+    }
 }

@@ -1,0 +1,72 @@
+//! Finding characters by number in text that is not ASCII.
+//!
+//! A long text gets a table with the byte offset of every 32nd character, so that no lookup walks further than that.
+//! The tables are kept in a dict by the text's address, and each collection drops the dict: they cost no memory for
+//! long, keep nothing alive, and making one again is no more work than the collection was.
+
+use crate::prelude::*;
+use crate::text::{part, utf8};
+
+const STRIDE: usize = 32;
+/// Up to this many bytes, walking from the start is as quick as finding a table.
+const SHORT: usize = 128;
+
+/// The offset of character `STRIDE * number`. Tables hold words as bytes, which the collector need not trace.
+fn mark(table: &[u8], number: usize) -> Option<usize> {
+    table.as_chunks().0.get(number).copied().map(usize::from_ne_bytes)
+}
+
+impl Handle<'_, Str> {
+    /// The byte offset of the character at `index`, or the end.
+    pub fn find_offset(self, index: usize, vm: &mut Vm) -> Result<usize> {
+        vm.scope(|vm| {
+            let table = self.table(index, vm)?.map_or(&[][..], |table| table.bytes(vm));
+            let (start, rest) = mark(table, index / STRIDE).map_or((0, index), |start| (start, index % STRIDE));
+            Ok(utf8::advance(self.bytes(vm), start, rest))
+        })
+    }
+
+    /// How many characters come before a byte offset.
+    pub fn find_index(self, offset: usize, vm: &mut Vm) -> Result<usize> {
+        vm.scope(|vm| {
+            let table = self.table(offset, vm)?.map_or(&[][..], |table| table.bytes(vm));
+            let number = table.as_chunks().0.partition_point(|&mark| usize::from_ne_bytes(mark) <= offset).saturating_sub(1);
+            Ok(number * STRIDE + utf8::count(part(self.bytes(vm), mark(table, number).unwrap_or(0)..offset)))
+        })
+    }
+
+    /// The table, if going this far calls for one and there is room for it.
+    fn table<'s>(self, distance: usize, vm: &mut Vm<'s>) -> Result<Option<Handle<'s, Bytes>>> {
+        if distance <= SHORT {
+            return Ok(None);
+        }
+        let table = self.find_or_make_table(vm);
+        vm.catching(MemoryError, table)
+    }
+
+    fn find_or_make_table<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s, Bytes>> {
+        let key = |vm: &Vm<'s>| vm.root(Value::wrapping_small((self.get(vm).word() / 2) as isize));
+        let tables = |vm: &Vm<'s>| vm.root(vm[Root::TextIndexes].get()).cast::<Dict>();
+        if let Some(tables) = tables(vm)
+            && let Some(table) = tables.find(key(vm), vm)?.and_then(Handle::cast)
+        {
+            return Ok(table);
+        }
+        let table = vm.build::<Bytes>(&mut |vm, out| {
+            let (text, mut at) = (self.bytes(vm), 0usize);
+            loop {
+                out.put(&at.to_ne_bytes());
+                let next = utf8::advance(text, at, STRIDE);
+                if utf8::count(part(text, at..next)) < STRIDE {
+                    break;
+                }
+                at = next;
+            }
+        })?;
+        let tables = tables(vm).map_or_else(|| vm.new_dict(), Ok)?;
+        vm[Root::TextIndexes].set(tables);
+        // If this collects, the key is stale, but the dict has been dropped with it.
+        tables.insert(key(vm), table.any(), vm)?;
+        Ok(table)
+    }
+}

@@ -1,0 +1,175 @@
+//! What `str`, `bytes` and `bytearray` have in common. Each method is written once, for a [`Text`].
+
+mod editing;
+pub mod encoding;
+mod iterator;
+mod percent;
+mod searching;
+mod sequence;
+mod splitting;
+
+use core::ops::Range;
+
+use crate::object::{FromPython, Native, NativeCall};
+use crate::prelude::*;
+use crate::text::{Alphabet, Sink};
+use crate::types::buffer::Buffer;
+use crate::types::bytearray::ByteArray;
+
+/// The method tables of one of the three types: its own, and its rows for the shared methods.
+macro_rules! tables {
+    ($name:ident, $rows:ident, $($own:expr),+) => {
+        pub static $name: &[&[Native]] =
+            &[&sequence::$rows, &searching::$rows, &splitting::$rows, &editing::$rows, $(&$own),+];
+    };
+}
+
+tables!(STR_TABLES, STR_METHODS, super::str::STR_METHODS);
+tables!(BYTES_TABLES, BYTES_METHODS, super::bytes::binary::BYTES_METHODS, super::bytes::BYTES_METHODS);
+tables!(BYTEARRAY_TABLES, BYTEARRAY_METHODS, super::bytes::binary::BYTEARRAY_METHODS, super::bytearray::BYTEARRAY_METHODS);
+
+/// A str, a bytes or a bytearray, as the `self` of a method.
+#[derive(Clone, Copy)]
+pub struct Text<'a>(pub(crate) Handle<'a>);
+
+impl<'a> FromPython<'a> for Text<'a> {
+    #[inline(always)]
+    fn from_python(given: Handle<'a>, _: &NativeCall, _: &mut Vm) -> Result<Self> {
+        Ok(Text(given))
+    }
+}
+
+impl<'a> From<Handle<'a, Str>> for Text<'a> {
+    #[inline(always)]
+    fn from(text: Handle<'a, Str>) -> Self {
+        Text(text.any())
+    }
+}
+
+/// An argument of the same sort as `self`: a str for a str, and otherwise anything bytes-like.
+#[derive(Clone, Copy)]
+struct Operand<'a>(Buffer<'a>);
+
+impl<'a> FromPython<'a> for Operand<'a> {
+    #[inline(never)]
+    #[hot]
+    fn from_python(given: Handle<'a>, call: &NativeCall, vm: &mut Vm) -> Result<Self> {
+        if !call.required(0).is::<Str>() {
+            return given.buffer(vm).map(Operand);
+        }
+        Handle::<Str>::from_python(given, call, vm).map(|text| Operand(text.into()))
+    }
+}
+
+impl<'a> Text<'a> {
+    #[inline(always)]
+    pub fn buffer(self) -> Buffer<'a> {
+        Buffer(self.0)
+    }
+
+    #[inline(always)]
+    pub fn bytes<'v>(self, vm: &'v Vm) -> &'v [u8] {
+        self.buffer().bytes(vm)
+    }
+
+    #[inline(always)]
+    fn is_str(self) -> bool {
+        self.0.is::<Str>()
+    }
+
+    #[inline(never)]
+    #[hot]
+    pub fn alphabet(self, vm: &Vm) -> Alphabet {
+        self.0.get(vm).view_as::<Str>().map_or(Alphabet::Bytes, Str::alphabet)
+    }
+
+    /// `given`, if it is of the same sort as this.
+    #[hot]
+    fn find_operand<'g>(self, given: Handle<'g>, vm: &Vm) -> Option<Buffer<'g>> {
+        if self.is_str() { given.cast::<Str>().map(Buffer::from) } else { given.find_buffer(vm) }
+    }
+
+    /// The same, with a `TypeError` if it is not. For a str, `complaint` is its message.
+    #[hot]
+    fn operand<'g>(self, given: Handle<'g>, complaint: &str, vm: &mut Vm) -> Result<Buffer<'g>> {
+        match given.cast::<Str>() {
+            _ if !self.is_str() => given.buffer(vm),
+            Some(text) => Ok(text.into()),
+            None => raise!(vm, TypeError, complaint, given),
+        }
+    }
+
+    /// A new object of the same built-in type. What is written must be ASCII if this and `other` both are.
+    #[hot]
+    pub fn build<'s>(self, other: Handle, write: &mut dyn FnMut(&Vm, &mut Sink), vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        if let Some(text) = self.0.get(vm).view_as::<Str>() {
+            let is_ascii = text.is_ascii() && other.get(vm).view_as::<Str>().is_some_and(Str::is_ascii);
+            return vm.build_str(is_ascii, write).map(Handle::any);
+        }
+        let bytes = vm.build::<Bytes>(write)?;
+        self.wrap(bytes, vm)
+    }
+
+    /// Turns a new bytes into a bytearray, if this is one.
+    fn wrap<'s>(self, bytes: Handle<'s, Bytes>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        if self.0.is::<ByteArray>() { vm.new_bytearray(bytes).map(Handle::any) } else { Ok(bytes.any()) }
+    }
+
+    /// These bytes, as an object of the same built-in type. All of an immutable one is itself.
+    #[hot]
+    pub fn part<'s>(self, range: Range<usize>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        if let Some(text) = self.0.cast::<Str>() {
+            return vm.substring(text, range).map(Handle::any);
+        }
+        if self.0.is_exactly(Bytes::native()) && range.len() == self.bytes(vm).len() {
+            return Ok(vm.root(self.0.get(vm)));
+        }
+        let bytes = self.buffer().copy_part(range, vm)?;
+        self.wrap(bytes, vm)
+    }
+
+    pub fn whole<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        self.part(0..self.bytes(vm).len(), vm)
+    }
+
+    /// The length in characters.
+    #[hot]
+    pub fn len(self, vm: &mut Vm) -> Result<usize> {
+        self.index_at(self.bytes(vm).len(), vm)
+    }
+
+    /// The byte offset of the character at `index`, which is at most the length.
+    #[inline(never)]
+    #[hot]
+    fn offset_of(self, index: usize, vm: &mut Vm) -> Result<usize> {
+        match self.0.cast::<Str>() {
+            Some(text) if !text.view(vm).is_ascii() => text.find_offset(index, vm),
+            _ => Ok(index),
+        }
+    }
+
+    /// How many characters come before a byte offset.
+    #[inline(never)]
+    #[hot]
+    fn index_at(self, offset: usize, vm: &mut Vm) -> Result<usize> {
+        match self.0.cast::<Str>() {
+            Some(text) if !text.view(vm).is_ascii() => text.find_index(offset, vm),
+            _ => Ok(offset),
+        }
+    }
+}
+
+impl Handle<'_> {
+    pub(crate) fn has_index(self, vm: &Vm) -> bool {
+        self.as_small().is_some() || vm.special(self.get(vm), names::__index__).is_some()
+    }
+
+    /// The number that this means as a subscript, with `IndexError` if it is huge.
+    #[hot]
+    pub(crate) fn to_subscript(self, vm: &mut Vm) -> Result<isize> {
+        match self.as_small().map_or_else(|| self.to_isize_saturating(vm), Ok)? {
+            isize::MIN | isize::MAX => raise!(vm, IndexError, "cannot fit '{t}' into an index-sized integer", self),
+            index => Ok(index),
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! Looking for one text in another.
+
+use core::ops::Range;
+
+use super::{Operand, Text};
+use crate::object::{FromPython, NativeCall};
+use crate::prelude::*;
+use crate::text::{Side, part, search};
+use crate::types::buffer::Buffer;
+use crate::types::bytearray::BYTEARRAY;
+use crate::types::bytes::{BYTES, to_byte};
+use crate::types::str::STR;
+
+/// What to look for: an operand, or in binary data also an int.
+#[derive(Clone, Copy)]
+struct Needle<'a>(Handle<'a>);
+
+impl<'a> FromPython<'a> for Needle<'a> {
+    #[inline(never)]
+    #[hot]
+    fn from_python(given: Handle<'a>, call: &NativeCall, vm: &mut Vm) -> Result<Self> {
+        let this = Text(call.required(0));
+        match this.find_operand(given, vm) {
+            None if this.is_str() => Err(call.wrong_type(given, "str", vm)),
+            None if !given.has_index(vm) => {
+                raise!(vm, TypeError, "argument should be integer or bytes-like object, not '{t}'", given)
+            }
+            _ => Ok(Needle(given)),
+        }
+    }
+}
+
+/// The `start` and `end` arguments.
+type Limits<'a> = [Option<Handle<'a>>; 2];
+
+/// The bytes between two limits. `None` if the start is after the end, where not even an empty text is found.
+#[hot]
+fn window(this: Text, limits: Limits, vm: &mut Vm) -> Result<Option<Range<usize>>> {
+    if limits[0].is_none() {
+        return Ok(Some(0..this.bytes(vm).len()));
+    }
+    let mut bounds = [0, isize::MAX];
+    for (bound, limit) in bounds.iter_mut().zip(limits) {
+        if let Some(limit) = limit.and_then(Handle::unless_none) {
+            *bound = limit.as_small().map_or_else(|| limit.to_slice_bound(vm), Ok)?;
+        }
+    }
+    let length = this.len(vm)?;
+    let resolve = |bound: isize| if bound < 0 { length.saturating_add_signed(bound) } else { bound as usize };
+    let (start, end) = (resolve(bounds[0]), resolve(bounds[1]).min(length));
+    Ok(if start > end { None } else { Some(this.offset_of(start, vm)?..this.offset_of(end, vm)?) })
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Query {
+    First,
+    Last,
+    Count,
+}
+
+/// An index, with -1 for none, or a count.
+#[hot]
+fn ask(query: Query, this: Text, needle: Needle, limits: Limits, vm: &mut Vm) -> Result<isize> {
+    let range = window(this, limits, vm)?;
+    let byte = if needle.0.get(vm).contents().is_none() { [to_byte(needle.0, false, vm)?] } else { [0] };
+    let Some(range) = range else { return Ok(if query == Query::Count { 0 } else { -1 }) };
+    let (start, text) = (range.start, part(this.bytes(vm), range));
+    let needle = needle.0.get(vm).contents().unwrap_or(&byte);
+    let found = match query {
+        Query::Count if needle.is_empty() => this.alphabet(vm).count(text) + 1,
+        Query::Count => search::count(text, needle),
+        _ => match search::find_from(if query == Query::First { Side::Left } else { Side::Right }, text, needle) {
+            Some(at) => this.index_at(start + at, vm)?,
+            None => return Ok(-1),
+        },
+    };
+    Ok(found as isize)
+}
+
+fn insist(query: Query, this: Text, needle: Needle, limits: Limits, vm: &mut Vm) -> Result<isize> {
+    match ask(query, this, needle, limits, vm)? {
+        -1 => raise!(vm, ValueError, if this.is_str() { "substring not found" } else { "subsection not found" }),
+        index => Ok(index),
+    }
+}
+
+#[hot]
+fn has_affix(side: Side, this: Text, affixes: Handle, limits: Limits, vm: &mut Vm) -> Result<bool> {
+    let range = window(this, limits, vm)?;
+    let matches = |affix: Buffer, vm: &Vm| {
+        range.clone().is_some_and(|range| search::has_affix(side, part(this.bytes(vm), range), affix.bytes(vm)))
+    };
+    if let Some(affix) = this.find_operand(affixes, vm) {
+        return Ok(matches(affix, vm));
+    }
+    let name = if side == Side::Left { "startswith" } else { "endswith" };
+    let Some(affixes) = affixes.cast::<Tuple>() else {
+        let sort = if this.is_str() { "str" } else { "bytes" };
+        return raise!(vm, TypeError, "{} first arg must be {} or a tuple of {}, not {t}", name, sort, sort, affixes);
+    };
+    let mut test = |affix: Handle, vm: &mut Vm| {
+        if this.is_str() && !affix.is::<Str>() {
+            return raise!(vm, TypeError, "tuple for {} must only contain str, not {t}", name, affix);
+        }
+        Ok(matches(this.operand(affix, "", vm)?, vm))
+    };
+    affixes.any_item(&mut test, vm)
+}
+
+fn remove_affix<'s>(side: Side, this: Text, Operand(affix): Operand, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    let (text, affix) = (this.bytes(vm), affix.bytes(vm));
+    let cut = if search::has_affix(side, text, affix) { affix.len() } else { 0 };
+    this.part(if side == Side::Left { cut..text.len() } else { 0..text.len() - cut }, vm)
+}
+
+struct Searching;
+
+#[methods(STR, BYTES, BYTEARRAY)]
+impl Searching {
+    fn __contains__(this: Text, item: Handle, vm: &mut Vm) -> Result<bool> {
+        if this.find_operand(item, vm).is_none() && (this.is_str() || !item.has_index(vm)) {
+            this.operand(item, "'in <string>' requires string as left operand, not {t}", vm)?;
+        }
+        let byte = if item.get(vm).contents().is_none() { [to_byte(item, false, vm)?] } else { [0] };
+        Ok(search::find(this.bytes(vm), item.get(vm).contents().unwrap_or(&byte)).is_some())
+    }
+
+    fn find(this: Text, sub: Needle, start: Option<Handle>, end: Option<Handle>, vm: &mut Vm) -> Result<isize> {
+        ask(Query::First, this, sub, [start, end], vm)
+    }
+
+    fn rfind(this: Text, sub: Needle, start: Option<Handle>, end: Option<Handle>, vm: &mut Vm) -> Result<isize> {
+        ask(Query::Last, this, sub, [start, end], vm)
+    }
+
+    fn index(this: Text, sub: Needle, start: Option<Handle>, end: Option<Handle>, vm: &mut Vm) -> Result<isize> {
+        insist(Query::First, this, sub, [start, end], vm)
+    }
+
+    fn rindex(this: Text, sub: Needle, start: Option<Handle>, end: Option<Handle>, vm: &mut Vm) -> Result<isize> {
+        insist(Query::Last, this, sub, [start, end], vm)
+    }
+
+    fn count(this: Text, sub: Needle, start: Option<Handle>, end: Option<Handle>, vm: &mut Vm) -> Result<isize> {
+        ask(Query::Count, this, sub, [start, end], vm)
+    }
+
+    fn startswith(this: Text, prefix: Handle, start: Option<Handle>, end: Option<Handle>, vm: &mut Vm) -> Result<bool> {
+        has_affix(Side::Left, this, prefix, [start, end], vm)
+    }
+
+    fn endswith(this: Text, suffix: Handle, start: Option<Handle>, end: Option<Handle>, vm: &mut Vm) -> Result<bool> {
+        has_affix(Side::Right, this, suffix, [start, end], vm)
+    }
+
+    fn removeprefix<'s>(this: Text, prefix: Operand, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        remove_affix(Side::Left, this, prefix, vm)
+    }
+
+    fn removesuffix<'s>(this: Text, suffix: Operand, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        remove_affix(Side::Right, this, suffix, vm)
+    }
+}
