@@ -194,12 +194,6 @@ impl Spec {
         }
     }
 
-    pub fn put_number(&self, number: &Number, out: &mut Sink) {
-        if let Some(place) = out.reserve(self.number_len(number)) {
-            self.write_number(number, place);
-        }
-    }
-
     /// The size in bytes of `number` with its sign, grouping and padding.
     pub fn number_len(&self, number: &Number) -> usize {
         let len = self.measure(number).1;

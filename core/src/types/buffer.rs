@@ -10,6 +10,7 @@ use crate::object::{FromPython, NativeCall};
 use crate::prelude::*;
 use crate::text::{part, tail};
 use crate::types::bytearray::ByteArray;
+use crate::types::memoryview::MemoryView;
 
 /// A bytes-like object. As the type of a parameter it takes what [`Handle::buffer`] takes.
 #[derive(Clone, Copy)]
@@ -30,14 +31,25 @@ impl<'v> Value<'v> {
         if let Some(bytes) = self.view_as::<Bytes>() {
             return Some(bytes.bytes());
         }
-        Some(self.resizable()?.bytes())
+        match self.view_as::<MemoryView>() {
+            Some(view) => view.contents(),
+            None => Some(self.resizable()?.bytes()),
+        }
     }
 
     /// Where the bytes of a writable bytes-like object are.
     #[inline(never)]
     #[hot]
     pub(crate) fn place(self) -> Option<Place<'v>> {
-        Some(self.resizable()?.place())
+        match self.view_as::<MemoryView>() {
+            Some(view) => view.place(),
+            None => Some(self.resizable()?.place()),
+        }
+    }
+
+    /// The `struct` format code of the items of a bytes-like object.
+    pub(crate) fn item_code(self) -> u8 {
+        self.view_as::<MemoryView>().map_or(b'B', |view| view.code.get())
     }
 
     /// The bytearray that this is, or that holds its items.
@@ -60,13 +72,26 @@ impl<'a> Handle<'a> {
     pub fn buffer(self, vm: &mut Vm) -> Result<Buffer<'a>> {
         match self.find_buffer(vm) {
             Some(buffer) => Ok(buffer),
+            None => self.refuse(vm),
+        }
+    }
+
+    #[cold]
+    fn refuse(self, vm: &mut Vm) -> Result<Buffer<'a>> {
+        match self.cast::<MemoryView>() {
+            Some(view) => view
+                .check(vm)
+                .and_then(|()| raise!(vm, BufferError, "memoryview: underlying buffer is not C-contiguous")),
             None => raise!(vm, TypeError, "a bytes-like object is required, not '{t}'", self),
         }
     }
 
     /// This object if it is bytes-like, or a copy of the items of a memoryview that has gaps between them.
     pub fn find_flattened<'s: 'a>(self, vm: &mut Vm<'s>) -> Result<Option<Buffer<'a>>> {
-        Ok(self.find_buffer(vm))
+        match (self.find_buffer(vm), self.cast::<MemoryView>()) {
+            (None, Some(view)) => view.to_bytes(vm).map(|bytes| Some(bytes.into())),
+            (found, _) => Ok(found),
+        }
     }
 
     /// A bytes-like object or, whoever the caller is, a str: what hardware takes.

@@ -123,19 +123,20 @@ pub fn parse_spec(spec: Handle<Str>, kind: char, this: Handle, vm: &mut Vm) -> R
         Err(SpecError::Invalid) => "Invalid format specifier '{}' for object of type '{t}'",
         Err(SpecError::BothSeparators) => "Cannot specify both ',' and '_'.",
         Err(SpecError::Grouping { separator, kind }) => {
-            let (separator, kind) = ([separator], show_code(kind, vm)?);
+            let (separator, kind) = ([separator], show_code(kind.into(), vm)?);
             return raise!(vm, ValueError, "Cannot specify '{}' with '{}'.", &separator[..], kind);
         }
     };
     raise!(vm, ValueError, problem, spec, this)
 }
 
-fn show_code<'s>(code: char, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
-    if code.is_ascii_graphic() { vm.new_str_from_utf8(&[code as u8]) } else { message!(vm, "\\x{x}", u32::from(code)) }
+/// A character as errors about formats show it.
+pub fn show_code<'s>(code: u32, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+    if (0x21..0x7f).contains(&code) { vm.new_str_from_utf8(&[code as u8]) } else { message!(vm, "\\x{x}", code) }
 }
 
 pub fn unknown_format_code<T>(spec: &Spec, this: Handle, vm: &mut Vm) -> Result<T> {
-    raise!(vm, ValueError, "Unknown format code '{}' for object of type '{t}'", show_code(spec.kind, vm)?, this)
+    raise!(vm, ValueError, "Unknown format code '{}' for object of type '{t}'", show_code(spec.kind.into(), vm)?, this)
 }
 
 /// The methods of all three types.

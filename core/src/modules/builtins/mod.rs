@@ -51,6 +51,7 @@ static TYPES: &[&NativeType] = &[
     &types::float::FLOAT,
     &types::int::INT,
     &types::list::LIST,
+    &types::memoryview::MEMORYVIEW,
     &types::object::OBJECT,
     &types::property::CLASS_METHOD,
     &types::property::PROPERTY,

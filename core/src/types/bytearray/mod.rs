@@ -8,12 +8,16 @@ use crate::prelude::*;
 use crate::text::search;
 use crate::types::buffer::{Buffer, BufferMut};
 use crate::types::bytes::{collect_bytes, construct, to_byte};
+use crate::types::sequence::has_index;
 use crate::types::slice::{Slice, Span, resolve_index};
 use crate::types::text::encoding::Encoding;
 use crate::types::text::{BYTEARRAY_TABLES, Text};
 
-pub static BYTEARRAY: NativeType =
-    NativeType::new::<ByteArray>(&BYTEARRAY, "bytearray").subclassable().unhashable().sequence_operators().methods(BYTEARRAY_TABLES);
+pub static BYTEARRAY: NativeType = NativeType::new::<ByteArray>(&BYTEARRAY, "bytearray")
+    .subclassable()
+    .unhashable()
+    .sequence_operators()
+    .methods(BYTEARRAY_TABLES);
 
 /// The content of an exact bytes or bytearray.
 #[inline(always)]
@@ -50,7 +54,10 @@ impl Handle<'_, ByteArray> {
         let bounds = slice.bounds(vm)?;
         let source = match values.find_buffer(vm) {
             Some(buffer) => buffer,
-            None if values.is::<Str>() || values.has_index(vm) || vm.special(values.get(vm), names::__float__).is_some() => {
+            None if values.is::<Str>()
+                || has_index(values, vm)
+                || vm.special(values.get(vm), names::__float__).is_some() =>
+            {
                 return raise!(vm, TypeError, "can assign only bytes, buffers, or iterables of ints in range(0, 256)");
             }
             None => construct(Some(values), Encoding::default(), true, vm)?.into(),
@@ -68,7 +75,13 @@ impl Handle<'_, ByteArray> {
             return self.remove_span(span, 1, vm);
         }
         if count != span.count {
-            return raise!(vm, ValueError, "attempt to assign bytes of size {} to extended slice of size {}", count, span.count);
+            return raise!(
+                vm,
+                ValueError,
+                "attempt to assign bytes of size {} to extended slice of size {}",
+                count,
+                span.count
+            );
         }
         let source = source.to_bytes(vm)?;
         for (index, position) in span.positions().enumerate() {
@@ -85,7 +98,7 @@ impl Handle<'_, ByteArray> {
 
 /// The number in a subscript that is not a slice.
 fn subscript(this: Text, key: Handle, vm: &mut Vm) -> Result<isize> {
-    if key.has_index(vm) { key.to_subscript(vm) } else { Err(this.bad_subscript(key, vm)) }
+    if has_index(key, vm) { key.to_subscript(vm) } else { Err(this.bad_subscript(key, vm)) }
 }
 
 struct Methods;

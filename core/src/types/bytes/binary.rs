@@ -13,7 +13,9 @@ pub fn hex<'s>(buffer: Buffer, separator: Option<Handle>, group: isize, vm: &mut
     let separator = match separator {
         None => None,
         Some(given) if given.len(vm)? != 1 => return raise!(vm, ValueError, "sep must be length 1."),
-        Some(given) if !given.is::<Str>() && !given.is::<Bytes>() => return raise!(vm, TypeError, "sep must be str or bytes."),
+        Some(given) if !given.is::<Str>() && !given.is::<Bytes>() => {
+            return raise!(vm, TypeError, "sep must be str or bytes.");
+        }
         Some(given) => match *Buffer(given).bytes(vm) {
             [byte @ 0..0x80] => Some(byte).filter(|_| group != 0),
             _ => return raise!(vm, ValueError, "sep must be ASCII."),
@@ -66,7 +68,9 @@ impl Binary {
     fn hex<'s>(
         this: Text,
         #[keyword] sep: Option<Handle>,
-        #[keyword] #[default(1)] bytes_per_sep: isize,
+        #[keyword]
+        #[default(1)]
+        bytes_per_sep: isize,
         vm: &mut Vm<'s>,
     ) -> Result<Handle<'s, Str>> {
         hex(this.buffer(), sep, bytes_per_sep, vm)
@@ -82,7 +86,12 @@ impl Binary {
         }
     }
 
-    fn translate<'s>(this: Text, table: Handle, #[keyword] delete: Option<Buffer>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    fn translate<'s>(
+        this: Text,
+        table: Handle,
+        #[keyword] delete: Option<Buffer>,
+        vm: &mut Vm<'s>,
+    ) -> Result<Handle<'s>> {
         if !table.is_none() && table.buffer(vm)?.len(vm) != 256 {
             return raise!(vm, ValueError, "translation table must be 256 characters long");
         }

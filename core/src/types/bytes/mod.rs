@@ -5,6 +5,7 @@ pub mod binary;
 use crate::heap::RomBytes;
 use crate::prelude::*;
 use crate::types::buffer::Buffer;
+use crate::types::sequence::has_index;
 use crate::types::text::encoding::Encoding;
 use crate::types::text::{BYTES_TABLES, Text};
 
@@ -14,7 +15,8 @@ pub struct Bytes {
     _facts: Raw<usize>,
 }
 
-pub static BYTES: NativeType = NativeType::new::<Bytes>(&BYTES, "bytes").subclassable().sequence_operators().methods(BYTES_TABLES);
+pub static BYTES: NativeType =
+    NativeType::new::<Bytes>(&BYTES, "bytes").subclassable().sequence_operators().methods(BYTES_TABLES);
 
 /// A bytes for a static, such as a code image.
 pub const fn rom_bytes<const N: usize>(bytes: [u8; N]) -> RomBytes<N, Bytes> {
@@ -78,12 +80,22 @@ pub fn collect_bytes<'s>(items: Handle, for_array: bool, vm: &mut Vm<'s>) -> Res
 }
 
 /// What `bytes(source, ...)` or `bytearray(source, ...)` holds. For a bytearray it is always a new object.
-pub fn construct<'s>(source: Option<Handle>, encoding: Encoding, for_array: bool, vm: &mut Vm<'s>) -> Result<Handle<'s, Bytes>> {
+pub fn construct<'s>(
+    source: Option<Handle>,
+    encoding: Encoding,
+    for_array: bool,
+    vm: &mut Vm<'s>,
+) -> Result<Handle<'s, Bytes>> {
     if let (Some(text), Some(_)) = (source.and_then(Handle::cast::<Str>), encoding.name) {
         return encoding.encode(text, vm);
     }
     if encoding.is_given() && !source.is_some_and(Handle::is::<Str>) {
-        return raise!(vm, TypeError, "{} without a string argument", if encoding.name.is_some() { "encoding" } else { "errors" });
+        return raise!(
+            vm,
+            TypeError,
+            "{} without a string argument",
+            if encoding.name.is_some() { "encoding" } else { "errors" }
+        );
     }
     let Some(source) = source else { return vm.new_bytes(&[]) };
     if source.get(vm).exact_sequence_items().is_some() {
@@ -92,7 +104,7 @@ pub fn construct<'s>(source: Option<Handle>, encoding: Encoding, for_array: bool
     if !for_array && let Some(bytes) = source.dunder_bytes(vm)? {
         return Ok(bytes);
     }
-    if source.has_index(vm) {
+    if has_index(source, vm) {
         let count = source.to_isize(vm);
         match vm.catching(TypeError, count)? {
             Some(..0) => return raise!(vm, ValueError, "negative count"),
@@ -104,7 +116,13 @@ pub fn construct<'s>(source: Option<Handle>, encoding: Encoding, for_array: bool
         Some(buffer) => buffer.copy_part(0..buffer.len(vm), vm),
         None if source.is::<Str>() => raise!(vm, TypeError, "string argument without an encoding"),
         None if source.is_iterable(vm) => collect_bytes(source, for_array, vm),
-        None => raise!(vm, TypeError, "cannot convert '{t}' object to {}", source, if for_array { "bytearray" } else { "bytes" }),
+        None => raise!(
+            vm,
+            TypeError,
+            "cannot convert '{t}' object to {}",
+            source,
+            if for_array { "bytearray" } else { "bytes" }
+        ),
     }
 }
 
@@ -112,7 +130,9 @@ impl Handle<'_> {
     /// The result of `__bytes__`, if the object has that.
     pub fn dunder_bytes<'s>(self, vm: &mut Vm<'s>) -> Result<Option<Handle<'s, Bytes>>> {
         match self.call_special(names::__bytes__, &[], vm)? {
-            Some(other) if !other.is::<Bytes>() => raise!(vm, TypeError, "__bytes__ returned non-bytes (type {t})", other),
+            Some(other) if !other.is::<Bytes>() => {
+                raise!(vm, TypeError, "__bytes__ returned non-bytes (type {t})", other)
+            }
             found => Ok(found.and_then(Handle::cast)),
         }
     }

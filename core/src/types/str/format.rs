@@ -1,63 +1,18 @@
-//! `str.format`, and what `__format__` methods share.
+//! `str.format` and `str.__format__`
 
 use core::ops::Range;
 
 use crate::prelude::*;
-use crate::text::spec::{self, Align, Spec, SpecError};
-use crate::text::template::{self, Field as Replacement};
 use crate::text::part;
-
-const TOO_MANY_DIGITS: &str = "Too many decimal digits in format string";
-
-/// Raises a `ValueError` about a character, shown as an escape unless it is visible ASCII.
-/// The template `after` is given the message so far, and `object`.
-#[cold]
-fn refuse_character(before: &str, code: u32, after: &str, object: Handle, vm: &mut Vm) -> Raised {
-    let made = if (33..127).contains(&code) { vm.new_char(code) } else { message!(vm, "\\x{x}", code) };
-    match made.and_then(|shown| message!(vm, "{}{}", before, shown)).and_then(|start| message!(vm, after, start, object)) {
-        Ok(message) => vm.raise_with(ValueError, message.any()),
-        Err(raised) => raised,
-    }
-}
-
-impl Handle<'_, Str> {
-    /// Parses this as the format specification for `object`. See [`Spec::parse`].
-    #[inline]
-    pub fn to_spec(self, default_kind: char, object: Handle, vm: &mut Vm) -> Result<Spec> {
-        Spec::parse(self.bytes(vm), default_kind).map_err(|error| self.bad_spec(error, object, vm))
-    }
-
-    #[cold]
-    fn bad_spec(self, error: SpecError, object: Handle, vm: &mut Vm) -> Raised {
-        let template = match error {
-            SpecError::TooManyDigits => TOO_MANY_DIGITS,
-            SpecError::MissingPrecision => "Format specifier missing precision",
-            SpecError::Invalid => "Invalid format specifier '{}' for object of type '{t}'",
-            SpecError::BothSeparators => "Cannot specify both ',' and '_'.",
-            SpecError::Grouping { separator, kind } => {
-                let before = if separator == b',' { "Cannot specify ',' with '" } else { "Cannot specify '_' with '" };
-                return refuse_character(before, kind.into(), "{}'.", object, vm);
-            }
-        };
-        vm.raise_message(ValueError, template, &[self.into(), object.into()])
-    }
-}
-
-impl Spec {
-    /// Raises the error for a presentation type that `object` does not have.
-    pub fn unknown_kind(&self, object: Handle, vm: &mut Vm) -> Raised {
-        refuse_character("Unknown format code '", self.kind.into(), "{}' for object of type '{t}'", object, vm)
-    }
-}
+use crate::text::spec::{self, Align, Spec};
+use crate::text::template::{self, Field as Replacement};
+use crate::types::number::{parse_spec, show_code, unknown_format_code};
 
 /// `str.__format__`
 pub fn format_str<'s>(this: Handle<Str>, spec: Handle<Str>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
-    if spec.bytes(vm).is_empty() {
-        return this.str(vm);
-    }
-    let spec = spec.to_spec('s', this.any(), vm)?;
+    let Some(spec) = parse_spec(spec, 's', this.any(), vm)? else { return this.str(vm) };
     let refused = match spec {
-        _ if spec.kind != 's' => return Err(spec.unknown_kind(this.any(), vm)),
+        _ if spec.kind != 's' => return unknown_format_code(&spec, this.any(), vm),
         Spec { sign: Some(b' '), .. } => "Space",
         Spec { sign: Some(_), .. } => "Sign",
         Spec { no_negative_zero: true, .. } => "Negative zero coercion (z)",
@@ -117,9 +72,13 @@ impl Formatter<'_> {
             Some(0x61) => value.ascii(vm)?.any(),
             Some(0x72) => value.repr(vm)?.any(),
             Some(0x73) => value.str(vm)?.any(),
-            Some(code) => return Err(refuse_character("Unknown conversion specifier ", code, "{}", value, vm)),
+            Some(code) => return raise!(vm, ValueError, "Unknown conversion specifier {}", show_code(code, vm)?),
         };
-        let spec = if field.nested { self.expand(field.spec, levels - 1, vm)? } else { vm.substring(self.template, field.spec)? };
+        let spec = if field.nested {
+            self.expand(field.spec, levels - 1, vm)?
+        } else {
+            vm.substring(self.template, field.spec)?
+        };
         value.format(spec, vm)
     }
 
@@ -128,7 +87,7 @@ impl Formatter<'_> {
         let mut text = part(self.template.bytes(vm), range);
         match spec::take_integer(&mut text) {
             Ok(number) => Ok(number.filter(|_| text.is_empty())),
-            Err(_) => raise!(vm, ValueError, TOO_MANY_DIGITS),
+            Err(_) => raise!(vm, ValueError, "Too many decimal digits in format string"),
         }
     }
 

@@ -30,7 +30,8 @@ impl Handle<'_, Str> {
     pub fn find_index(self, offset: usize, vm: &mut Vm) -> Result<usize> {
         vm.scope(|vm| {
             let table = self.table(offset, vm)?.map_or(&[][..], |table| table.bytes(vm));
-            let number = table.as_chunks().0.partition_point(|&mark| usize::from_ne_bytes(mark) <= offset).saturating_sub(1);
+            let number =
+                table.as_chunks().0.partition_point(|&mark| usize::from_ne_bytes(mark) <= offset).saturating_sub(1);
             Ok(number * STRIDE + utf8::count(part(self.bytes(vm), mark(table, number).unwrap_or(0)..offset)))
         })
     }

@@ -159,9 +159,17 @@ impl<'s> Vm<'s> {
 
     /// A str of what `write` puts in the sink, which must be valid as a str's. See [`Vm::build`].
     #[hot]
-    pub fn build_str(&mut self, is_known_ascii: bool, write: &mut dyn FnMut(&Vm, &mut Sink)) -> Result<Handle<'s, Str>> {
+    pub fn build_str(
+        &mut self,
+        is_known_ascii: bool,
+        write: &mut dyn FnMut(&Vm, &mut Sink),
+    ) -> Result<Handle<'s, Str>> {
         let made = self.build::<Str>(write)?;
-        if is_known_ascii { made.view(self).facts.set(ASCII) } else { made.view(self).seal() }
+        if is_known_ascii {
+            made.view(self).facts.set(ASCII)
+        } else {
+            made.view(self).seal()
+        }
         Ok(made)
     }
 

@@ -14,13 +14,18 @@ use crate::text::escape;
 use crate::types::text::encoding::Encoding;
 use crate::types::text::{STR_TABLES, Text};
 
-pub static STR: NativeType = NativeType::new::<Str>(&STR, "str").subclassable().sequence_operators().methods(STR_TABLES);
+pub static STR: NativeType =
+    NativeType::new::<Str>(&STR, "str").subclassable().sequence_operators().methods(STR_TABLES);
 
 impl Handle<'_> {
     /// `ascii(self)`
     pub fn ascii<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
         let text = self.repr(vm)?;
-        if text.view(vm).is_ascii() { Ok(text) } else { vm.build_str(true, &mut |vm, out| escape::non_ascii(text.bytes(vm), out)) }
+        if text.view(vm).is_ascii() {
+            Ok(text)
+        } else {
+            vm.build_str(true, &mut |vm, out| escape::non_ascii(text.bytes(vm), out))
+        }
     }
 }
 
@@ -94,7 +99,12 @@ impl Methods {
     }
 
     #[static_method]
-    fn maketrans<'s>(from: Handle, to: Option<Handle<Str>>, deleted: Option<Handle<Str>>, vm: &mut Vm<'s>) -> Result<Handle<'s, Dict>> {
+    fn maketrans<'s>(
+        from: Handle,
+        to: Option<Handle<Str>>,
+        deleted: Option<Handle<Str>>,
+        vm: &mut Vm<'s>,
+    ) -> Result<Handle<'s, Dict>> {
         match to {
             Some(to) => translate::table_from_strings(from, to, deleted, vm),
             None => translate::table_from_dict(from, vm),

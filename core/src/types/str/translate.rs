@@ -47,7 +47,9 @@ pub fn table_from_dict<'s>(source: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s,
     };
     let table = vm.new_dict()?;
     let mut enter = |key: Handle, value: Handle, vm: &mut Vm| match key.cast::<Str>() {
-        Some(key) if Text::from(key).len(vm)? == 1 => for_each_code(key, &mut |code, vm| table.insert(code, value, vm), vm),
+        Some(key) if Text::from(key).len(vm)? == 1 => {
+            for_each_code(key, &mut |code, vm| table.insert(code, value, vm), vm)
+        }
         Some(_) => raise!(vm, ValueError, "string keys in translate table must be of length 1"),
         None if key.is_instance_of(INT.handle(), vm) => table.insert(key, value, vm),
         None => raise!(vm, TypeError, "keys in translate table must be strings or integers"),
@@ -72,7 +74,9 @@ pub fn table_from_strings<'s>(
     // `to` has run out by the time of the deleted characters, which so map to `None`.
     let mut at = 0;
     for keys in [from, deleted.unwrap_or(names::EMPTY)] {
-        let mut enter = |key: Handle, vm: &mut Vm| table.insert(key, vm.root(next_code(to, &mut at, vm).unwrap_or(Value::NONE)), vm);
+        let mut enter = |key: Handle, vm: &mut Vm| {
+            table.insert(key, vm.root(next_code(to, &mut at, vm).unwrap_or(Value::NONE)), vm)
+        };
         for_each_code(keys, &mut enter, vm)?;
     }
     Ok(table)

@@ -20,7 +20,9 @@ impl<'a> FromPython<'a> for Fill<'a> {
     fn from_python(given: Handle<'a>, call: &NativeCall, vm: &mut Vm) -> Result<Self> {
         let is_single = Text(given).len(vm)? == 1;
         match (call.required(0).is::<Str>(), given.is::<Str>()) {
-            (true, true) if !is_single => raise!(vm, TypeError, "The fill character must be exactly one character long"),
+            (true, true) if !is_single => {
+                raise!(vm, TypeError, "The fill character must be exactly one character long")
+            }
             (true, false) => raise!(vm, TypeError, "The fill character must be a unicode character, not {t}", given),
             (false, _) if !(is_single && (given.is::<Bytes>() || given.is::<ByteArray>())) => {
                 Err(call.wrong_type(given, "a byte string of length 1", vm))
@@ -54,7 +56,7 @@ fn pad<'s>(margin: Margin, this: Text, width: isize, fill: Option<Fill>, vm: &mu
         fill.map_or(this.0, Buffer::object),
         &mut |vm, out| {
             let mut text = this.bytes(vm);
-            let fill = fill.map_or(if margin == Margin::Zeros { b"0" } else { b" " }, |fill| fill.bytes(vm));
+            let fill: &[u8] = fill.map_or(if margin == Margin::Zeros { b"0" } else { b" " }, |fill| fill.bytes(vm));
             if let (Margin::Zeros, [sign @ (b'+' | b'-'), digits @ ..]) = (margin, text) {
                 out.push(*sign);
                 text = digits;
@@ -91,7 +93,9 @@ impl Editing {
         this: Text,
         old: Operand,
         new: Operand,
-        #[keyword] #[default(-1)] count: isize,
+        #[keyword]
+        #[default(-1)]
+        count: isize,
         vm: &mut Vm<'s>,
     ) -> Result<Handle<'s>> {
         let (old, new) = (old.0, new.0);
@@ -101,16 +105,28 @@ impl Editing {
         // A negative count becomes one that is never reached.
         this.build(
             new.object(),
-            &mut |vm, out| edit::replace(this.alphabet(vm), this.bytes(vm), old.bytes(vm), new.bytes(vm), count as usize, out),
+            &mut |vm, out| {
+                edit::replace(this.alphabet(vm), this.bytes(vm), old.bytes(vm), new.bytes(vm), count as usize, out)
+            },
             vm,
         )
     }
 
-    fn expandtabs<'s>(this: Text, #[keyword] #[default(8)] tabsize: isize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    fn expandtabs<'s>(
+        this: Text,
+        #[keyword]
+        #[default(8)]
+        tabsize: isize,
+        vm: &mut Vm<'s>,
+    ) -> Result<Handle<'s>> {
         let Ok(tabsize) = i32::try_from(tabsize) else {
             return raise!(vm, OverflowError, "Python int too large to convert to C int");
         };
-        this.build(this.0, &mut |vm, out| edit::expand_tabs(this.alphabet(vm), this.bytes(vm), tabsize.max(0) as usize, out), vm)
+        this.build(
+            this.0,
+            &mut |vm, out| edit::expand_tabs(this.alphabet(vm), this.bytes(vm), tabsize.max(0) as usize, out),
+            vm,
+        )
     }
 
     fn ljust<'s>(this: Text, width: isize, fill: Option<Fill>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {

@@ -26,7 +26,12 @@ macro_rules! tables {
 
 tables!(STR_TABLES, STR_METHODS, super::str::STR_METHODS);
 tables!(BYTES_TABLES, BYTES_METHODS, super::bytes::binary::BYTES_METHODS, super::bytes::BYTES_METHODS);
-tables!(BYTEARRAY_TABLES, BYTEARRAY_METHODS, super::bytes::binary::BYTEARRAY_METHODS, super::bytearray::BYTEARRAY_METHODS);
+tables!(
+    BYTEARRAY_TABLES,
+    BYTEARRAY_METHODS,
+    super::bytes::binary::BYTEARRAY_METHODS,
+    super::bytearray::BYTEARRAY_METHODS
+);
 
 /// A str, a bytes or a bytearray, as the `self` of a method.
 #[derive(Clone, Copy)]
@@ -101,7 +106,12 @@ impl<'a> Text<'a> {
 
     /// A new object of the same built-in type. What is written must be ASCII if this and `other` both are.
     #[hot]
-    pub fn build<'s>(self, other: Handle, write: &mut dyn FnMut(&Vm, &mut Sink), vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    pub fn build<'s>(
+        self,
+        other: Handle,
+        write: &mut dyn FnMut(&Vm, &mut Sink),
+        vm: &mut Vm<'s>,
+    ) -> Result<Handle<'s>> {
         if let Some(text) = self.0.get(vm).view_as::<Str>() {
             let is_ascii = text.is_ascii() && other.get(vm).view_as::<Str>().is_some_and(Str::is_ascii);
             return vm.build_str(is_ascii, write).map(Handle::any);
@@ -160,10 +170,6 @@ impl<'a> Text<'a> {
 }
 
 impl Handle<'_> {
-    pub(crate) fn has_index(self, vm: &Vm) -> bool {
-        self.as_small().is_some() || vm.special(self.get(vm), names::__index__).is_some()
-    }
-
     /// The number that this means as a subscript, with `IndexError` if it is huge.
     #[hot]
     pub(crate) fn to_subscript(self, vm: &mut Vm) -> Result<isize> {

@@ -2,12 +2,13 @@
 
 use super::Text;
 use crate::prelude::*;
-use crate::text::spec::{Align, Number, Spec};
+use crate::text::spec::{Align, Spec};
 use crate::text::{Alphabet, part, search, tail, utf8};
 use crate::types::buffer::Buffer;
 use crate::types::bytearray::ByteArray;
-use crate::types::float::FLOAT;
-use crate::types::int::INT;
+use crate::types::float::format_float;
+use crate::types::int::{INT, format_int};
+use crate::types::sequence::has_index;
 
 /// CPython keeps a precision in a C `int`.
 const MAX_PRECISION: usize = i32::MAX as usize;
@@ -102,7 +103,13 @@ impl Formatter<'_> {
     }
 
     /// A width or a precision: `*`, digits or nothing.
-    fn amount<'s>(&mut self, name: &str, most: usize, chosen: &mut Option<Handle<'s>>, vm: &mut Vm<'s>) -> Result<isize> {
+    fn amount<'s>(
+        &mut self,
+        name: &str,
+        most: usize,
+        chosen: &mut Option<Handle<'s>>,
+        vm: &mut Vm<'s>,
+    ) -> Result<isize> {
         if self.skip(b'*', vm) {
             let given = self.take(chosen, vm)?;
             if !given.is_instance_of(INT.handle(), vm) {
@@ -115,7 +122,8 @@ impl Formatter<'_> {
         }
         let mut amount = 0usize;
         while let Some(digit @ b'0'..=b'9') = self.peek(vm) {
-            amount = if amount > isize::MAX as usize / 10 { usize::MAX } else { amount * 10 + usize::from(digit - b'0') };
+            amount =
+                if amount > isize::MAX as usize / 10 { usize::MAX } else { amount * 10 + usize::from(digit - b'0') };
             if amount > most {
                 return raise!(vm, ValueError, "{} too big", name);
             }
@@ -200,7 +208,12 @@ fn binary<'s>(value: Handle<'s>, vm: &mut Vm<'s>) -> Result<Buffer<'s>> {
     }
     match value.find_flattened(vm)? {
         Some(buffer) => Ok(buffer),
-        None => raise!(vm, TypeError, "%b requires a bytes-like object, or an object that implements __bytes__, not '{t}'", value),
+        None => raise!(
+            vm,
+            TypeError,
+            "%b requires a bytes-like object, or an object that implements __bytes__, not '{t}'",
+            value
+        ),
     }
 }
 
@@ -208,7 +221,7 @@ fn character<'s>(value: Handle<'s>, vm: &mut Vm<'s>) -> Result<Buffer<'s>> {
     if value.is::<Str>() && Text(value).len(vm)? == 1 {
         return Ok(Buffer(value));
     }
-    if !value.has_index(vm) {
+    if !has_index(value, vm) {
         return raise!(vm, TypeError, "%c requires int or char");
     }
     match value.to_isize_saturating(vm)? {
@@ -221,7 +234,7 @@ fn byte<'s>(value: Handle<'s>, vm: &mut Vm<'s>) -> Result<Buffer<'s>> {
     if (value.is::<Bytes>() || value.is::<ByteArray>()) && Buffer(value).len(vm) == 1 {
         return Ok(Buffer(value));
     }
-    if !value.has_index(vm) {
+    if !has_index(value, vm) {
         return raise!(vm, TypeError, "%c requires an integer in range(256) or a single byte");
     }
     match u8::try_from(value.to_isize_saturating(vm)?) {
@@ -243,15 +256,7 @@ fn integer<'s>(letter: u8, spec: Spec, value: Handle, is_str: bool, vm: &mut Vm<
         let wanted = if is_decimal { "a real number" } else { "an integer" };
         return raise!(vm, TypeError, "%{} format: {} is required, not {t}", &letter[..], wanted, value);
     };
-    let spec = Spec { kind: if is_decimal { 'd' } else { letter.into() }, ..spec };
-    let Some(min_digits) = spec.precision else { return format_int(whole, &spec, vm) };
-    let bare = format_int(whole, &Spec::new(spec.kind), vm)?;
-    vm.build_str(true, &mut |vm, out| {
-        let (text, prefix) = (bare.bytes(vm), [b'0', letter]);
-        let negative = text.first() == Some(&b'-');
-        let prefix = if spec.alternate && !is_decimal { &prefix[..] } else { &[] };
-        spec.put_number(&Number { negative, prefix, digits: tail(text, negative.into()), min_digits, rest: &[] }, out);
-    })
+    format_int(whole, &Spec { kind: letter.into(), ..spec }, spec.precision.unwrap_or(0), vm)
 }
 
 fn float<'s>(letter: u8, spec: Spec, value: Handle, is_str: bool, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {

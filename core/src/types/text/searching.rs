@@ -9,6 +9,7 @@ use crate::text::{Side, part, search};
 use crate::types::buffer::Buffer;
 use crate::types::bytearray::BYTEARRAY;
 use crate::types::bytes::{BYTES, to_byte};
+use crate::types::sequence::has_index;
 use crate::types::str::STR;
 
 /// What to look for: an operand, or in binary data also an int.
@@ -22,7 +23,7 @@ impl<'a> FromPython<'a> for Needle<'a> {
         let this = Text(call.required(0));
         match this.find_operand(given, vm) {
             None if this.is_str() => Err(call.wrong_type(given, "str", vm)),
-            None if !given.has_index(vm) => {
+            None if !has_index(given, vm) => {
                 raise!(vm, TypeError, "argument should be integer or bytes-like object, not '{t}'", given)
             }
             _ => Ok(Needle(given)),
@@ -118,7 +119,7 @@ struct Searching;
 #[methods(STR, BYTES, BYTEARRAY)]
 impl Searching {
     fn __contains__(this: Text, item: Handle, vm: &mut Vm) -> Result<bool> {
-        if this.find_operand(item, vm).is_none() && (this.is_str() || !item.has_index(vm)) {
+        if this.find_operand(item, vm).is_none() && (this.is_str() || !has_index(item, vm)) {
             this.operand(item, "'in <string>' requires string as left operand, not {t}", vm)?;
         }
         let byte = if item.get(vm).contents().is_none() { [to_byte(item, false, vm)?] } else { [0] };

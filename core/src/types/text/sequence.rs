@@ -5,6 +5,7 @@ use crate::prelude::*;
 use crate::text::{Alphabet, escape, part, tail, utf8};
 use crate::types::bytearray::{BYTEARRAY, ByteArray};
 use crate::types::bytes::BYTES;
+use crate::types::sequence::has_index;
 use crate::types::slice::{Slice, Span, resolve_index};
 use crate::types::str::STR;
 
@@ -72,7 +73,7 @@ impl Text<'_> {
 
     /// `self * count`
     pub fn repeat<'s>(self, count: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        if !count.has_index(vm) {
+        if !has_index(count, vm) {
             return Ok(Handle::NOT_IMPLEMENTED);
         }
         let count = count.to_isize(vm)?.max(0);
@@ -80,7 +81,8 @@ impl Text<'_> {
             return self.whole(vm);
         }
         let repeated = self.build(self.0, &mut |vm, out| out.repeat(self.bytes(vm), count as usize), vm);
-        if repeated.is_err() && !self.0.is::<ByteArray>() && count.checked_mul(self.bytes(vm).len() as isize).is_none() {
+        if repeated.is_err() && !self.0.is::<ByteArray>() && count.checked_mul(self.bytes(vm).len() as isize).is_none()
+        {
             let message = if self.is_str() { "repeated string is too long" } else { "repeated bytes are too long" };
             return raise!(vm, OverflowError, message);
         }
@@ -105,7 +107,7 @@ impl Sequence {
             }
             return this.part(this.offset_of(span.start, vm)?..this.offset_of(span.start + span.count, vm)?, vm);
         }
-        if !key.has_index(vm) {
+        if !has_index(key, vm) {
             return Err(this.bad_subscript(key, vm));
         }
         let position = this.position(key.to_subscript(vm)?, vm)?;

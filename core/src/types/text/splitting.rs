@@ -12,7 +12,11 @@ use crate::types::str::STR;
 
 /// A list of the parts of `this` that `next` picks.
 #[hot]
-fn pieces<'s>(this: Text, next: &mut dyn FnMut(&Vm) -> Option<Range<usize>>, vm: &mut Vm<'s>) -> Result<Handle<'s, List>> {
+fn pieces<'s>(
+    this: Text,
+    next: &mut dyn FnMut(&Vm) -> Option<Range<usize>>,
+    vm: &mut Vm<'s>,
+) -> Result<Handle<'s, List>> {
     let list = vm.allocate::<List>()?;
     while let Some(range) = next(vm) {
         vm.scope(|vm| list.push(this.part(range, vm)?, vm))?;
@@ -21,7 +25,13 @@ fn pieces<'s>(this: Text, next: &mut dyn FnMut(&Vm) -> Option<Range<usize>>, vm:
 }
 
 #[hot]
-fn split<'s>(side: Side, this: Text, separator: Option<Handle>, limit: isize, vm: &mut Vm<'s>) -> Result<Handle<'s, List>> {
+fn split<'s>(
+    side: Side,
+    this: Text,
+    separator: Option<Handle>,
+    limit: isize,
+    vm: &mut Vm<'s>,
+) -> Result<Handle<'s, List>> {
     let separator = match separator.and_then(Handle::unless_none) {
         Some(given) => Some(this.operand(given, "must be str or None, not {t}", vm)?),
         None => None,
@@ -132,7 +142,9 @@ impl Splitting {
     fn split<'s>(
         this: Text,
         #[keyword] sep: Option<Handle>,
-        #[keyword] #[default(-1)] maxsplit: isize,
+        #[keyword]
+        #[default(-1)]
+        maxsplit: isize,
         vm: &mut Vm<'s>,
     ) -> Result<Handle<'s, List>> {
         split(Side::Left, this, sep, maxsplit, vm)
@@ -141,13 +153,21 @@ impl Splitting {
     fn rsplit<'s>(
         this: Text,
         #[keyword] sep: Option<Handle>,
-        #[keyword] #[default(-1)] maxsplit: isize,
+        #[keyword]
+        #[default(-1)]
+        maxsplit: isize,
         vm: &mut Vm<'s>,
     ) -> Result<Handle<'s, List>> {
         split(Side::Right, this, sep, maxsplit, vm)
     }
 
-    fn splitlines<'s>(this: Text, #[keyword] #[default(false)] keepends: bool, vm: &mut Vm<'s>) -> Result<Handle<'s, List>> {
+    fn splitlines<'s>(
+        this: Text,
+        #[keyword]
+        #[default(false)]
+        keepends: bool,
+        vm: &mut Vm<'s>,
+    ) -> Result<Handle<'s, List>> {
         let mut at = 0;
         let mut next_line = |vm: &Vm| {
             let (start, (bare, whole)) = (at, first_line(this.alphabet(vm), tail(this.bytes(vm), at)));

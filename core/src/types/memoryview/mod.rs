@@ -1,0 +1,311 @@
+//! `memoryview`, in one dimension.
+
+mod view;
+
+pub use view::MemoryView;
+
+use crate::object::{FromPython, NativeCall};
+use crate::prelude::*;
+use crate::types::buffer::Buffer;
+use crate::types::bytes::binary::hex;
+use crate::types::scalar::Scalar;
+use crate::types::sequence::has_index;
+use crate::types::slice::{Slice, resolve_index};
+
+pub static MEMORYVIEW: NativeType =
+    NativeType::new::<MemoryView>(&MEMORYVIEW, "memoryview").methods(&[&MEMORYVIEW_METHODS]);
+
+/// A view whose items could all be reached when the method was called.
+#[derive(Clone, Copy)]
+struct Open<'a>(Handle<'a, MemoryView>);
+
+impl<'a> FromPython<'a> for Open<'a> {
+    #[inline(never)]
+    #[hot]
+    fn from_python(given: Handle<'a>, call: &NativeCall, vm: &mut Vm) -> Result<Self> {
+        let view = Handle::<MemoryView>::from_python(given, call, vm)?;
+        view.check(vm).map(|()| Open(view))
+    }
+}
+
+/// The position that a subscript other than a slice means.
+#[hot]
+fn position(this: Handle<MemoryView>, key: Handle, vm: &mut Vm) -> Result<usize> {
+    let key = match key.get(vm).view_as::<Tuple>().map(Tuple::items) {
+        Some([only]) => vm.root(only.get()),
+        _ => key,
+    };
+    if !has_index(key, vm) {
+        return raise!(vm, TypeError, "memoryview: invalid slice key");
+    }
+    let position = resolve_index(key.to_subscript(vm)?, this.view(vm).count.get());
+    position.map_or_else(|| raise!(vm, IndexError, "index out of bounds on dimension 1"), Ok)
+}
+
+fn is_byte_format(code: u8) -> bool {
+    matches!(code, b'B' | b'b' | b'c')
+}
+
+fn equal(this: Handle<MemoryView>, other: Handle<MemoryView>, vm: &mut Vm) -> Result<bool> {
+    let (left, right) = (this.view(vm), other.view(vm));
+    if let Some((left, right)) = left.byte_items().zip(right.byte_items()) {
+        return Ok(left == right);
+    }
+    let count = left.count.get();
+    let mut same = count == right.count.get();
+    for index in 0..count {
+        same = same && vm.scope(|vm| this.load(index, vm)?.test(CompareOp::Equal, other.load(index, vm)?, vm))?;
+    }
+    Ok(same)
+}
+
+fn one_number<'s>(number: isize, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
+    let number = vm.new_int(number as i64)?;
+    vm.new_tuple(&[number])
+}
+
+struct Methods;
+
+#[methods(MEMORYVIEW)]
+impl Methods {
+    fn __new__<'s>(_class: Handle<Type>, #[keyword] object: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, MemoryView>> {
+        /// `inspect.BufferFlags.FULL_RO`
+        const ANY_LAYOUT: Value = Value::wrapping_small(0x11C);
+        if let Some(view) = vm.new_memoryview(object)? {
+            return Ok(view);
+        }
+        match object
+            .call_special(vm.intern_text(b"__buffer__")?, &[vm.root(ANY_LAYOUT)], vm)?
+            .map(Handle::cast::<MemoryView>)
+        {
+            Some(Some(view)) => view.duplicate(vm),
+            Some(None) => raise!(vm, TypeError, "__buffer__ returned non-memoryview object"),
+            None => raise!(vm, TypeError, "memoryview: a bytes-like object is required, not '{t}'", object),
+        }
+    }
+
+    fn __len__(this: Open, vm: &Vm) -> usize {
+        this.0.view(vm).count.get()
+    }
+
+    #[hot]
+    fn __getitem__<'s>(Open(this): Open, key: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let Some(slice) = key.cast::<Slice>() else { return this.load(position(this, key, vm)?, vm) };
+        let span = slice.bounds(vm)?.within(this.view(vm).count.get());
+        let part = this.duplicate(vm)?;
+        part.view(vm).narrow(span);
+        Ok(part.any())
+    }
+
+    #[hot]
+    fn __setitem__(Open(this): Open, key: Handle, value: Handle, vm: &mut Vm) -> Result<()> {
+        if !this.view(vm).writable.get() {
+            return raise!(vm, TypeError, "cannot modify read-only memory");
+        }
+        let Some(slice) = key.cast::<Slice>() else { return this.store(position(this, key, vm)?, value, vm) };
+        let span = slice.bounds(vm)?.within(this.view(vm).count.get());
+        let source = vm.root(value.get(vm)).find_flattened(vm)?.map_or_else(|| value.buffer(vm), Ok)?;
+        this.check(vm)?;
+        let view = this.view(vm);
+        if value.get(vm).item_code() != view.code.get() || source.len(vm) != span.count * view.item_size() {
+            return raise!(vm, ValueError, "memoryview assignment: lvalue and rvalue have different structures");
+        }
+        this.store_span(span, source, vm)
+    }
+
+    fn __delitem__(this: Open, _key: Handle, vm: &mut Vm) -> Result<()> {
+        let writable = this.0.view(vm).writable.get();
+        raise!(vm, TypeError, if writable { "cannot delete memory" } else { "cannot modify read-only memory" })
+    }
+
+    fn __iter__<'s>(this: Open, vm: &mut Vm<'s>) -> Result<Handle<'s, MemoryIterator>> {
+        let iterator = vm.allocate::<MemoryIterator>()?;
+        iterator.view(vm).view.set(this.0);
+        Ok(iterator)
+    }
+
+    fn __eq__(this: Handle<MemoryView>, other: Handle, vm: &mut Vm) -> Result<Handle<'static>> {
+        let is_released = |view: Handle| view.get(vm).view_as::<MemoryView>().is_some_and(|view| !view.base.is_set());
+        if is_released(this.any()) || is_released(other) {
+            return Ok(Handle::bool(this == other));
+        }
+        match vm.new_memoryview(other)? {
+            Some(other) => equal(this, other, vm).map(Handle::bool),
+            None => Ok(Handle::NOT_IMPLEMENTED),
+        }
+    }
+
+    fn __hash__(Open(this): Open, vm: &mut Vm) -> Result<usize> {
+        if this.view(vm).writable.get() {
+            return raise!(vm, ValueError, "cannot hash writable memoryview object");
+        }
+        if !is_byte_format(this.view(vm).code.get()) {
+            return raise!(vm, ValueError, "memoryview: hashing is restricted to formats 'B', 'b' or 'c'");
+        }
+        vm.root(this.view(vm).base.get()).hash(vm)?;
+        let bytes = this.to_bytes(vm)?;
+        Ok(vm.hash_bytes(bytes.bytes(vm)))
+    }
+
+    fn __repr__<'s>(this: Handle<MemoryView>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+        message!(vm, "<{}memory at {p}>", if this.view(vm).base.is_set() { "" } else { "released " }, this)
+    }
+
+    fn __enter__(this: Open) -> Handle<MemoryView> {
+        this.0
+    }
+
+    fn __exit__(this: Handle<MemoryView>, _error: Handles, vm: &Vm) {
+        this.view(vm).base.clear();
+    }
+
+    fn release(this: Handle<MemoryView>, vm: &Vm) {
+        this.view(vm).base.clear();
+    }
+
+    /// In one dimension, every order is the same.
+    fn tobytes<'s>(this: Open, #[keyword] order: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s, Bytes>> {
+        if order
+            .and_then(Handle::unless_none)
+            .is_some_and(|order| !matches!(Buffer(order).bytes(vm), b"C" | b"F" | b"A"))
+        {
+            return raise!(vm, ValueError, "order must be 'C', 'F' or 'A'");
+        }
+        this.0.to_bytes(vm)
+    }
+
+    fn tolist<'s>(this: Open, vm: &mut Vm<'s>) -> Result<Handle<'s, List>> {
+        this.0.to_list(vm)
+    }
+
+    fn toreadonly<'s>(this: Open, vm: &mut Vm<'s>) -> Result<Handle<'s, MemoryView>> {
+        this.0.duplicate(vm).inspect(|made| made.view(vm).writable.set(false))
+    }
+
+    fn hex<'s>(
+        this: Open,
+        #[keyword] sep: Option<Handle>,
+        #[keyword]
+        #[default(1)]
+        bytes_per_sep: isize,
+        vm: &mut Vm<'s>,
+    ) -> Result<Handle<'s, Str>> {
+        hex(this.0.to_bytes(vm)?.into(), sep, bytes_per_sep, vm)
+    }
+
+    fn cast<'s>(
+        Open(this): Open,
+        #[keyword] format: Handle<Str>,
+        #[keyword] shape: Option<Handle>,
+        vm: &mut Vm<'s>,
+    ) -> Result<Handle<'s, MemoryView>> {
+        let scalar = if let [code] | [b'@', code] = format.bytes(vm) { Scalar::native(*code) } else { None };
+        let Some(scalar) = scalar else {
+            let wanted = "a native single character format prefixed with an optional '@'";
+            return raise!(vm, ValueError, "memoryview: destination format must be {}", wanted);
+        };
+        let (view, shape) = (this.view(vm), shape.map(|shape| shape.get(vm).sequence_items()));
+        let byte_count = view.byte_count();
+        let problem = match shape {
+            _ if view.range().is_none() => "casts are restricted to C-contiguous views",
+            _ if !is_byte_format(scalar.code) && !is_byte_format(view.code.get()) => {
+                "cannot cast between two non-byte formats"
+            }
+            _ if byte_count % scalar.size() != 0 => "length is not a multiple of itemsize",
+            Some(None) => return raise!(vm, TypeError, "shape must be a list or a tuple"),
+            Some(Some([] | [_, _, ..])) => {
+                return raise!(vm, NotImplementedError, "memoryview: only one dimension is supported");
+            }
+            Some(Some([count])) if count.get().as_small() != Some((byte_count / scalar.size()) as isize) => {
+                "product(shape) * itemsize != buffer size"
+            }
+            _ => return this.duplicate(vm).inspect(|made| made.view(vm).set_format(scalar, byte_count)),
+        };
+        raise!(vm, TypeError, "memoryview: {}", problem)
+    }
+
+    #[getter]
+    fn obj<'s>(this: Open, vm: &mut Vm<'s>) -> Handle<'s> {
+        vm.root(this.0.view(vm).base.get())
+    }
+
+    #[getter]
+    fn nbytes(this: Open, vm: &Vm) -> usize {
+        this.0.view(vm).byte_count()
+    }
+
+    #[getter]
+    fn itemsize(this: Open, vm: &Vm) -> usize {
+        this.0.view(vm).item_size()
+    }
+
+    #[getter]
+    fn readonly(this: Open, vm: &Vm) -> bool {
+        !this.0.view(vm).writable.get()
+    }
+
+    #[getter]
+    fn format(this: Open, vm: &Vm) -> Value<'static, Str> {
+        Str::ascii(this.0.view(vm).code.get())
+    }
+
+    #[getter]
+    fn ndim(_this: Open) -> usize {
+        1
+    }
+
+    #[getter]
+    fn shape<'s>(this: Open, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
+        one_number(this.0.view(vm).count.get() as isize, vm)
+    }
+
+    #[getter]
+    fn strides<'s>(this: Open, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
+        one_number(this.0.view(vm).stride.get(), vm)
+    }
+
+    #[getter]
+    fn suboffsets<'s>(_this: Open, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
+        vm.new_tuple(&[])
+    }
+
+    #[getter]
+    fn contiguous(this: Open, vm: &Vm) -> bool {
+        this.0.view(vm).range().is_some()
+    }
+
+    #[getter]
+    fn c_contiguous(this: Open, vm: &Vm) -> bool {
+        Methods::contiguous(this, vm)
+    }
+
+    #[getter]
+    fn f_contiguous(this: Open, vm: &Vm) -> bool {
+        Methods::contiguous(this, vm)
+    }
+}
+
+#[object(MEMORY_ITERATOR)]
+pub struct MemoryIterator {
+    index: Raw<usize>,
+    view: Field<MemoryView>,
+}
+
+static MEMORY_ITERATOR: NativeType =
+    NativeType::new::<MemoryIterator>(&MEMORY_ITERATOR, "memory_iterator").methods(&[&MEMORY_ITERATOR_METHODS]);
+
+#[methods(MEMORY_ITERATOR)]
+impl MemoryIterator {
+    fn __iter__(this: Handle) -> Handle {
+        this
+    }
+
+    fn __next__<'s>(this: Handle<MemoryIterator>, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
+        let index = this.view(vm).index.get();
+        let Some(view) = vm.root_field(&this.view(vm).view).filter(|view| index < view.view(vm).count.get()) else {
+            return Ok(None);
+        };
+        this.view(vm).index.set(index + 1);
+        view.load(index, vm).map(Some)
+    }
+}
