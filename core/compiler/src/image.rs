@@ -222,6 +222,8 @@ impl CodeFlags {
     pub const HAS_HANDLERS: CodeFlags = CodeFlags(1 << 7);
     /// The module was written for MicroPython, and gets its behaviour where that clashes with CPython's.
     pub const MICROPYTHON: CodeFlags = CodeFlags(1 << 8);
+    /// Its generators can be awaited. Only `types.coroutine` sets this.
+    pub const ITERABLE_COROUTINE: CodeFlags = CodeFlags(1 << 9);
 
     pub const fn contains(self, other: CodeFlags) -> bool {
         self.0 & other.0 == other.0

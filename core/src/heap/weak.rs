@@ -9,6 +9,7 @@ use anthill_macros::object;
 use super::collector::{Marker, Mover};
 use super::{Field, Handle, Layout, Raw, Root, Value, Vm, WORD};
 use crate::error::Result;
+use crate::types::generator::Generator;
 use crate::types::weakref::WEAK_REFERENCE;
 
 #[object(WEAK_REFERENCE)]
@@ -80,6 +81,12 @@ impl<'s> Vm<'s> {
         let bitmap = marker.bitmap;
         // All deaths are decided before any object is brought back, so that a whole cycle is finalized at once.
         for weak in self.watchers().filter(|weak| bitmap.is_unreached(weak.target.get())) {
+            // Most generators have run to their end, and bringing those back would only fill the heap.
+            if weak.is_finalizer()
+                && weak.target().and_then(Value::view_as).is_some_and(|dead: &Generator| !dead.needs_closing())
+            {
+                weak.is_finalizer.set(false);
+            }
             if weak.is_finalizer() {
                 weak.callback.set_or_clear(weak.target());
             }

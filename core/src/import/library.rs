@@ -18,6 +18,7 @@ static LIBRARY: &[Option<BuiltIn>] = &[
     optional(&os::OS),
     optional(&traceback::TRACEBACK),
     python("__future__"),
+    python("_help"),
 ];
 
 /// A module from `lib/`, compiled by the build script.

@@ -85,6 +85,11 @@ impl Native {
         Native::of_type(owner, NativeKind::Accessor, name.as_bytes(), [name.len() as u8 - 1, 1, 3], adapter)
     }
 
+    /// The same for one that can only be read.
+    pub const fn getter(owner: &'static NativeType, name: &'static str, adapter: Adapter) -> Native {
+        Native { most: 1, ..Native::accessor(owner, name, adapter) }
+    }
+
     #[doc(hidden)]
     pub const fn of_module(
         owner: &'static NativeModule,

@@ -6,6 +6,7 @@
 mod page;
 mod suggestion;
 mod summary;
+mod unraisable;
 
 use page::Page;
 

@@ -20,6 +20,8 @@ fn run_watcher(weak: Handle<Weak>, vm: &mut Vm) {
         false => subject.call(&[weak.any()], vm).map(drop),
     };
     if result.is_err() {
-        vm.clear_pending();
+        // A class's finalizer goes by its function, and a generator by itself.
+        let method = vm.special(subject.get(vm), names::__del__).filter(|method| method.as_native_function().is_none());
+        vm.report_unraisable(method.filter(|_| weak.view(vm).is_finalizer()).map_or(subject, |method| vm.root(method)));
     }
 }

@@ -23,6 +23,7 @@ use crate::prelude::*;
 use crate::types::code::Code;
 use crate::types::exception::Exception as ExceptionObject;
 use crate::types::function::Function;
+use crate::types::generator::Generator;
 
 /// What becomes of the value that a frame returns or yields. The numbers pass for small ints.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -120,6 +121,18 @@ impl<'v> Frame<'v> {
         self.registers().first().filter(|_| self.code().flags().contains(CodeFlags::NAMESPACE))?.find()
     }
 
+    /// The generator or coroutine whose frame this is.
+    pub fn generator(self) -> Option<Value<'v, Generator>> {
+        self.header().held.get().cast()
+    }
+
+    /// The exception that this frame is handling.
+    #[inline]
+    pub(super) fn handled_exception(self) -> Option<Value<'v, ExceptionObject>> {
+        let mut registers = self.code().record().handling_at(self.offset());
+        registers.find_map(|register| self.registers().get(register as usize)?.get().cast())
+    }
+
     /// Where the running instruction starts.
     #[inline(always)]
     pub fn offset(self) -> u32 {
@@ -200,10 +213,9 @@ impl<'s> Vm<'s> {
 
     /// `sys.exception()`. Nothing records it: each frame's code says which register holds it, if any.
     pub fn handled_exception(&self) -> Option<Value<'_, ExceptionObject>> {
-        self.frames().filter(|frame| frame.code().flags().contains(CodeFlags::HAS_HANDLERS)).find_map(|frame| {
-            let mut registers = frame.code().record().handling_at(frame.offset());
-            registers.find_map(|register| frame.registers().get(register as usize)?.get().cast())
-        })
+        self.frames()
+            .filter(|frame| frame.code().flags().contains(CodeFlags::HAS_HANDLERS))
+            .find_map(Frame::handled_exception)
     }
 
     /// Makes the slots for a frame, all unset: its header and then its registers.

@@ -70,7 +70,11 @@ impl Handle<'_, Generator> {
 fn redirect(generator: Handle<Generator>, how: Resumption, vm: &mut Vm) {
     vm.running().set_offset(generator.view(vm).stopped_at.get());
     match how {
-        Resumption::Throw(exception) => drop(vm.raise_object(exception)),
+        Resumption::Throw(exception) => {
+            // Its context is what the generator is handling, whatever the thrower is.
+            vm.running().handled_exception().inspect(|&handled| exception.view(vm).chain_to(handled));
+            vm.reraise(exception);
+        }
         Resumption::EndDelegation(result) | Resumption::Send(result) => {
             let step = Step::current(vm);
             let step = if step.op == anthill_compiler::isa::Op::Wide { step.widened(vm) } else { step };
@@ -176,5 +180,8 @@ pub(super) fn make_generator(step: &Step, vm: &mut Vm) -> Result<Flow> {
     generator.function.set(frame.function().value());
     generator.code.set(frame.code().value());
     generator.save(frame.offset(), step.length(), NO_RECEIVER, vm);
+    if frame.code().flags().contains(CodeFlags::HAS_HANDLERS) {
+        vm.finalize_later(made.any())?;
+    }
     vm.leave_frame(made.any())
 }

@@ -68,9 +68,6 @@ fn forbid_stopping(generator: Handle<Generator>, exception: Local<ExceptionObjec
     if cause.is_instance_of(stop, vm) {
         vm.raise_message(RuntimeError, "{} raised {n}", &[generator.view(vm).noun().into(), stop.into()]);
         exception.set(vm.take_exception());
-        let error = exception.get(vm).view();
-        error.cause.set(cause);
-        error.context.set(cause);
-        error.suppresses_context.set(true);
+        exception.get(vm).view().blame(cause.get(vm));
     }
 }

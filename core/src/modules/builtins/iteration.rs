@@ -2,6 +2,7 @@
 
 use super::BUILTINS;
 use crate::prelude::*;
+use crate::types::generator::next_or_default;
 
 struct Iteration;
 
@@ -27,6 +28,14 @@ impl Iteration {
 
     fn aiter<'s>(iterable: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         async_iterator(iterable, vm)
+    }
+
+    fn anext<'s>(iterator: Handle, default: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        match (iterator.call_special(names::__anext__, &[], vm)?, default) {
+            (Some(step), Some(default)) => next_or_default(step, default, vm),
+            (Some(step), None) => Ok(step),
+            (None, _) => raise!(vm, TypeError, "'{t}' object is not an async iterator", iterator),
+        }
     }
 }
 

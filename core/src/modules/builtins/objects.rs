@@ -38,6 +38,10 @@ impl Objects {
         vm.new_int(identity as i64)
     }
 
+    fn help<'s>(args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        vm.import_member("_help", "help")?.call_with(args, vm)
+    }
+
     fn callable(object: Handle, vm: &mut Vm) -> bool {
         object.is_callable(vm)
     }

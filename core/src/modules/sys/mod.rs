@@ -12,29 +12,30 @@ use console::{STDERR, STDIN, STDOUT};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-pub static SYS: NativeModule = NativeModule::new("sys").functions(&[&SYS_FUNCTIONS]).constants(&[
-    ("__displayhook__", Constant::Made(|vm| original("displayhook", vm))),
-    ("__excepthook__", Constant::Made(|vm| original("excepthook", vm))),
-    ("__stderr__", Constant::Value(STDERR)),
-    ("__stdin__", Constant::Value(STDIN)),
-    ("__stdout__", Constant::Value(STDOUT)),
-    ("argv", Constant::Made(|vm| Ok(vm.new_list(&[])?.any()))),
-    ("builtin_module_names", Constant::Made(builtin_module_names)),
-    ("byteorder", Constant::Made(|vm| text(if cfg!(target_endian = "big") { "big" } else { "little" }, vm))),
-    ("float_info", Constant::Made(float_info)),
-    ("hexversion", Constant::Value(Static::small(0x030d_00f0))),
-    ("implementation", Constant::Made(implementation)),
-    ("maxsize", Constant::Made(|vm| vm.new_int(isize::MAX as i64))),
-    ("maxunicode", Constant::int(0x10_ffff)),
-    ("modules", Constant::Made(|vm| Ok(vm.modules()))),
-    ("path", Constant::Made(|vm| Ok(vm.new_list(&[])?.any()))),
-    ("platform", Constant::Made(platform)),
-    ("stderr", Constant::Value(STDERR)),
-    ("stdin", Constant::Value(STDIN)),
-    ("stdout", Constant::Value(STDOUT)),
-    ("version", Constant::Made(|vm| Ok(message!(vm, "3.13.0 (Anthill {})", VERSION)?.any()))),
-    ("version_info", Constant::Made(version_info)),
-]);
+pub static SYS: NativeModule =
+    NativeModule::new("sys").functions(&[&crate::types::frame::SYS_FUNCTIONS, &SYS_FUNCTIONS]).constants(&[
+        ("__displayhook__", Constant::Made(|vm| original("displayhook", vm))),
+        ("__excepthook__", Constant::Made(|vm| original("excepthook", vm))),
+        ("__stderr__", Constant::Value(STDERR)),
+        ("__stdin__", Constant::Value(STDIN)),
+        ("__stdout__", Constant::Value(STDOUT)),
+        ("argv", Constant::Made(|vm| Ok(vm.new_list(&[])?.any()))),
+        ("builtin_module_names", Constant::Made(builtin_module_names)),
+        ("byteorder", Constant::Made(|vm| text(if cfg!(target_endian = "big") { "big" } else { "little" }, vm))),
+        ("float_info", Constant::Made(float_info)),
+        ("hexversion", Constant::Value(Static::small(0x030d_00f0))),
+        ("implementation", Constant::Made(implementation)),
+        ("maxsize", Constant::Made(|vm| vm.new_int(isize::MAX as i64))),
+        ("maxunicode", Constant::int(0x10_ffff)),
+        ("modules", Constant::Made(|vm| Ok(vm.modules()))),
+        ("path", Constant::Made(|vm| Ok(vm.new_list(&[])?.any()))),
+        ("platform", Constant::Made(platform)),
+        ("stderr", Constant::Value(STDERR)),
+        ("stdin", Constant::Value(STDIN)),
+        ("stdout", Constant::Value(STDOUT)),
+        ("version", Constant::Made(|vm| Ok(message!(vm, "3.13.0 (Anthill {})", VERSION)?.any()))),
+        ("version_info", Constant::Made(version_info)),
+    ]);
 
 fn text<'s>(text: &str, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
     Ok(vm.new_str(text)?.any())

@@ -89,6 +89,13 @@ impl Exception {
         self.context.set(handled);
     }
 
+    /// What `raise self from cause` does while `cause` is being handled.
+    pub fn blame(&self, cause: Value<Exception>) {
+        self.cause.set(cause);
+        self.context.set(cause);
+        self.suppresses_context.set(true);
+    }
+
     pub(crate) fn forget_origin(&self) {
         self.traceback.clear();
         self.context.clear();

@@ -1,5 +1,13 @@
 //! Generators, coroutines and async generators, which share one layout. `vm::suspend` runs them.
 
+mod asynchronous;
+mod attributes;
+mod awaiting;
+mod control;
+
+pub use asynchronous::next_or_default;
+pub use awaiting::{awaitable, is_coroutine};
+
 use crate::prelude::*;
 use crate::types::code::Code;
 use crate::types::extras::HasExtras;
@@ -10,6 +18,8 @@ use crate::vm::Resumption;
 #[object(GENERATOR, values)]
 pub struct Generator {
     pub(crate) state: Raw<u8>,
+    /// Whether an async generator is on its way to its next `yield`, even if it is waiting in an `await`.
+    is_stepping: Raw<bool>,
     /// The register that takes the value that is sent in.
     pub(crate) receiver: Raw<u16>,
     /// The offsets of the instruction that suspended it and of the one to go on with: the same while it delegates.
@@ -27,9 +37,25 @@ pub mod state {
     pub const FINISHED: u8 = 3;
 }
 
-pub static GENERATOR: NativeType = NativeType::new::<Generator>(&GENERATOR, "generator").methods(&[&GENERATOR_METHODS]);
-pub static COROUTINE: NativeType = NativeType::new::<Generator>(&COROUTINE, "coroutine");
-pub static ASYNC_GENERATOR: NativeType = NativeType::new::<Generator>(&ASYNC_GENERATOR, "async_generator");
+pub static GENERATOR: NativeType = NativeType::new::<Generator>(&GENERATOR, "generator").methods(&[
+    &GENERATOR_METHODS,
+    &control::GENERATOR_METHODS,
+    &attributes::GENERATOR_METHODS,
+    &attributes::GENERATOR_STATUS,
+]);
+
+pub static COROUTINE: NativeType = NativeType::new::<Generator>(&COROUTINE, "coroutine").methods(&[
+    &awaiting::COROUTINE_METHODS,
+    &control::COROUTINE_METHODS,
+    &attributes::COROUTINE_METHODS,
+    &attributes::COROUTINE_STATUS,
+]);
+
+pub static ASYNC_GENERATOR: NativeType = NativeType::new::<Generator>(&ASYNC_GENERATOR, "async_generator").methods(&[
+    &asynchronous::ASYNC_GENERATOR_METHODS,
+    &attributes::ASYNC_GENERATOR_METHODS,
+    &attributes::ASYNC_GENERATOR_STATUS,
+]);
 
 impl HasExtras for Generator {
     fn extras(&self) -> &Field<Array> {
@@ -43,10 +69,20 @@ impl Generator {
         self.state.get() == state::FINISHED
     }
 
+    pub fn is_suspended(&self) -> bool {
+        self.state.get() == state::SUSPENDED
+    }
+
     /// What it is suspended in a `yield from` or an `await` of.
     pub fn delegate(&self) -> Option<Value<'_>> {
-        let delegates = self.state.get() == state::SUSPENDED && self.stopped_at.get() == self.resumes_at.get();
+        let delegates = self.is_suspended() && self.stopped_at.get() == self.resumes_at.get();
         self.items().get(usize::from(self.receiver.get()).wrapping_sub(1)).filter(|_| delegates)?.find()
+    }
+
+    /// Whether closing it would run any code.
+    pub fn needs_closing(&self) -> bool {
+        let is_guarded = |code: &Code| code.record().handler_at(self.stopped_at.get()).is_some();
+        self.is_suspended() && (self.delegate().is_some() || self.code.view().is_some_and(is_guarded))
     }
 }
 
@@ -55,12 +91,18 @@ impl Handle<'_, Generator> {
     #[hot]
     pub fn resume_for_item<'s>(self, how: Resumption, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let value = self.resume(how, vm)?;
-        match self.view(vm).is_finished() {
-            false => Ok(value),
-            true if value.is_none() => Err(vm.raise_class(StopIteration)),
-            true => Err(vm.raise_with(StopIteration, value)),
-        }
+        self.yielded(value, vm)
     }
+
+    /// Gives back the result of resuming it, unless that was its last.
+    #[inline(always)]
+    fn yielded<'h>(self, value: Handle<'h>, vm: &mut Vm) -> Result<Handle<'h>> {
+        if self.view(vm).is_finished() { Err(stop_with(value, vm)) } else { Ok(value) }
+    }
+}
+
+fn stop_with(value: Handle, vm: &mut Vm) -> Raised {
+    if value.is_none() { vm.raise_class(StopIteration) } else { vm.raise_with(StopIteration, value) }
 }
 
 #[methods(GENERATOR)]
@@ -72,20 +114,5 @@ impl Generator {
     #[name("__next__")]
     fn next<'s>(this: Handle<Generator>, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
         this.resume_for_item(Resumption::Send(Handle::NONE), vm).map(Some)
-    }
-
-    fn send<'s>(this: Handle<Generator>, value: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        this.resume_for_item(Resumption::Send(value), vm)
-    }
-}
-
-/// What `await object` delegates to. `origin` is the operand of `GetAwaitable`.
-pub fn awaitable<'s>(object: Handle, _origin: usize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    if object.is_exactly(&COROUTINE) {
-        return Ok(vm.root(object.get(vm)));
-    }
-    match object.call_special(names::__await__, &[], vm)? {
-        Some(iterator) => Ok(iterator),
-        None => raise!(vm, TypeError, "object {t} can't be used in 'await' expression", object),
     }
 }

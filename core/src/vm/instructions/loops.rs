@@ -9,6 +9,7 @@
 //!   iterator    | None  |
 //! ```
 
+use anthill_compiler::image::CodeFlags;
 use anthill_compiler::isa::Op;
 
 use crate::object::protocol::next_by_index;
@@ -128,7 +129,9 @@ pub fn get_delegate(step: &Step, vm: &mut Vm) -> Result<Flow> {
     let source = step.handle(step.b);
     match step.op {
         Op::GetAwaitable => step.finish(awaitable(source, step.c, vm)?),
-        _ if source.is_exactly(&COROUTINE) && !vm.in_micropython_module() => {
+        _ if source.is_exactly(&COROUTINE)
+            && !vm.running().code().flags().intersects(CodeFlags::MICROPYTHON | CodeFlags::ITERABLE_COROUTINE) =>
+        {
             raise!(vm, TypeError, "cannot 'yield from' a coroutine object in a non-coroutine generator")
         }
         _ if source.is_exactly(&COROUTINE) || source.is_exactly(&GENERATOR) => step.finish(source),

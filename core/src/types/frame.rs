@@ -1,0 +1,154 @@
+//! Frame objects. A running frame is a run of slots on the VM's stack, so this is only a way to find one.
+//!
+//! It does not keep a call's variables alive: once the call has ended, only its code and line are left.
+
+use crate::modules::builtins::{collect_variables, current_locals};
+use crate::modules::sys::SYS;
+use crate::prelude::*;
+use crate::types::code::Code;
+use crate::types::function::Function;
+use crate::types::generator::Generator;
+use crate::types::module::Module;
+
+#[object(FRAME)]
+pub struct FrameObject {
+    /// Where it was last seen.
+    offset: Raw<u32>,
+    /// Its place on the stack, counted from 1 at the outermost call. Zero if it was not running.
+    depth: Raw<usize>,
+    function: Field<Function>,
+    code: Field<Code>,
+    generator: Field<Generator>,
+}
+
+pub static FRAME: NativeType = NativeType::new::<FrameObject>(&FRAME, "frame").methods(&[&FRAME_METHODS]);
+
+impl FrameObject {
+    /// The frame that is `distance` calls out from the running one.
+    pub fn of_running<'s>(distance: usize, vm: &mut Vm<'s>) -> Result<Option<Handle<'s, FrameObject>>> {
+        let made = vm.allocate::<FrameObject>()?;
+        Ok(vm.frames().nth(distance).map(|frame| {
+            let this = made.view(vm);
+            this.offset.set(frame.offset());
+            this.depth.set(vm.recursion_depth() - distance);
+            this.function.set(frame.function().value());
+            this.code.set(frame.code().value());
+            this.generator.set_or_clear(frame.generator());
+            made
+        }))
+    }
+
+    pub fn fill(&self, function: &Field<Function>, code: &Field<Code>, offset: u32) {
+        self.function.copy_from(function);
+        self.code.copy_from(code);
+        self.offset.set(offset);
+    }
+
+    pub fn follow(&self, generator: &Generator) {
+        self.fill(&generator.function, &generator.code, 0);
+        self.generator.set(generator.value());
+    }
+
+    pub fn origin(&self) -> (&Field<Function>, &Field<Code>) {
+        (&self.function, &self.code)
+    }
+
+    /// How many calls out from the running frame it is, if it is on the stack.
+    fn distance(&self, vm: &Vm) -> Option<usize> {
+        if self.generator.is_set() {
+            return vm.frames().position(|frame| frame.generator() == self.generator.find());
+        }
+        let distance = vm.recursion_depth().checked_sub(self.depth.get())?;
+        (self.function.get() == vm.frames().nth(distance)?.function().value()).then_some(distance)
+    }
+
+    fn current_offset(&self, vm: &Vm) -> u32 {
+        match (self.distance(vm).and_then(|distance| vm.frames().nth(distance)), self.generator.view()) {
+            (Some(frame), _) => frame.offset(),
+            (None, Some(generator)) => generator.stopped_at.get(),
+            (None, None) => self.offset.get(),
+        }
+    }
+}
+
+#[methods(FRAME)]
+impl FrameObject {
+    #[getter]
+    fn f_back<'s>(this: Handle<FrameObject>, vm: &mut Vm<'s>) -> Result<Option<Handle<'s, FrameObject>>> {
+        this.view(vm).distance(vm).map_or(Ok(None), |distance| FrameObject::of_running(distance + 1, vm))
+    }
+
+    #[getter]
+    fn f_code<'s>(this: Handle<FrameObject>, vm: &mut Vm<'s>) -> Handle<'s> {
+        vm.root(this.view(vm).code.get())
+    }
+
+    #[getter]
+    fn f_globals<'s>(this: Handle<FrameObject>, vm: &mut Vm<'s>) -> Option<Handle<'s, Dict>> {
+        vm.root_field(&this.view(vm).function.view()?.globals)
+    }
+
+    #[getter]
+    fn f_builtins<'s>(this: Handle<FrameObject>, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
+        match this.view(vm).function.view().and_then(|function| vm.root_field(&function.builtins)) {
+            Some(module) if module.is::<Module>() => Ok(module.attribute_dict(vm)?.map(Handle::any)),
+            mapping => Ok(mapping),
+        }
+    }
+
+    #[getter]
+    fn f_locals<'s>(this: Handle<FrameObject>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let frame = this.view(vm);
+        match (
+            frame.distance(vm),
+            vm.root_field(&frame.function),
+            vm.root_field(&frame.code),
+            vm.root_field(&frame.generator),
+        ) {
+            (Some(distance), ..) => current_locals(distance, vm),
+            (None, Some(function), Some(code), Some(generator)) => {
+                collect_variables(function, code, frame.current_offset(vm), &|vm| generator.view(vm).items(), vm)
+            }
+            _ => Ok(vm.new_dict()?.any()),
+        }
+    }
+
+    #[getter]
+    fn f_lasti(this: Handle<FrameObject>, vm: &mut Vm) -> usize {
+        this.view(vm).current_offset(vm) as usize
+    }
+
+    #[getter]
+    fn f_lineno(this: Handle<FrameObject>, vm: &mut Vm) -> usize {
+        let frame = this.view(vm);
+        frame.code.view().map_or(0, |code| code.record().line_at(frame.current_offset(vm)) as usize)
+    }
+
+    fn clear(this: Handle<FrameObject>, vm: &mut Vm) -> Result<()> {
+        let generator = this.view(vm).generator.view();
+        if this.view(vm).distance(vm).is_some() {
+            return raise!(vm, RuntimeError, "cannot clear an executing frame");
+        }
+        if generator.is_some_and(Generator::is_suspended) {
+            return raise!(vm, RuntimeError, "cannot clear a suspended frame");
+        }
+        generator.inspect(|generator| generator.finish());
+        Ok(())
+    }
+
+    fn __repr__<'s>(this: Handle<FrameObject>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+        let Some(code) = vm.root_field(&this.view(vm).code) else { return Ok(names::EMPTY) };
+        let (file, line) = (vm.root(code.view(vm).filename.get()), FrameObject::f_lineno(this, vm));
+        message!(vm, "<frame at {p}, file {r}, line {}, code {}>", this, file, line, code.name(vm)?)
+    }
+}
+
+struct Frames;
+
+#[functions(SYS)]
+impl Frames {
+    fn _getframe<'s>(#[default(0)] depth: isize, vm: &mut Vm<'s>) -> Result<Handle<'s, FrameObject>> {
+        FrameObject::of_running(depth.max(0) as usize, vm)?
+            .map_or_else(|| raise!(vm, ValueError, "call stack is not deep enough"), Ok)
+    }
+}

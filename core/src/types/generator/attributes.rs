@@ -1,0 +1,101 @@
+//! What all three sorts of generator show of themselves.
+
+use super::{ASYNC_GENERATOR, COROUTINE, GENERATOR, Generator, state};
+use crate::object::{Native, NativeCall, Returned};
+use crate::prelude::*;
+use crate::types::extras::HasExtras;
+use crate::types::frame::FrameObject;
+
+const NAME: usize = 0;
+const QUALIFIED_NAME: usize = 1;
+const FRAME: usize = 2;
+
+struct Attributes;
+
+#[methods(GENERATOR, COROUTINE, ASYNC_GENERATOR)]
+impl Attributes {
+    #[getter]
+    fn __name__<'s>(this: Handle<Generator>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        name_of(this, NAME, names::__name__, vm)
+    }
+
+    #[setter]
+    fn set___name__(this: Handle<Generator>, name: Option<Handle>, vm: &mut Vm) -> Result<()> {
+        rename(this, NAME, names::__name__, name, vm)
+    }
+
+    #[getter]
+    fn __qualname__<'s>(this: Handle<Generator>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        name_of(this, QUALIFIED_NAME, names::__qualname__, vm)
+    }
+
+    #[setter]
+    fn set___qualname__(this: Handle<Generator>, name: Option<Handle>, vm: &mut Vm) -> Result<()> {
+        rename(this, QUALIFIED_NAME, names::__qualname__, name, vm)
+    }
+
+    fn __repr__<'s>(this: Handle<Generator>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+        message!(vm, "<{t} object {} at {p}>", this, Attributes::__qualname__(this, vm)?, this)
+    }
+
+    fn __del__(this: Handle<Generator>, vm: &mut Vm) -> Result<()> {
+        if this.view(vm).is_suspended() { this.close(vm).map(drop) } else { Ok(()) }
+    }
+}
+
+fn name_of<'s>(this: Handle<Generator>, extra: usize, attribute: Handle<Str>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    match this.view(vm).extra(extra) {
+        Some(name) => Ok(vm.root(name)),
+        None => vm.root(this.view(vm).function.get()).get_attribute(attribute, vm),
+    }
+}
+
+fn rename(
+    this: Handle<Generator>,
+    extra: usize,
+    attribute: Handle<Str>,
+    name: Option<Handle>,
+    vm: &mut Vm,
+) -> Result<()> {
+    match name {
+        Some(name) if name.is::<Str>() => this.set_extra(extra, Some(name), vm),
+        _ => raise!(vm, TypeError, "{} must be set to a string object", attribute),
+    }
+}
+
+/// The three sorts have the same attributes under different prefixes. Each table is in order of length and then of text.
+macro_rules! status {
+    ($($table:ident of $class:ident: $($name:literal)+;)*) => {
+        $(pub static $table: [Native; 5] = [$(Native::getter(&$class, concat!($name, "\0"), status)),+];)*
+    };
+}
+
+status! {
+    GENERATOR_STATUS of GENERATOR: "gi_code" "gi_frame" "gi_running" "gi_suspended" "gi_yieldfrom";
+    COROUTINE_STATUS of COROUTINE: "cr_code" "cr_await" "cr_frame" "cr_running" "cr_suspended";
+    ASYNC_GENERATOR_STATUS of ASYNC_GENERATOR: "ag_code" "ag_await" "ag_frame" "ag_running" "ag_suspended";
+}
+
+fn status(call: &NativeCall, vm: &mut Vm) -> Result<Returned> {
+    let this: Handle<Generator> = call.receiver(vm)?;
+    let generator = this.view(vm);
+    Ok(Returned::of(match call.native.name().get(3..) {
+        Some(b"code") => generator.code.get(),
+        Some(b"frame") => return frame_of(this, vm).map(Returned::of),
+        Some(b"running") => Value::bool(generator.state.get() == state::RUNNING || generator.is_stepping.get()),
+        Some(b"suspended") => Value::bool(generator.is_suspended()),
+        _ => generator.delegate().unwrap_or(Value::NONE),
+    }))
+}
+
+fn frame_of<'s>(this: Handle<Generator>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    if this.view(vm).is_finished() {
+        return Ok(Handle::NONE);
+    }
+    if let Some(frame) = this.view(vm).extra(FRAME) {
+        return Ok(vm.root(frame));
+    }
+    let frame = vm.allocate::<FrameObject>()?;
+    frame.view(vm).follow(this.view(vm));
+    this.set_extra(FRAME, Some(frame.any()), vm).map(|()| frame.any())
+}

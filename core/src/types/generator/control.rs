@@ -1,0 +1,130 @@
+//! `send`, `throw` and `close`. An exception goes first to whatever the generator delegates to.
+
+use super::{COROUTINE, GENERATOR, Generator, state};
+use crate::prelude::*;
+use crate::types::exception::Exception as ExceptionObject;
+use crate::types::traceback::Traceback;
+use crate::vm::Resumption;
+
+/// What `GeneratorExit` does to a delegate.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OnExit {
+    CloseDelegate,
+    /// It is thrown in like any other, because an async generator may await while it cleans up.
+    Throw,
+}
+
+struct Control;
+
+#[methods(GENERATOR, COROUTINE)]
+impl Control {
+    fn send<'s>(this: Handle<Generator>, value: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        this.resume_for_item(Resumption::Send(value), vm)
+    }
+
+    fn throw<'s>(this: Handle<Generator>, args: Handles, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let value = this.throw(args, OnExit::CloseDelegate, vm)?;
+        this.yielded(value, vm)
+    }
+
+    fn close<'s>(this: Handle<Generator>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        this.close(vm)
+    }
+}
+
+/// The exception that the arguments of `throw` describe.
+fn exception_from<'s>(args: Handles, vm: &mut Vm<'s>) -> Result<Handle<'s, ExceptionObject>> {
+    let [kind, value, traceback] = [0, 1, 2].map(|position| args.get(position).unwrap_or(Handle::NONE));
+    if !traceback.is_none() && !traceback.is::<Traceback>() {
+        return raise!(vm, TypeError, "throw() third argument must be a traceback object");
+    }
+    let exception =
+        match (kind.cast::<Type>().filter(|class| class.is_subtype_of(BaseException, vm)), kind.get(vm).cast()) {
+            (Some(class), _) => instance_of(class, value, vm).unwrap_or_else(|_| vm.take_exception()),
+            (_, Some(exception)) if value.is_none() => vm.root(exception),
+            (_, Some(_)) => return raise!(vm, TypeError, "instance exception may not have a separate value"),
+            _ => {
+                return raise!(
+                    vm,
+                    TypeError,
+                    "exceptions must be classes or instances deriving from BaseException, not {t}",
+                    kind
+                );
+            }
+        };
+    traceback.cast::<Traceback>().inspect(|&traceback| exception.view(vm).traceback.set(traceback));
+    Ok(exception)
+}
+
+fn instance_of<'s>(class: Handle<Type>, value: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, ExceptionObject>> {
+    let made = match value.unless_none() {
+        Some(value) if value.is_instance_of(class, vm) => vm.root(value.get(vm)),
+        Some(value) if value.is::<Tuple>() => class.call_with(vm.spread(value, None)?, vm)?,
+        value => class.call(value.as_slice(), vm)?,
+    };
+    let template = "calling {r} should have returned an instance of BaseException, not {t}";
+    made.cast().map_or_else(|| raise!(vm, TypeError, template, class, made), Ok)
+}
+
+impl Handle<'_, Generator> {
+    /// Like `resume`, it gives what the generator yields or returns.
+    pub fn throw<'s>(self, args: Handles, exit: OnExit, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let (Some(kind), 1..=3) = (args.get(0), args.len()) else {
+            let bound = if args.is_empty() { "least 1 argument" } else { "most 3 arguments" };
+            return raise!(vm, TypeError, "throw expected at {}, got {}", bound, args.len());
+        };
+        let Some(delegate) = self.view(vm).delegate().map(|delegate| vm.root(delegate)) else {
+            return self.resume(Resumption::Throw(exception_from(args, vm)?), vm);
+        };
+        vm.check_stack("")?;
+        let is_exit = kind.cast().unwrap_or_else(|| kind.class(vm)).is_subtype_of(GeneratorExit, vm);
+        let closes = is_exit && exit == OnExit::CloseDelegate;
+        let method = match delegate.find_attribute(if closes { names::close } else { names::throw }, vm) {
+            Err(_) if closes => {
+                vm.report_unraisable(delegate);
+                None
+            }
+            method => method?,
+        };
+        // Finding the method may have run anything.
+        if self.view(vm).delegate().is_none() {
+            return self.throw(args, exit, vm);
+        }
+        self.view(vm).state.set(state::RUNNING);
+        let outcome = match method {
+            Some(method) if closes => method.call(&[], vm).map(|_| None),
+            Some(method) => match delegate.cast::<Generator>() {
+                Some(inner) => inner.throw(args, exit, vm).and_then(|value| inner.yielded(value, vm)).map(Some),
+                None => method.call_with(args.into(), vm).map(Some),
+            },
+            None => Ok(None),
+        };
+        self.view(vm).state.set(state::SUSPENDED);
+        let how = match outcome {
+            Ok(Some(item)) => return Ok(item),
+            Ok(None) => Resumption::Throw(exception_from(args, vm)?),
+            Err(_) if vm.pending_is(StopIteration) && !closes => {
+                let stop = vm.take_exception();
+                Resumption::EndDelegation(vm.root(stop.view(vm).stop_value()))
+            }
+            Err(_) => Resumption::Throw(vm.take_exception()),
+        };
+        self.resume(how, vm)
+    }
+
+    /// Gives what the generator returns, if it does so on being told to exit.
+    pub fn close<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        if self.view(vm).state.get() != state::RUNNING && !self.view(vm).needs_closing() {
+            self.view(vm).finish();
+            return Ok(Handle::NONE);
+        }
+        vm.raise_class(GeneratorExit);
+        let outcome = self.throw(vm.take_exception().into(), OnExit::CloseDelegate, vm);
+        match vm.catching(GeneratorExit, outcome)? {
+            Some(_) if !self.view(vm).is_finished() => {
+                raise!(vm, RuntimeError, "{} ignored GeneratorExit", self.view(vm).noun())
+            }
+            result => Ok(result.unwrap_or(Handle::NONE)),
+        }
+    }
+}
