@@ -270,16 +270,35 @@ pub fn pow(x: f64, y: f64) -> Option<f64> {
         .then(|| exponential((twos - Extended::from_i32(whole)) * LN_2 + rest).scaled(whole).to_f64())
 }
 
-/// Returns the length of the vector whose `count` coordinates `coordinate` gives. An infinity outweighs a NaN.
-pub fn hypot(count: usize, coordinate: &dyn Fn(usize) -> f64) -> f64 {
-    let (mut squares, mut any_nan) = (Extended::from_i32(0), false);
-    for index in 0..count {
-        let x = coordinate(index);
-        if x.is_infinite() {
-            return f64::INFINITY;
-        }
-        any_nan |= !binary::is_finite(x);
-        squares = squares + Extended::from_f64(x) * Extended::from_f64(x);
+/// The length of a vector, from one coordinate at a time. An infinity outweighs a NaN.
+pub struct Norm {
+    squares: Extended,
+    special: Option<f64>,
+}
+
+impl Default for Norm {
+    fn default() -> Self {
+        Self { squares: Extended::from_i32(0), special: None }
     }
-    if any_nan { f64::NAN } else { squares.sqrt().to_f64() }
+}
+
+impl Norm {
+    pub fn add(&mut self, coordinate: f64) {
+        let extended = Extended::from_f64(coordinate);
+        self.squares = self.squares + extended * extended;
+        if !binary::is_finite(coordinate) && self.special != Some(f64::INFINITY) {
+            self.special = Some(coordinate.abs());
+        }
+    }
+
+    pub fn length(&self) -> f64 {
+        self.special.unwrap_or_else(|| self.squares.sqrt().to_f64())
+    }
+}
+
+pub fn hypot(x: f64, y: f64) -> f64 {
+    let mut norm = Norm::default();
+    norm.add(x);
+    norm.add(y);
+    norm.length()
 }

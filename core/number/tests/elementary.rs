@@ -14,7 +14,7 @@ const FUNCTIONS: [(&str, Function, Function); 15] = [
     ("atan2(x, 1)", |x| elementary::atan2(x, 1.0), f64::atan),
     ("atan2(-0, x)", |x| elementary::atan2(-0.0, x), |x| (-0f64).atan2(x)),
     ("atan2(x, -x)", |x| elementary::atan2(x, -x), |x| x.atan2(-x)),
-    ("hypot(x, 3)", |x| elementary::hypot(2, &|index| [x, 3.0][index]), |x| x.hypot(3.0)),
+    ("hypot(x, 3)", |x| elementary::hypot(x, 3.0), |x| x.hypot(3.0)),
     ("exp", elementary::exp, f64::exp),
     ("log", |x| elementary::log(x, 0, Base::E), f64::ln),
     ("log2", |x| elementary::log(x, 0, Base::Two), f64::log2),

@@ -10,6 +10,8 @@ use crate::types::bytes::rom_bytes;
 static LIBRARY: &[Option<BuiltIn>] = &[
     native(&builtins::BUILTINS),
     native(&gc::GC),
+    native(&math::MATH),
+    native(&struct_module::STRUCT),
     native(&micropython::MICROPYTHON),
     native(&sys::SYS),
     native(&time::TIME),

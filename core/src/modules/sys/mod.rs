@@ -96,6 +96,18 @@ pub(super) struct Sys;
 
 #[functions(SYS)]
 impl Sys {
+    fn get_int_max_str_digits(vm: &mut Vm) -> usize {
+        vm.notes.digit_limit.0
+    }
+
+    fn set_int_max_str_digits(#[keyword] maxdigits: isize, vm: &mut Vm) -> Result<()> {
+        if !matches!(maxdigits, 0 | 640..) {
+            return raise!(vm, ValueError, "maxdigits must be 0 or larger than 640");
+        }
+        vm.notes.digit_limit.0 = maxdigits as usize;
+        Ok(())
+    }
+
     fn displayhook(value: Handle, vm: &mut Vm) -> Result<()> {
         if value.is_none() {
             return Ok(());

@@ -40,7 +40,7 @@ impl Complex {
     }
 
     pub fn abs(self) -> f64 {
-        elementary::hypot(2, &|index| if index == 0 { self.re } else { self.im })
+        elementary::hypot(self.re, self.im)
     }
 
     /// `abs(self)`

@@ -35,24 +35,29 @@ impl Handle<'_> {
     pub fn to_isize(self, vm: &mut Vm) -> Result<isize> {
         match self.as_small() {
             Some(number) => Ok(number),
-            None => self.large_to_isize(false, vm),
+            None => self.large_to_isize(Some(OverflowError), vm),
         }
+    }
+
+    /// `operator.index(self)` as a position in something, with `IndexError` if it does not fit.
+    pub fn to_index(self, vm: &mut Vm) -> Result<isize> {
+        self.as_small().map_or_else(|| self.large_to_isize(Some(IndexError), vm), Ok)
     }
 
     /// `operator.index(self)`, or the nearest `isize`.
     #[inline(never)]
     pub fn to_isize_saturating(self, vm: &mut Vm) -> Result<isize> {
-        self.as_small().map_or_else(|| self.large_to_isize(true, vm), Ok)
+        self.as_small().map_or_else(|| self.large_to_isize(None, vm), Ok)
     }
 
     #[inline(never)]
-    fn large_to_isize(self, saturate: bool, vm: &mut Vm) -> Result<isize> {
+    fn large_to_isize(self, error: Option<Handle<Type>>, vm: &mut Vm) -> Result<isize> {
         vm.scope(|vm| {
             let index = self.index(vm)?;
-            match index.get(vm).int_as_isize() {
-                Some(number) => Ok(number),
-                None if saturate => Ok(if index.integer(vm).negative { isize::MIN } else { isize::MAX }),
-                None => raise!(vm, OverflowError, "cannot fit '{t}' into an index-sized integer", self),
+            match (index.get(vm).int_as_isize(), error) {
+                (Some(number), _) => Ok(number),
+                (None, None) => Ok(if index.integer(vm).negative { isize::MIN } else { isize::MAX }),
+                (None, Some(error)) => raise!(vm, error, "cannot fit '{t}' into an index-sized integer", self),
             }
         })
     }

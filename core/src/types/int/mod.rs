@@ -18,7 +18,7 @@ use anthill_number::{limbs, word};
 pub use arithmetic::{Work, binary, compute, div_mod};
 pub use format::format_int;
 pub use parse::{DigitLimit, ascii_numeral, numeral_bytes};
-pub use power::modular_power;
+pub use power::{check_room, modular_power};
 pub use small::small_binary;
 pub use wide::wide_binary;
 

@@ -7,17 +7,22 @@ use crate::object::BinaryOp::{Multiply, Power, Remainder, Subtract};
 use crate::prelude::*;
 use crate::types::float;
 
+/// Refuses a result of at least `bits` that could never fit, before hours are spent on it.
+pub fn check_room(bits: usize, vm: &mut Vm) -> Result<()> {
+    if bits >= isize::MAX as usize || bits / 8 > vm.free_bytes() + vm.used_bytes() {
+        vm.out_of_memory()
+    } else {
+        Ok(())
+    }
+}
+
 /// `base ** exponent`
 pub fn power<'s>(base: Handle, exponent: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
     if exponent.integer(vm).negative {
         return float::binary(Power, base.int_to_f64(vm)?, exponent.int_to_f64(vm)?, vm);
     }
-    // A result that cannot fit is refused before hours are spent on it.
     let bits = base.integer(vm).bit_length().saturating_sub(1);
-    let least_bytes = bits.saturating_mul(exponent.to_isize_saturating(vm)? as usize / 8);
-    if least_bytes > vm.free_bytes() + vm.used_bytes() {
-        return vm.out_of_memory();
-    }
+    check_room(bits.saturating_mul(exponent.to_isize_saturating(vm)? as usize), vm)?;
     square_and_multiply(base, exponent, None, vm)
 }
 
