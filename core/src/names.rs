@@ -26,6 +26,7 @@ anthill_macros::rom_names! {
     __or__
     __package__ __path__ __pos__ __pow__
     __qualname__
+    __match_args__ Mapping Sequence exceptions get split subgroup
     __radd__ __rand__ __rdivmod__ __repr__ __reversed__ __rfloordiv__ __rlshift__ __rmatmul__ __rmod__ __rmul__
     __ror__ __round__ __rpow__ __rrshift__ __rshift__ __rsub__ __rtruediv__ __rxor__
     __set__ __set_name__ __setattr__ __setitem__ __slots__ __static_attributes__ __str__ __sub__ __subclasscheck__

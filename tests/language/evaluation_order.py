@@ -52,7 +52,7 @@ class Truth:
         return False
 
 
-print(Truth() and 1 or 2)
+print(1 if Truth() and 1 or 0 else 2)
 i, items = 0, [0, 0]
 i, items[i] = 1, 7
 print(items)

@@ -1,4 +1,4 @@
-//! The instruction set. One table yields the opcodes, the encoder, the decoder and what `dis` shows.
+//! The instruction set. One table yields the opcodes, the decoder and what `dis` shows.
 //!
 //! An instruction is a little-endian word of four bytes, so the VM loads each operand with one
 //! byte load. A jump is followed by a second word: the distance in bytes from its opcode to its target.
@@ -41,10 +41,6 @@ pub enum Operand {
 impl Operand {
     const fn is_long(self) -> bool {
         matches!(self, Operand::LongConstant | Operand::Global | Operand::Integer)
-    }
-
-    const fn scale(self) -> u32 {
-        if matches!(self, Operand::Register) { REGISTER_SCALE as u32 } else { 1 }
     }
 }
 
@@ -456,21 +452,6 @@ pub struct Decoded {
 }
 
 impl Instruction {
-    /// The `Wide` word if one is needed, and the instruction's own. `None` if an operand is too large.
-    pub fn encode(self) -> Option<(Option<u32>, u32)> {
-        let [kind_a, kind_b, kind_c] = self.op.format().operands;
-        let half = |value: u32, kind: Operand| u16::try_from(value.checked_mul(kind.scale())?).ok().map(u32::from);
-        let a = half(self.a, kind_a)?;
-        let (low, high) = if kind_b.is_long() {
-            (self.b << 16, if kind_b == Operand::Integer { 0 } else { self.b & 0xffff_0000 })
-        } else {
-            let (b, c) = (half(self.b, kind_b)?, half(self.c, kind_c)?);
-            ((b & 0xff) << 16 | c << 24, (b >> 8) << 16 | (c >> 8) << 24)
-        };
-        let high = high | a & 0xff00;
-        Some(((high != 0).then_some(high | Op::Wide as u32), low | (a & 0xff) << 8 | self.op as u32))
-    }
-
     /// Reads the instruction that starts at `word(0)`.
     #[inline(always)]
     pub fn decode(word: impl Fn(usize) -> u32) -> Decoded {

@@ -16,11 +16,13 @@ static LIBRARY: &[Option<BuiltIn>] = &[
     native(&sys::SYS),
     native(&time::TIME),
     native(&collections::COLLECTIONS),
+    optional(&dis::DIS),
     optional(&errno::ERRNO),
     optional(&os::OS),
     optional(&traceback::TRACEBACK),
     python("__future__"),
     python("_help"),
+    python("_typing"),
 ];
 
 /// A module from `lib/`, compiled by the build script.

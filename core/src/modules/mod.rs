@@ -2,6 +2,7 @@
 
 pub mod builtins;
 pub mod collections;
+pub mod dis;
 pub mod errno;
 pub mod gc;
 pub mod math;

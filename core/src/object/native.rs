@@ -55,7 +55,7 @@ mod rom {
     }
 
     impl Native {
-        pub(super) fn text(&self, start: usize, length: usize) -> &'static [u8] {
+        pub(super) const fn text(&self, start: usize, length: usize) -> &'static [u8] {
             // SAFETY: callers follow the lengths that the macro wrote into the text.
             unsafe { core::slice::from_raw_parts(self.text.add(start), length) }
         }
@@ -118,8 +118,8 @@ impl Native {
         tables.iter().find_map(|table| table.get(table.binary_search_by(order).ok()?))
     }
 
-    pub fn name(&self) -> &'static [u8] {
-        self.text(0, self.name_length.into())
+    pub const fn name(&self) -> &'static [u8] {
+        self.text(0, self.name_length as usize)
     }
 
     pub fn owner_type(&self) -> Option<&'static NativeType> {

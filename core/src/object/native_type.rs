@@ -18,6 +18,9 @@ impl TypeFlags {
     pub const ABSTRACT: TypeFlags = TypeFlags(1 << 3);
     /// Instances can be the targets of weak references.
     pub const WEAKLY_REFERABLE: TypeFlags = TypeFlags(1 << 8);
+    /// Sequence patterns, or mapping patterns, match instances of the type and of its subclasses.
+    pub const MATCHES_SEQUENCE: TypeFlags = TypeFlags(1 << 10);
+    pub const MATCHES_MAPPING: TypeFlags = TypeFlags(1 << 9);
 
     #[inline(always)]
     pub const fn has(self, flag: TypeFlags) -> bool {
@@ -77,6 +80,14 @@ impl NativeType {
 
     pub const fn sequence_operators(self) -> NativeType {
         self.flag(TypeFlags::SEQUENCE_OPERATORS)
+    }
+
+    pub const fn matches_sequence(self) -> NativeType {
+        self.flag(TypeFlags::MATCHES_SEQUENCE)
+    }
+
+    pub const fn matches_mapping(self) -> NativeType {
+        self.flag(TypeFlags::MATCHES_MAPPING)
     }
 
     /// Instances have attributes of their own, in the struct's last field, which is a `Field<Dict>`.

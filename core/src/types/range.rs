@@ -15,7 +15,7 @@ pub struct Range {
     pub step: Field,
 }
 
-pub static RANGE: NativeType = NativeType::new::<Range>(&RANGE, "range").methods(&[&RANGE_METHODS]);
+pub static RANGE: NativeType = NativeType::new::<Range>(&RANGE, "range").matches_sequence().methods(&[&RANGE_METHODS]);
 
 cursor_type!(RANGE_ITERATOR, RANGE_ITERATOR_METHODS, "range_iterator");
 

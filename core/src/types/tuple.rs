@@ -11,7 +11,7 @@ use crate::types::slice::Span;
 pub struct Tuple {}
 
 pub static TUPLE: NativeType =
-    NativeType::new::<Tuple>(&TUPLE, "tuple").subclassable().sequence_operators().methods(&[
+    NativeType::new::<Tuple>(&TUPLE, "tuple").matches_sequence().subclassable().sequence_operators().methods(&[
         &TUPLE_METHODS,
         &sequence::TUPLE_METHODS,
         &sequence::plain::TUPLE_METHODS,

@@ -110,27 +110,14 @@ impl Generator<'_> {
     #[inline(never)]
     pub(super) fn short_circuit(&mut self, to: Register, id: Id) {
         let (result, mut done) = (self.temporary(), Label::NEW);
-        self.operands_until(result, id, &mut done);
+        let (op, last) = (if self.kind(id) == Kind::Or { Op::JumpIfTrue } else { Op::JumpIfFalse }, self.node(id).last);
+        for_siblings!(operand from self.first(id), in self, {
+            self.evaluate(result, operand);
+            if operand != last {
+                self.jump_on(op, result, &mut done);
+            }
+        });
         self.bind(done);
         self.copy(to, result);
-    }
-
-    /// Evaluates the operands of `and` or `or` in turn, and jumps to `settled` with the one that decides.
-    fn operands_until(&mut self, result: Register, id: Id, settled: &mut Label) {
-        let (kind, last) = (self.kind(id), self.node(id).last);
-        for_siblings!(operand from self.first(id), in self, {
-            // In `a and b or c`, a false `a` goes straight to `c`, so that its truth is asked for only once.
-            let mut following = Label::NEW;
-            if operand != last && matches!(self.kind(operand), Kind::And | Kind::Or) && !self.parser.is_too_deep() {
-                let is_same = self.kind(operand) == kind;
-                self.operands_until(result, operand, if is_same { &mut *settled } else { &mut following });
-            } else {
-                self.evaluate(result, operand);
-            }
-            if operand != last {
-                self.jump_on(if kind == Kind::Or { Op::JumpIfTrue } else { Op::JumpIfFalse }, result, settled);
-            }
-            self.bind(following);
-        });
     }
 }

@@ -55,9 +55,10 @@ impl Generator<'_> {
     pub(super) fn import_from(&mut self, id: Id) {
         let (name, level, aliases) = (self.parser.name(id), self.node(self.first(id)).word, self.second(id));
         if name == known::FUTURE && level == Word::small(0) {
-            return self.import_future(id, aliases);
+            self.check_future_import(id, aliases);
+        } else {
+            self.is_in_prologue = false;
         }
-        self.is_in_prologue = false;
         let start = self.words.len();
         if !aliases.exists() {
             self.words.push(known::STAR.0);
@@ -78,9 +79,8 @@ impl Generator<'_> {
         });
     }
 
-    /// A feature only instructs the compiler: nothing is imported.
     #[cold]
-    fn import_future(&mut self, id: Id, aliases: Id) {
+    fn check_future_import(&mut self, id: Id, aliases: Id) {
         if !self.is_in_prologue {
             self.parser.fail(id, "from __future__ imports must occur at the beginning of the file");
         } else if !aliases.exists() {

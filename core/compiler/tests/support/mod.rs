@@ -6,7 +6,7 @@ use anthill_compiler::image::{CaptureFrom, CodeFlags, CodeView, Constant, Image}
 use anthill_compiler::isa::{Decoded, Instruction, Op, Operand, WORD};
 use anthill_compiler::{Error, Options, compile};
 
-pub fn compile_in(source: &[u8], options: &Options, memory: usize) -> Result<Vec<u8>, Error> {
+pub fn compile_in(source: &[u8], options: &Options, memory: usize) -> Result<Vec<u8>, Box<Error>> {
     let mut scratch = Vec::with_capacity(memory);
     let length = compile(&mut { source }, options, &mut scratch.spare_capacity_mut()[..memory])?;
     // SAFETY: the compiler has written that many bytes.

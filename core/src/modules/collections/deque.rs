@@ -25,6 +25,7 @@ pub struct Deque {
 }
 
 pub static DEQUE: NativeType = NativeType::new::<Deque>(&DEQUE, "collections.deque")
+    .matches_sequence()
     .subclassable()
     .unhashable()
     .sequence_operators()

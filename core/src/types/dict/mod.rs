@@ -9,8 +9,11 @@ pub use table::{Dict, Entry};
 
 use crate::prelude::*;
 
-pub static DICT: NativeType =
-    NativeType::new::<Dict>(&DICT, "dict").subclassable().unhashable().methods(&[&methods::DICT_METHODS]);
+pub static DICT: NativeType = NativeType::new::<Dict>(&DICT, "dict")
+    .matches_mapping()
+    .subclassable()
+    .unhashable()
+    .methods(&[&methods::DICT_METHODS]);
 
 /// Whether going through the entries of this dict is what iterating over it would do.
 fn has_plain_order(dict: Handle, vm: &Vm) -> bool {

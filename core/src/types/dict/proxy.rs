@@ -7,8 +7,9 @@ pub struct MappingProxy {
     mapping: Field,
 }
 
-pub static MAPPING_PROXY: NativeType =
-    NativeType::new::<MappingProxy>(&MAPPING_PROXY, "mappingproxy").methods(&[&MAPPING_PROXY_METHODS]);
+pub static MAPPING_PROXY: NativeType = NativeType::new::<MappingProxy>(&MAPPING_PROXY, "mappingproxy")
+    .matches_mapping()
+    .methods(&[&MAPPING_PROXY_METHODS]);
 
 impl MappingProxy {
     pub fn create<'s>(mapping: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {

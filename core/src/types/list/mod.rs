@@ -14,12 +14,9 @@ use crate::types::sequence_iterator::{Cursor, Walk, cursor_type};
 use crate::types::slice::{Slice, Span, resolve_index};
 
 pub static LIST: NativeType =
-    NativeType::new::<List>(&LIST, "list").subclassable().unhashable().sequence_operators().methods(&[
-        &LIST_METHODS,
-        &sequence::LIST_METHODS,
-        &sequence::plain::LIST_METHODS,
-        &sequence::comparisons::LIST_METHODS,
-    ]);
+    NativeType::new::<List>(&LIST, "list").matches_sequence().subclassable().unhashable().sequence_operators().methods(
+        &[&LIST_METHODS, &sequence::LIST_METHODS, &sequence::plain::LIST_METHODS, &sequence::comparisons::LIST_METHODS],
+    );
 
 cursor_type!(LIST_ITERATOR, LIST_ITERATOR_METHODS, "list_iterator");
 cursor_type!(LIST_REVERSE_ITERATOR, LIST_REVERSE_ITERATOR_METHODS, "list_reverseiterator");

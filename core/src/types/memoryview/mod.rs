@@ -13,7 +13,7 @@ use crate::types::sequence::has_index;
 use crate::types::slice::{Slice, resolve_index};
 
 pub static MEMORYVIEW: NativeType =
-    NativeType::new::<MemoryView>(&MEMORYVIEW, "memoryview").methods(&[&MEMORYVIEW_METHODS]);
+    NativeType::new::<MemoryView>(&MEMORYVIEW, "memoryview").matches_sequence().methods(&[&MEMORYVIEW_METHODS]);
 
 /// A view whose items could all be reached when the method was called.
 #[derive(Clone, Copy)]
