@@ -26,6 +26,7 @@ pub mod number;
 pub mod object;
 pub mod property;
 pub mod range;
+pub mod reduction;
 pub mod scalar;
 pub mod sequence;
 pub mod sequence_iterator;

@@ -10,8 +10,11 @@ use crate::types::type_object::{check_same_layout, merge_class_names};
 #[object(OBJECT)]
 pub struct Object {}
 
-pub static OBJECT: NativeType =
-    NativeType::new::<Object>(&OBJECT, "object").without_base().subclassable().methods(&[&OBJECT_METHODS]);
+pub static OBJECT: NativeType = NativeType::new::<Object>(&OBJECT, "object").without_base().subclassable().methods(&[
+    &OBJECT_METHODS,
+    #[cfg(feature = "full-library")]
+    &crate::types::reduction::OBJECT_METHODS,
+]);
 
 fn has_any(args: Args) -> bool {
     !args.positional().is_empty() || args.has_keywords()

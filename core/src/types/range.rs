@@ -2,7 +2,7 @@
 
 use crate::heap::Static;
 use crate::prelude::*;
-use crate::types::int::{BoxedInt, INT, small_binary};
+use crate::types::int::{BoxedInt, small_binary};
 use crate::types::sequence::has_index;
 use crate::types::sequence_iterator::{Cursor, Walk, cursor_type};
 use crate::types::slice::Slice;
@@ -25,16 +25,6 @@ static COUNTING: Walk = Walk { class: &RANGE_ITERATOR, next: take_first, remaini
 pub const ZERO: Handle = Static::small(0).handle();
 pub const ONE: Handle = Static::small(1).handle();
 pub const MINUS_ONE: Handle = Static::small(-1).handle();
-
-/// `operator.index(object)`, and never a bool or an instance of another subclass.
-#[inline(never)]
-pub fn exact_index<'s>(object: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    let index = object.index(vm)?;
-    if index.get(vm).class() == INT.value() {
-        return Ok(index);
-    }
-    INT.handle().get_attribute(names::__index__, vm)?.call(&[index], vm)
-}
 
 impl Handle<'_> {
     /// `self op other`, where both are likely to be small ints.
@@ -88,6 +78,10 @@ impl Handle<'_, Range> {
     fn parts<'s>(self, vm: &Vm<'s>) -> [Handle<'s>; 3] {
         let range = self.view(vm);
         [vm.root(range.start.get()), vm.root(range.stop.get()), vm.root(range.step.get())]
+    }
+
+    pub fn copy<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s, Range>> {
+        from_parts(&self.parts(vm), vm)
     }
 
     fn length<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
@@ -152,7 +146,7 @@ impl Range {
         };
         for (position, part) in given.iter_mut().enumerate() {
             let bound = bounds.get(position).unwrap_or(ZERO);
-            *part = if bound.as_small().is_some() { bound } else { exact_index(bound, vm)? };
+            *part = if bound.as_small().is_some() { bound } else { bound.index(vm)? };
         }
         if parts[2] == ZERO {
             return raise!(vm, ValueError, "range() arg 3 must not be zero");
@@ -199,7 +193,7 @@ impl Range {
         if !has_index(key, vm) {
             return raise!(vm, TypeError, "range indices must be integers or slices, not {t}", key);
         }
-        let index = exact_index(key, vm)?;
+        let index = key.index(vm)?;
         let position = if index.is_less(ZERO, vm)? { index.calculate(BinaryOp::Add, length, vm)? } else { index };
         if !this.has_position(position, vm)? {
             return raise!(vm, IndexError, "range object index out of range");
@@ -208,7 +202,7 @@ impl Range {
     }
 
     fn __iter__<'s>(this: Handle<Range>, vm: &mut Vm<'s>) -> Result<Handle<'s, Cursor>> {
-        COUNTING.start(from_parts(&this.parts(vm), vm)?.any(), 0, vm)
+        COUNTING.start(this.copy(vm)?.any(), 0, vm)
     }
 
     fn __reversed__<'s>(this: Handle<Range>, vm: &mut Vm<'s>) -> Result<Handle<'s, Cursor>> {

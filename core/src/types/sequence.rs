@@ -349,3 +349,20 @@ pub mod plain {
         }
     }
 }
+
+/// `list[int]`, and the same for the other containers.
+pub mod generic {
+    use super::*;
+    use crate::types::dict::DICT;
+    use crate::types::dict::proxy::MAPPING_PROXY;
+    use crate::types::generic_alias::GenericAlias;
+    use crate::types::set::{FROZENSET, SET};
+
+    #[methods(LIST, TUPLE, DEQUE, DICT, MAPPING_PROXY, SET, FROZENSET)]
+    impl Sequence {
+        #[class_method]
+        fn __class_getitem__<'s>(class: Handle<Type>, key: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+            GenericAlias::create(class.any(), key, vm)
+        }
+    }
+}

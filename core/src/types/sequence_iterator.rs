@@ -55,6 +55,18 @@ impl Handle<'_, Cursor> {
         Ok(item)
     }
 
+    /// Another iterator at the same place in the same container.
+    pub fn duplicate<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s, Cursor>> {
+        let made = vm.instantiate::<Cursor>(self.class(vm), 0)?;
+        let (twin, cursor) = (made.view(vm), self.view(vm));
+        twin.walk.set(cursor.walk.get());
+        twin.position.set(cursor.position.get());
+        twin.left.set(cursor.left.get());
+        twin.expected.set(cursor.expected.get());
+        twin.source.copy_from(&cursor.source);
+        Ok(made)
+    }
+
     /// How many items of a hash table are to come: none, if it has changed.
     pub fn left_if_size_is<'s>(self, size: usize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let cursor = self.view(vm);
@@ -84,7 +96,11 @@ impl Cursor {
 macro_rules! cursor_type {
     ($class:ident, $methods:ident, $name:literal) => {
         pub static $class: NativeType = NativeType::new::<$crate::types::sequence_iterator::Cursor>(&$class, $name)
-            .methods(&[&$crate::types::sequence_iterator::$methods]);
+            .methods(&[
+                &$crate::types::sequence_iterator::$methods,
+                #[cfg(feature = "full-library")]
+                &$crate::types::reduction::$methods,
+            ]);
     };
 }
 pub(crate) use cursor_type;

@@ -2,7 +2,7 @@
 
 use crate::object::protocol::TupleHasher;
 use crate::prelude::*;
-use crate::types::range::{MINUS_ONE, ONE, ZERO, exact_index};
+use crate::types::range::{MINUS_ONE, ONE, ZERO};
 use crate::types::sequence::{self, has_index};
 
 #[object(SLICE)]
@@ -88,7 +88,7 @@ impl Slice {
     }
 
     fn indices<'s>(this: Handle<Slice>, length: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
-        let length = exact_index(length, vm)?;
+        let length = length.index(vm)?;
         if length.is_less(ZERO, vm)? {
             return raise!(vm, ValueError, "length should not be negative");
         }
@@ -174,7 +174,7 @@ fn check_bound(bound: Handle, vm: &mut Vm) -> Result<()> {
 
 /// `None` for a bound that was left out.
 fn exact_bound<'s>(bound: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
-    if bound.is_none() { Ok(None) } else { check_bound(bound, vm).and_then(|()| exact_index(bound, vm)).map(Some) }
+    if bound.is_none() { Ok(None) } else { check_bound(bound, vm).and_then(|()| bound.index(vm)).map(Some) }
 }
 
 impl Bounds {

@@ -16,6 +16,7 @@ pub static TUPLE: NativeType =
         &sequence::TUPLE_METHODS,
         &sequence::plain::TUPLE_METHODS,
         &sequence::comparisons::TUPLE_METHODS,
+        &crate::types::sequence::generic::TUPLE_METHODS,
     ]);
 
 cursor_type!(TUPLE_ITERATOR, TUPLE_ITERATOR_METHODS, "tuple_iterator");

@@ -45,7 +45,9 @@ impl Aggregates {
             return raise!(vm, TypeError, "sorted expected 1 argument, got {}", args.positional().len());
         };
         let list = iterable.to_list(vm)?;
-        if let Some(sort) = vm.special(list.get(vm).any(), names::sort).map(|sort| vm.root(sort)) {
+        if !args.has_keywords() {
+            list.sort_unseen(None, false, vm)?;
+        } else if let Some(sort) = vm.special(list.get(vm).any(), names::sort).map(|sort| vm.root(sort)) {
             sort.call_with(args.skip(1).prepend(list.any(), vm)?, vm)?;
         }
         Ok(list)

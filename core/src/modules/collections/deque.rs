@@ -27,9 +27,17 @@ pub struct Deque {
 pub static DEQUE: NativeType = NativeType::new::<Deque>(&DEQUE, "collections.deque")
     .matches_sequence()
     .subclassable()
+    .weakly_referable()
     .unhashable()
     .sequence_operators()
-    .methods(&[&DEQUE_METHODS, &sequence::DEQUE_METHODS, &sequence::comparisons::DEQUE_METHODS]);
+    .methods(&[
+        &DEQUE_METHODS,
+        &sequence::DEQUE_METHODS,
+        &sequence::comparisons::DEQUE_METHODS,
+        &crate::types::sequence::generic::DEQUE_METHODS,
+        #[cfg(feature = "full-library")]
+        &crate::types::reduction::DEQUE_METHODS,
+    ]);
 
 cursor_type!(DEQUE_ITERATOR, DEQUE_ITERATOR_METHODS, "collections._deque_iterator");
 cursor_type!(DEQUE_REVERSE_ITERATOR, DEQUE_REVERSE_ITERATOR_METHODS, "collections._deque_reverse_iterator");

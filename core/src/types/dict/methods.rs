@@ -41,7 +41,7 @@ impl Handle<'_, Dict> {
             return Ok(());
         }
         if self.view(vm).is_empty() {
-            return self.refill(source, length, vm);
+            return self.refill(source, 0, length, vm);
         }
         let mut start = 0;
         while let Some(position) = source.view(vm).next_position(start) {

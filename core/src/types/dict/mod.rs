@@ -13,7 +13,7 @@ pub static DICT: NativeType = NativeType::new::<Dict>(&DICT, "dict")
     .matches_mapping()
     .subclassable()
     .unhashable()
-    .methods(&[&methods::DICT_METHODS]);
+    .methods(&[&methods::DICT_METHODS, &crate::types::sequence::generic::DICT_METHODS]);
 
 /// Whether going through the entries of this dict is what iterating over it would do.
 fn has_plain_order(dict: Handle, vm: &Vm) -> bool {

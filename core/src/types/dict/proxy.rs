@@ -9,7 +9,7 @@ pub struct MappingProxy {
 
 pub static MAPPING_PROXY: NativeType = NativeType::new::<MappingProxy>(&MAPPING_PROXY, "mappingproxy")
     .matches_mapping()
-    .methods(&[&MAPPING_PROXY_METHODS]);
+    .methods(&[&MAPPING_PROXY_METHODS, &crate::types::sequence::generic::MAPPING_PROXY_METHODS]);
 
 impl MappingProxy {
     pub fn create<'s>(mapping: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {

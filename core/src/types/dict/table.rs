@@ -200,22 +200,27 @@ impl Dict {
     /// There must be a spare entry.
     #[hot]
     fn append(&self, key: Value, value: Value, hash: usize) {
-        self.length.set(self.length.get() + 1);
         self.end.set(self.end.get() + 1);
+        self.occupy(self.entries().len() - 1, key, value, hash);
+    }
+
+    /// Fills a hole, and enters it in the index.
+    #[inline(always)]
+    fn occupy(&self, position: usize, key: Value, value: Value, hash: usize) {
+        self.length.set(self.length.get() + 1);
         self.spare.set(self.spare.get().checked_sub(1).expect("a spare entry"));
-        if let Some(entry) = self.entries().last() {
-            entry.key.set(key);
-            entry.value.set(value);
-            entry.hash.set(Value::wrapping_small(hash as isize >> 1));
-        }
         if let Some(index) = self.index.view() {
             let mut probe = Probe::start(hash);
             // A place that leads to a hole is taken again, or adding and deleting one key would lengthen its chain.
-            let older = &self.entries()[..self.entries().len() - 1];
-            while older.get(index.get(probe.at).wrapping_sub(1)).is_some_and(|entry| entry.key.is_set()) {
+            while self.entries().get(index.get(probe.at).wrapping_sub(1)).is_some_and(|entry| entry.key.is_set()) {
                 probe.advance();
             }
-            index.set(probe.at, self.entries().len());
+            index.set(probe.at, position + 1);
+        }
+        if let Some(entry) = self.entries().get(position) {
+            entry.key.set(key);
+            entry.value.set(value);
+            entry.hash.set(Value::wrapping_small(hash as isize >> 1));
         }
     }
 
@@ -249,11 +254,11 @@ fn hash_of(key: Handle, vm: &mut Vm) -> Result<isize> {
 impl Handle<'_, Dict> {
     /// Moves the entries to a table with room for `capacity`, without the holes.
     fn rebuild(self, capacity: usize, vm: &mut Vm) -> Result<()> {
-        self.refill(self, capacity, vm)
+        self.refill(self, 0, capacity, vm)
     }
 
-    /// Replaces the entries with those of `source`, in a table with room for `capacity`.
-    pub(super) fn refill(self, source: Handle<Dict>, capacity: usize, vm: &mut Vm) -> Result<()> {
+    /// Replaces the entries with some `holes` and then those of `source`, in a table with room for `capacity`.
+    pub(super) fn refill(self, source: Handle<Dict>, holes: usize, capacity: usize, vm: &mut Vm) -> Result<()> {
         vm.scope(|vm| {
             if capacity > u32::MAX as usize / 4 {
                 return vm.out_of_memory();
@@ -269,7 +274,8 @@ impl Handle<'_, Dict> {
             dict.clear(vm);
             dict.entries.set(entries);
             dict.index.set_or_clear(index);
-            dict.spare.set(capacity as u32);
+            dict.end.set(holes as u32);
+            dict.spare.set((capacity - holes) as u32);
             for entry in old.iter().filter(|entry| entry.key.is_set()) {
                 dict.append(entry.key.get(), entry.value.get(), entry.hash.word());
             }
@@ -364,6 +370,30 @@ impl Handle<'_, Dict> {
             dict.remove_entry(entry, vm);
             value
         }))
+    }
+
+    /// Makes `key` the last or the first. False if it is not there.
+    pub fn move_to_end(self, key: Handle, last: bool, vm: &mut Vm) -> Result<bool> {
+        let (hash, Some(mut position)) = self.locate(key, vm)? else { return Ok(false) };
+        let (dict, length) = (self.view(vm), self.view(vm).len());
+        if length > 1 && (dict.spare.get() == 0 || !last && dict.next_position(0) == Some(0)) {
+            let holes = if last { 0 } else { length / 2 };
+            position = holes + dict.entries()[..position].iter().filter(|entry| entry.key.is_set()).count();
+            self.refill(self, holes, holes + length + length / 2, vm)?;
+        }
+        let (dict, entries) = (self.view(vm), self.view(vm).entries());
+        let end = if last { entries.len() - 1 } else { dict.next_position(0).unwrap_or(position) };
+        if position != end {
+            let (key, value) = (entries[position].key.get(), entries[position].value.get());
+            dict.remove_entry(&entries[position], vm);
+            if last {
+                dict.append(key, value, hash.0.word());
+            } else {
+                entries[0].value.set(Value::wrapping_small(end as isize - 1));
+                dict.occupy(end - 1, key, value, hash.0.word());
+            }
+        }
+        Ok(true)
     }
 
     /// Calls `visit` with each key and value, each pair in a scope of its own.

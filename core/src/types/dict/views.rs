@@ -63,9 +63,18 @@ enum Part {
 }
 
 impl Aspect {
-    #[inline(never)]
     pub fn view<'s>(&'static self, dict: Handle<Dict>, vm: &mut Vm<'s>) -> Result<Handle<'s, View>> {
-        let made = vm.instantiate::<View>(self.view.handle(), 0)?;
+        self.view_of_class(self.view, dict, vm)
+    }
+
+    #[inline(never)]
+    pub fn view_of_class<'s>(
+        &'static self,
+        class: &'static NativeType,
+        dict: Handle<Dict>,
+        vm: &mut Vm<'s>,
+    ) -> Result<Handle<'s, View>> {
+        let made = vm.instantiate::<View>(class.handle(), 0)?;
         made.view(vm).aspect.set(Some(self));
         made.view(vm).dict.set(dict);
         Ok(made)
@@ -133,8 +142,13 @@ impl Handle<'_, View> {
     }
 }
 
-pub fn is_set_like_view(object: Handle) -> bool {
-    object.is_exactly(&DICT_KEYS) || object.is_exactly(&DICT_ITEMS)
+#[inline(never)]
+fn shows(object: Handle, aspect: &Aspect, vm: &Vm) -> bool {
+    object.get(vm).view_as::<View>().and_then(|view| view.aspect.get()).is_some_and(|own| core::ptr::eq(own, aspect))
+}
+
+pub fn is_set_like_view(object: Handle, vm: &Vm) -> bool {
+    object.is::<View>() && !shows(object, &VALUES, vm)
 }
 
 #[methods(DICT_KEYS, DICT_VALUES, DICT_ITEMS)]
@@ -169,8 +183,8 @@ impl View {
 fn combine<'s>(left: Handle, op: BinaryOp, right: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Set>> {
     let result = vm.instantiate::<Set>(SET.handle(), 0)?;
     // The keys of a dict come with their hashes.
-    let keys = left.cast::<View>().filter(|view| view.is_exactly(&DICT_KEYS)).map(|view| view.dict(vm).any());
-    if op == BinaryOp::Xor && left.is_exactly(&DICT_ITEMS) && right.is_exactly(&DICT_ITEMS) {
+    let keys = left.cast::<View>().filter(|_| shows(left, &KEYS, vm)).map(|view| view.dict(vm).any());
+    if op == BinaryOp::Xor && shows(left, &ITEMS, vm) && shows(right, &ITEMS, vm) {
         // Items that both have need not be hashable.
         add_where(result, right, left, false, vm)?;
         add_where(result, left, right, false, vm)?;
@@ -186,9 +200,9 @@ fn combine<'s>(left: Handle, op: BinaryOp, right: Handle, vm: &mut Vm<'s>) -> Re
 
 /// Which operand to search and which to walk, to find what they have in common.
 fn choose_sides<'a>(left: Handle<'a>, right: Handle<'a>, vm: &mut Vm) -> Result<(Handle<'a>, Handle<'a>)> {
-    let (view, other) = if is_set_like_view(left) { (left, right) } else { (right, left) };
+    let (view, other) = if is_set_like_view(left, vm) { (left, right) } else { (right, left) };
     let is_set = other.is_exactly(&SET);
-    let is_larger = (is_set || is_set_like_view(other)) && other.len(vm)? + usize::from(is_set) > view.len(vm)?;
+    let is_larger = (is_set || is_set_like_view(other, vm)) && other.len(vm)? + usize::from(is_set) > view.len(vm)?;
     Ok(if is_larger { (other, view) } else { (view, other) })
 }
 
@@ -206,7 +220,7 @@ mod set_like {
     impl View {
         fn __contains__(this: Handle<View>, item: Handle, vm: &mut Vm) -> Result<bool> {
             let dict = this.dict(vm);
-            if this.is_exactly(&DICT_KEYS) {
+            if shows(this.any(), &KEYS, vm) {
                 return Ok(dict.find(item, vm)?.is_some());
             }
             match (item_at(item, 0, vm), item_at(item, 1, vm)) {

@@ -15,7 +15,13 @@ use crate::types::slice::{Slice, Span, resolve_index};
 
 pub static LIST: NativeType =
     NativeType::new::<List>(&LIST, "list").matches_sequence().subclassable().unhashable().sequence_operators().methods(
-        &[&LIST_METHODS, &sequence::LIST_METHODS, &sequence::plain::LIST_METHODS, &sequence::comparisons::LIST_METHODS],
+        &[
+            &LIST_METHODS,
+            &sequence::LIST_METHODS,
+            &sequence::plain::LIST_METHODS,
+            &sequence::comparisons::LIST_METHODS,
+            &crate::types::sequence::generic::LIST_METHODS,
+        ],
     );
 
 cursor_type!(LIST_ITERATOR, LIST_ITERATOR_METHODS, "list_iterator");

@@ -161,7 +161,7 @@ impl Handle<'_, Set> {
 
 /// Compares by inclusion two sets, or a dict's view with a set or another view.
 pub(super) fn compare<'s>(left: Handle, op: CompareOp, right: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    if !(right.is::<Set>() || is_set_like_view(left) && is_set_like_view(right)) {
+    if !(right.is::<Set>() || is_set_like_view(left, vm) && is_set_like_view(right, vm)) {
         return Ok(Handle::NOT_IMPLEMENTED);
     }
     let wanted = op != CompareOp::NotEqual;

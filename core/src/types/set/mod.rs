@@ -12,16 +12,24 @@ use crate::types::dict::views::{DICT_ITEMS, DICT_KEYS};
 use crate::types::sequence::{self, optional_iterable, push_items};
 use crate::types::sequence_iterator::{Cursor, Walk, cursor_type};
 
-pub static SET: NativeType = NativeType::new::<Set>(&SET, "set").subclassable().unhashable().methods(&[
-    &mutable::SET_METHODS,
-    &SET_METHODS,
-    &comparisons::SET_METHODS,
-]);
-pub static FROZENSET: NativeType = NativeType::new::<Set>(&FROZENSET, "frozenset").subclassable().methods(&[
-    &frozen::FROZENSET_METHODS,
-    &FROZENSET_METHODS,
-    &comparisons::FROZENSET_METHODS,
-]);
+pub static SET: NativeType =
+    NativeType::new::<Set>(&SET, "set").subclassable().weakly_referable().unhashable().methods(&[
+        &mutable::SET_METHODS,
+        &SET_METHODS,
+        &comparisons::SET_METHODS,
+        &crate::types::sequence::generic::SET_METHODS,
+        #[cfg(feature = "full-library")]
+        &crate::types::reduction::SET_METHODS,
+    ]);
+pub static FROZENSET: NativeType =
+    NativeType::new::<Set>(&FROZENSET, "frozenset").subclassable().weakly_referable().methods(&[
+        &frozen::FROZENSET_METHODS,
+        &FROZENSET_METHODS,
+        &comparisons::FROZENSET_METHODS,
+        &crate::types::sequence::generic::FROZENSET_METHODS,
+        #[cfg(feature = "full-library")]
+        &crate::types::reduction::FROZENSET_METHODS,
+    ]);
 
 cursor_type!(SET_ITERATOR, SET_ITERATOR_METHODS, "set_iterator");
 

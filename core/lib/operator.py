@@ -1,0 +1,81 @@
+"""Python's operators as functions."""
+
+from __future__ import annotations
+
+from _operator import *  # noqa: F403
+from _operator import index, invert
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any
+
+inv = invert
+
+
+def _sequence(value: Any) -> Any:
+    if isinstance(value, dict) or not hasattr(type(value), "__getitem__"):
+        raise TypeError(f"'{type(value).__name__}' object can't be concatenated")
+    return value
+
+
+def concat(left: Any, right: Any, /) -> Any:
+    return _sequence(left) + right
+
+
+def iconcat(left: Any, right: Any, /) -> Any:
+    joined = _sequence(left)
+    joined += right
+    return joined
+
+
+def countOf(items: Iterable[Any], wanted: Any, /) -> int:
+    return sum(1 for item in items if item is wanted or item == wanted)
+
+
+def indexOf(items: Iterable[Any], wanted: Any, /) -> int:
+    for position, item in enumerate(items):
+        if item is wanted or item == wanted:
+            return position
+    raise ValueError("sequence.index(x): x not in sequence")
+
+
+def length_hint(items: Any, default: int = 0, /) -> int:
+    hint, default = NotImplemented, index(default)
+    for method, ask in ("__len__", len), ("__length_hint__", lambda items: items.__length_hint__()):
+        if hint is NotImplemented and hasattr(type(items), method):
+            try:
+                hint = ask(items)
+            except TypeError:
+                continue
+    if hint is NotImplemented:
+        return default
+    if not isinstance(hint, int):
+        raise TypeError(f"__length_hint__ must be an integer, not {type(hint).__name__}")
+    if hint < 0:
+        raise ValueError("__length_hint__() should return >= 0")
+    return hint
+
+
+class methodcaller:
+    __slots__ = ("_method", "_arguments", "_keywords")
+
+    def __init__(self, method: str, /, *arguments: Any, **keywords: Any) -> None:
+        if not isinstance(method, str):
+            raise TypeError("method name must be a string")
+        self._method, self._arguments, self._keywords = method, arguments, keywords
+
+    def __call__(self, target: Any, /) -> Any:
+        return getattr(target, self._method)(*self._arguments, **self._keywords)
+
+    def __repr__(self) -> str:
+        shown = [repr(argument) for argument in (self._method, *self._arguments)]
+        shown += [f"{name}={value!r}" for name, value in self._keywords.items()]
+        return f"operator.methodcaller({', '.join(shown)})"
+
+
+__all__ = sorted(name for name in globals() if name[0] != "_" and name not in ("annotations", "TYPE_CHECKING"))
+
+for _name in __all__:
+    if _name not in "attrgetter countOf indexOf is_ is_not itemgetter length_hint methodcaller truth".split():
+        globals()[f"__{_name.rstrip('_')}__"] = globals()[_name]
