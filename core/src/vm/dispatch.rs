@@ -17,11 +17,12 @@ use crate::heap::WORD;
 use crate::object::Native;
 use crate::object::cache::{Answer, Question};
 use crate::prelude::*;
-use crate::types::bytearray::{ByteArray, exact_byte_items};
+use crate::types::bytearray::ByteArray;
 use crate::types::cell::Cell;
 use crate::types::code::Code;
 use crate::types::function::Function;
 use crate::types::int::small_binary;
+use crate::types::memoryview::byte_items;
 use crate::types::native_function::{BUILTIN_FUNCTION, METHOD_DESCRIPTOR};
 
 const ONE: usize = isa::WORD;
@@ -144,7 +145,7 @@ pub(super) unsafe fn run(vm: &mut Vm) -> Result<()> {
                         if let Some(item) = items.get(index as usize) {
                             finish!(item.word())
                         }
-                    } else if let Some(bytes) = exact_byte_items(container)
+                    } else if let Some(bytes) = byte_items(container)
                         && let Some(&byte) = bytes.get(index as usize)
                     {
                         finish!(Value::wrapping_small(byte.into()).word())

@@ -5,9 +5,10 @@ use core::cmp::Ordering;
 use super::BUILTINS;
 use crate::object::protocol::quick_order;
 use crate::prelude::*;
-use crate::types::bytearray::{ByteArray, exact_byte_items};
+use crate::types::bytearray::ByteArray;
 use crate::types::float::exact_float;
 use crate::types::int::small_binary;
+use crate::types::memoryview::byte_items;
 
 struct Aggregates;
 
@@ -120,7 +121,7 @@ fn general_extreme<'s>(wanted: Ordering, args: &Args, vm: &mut Vm<'s>) -> Result
 #[inline(never)]
 #[hot]
 fn sum_of_small_ints<'v>(sequence: Value<'v>, start: Value<'v>) -> Option<Value<'v>> {
-    if let Some(bytes) = exact_byte_items(sequence).filter(|bytes| bytes.len() <= Value::SMALL_MAX as usize >> 8) {
+    if let Some(bytes) = byte_items(sequence).filter(|bytes| bytes.len() <= Value::SMALL_MAX as usize >> 8) {
         return small_binary(
             BinaryOp::Add,
             start,

@@ -2,7 +2,7 @@
 
 use super::BUILTINS;
 use crate::prelude::*;
-use crate::types::bytearray::exact_byte_items;
+use crate::types::memoryview::byte_items;
 
 struct Objects;
 
@@ -75,7 +75,7 @@ fn quick_length(object: Value) -> Option<usize> {
     if let Some(text) = object.view_exact::<Str>() {
         return text.is_ascii().then(|| text.bytes().len());
     }
-    exact_byte_items(object).map(<[u8]>::len).or_else(|| object.view_exact::<Dict>().map(Dict::len))
+    byte_items(object).map(<[u8]>::len).or_else(|| object.view_exact::<Dict>().map(Dict::len))
 }
 
 fn attribute_name<'h>(name: Handle<'h>, vm: &mut Vm) -> Result<Handle<'h, Str>> {

@@ -163,6 +163,11 @@ impl Methods {
         vm.new_tuple(&[this.0.class(vm).any(), arguments.any(), state])
     }
 
+    /// The capacity, counting a terminator as CPython does.
+    fn __alloc__(this: Handle<ByteArray>, vm: &Vm) -> usize {
+        this.view(vm).capacity() + usize::from(this.view(vm).capacity() > 0)
+    }
+
     fn append(this: Handle<ByteArray>, item: Handle, vm: &mut Vm) -> Result<()> {
         this.push(to_byte(item, true, vm)?, vm)
     }

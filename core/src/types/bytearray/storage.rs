@@ -29,7 +29,7 @@ impl ByteArray {
         (self.storage.find().unwrap_or(empty_bytes()), 0..self.length.get())
     }
 
-    fn capacity(&self) -> usize {
+    pub(super) fn capacity(&self) -> usize {
         self.storage.view().map_or(0, |storage| storage.bytes().len())
     }
 

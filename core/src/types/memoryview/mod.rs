@@ -7,6 +7,7 @@ pub use view::MemoryView;
 use crate::object::{FromPython, NativeCall};
 use crate::prelude::*;
 use crate::types::buffer::Buffer;
+use crate::types::bytearray::exact_byte_items;
 use crate::types::bytes::binary::hex;
 use crate::types::scalar::Scalar;
 use crate::types::sequence::has_index;
@@ -14,6 +15,12 @@ use crate::types::slice::{Slice, resolve_index};
 
 pub static MEMORYVIEW: NativeType =
     NativeType::new::<MemoryView>(&MEMORYVIEW, "memoryview").matches_sequence().methods(&[&MEMORYVIEW_METHODS]);
+
+/// The content of an exact bytes or bytearray, or of a memoryview of plain bytes.
+#[inline(always)]
+pub fn byte_items(value: Value<'_>) -> Option<&[u8]> {
+    exact_byte_items(value).or_else(|| value.view_exact::<MemoryView>()?.byte_items())
+}
 
 /// A view whose items could all be reached when the method was called.
 #[derive(Clone, Copy)]

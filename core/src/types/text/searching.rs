@@ -9,6 +9,7 @@ use crate::text::{Side, part, search};
 use crate::types::buffer::Buffer;
 use crate::types::bytearray::BYTEARRAY;
 use crate::types::bytes::{BYTES, to_byte};
+use crate::types::memoryview::MemoryView;
 use crate::types::sequence::has_index;
 use crate::types::str::STR;
 
@@ -23,6 +24,7 @@ impl<'a> FromPython<'a> for Needle<'a> {
         let this = Text(call.required(0));
         match this.find_operand(given, vm) {
             None if this.is_str() => Err(call.wrong_type(given, "str", vm)),
+            None if given.is::<MemoryView>() => given.buffer(vm).map(|_| Needle(given)),
             None if !has_index(given, vm) => {
                 raise!(vm, TypeError, "argument should be integer or bytes-like object, not '{t}'", given)
             }
