@@ -263,6 +263,8 @@ impl<'s> Vm<'s> {
     pub(super) fn pop_frame(&mut self) -> Exit {
         // SAFETY: instructions run only in a frame.
         let header = unsafe { Frame::at(self.frame) }.header();
+        // The frame's slots stay on the stack for now, and the collector would take this for an object.
+        header.pc.set(core::ptr::null());
         self.frame = header.caller;
         self.calls_left += 1;
         header.exit

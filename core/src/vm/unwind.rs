@@ -32,8 +32,6 @@ impl Vm<'_> {
             let exit = self.scope(|vm| {
                 let generator =
                     vm.running().header().held.get().cast::<Generator>().map(|generator| vm.root(generator));
-                // The frame's slots stay on the stack for now, and the collector would take its `pc` for an object.
-                vm.running().header().pc.set(core::ptr::null());
                 let exit = vm.pop_frame();
                 if let Some(generator) = generator {
                     generator.view(vm).finish();
