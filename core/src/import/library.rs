@@ -10,6 +10,7 @@ use crate::types::bytes::rom_bytes;
 static LIBRARY: &[Option<BuiltIn>] = &[
     native(&builtins::BUILTINS),
     native(&gc::GC),
+    native(&array::ARRAY_MODULE),
     native(&math::MATH),
     native(&struct_module::STRUCT),
     native(&micropython::MICROPYTHON),
@@ -18,6 +19,8 @@ static LIBRARY: &[Option<BuiltIn>] = &[
     native(&collections::COLLECTIONS),
     optional(&collections::support::SUPPORT),
     optional(&dis::DIS),
+    optional(&cmath::CMATH),
+    optional(&random::RANDOM),
     optional(&errno::ERRNO),
     optional(&functools::FUNCTOOLS),
     optional(&heapq::HEAPQ),

@@ -1,6 +1,8 @@
 //! The built-in modules.
 
+pub mod array;
 pub mod builtins;
+pub mod cmath;
 pub mod collections;
 pub mod dis;
 pub mod errno;
@@ -12,6 +14,7 @@ pub mod math;
 pub mod micropython;
 pub mod operator;
 pub mod os;
+pub mod random;
 mod record;
 pub mod struct_module;
 pub mod sys;

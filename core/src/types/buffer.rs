@@ -6,6 +6,7 @@
 use core::ops::Range;
 
 use crate::heap::Place;
+use crate::modules::array::TypedArray;
 use crate::object::{FromPython, NativeCall};
 use crate::prelude::*;
 use crate::text::{part, tail};
@@ -49,13 +50,17 @@ impl<'v> Value<'v> {
 
     /// The `struct` format code of the items of a bytes-like object.
     pub(crate) fn item_code(self) -> u8 {
-        self.view_as::<MemoryView>().map_or(b'B', |view| view.code.get())
+        let of_array = self.view_as().map_or(b'B', TypedArray::scalar_code);
+        self.view_as::<MemoryView>().map_or(of_array, |view| view.code.get())
     }
 
     /// The bytearray that this is, or that holds its items.
     #[inline(always)]
     pub(crate) fn resizable(self) -> Option<&'v ByteArray> {
-        self.view_as::<ByteArray>()
+        match self.view_as::<TypedArray>() {
+            Some(array) => array.storage.view(),
+            None => self.view_as::<ByteArray>(),
+        }
     }
 }
 

@@ -29,6 +29,8 @@ pub struct Scalar {
 }
 
 impl Scalar {
+    pub const BYTE: Scalar = Scalar { code: b'B', kind: ScalarKind::Unsigned, size: 1, big_endian: false };
+
     /// The scalar with this machine's size and byte order.
     #[inline]
     pub fn native(code: u8) -> Option<Scalar> {

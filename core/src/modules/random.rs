@@ -1,0 +1,144 @@
+//! `_random`: the Mersenne Twister under `random`, so that a seed gives the numbers that it gives on CPython.
+
+use anthill_number::limbs;
+use anthill_number::signed::Signed;
+
+use crate::prelude::*;
+use crate::types::int::{self, Work, ZERO};
+
+pub static RANDOM: NativeModule = NativeModule::new("_random").types(&[&[&TWISTER]]);
+
+const WORDS: usize = 624;
+
+/// The tail is the words of the state.
+#[object(TWISTER, bytes)]
+struct Twister {
+    /// The next word to give out.
+    position: Raw<usize>,
+}
+
+static TWISTER: NativeType =
+    NativeType::new::<Twister>(&TWISTER, "_random.Random").subclassable().methods(&[&TWISTER_METHODS]);
+
+fn twist(state: &mut [u32]) {
+    let wrap = |index: usize| if index < WORDS { index } else { index - WORDS };
+    for index in 0..WORDS {
+        let joined = state[index] & 0x8000_0000 | state[wrap(index + 1)] & 0x7fff_ffff;
+        state[index] = state[wrap(index + 397)] ^ (joined >> 1) ^ ((joined & 1) * 0x9908_b0df);
+    }
+}
+
+fn next_word(this: Handle<Twister>, vm: &mut Vm) -> u32 {
+    let mut position = this.view(vm).position.get();
+    if position >= WORDS {
+        twist(this.limbs_mut(vm));
+        position = 0;
+    }
+    this.view(vm).position.set(position + 1);
+    let mut word = this.view(vm).limbs()[position];
+    word ^= word >> 11;
+    word ^= word << 7 & 0x9d2c_5680;
+    word ^= word << 15 & 0xefc6_0000;
+    word ^ word >> 18
+}
+
+/// Matsumoto and Nishimura's initialisation from a key of any length.
+fn seed_state(state: &mut [u32], key: &[u32]) {
+    let spread = |word: u32, factor: u32| (word ^ word >> 30).wrapping_mul(factor);
+    state[0] = 19_650_218;
+    for index in 1..WORDS {
+        state[index] = spread(state[index - 1], 1_812_433_253).wrapping_add(index as u32);
+    }
+    let (keyed_rounds, mut index, mut at) = (key.len().max(WORDS), 1, 0);
+    for round in 0..keyed_rounds + WORDS - 1 {
+        let (factor, addend) = if round < keyed_rounds {
+            (1_664_525, limbs::limb(key, at).wrapping_add(at as u32))
+        } else {
+            (1_566_083_941, (index as u32).wrapping_neg())
+        };
+        state[index] = (state[index] ^ spread(state[index - 1], factor)).wrapping_add(addend);
+        at = if at + 1 < key.len() { at + 1 } else { 0 };
+        index += 1;
+        if index == WORDS {
+            (state[0], index) = (state[WORDS - 1], 1);
+        }
+    }
+    state[0] = 0x8000_0000;
+}
+
+#[methods(TWISTER)]
+impl Twister {
+    fn __new__<'s>(class: Handle<Type>, _arguments: Args, vm: &mut Vm<'s>) -> Result<Handle<'s, Twister>> {
+        vm.instantiate(class, WORDS * 4)
+    }
+
+    fn __init__(this: Handle<Twister>, #[default(Handle::NONE)] seed: Handle, vm: &mut Vm) -> Result<()> {
+        Twister::seed(this, seed, vm)
+    }
+
+    fn seed(this: Handle<Twister>, #[default(Handle::NONE)] seed: Handle, vm: &mut Vm) -> Result<()> {
+        let mut key = seed;
+        if !seed.get(vm).is_int() {
+            let bits = if seed.is_none() { vm.platform().entropy() } else { seed.hash(vm)? as usize as u64 };
+            key = vm.new_unsigned(bits)?;
+        }
+        let (state, [key]) = this.limbs_mut_with([key], vm);
+        seed_state(state, key.integer().signed().limbs);
+        this.view(vm).position.set(WORDS);
+        Ok(())
+    }
+
+    fn random(this: Handle<Twister>, vm: &mut Vm) -> f64 {
+        let bits = u64::from(next_word(this, vm) >> 5) << 26 | u64::from(next_word(this, vm) >> 6);
+        bits as f64 * (f64::EPSILON / 2.0)
+    }
+
+    fn getrandbits<'s>(this: Handle<Twister>, count: isize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let count = match count {
+            ..0 => return raise!(vm, ValueError, "number of bits must be non-negative"),
+            0 => return Ok(ZERO),
+            1..=32 => {
+                let word = next_word(this, vm) >> (32 - count);
+                return vm.new_int(word.into());
+            }
+            _ => count as usize,
+        };
+        let length = count.div_ceil(32);
+        let words = vm.allocate_with_tail::<Bytes>(length * 4)?;
+        for index in 0..length {
+            words.limbs_mut(vm)[index] = next_word(this, vm) >> (32 * (index + 1)).saturating_sub(count);
+        }
+        let copy: &mut Work = &mut |words, _, out| {
+            limbs::assign(out, words.view_as().map_or(&[], Bytes::limbs));
+            Signed::new(false, out)
+        };
+        int::compute(words.any(), ZERO, length, copy, vm)
+    }
+
+    fn getstate<'s>(this: Handle<Twister>, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
+        let state = vm.new_unfilled_tuple(WORDS + 1)?;
+        for index in 0..=WORDS {
+            let word = this.view(vm).limbs().get(index).copied().unwrap_or(this.view(vm).position.get() as u32);
+            vm.scope(|vm| vm.new_int(word.into()).map(|word| state.view(vm).items()[index].set(word)))?;
+        }
+        Ok(state)
+    }
+
+    fn setstate(this: Handle<Twister>, state: Handle, vm: &mut Vm) -> Result<()> {
+        let Some(state) = state.cast::<Tuple>() else { return raise!(vm, TypeError, "state vector must be a tuple") };
+        let items = state.view(vm).items();
+        if items.len() != WORDS + 1 {
+            return raise!(vm, ValueError, "state vector is the wrong size");
+        } else if !items.iter().all(|item| item.get().is_int()) {
+            return raise!(vm, TypeError, "an integer is required");
+        }
+        let Some(position @ ..=WORDS) = items[WORDS].get().int_as_isize().map(|position| position as usize) else {
+            return raise!(vm, ValueError, "invalid state");
+        };
+        this.view(vm).position.set(position);
+        for index in 0..WORDS {
+            this.limbs_mut(vm)[index] = state.view(vm).items()[index].get().integer().wrapped() as u32;
+        }
+        Ok(())
+    }
+}
