@@ -74,8 +74,10 @@ class methodcaller:
         return f"operator.methodcaller({', '.join(shown)})"
 
 
-__all__ = sorted(name for name in globals() if name[0] != "_" and name not in ("annotations", "TYPE_CHECKING"))
+del TYPE_CHECKING, annotations
+__all__ = sorted(name for name in globals() if name[0] != "_")
 
 for _name in __all__:
     if _name not in "attrgetter countOf indexOf is_ is_not itemgetter length_hint methodcaller truth".split():
         globals()[f"__{_name.rstrip('_')}__"] = globals()[_name]
+del _name

@@ -5,7 +5,7 @@ use crate::prelude::*;
 use crate::types::int::{BoxedInt, small_binary};
 use crate::types::sequence::has_index;
 use crate::types::sequence_iterator::{Cursor, Walk, cursor_type};
-use crate::types::slice::Slice;
+use crate::types::slice::{Slice, part_named};
 
 /// The bounds are exact ints. A `for` loop counts by itself when all three are small.
 #[object(RANGE)]
@@ -17,7 +17,7 @@ pub struct Range {
 
 pub static RANGE: NativeType = NativeType::new::<Range>(&RANGE, "range").matches_sequence().methods(&[&RANGE_METHODS]);
 
-cursor_type!(RANGE_ITERATOR, RANGE_ITERATOR_METHODS, "range_iterator");
+cursor_type!(RANGE_ITERATOR, RANGE_ITERATOR_METHODS, "range_iterator", counting);
 
 /// An iterator has a range of its own, which it eats from the front.
 static COUNTING: Walk = Walk { class: &RANGE_ITERATOR, next: take_first, remaining: count_rest };
@@ -59,8 +59,10 @@ fn take_first<'s>(_: Handle<Cursor>, range: Handle, vm: &mut Vm<'s>) -> Result<O
     if !low.is_less(high, vm)? {
         return Ok(None);
     }
-    let following = start.calculate(BinaryOp::Add, step, vm)?;
-    range.view(vm).start.set(following);
+    match small_binary(BinaryOp::Add, start.get(vm), step.get(vm)) {
+        Some(following) => range.view(vm).start.set(following),
+        None => start.calculate(BinaryOp::Add, step, vm).map(|following| range.view(vm).start.set(following))?,
+    }
     Ok(Some(start))
 }
 
@@ -155,18 +157,9 @@ impl Range {
     }
 
     #[getter]
-    fn start<'s>(this: Handle<Range>, vm: &mut Vm<'s>) -> Handle<'s> {
-        this.parts(vm)[0]
-    }
-
-    #[getter]
-    fn stop<'s>(this: Handle<Range>, vm: &mut Vm<'s>) -> Handle<'s> {
-        this.parts(vm)[1]
-    }
-
-    #[getter]
-    fn step<'s>(this: Handle<Range>, vm: &mut Vm<'s>) -> Handle<'s> {
-        this.parts(vm)[2]
+    #[name("start stop step")]
+    fn part<'s>(this: Handle<Range>, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Handle<'s> {
+        this.parts(vm)[part_named(name)]
     }
 
     fn __repr__<'s>(this: Handle<Range>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {

@@ -99,3 +99,19 @@ impl ByRemainder {
         recipe(builtin, rest, None, vm)
     }
 }
+
+pub mod counting {
+    use super::*;
+    use crate::types::slice::SLICE;
+
+    #[methods(RANGE_ITERATOR)]
+    impl ByRemainder {
+        /// Skips some numbers.
+        fn __setstate__(this: Handle<Cursor>, count: Handle, vm: &mut Vm) -> Result<()> {
+            let Some(range) = vm.root_field(&this.view(vm).source) else { return Ok(()) };
+            let rest = range.get_item(SLICE.handle().call(&[count, Handle::NONE], vm)?, vm)?;
+            this.view(vm).source.set(rest);
+            Ok(())
+        }
+    }
+}

@@ -173,32 +173,30 @@ fn compare<'s>(left: Handle, op: CompareOp, right: Handle, vm: &mut Vm<'s>) -> R
     }
 }
 
-/// Declares the six comparison methods of some types, given a function like `compare`.
-macro_rules! comparison_methods {
-    ($compare:ident for $($class:ident),*) => {
-        pub mod comparisons {
-            use super::*;
-
-            struct Comparisons;
-
-            $crate::types::sequence::comparison_methods! {
-                @methods $compare ($($class),*)
-                __lt__ Less __le__ LessEqual __eq__ Equal __ne__ NotEqual __gt__ Greater __ge__ GreaterEqual
-            }
-        }
-    };
-    (@methods $compare:ident ($($class:ident),*) $($method:ident $op:ident)*) => {
-        #[methods($($class),*)]
-        impl Comparisons {$(
-            fn $method<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-                $compare(this, CompareOp::$op, other, vm)
-            }
-        )*}
-    };
+/// The operator of a comparison method.
+#[inline(never)]
+pub fn comparison_named(name: &[u8]) -> CompareOp {
+    match name.get(2..4) {
+        Some([b'l', b't']) => CompareOp::Less,
+        Some([b'l', _]) => CompareOp::LessEqual,
+        Some([b'g', b't']) => CompareOp::Greater,
+        Some([b'g', _]) => CompareOp::GreaterEqual,
+        Some([b'n', _]) => CompareOp::NotEqual,
+        _ => CompareOp::Equal,
+    }
 }
-pub(crate) use comparison_methods;
 
-comparison_methods!(compare for LIST, TUPLE, DEQUE, SLICE);
+pub mod comparisons {
+    use super::*;
+
+    #[methods(LIST, TUPLE, DEQUE, SLICE)]
+    impl Sequence {
+        #[name("__lt__ __le__ __eq__ __ne__ __gt__ __ge__")]
+        fn compare<'s>(this: Handle, #[own_name] name: &[u8], other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+            compare(this, comparison_named(name), other, vm)
+        }
+    }
+}
 
 /// Adds the `repr` of each item of a list, a tuple or a deque, with commas between.
 pub fn push_items(out: &Builder, sequence: Handle, vm: &mut Vm) -> Result<()> {
@@ -332,7 +330,8 @@ pub mod plain {
             Ok(made)
         }
 
-        fn __mul__<'s>(this: Handle, count: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        #[name("__mul__ __rmul__")]
+        fn repeat<'s>(this: Handle, count: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
             let Some(count) = repetitions(count, vm)? else { return Ok(Handle::NOT_IMPLEMENTED) };
             if count == 1 && this.is_exactly(&TUPLE) {
                 return Ok(vm.root(this.get(vm)));
@@ -342,10 +341,6 @@ pub mod plain {
             Field::copy(items_of(made, vm), items_of(this, vm));
             repeat_within(items_of(made, vm), period);
             Ok(made)
-        }
-
-        fn __rmul__<'s>(this: Handle, count: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-            Sequence::__mul__(this, count, vm)
         }
     }
 }

@@ -92,14 +92,18 @@ impl Cursor {
     }
 }
 
-/// Declares the type of an iterator, which must also be listed for the table below.
+/// Declares the type of an iterator, which must also be listed for the table below. `$more` is a module in `reduction`.
 macro_rules! cursor_type {
-    ($class:ident, $methods:ident, $name:literal) => {
+    ($class:ident, $methods:ident, $name:literal $(, $more:ident)?) => {
         pub static $class: NativeType = NativeType::new::<$crate::types::sequence_iterator::Cursor>(&$class, $name)
             .methods(&[
                 &$crate::types::sequence_iterator::$methods,
                 #[cfg(feature = "full-library")]
                 &$crate::types::reduction::$methods,
+                $(
+                    #[cfg(feature = "full-library")]
+                    &$crate::types::reduction::$more::$methods,
+                )?
             ]);
     };
 }

@@ -55,18 +55,9 @@ impl Slice {
     }
 
     #[getter]
-    fn start<'s>(this: Handle<Slice>, vm: &mut Vm<'s>) -> Handle<'s> {
-        this.parts(vm)[0]
-    }
-
-    #[getter]
-    fn stop<'s>(this: Handle<Slice>, vm: &mut Vm<'s>) -> Handle<'s> {
-        this.parts(vm)[1]
-    }
-
-    #[getter]
-    fn step<'s>(this: Handle<Slice>, vm: &mut Vm<'s>) -> Handle<'s> {
-        this.parts(vm)[2]
+    #[name("start stop step")]
+    fn part<'s>(this: Handle<Slice>, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Handle<'s> {
+        this.parts(vm)[part_named(name)]
     }
 
     fn __repr__<'s>(this: Handle<Slice>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
@@ -162,6 +153,15 @@ impl Handle<'_> {
     pub fn to_slice_bound(self, vm: &mut Vm) -> Result<isize> {
         check_bound(self, vm)?;
         self.to_isize_saturating(vm)
+    }
+}
+
+/// 0 for "start", 1 for "stop" and 2 for "step".
+pub fn part_named(name: &[u8]) -> usize {
+    match name.get(2) {
+        Some(b'a') => 0,
+        Some(b'o') => 1,
+        _ => 2,
     }
 }
 

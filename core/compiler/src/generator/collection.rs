@@ -76,6 +76,10 @@ impl Generator<'_> {
                 self.add_waiting(&mut collector);
             }
         }
+        // A set of constants is a copy of a frozen one, which gives it the order that it has in CPython.
+        if display == Display::Set && self.top() == base && self.words.len() - collector.run > 2 {
+            self.add_run(&mut collector, tag::FROZEN_SET);
+        }
         self.load_run(&mut collector);
         if !collector.is_built {
             let count = self.waiting(&collector);
@@ -107,13 +111,18 @@ impl Generator<'_> {
     }
 
     #[inline(never)]
+    fn add_run(&mut self, collector: &mut Collector, tag: u8) {
+        self.add_waiting(collector);
+        let run = self.finish_words(tag, collector.run);
+        let run = self.push_constant(run);
+        self.emit2(collector.display.op(Op::ListExtend), collector.base, run);
+        self.free_from(run);
+    }
+
+    #[inline(never)]
     fn load_run(&mut self, collector: &mut Collector) {
         if self.words.len() - collector.run >= RUN.start {
-            self.add_waiting(collector);
-            let run = self.finish_words(tag::TUPLE, collector.run);
-            let run = self.push_constant(run);
-            self.emit2(collector.display.op(Op::ListExtend), collector.base, run);
-            self.free_from(run);
+            self.add_run(collector, tag::TUPLE);
         }
         for index in collector.run..self.words.len() {
             self.push_constant(Word(self.words[index]));

@@ -69,6 +69,12 @@ enum End {
 }
 
 impl End {
+    /// The end that a method such as `pop` or `popleft` works at.
+    #[inline(always)]
+    fn of_method(name: &[u8]) -> End {
+        if matches!(name, [.., b't']) { End::Left } else { End::Right }
+    }
+
     fn opposite(self) -> End {
         if self == End::Left { End::Right } else { End::Left }
     }
@@ -197,14 +203,6 @@ impl Handle<'_, Deque> {
         iterable.for_each(|item, vm| self.push(end, item, vm), vm)
     }
 
-    #[hot]
-    fn pop<'s>(self, end: End, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        match self.view(vm).take(end) {
-            Some(item) => Ok(vm.root(item)),
-            None => raise!(vm, IndexError, "pop from an empty deque"),
-        }
-    }
-
     fn walk<'s>(self, walk: &'static Walk, position: usize, vm: &mut Vm<'s>) -> Result<Handle<'s, Cursor>> {
         let cursor = walk.start(self.any(), position, vm)?;
         cursor.view(vm).expected.set(self.view(vm).version());
@@ -277,28 +275,22 @@ impl Deque {
         position_of(this.any(), index, "", vm).map(|position| this.view(vm).delete(position))
     }
 
-    fn append(this: Handle<Deque>, item: Handle, vm: &mut Vm) -> Result<()> {
-        this.push(End::Right, item, vm)
+    #[name("append appendleft")]
+    fn append(this: Handle<Deque>, #[own_name] name: &[u8], item: Handle, vm: &mut Vm) -> Result<()> {
+        this.push(End::of_method(name), item, vm)
     }
 
-    fn appendleft(this: Handle<Deque>, item: Handle, vm: &mut Vm) -> Result<()> {
-        this.push(End::Left, item, vm)
+    #[name("extend extendleft")]
+    fn extend(this: Handle<Deque>, #[own_name] name: &[u8], iterable: Handle, vm: &mut Vm) -> Result<()> {
+        this.push_all(End::of_method(name), iterable, vm)
     }
 
-    fn extend(this: Handle<Deque>, iterable: Handle, vm: &mut Vm) -> Result<()> {
-        this.push_all(End::Right, iterable, vm)
-    }
-
-    fn extendleft(this: Handle<Deque>, iterable: Handle, vm: &mut Vm) -> Result<()> {
-        this.push_all(End::Left, iterable, vm)
-    }
-
-    fn pop<'s>(this: Handle<Deque>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        this.pop(End::Right, vm)
-    }
-
-    fn popleft<'s>(this: Handle<Deque>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        this.pop(End::Left, vm)
+    #[name("pop popleft")]
+    fn pop<'s>(this: Handle<Deque>, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        match this.view(vm).take(End::of_method(name)) {
+            Some(item) => Ok(vm.root(item)),
+            None => raise!(vm, IndexError, "pop from an empty deque"),
+        }
     }
 
     fn insert(this: Handle<Deque>, index: isize, item: Handle, vm: &mut Vm) -> Result<()> {
@@ -351,15 +343,12 @@ impl Deque {
         this.view(vm).remove_all();
     }
 
+    #[name("copy __copy__")]
     fn copy<'s>(this: Handle<Deque>, vm: &mut Vm<'s>) -> Result<Handle<'s, Deque>> {
         let limit = this.view(vm).limit();
         let arguments = [this.any(), vm.new_int(limit.unwrap_or(0) as i64)?];
         let copy = this.class(vm).call(&arguments[..1 + usize::from(limit.is_some())], vm)?;
         copy.cast().map_or_else(|| raise!(vm, TypeError, "{t}() must return a deque, not {t}", this, copy), Ok)
-    }
-
-    fn __copy__<'s>(this: Handle<Deque>, vm: &mut Vm<'s>) -> Result<Handle<'s, Deque>> {
-        Deque::copy(this, vm)
     }
 
     fn __add__<'s>(this: Handle<Deque>, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
@@ -374,12 +363,9 @@ impl Deque {
         this.push_all(End::Right, iterable, vm).map(|()| this.any())
     }
 
-    fn __mul__<'s>(this: Handle<Deque>, count: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    #[name("__mul__ __rmul__")]
+    fn repeat<'s>(this: Handle<Deque>, count: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         Deque::__imul__(Deque::copy(this, vm)?, count, vm)
-    }
-
-    fn __rmul__<'s>(this: Handle<Deque>, count: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        Deque::__mul__(this, count, vm)
     }
 
     fn __imul__<'a>(this: Handle<'a, Deque>, count: Handle, vm: &mut Vm) -> Result<Handle<'a>> {

@@ -30,7 +30,7 @@ impl Support {
     }
 
     fn pop_end<'s>(dict: Handle<Dict>, last: bool, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
-        let position = if last { dict.view(vm).entries().len().saturating_sub(1) } else { 0 };
+        let position = if last { dict.view(vm).trim().saturating_sub(1) } else { 0 };
         dict.take_entry(position, vm)?.ok_or_else(|| vm.raise_text(KeyError, "dictionary is empty"))
     }
 

@@ -2,6 +2,7 @@
 
 use crate::prelude::*;
 use crate::types::generic_alias::class_get_item;
+use crate::types::set::Set;
 
 impl Handle<'_> {
     /// `len(self)`
@@ -66,6 +67,9 @@ impl Handle<'_> {
 
     /// `item in self`
     pub fn contains(self, item: Handle, vm: &mut Vm) -> Result<bool> {
+        if let Some(set) = self.cast::<Set>().filter(|set| set.get(vm).class().as_native().is_some()) {
+            return set.has(item, vm);
+        }
         vm.scope(|vm| {
             match vm.special(self.get(vm), names::__contains__) {
                 Some(method) if method.is_none() => {

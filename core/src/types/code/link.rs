@@ -5,7 +5,7 @@ use anthill_compiler::image::{CodeFlags, CodeView, Constant, ConstantsAt, Image}
 
 use super::Code;
 use crate::prelude::*;
-use crate::types::set::{FROZENSET, Set};
+use crate::types::set::FROZENSET;
 use crate::types::singletons::ELLIPSIS;
 
 type Finder<'f> = &'f dyn for<'a> Fn(Image<'a>) -> &'a [u8];
@@ -78,9 +78,9 @@ impl Linker<'_> {
             Constant::Tuple(items) => self.load_tuple(items.position(), items.len(), vm)?,
             Constant::FrozenSet(items) => {
                 let items = self.load_tuple(items.position(), items.len(), vm)?;
-                let set = vm.instantiate::<Set>(FROZENSET.handle(), 0)?;
-                set.insert_all(items, vm)?;
-                set.any()
+                // CPython makes such a constant twice, the second time from the first, and that shows in its order.
+                let first = FROZENSET.handle().call(&[items], vm)?;
+                FROZENSET.handle().call(&[first.iter(vm)?], vm)?
             }
             Constant::Code(offset) => Code::create(self.image, offset, self.filename, vm)?.any(),
         }))

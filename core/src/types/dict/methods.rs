@@ -3,9 +3,9 @@
 use super::views::{ITEMS, KEYS, VALUES, View};
 use super::{DICT, has_plain_order};
 use crate::prelude::*;
-use crate::types::sequence::{at_most_one, item_at, items_of};
+use crate::types::sequence::{at_most_one, comparison_named, item_at, items_of};
 use crate::types::sequence_iterator::Cursor;
-use crate::types::set::for_each_hashed;
+use crate::types::set::{for_each_hashed, operation_named};
 
 impl Handle<'_, Dict> {
     /// `self.update(source)`
@@ -99,17 +99,6 @@ impl Handle<'_, Dict> {
     }
 }
 
-fn equality<'s>(this: Handle<Dict>, other: Handle, wanted: bool, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    let Some(other) = other.cast() else { return Ok(Handle::NOT_IMPLEMENTED) };
-    Ok(Handle::bool(this.has_same_entries(other, vm)? == wanted))
-}
-
-fn union<'s>(left: Handle, right: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    let Some(left) = left.cast::<Dict>().filter(|_| right.is::<Dict>()) else { return Ok(Handle::NOT_IMPLEMENTED) };
-    let union = left.copy(vm)?;
-    union.update_from(right, vm).map(|()| union.any())
-}
-
 #[methods(DICT)]
 impl Dict {
     fn __new__<'s>(class: Handle<Type>, _rest: Args, vm: &mut Vm<'s>) -> Result<Handle<'s, Dict>> {
@@ -185,20 +174,18 @@ impl Dict {
         KEYS.iterate(this, true, vm)
     }
 
-    fn __eq__<'s>(this: Handle<Dict>, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        equality(this, other, true, vm)
+    #[name("__eq__ __ne__")]
+    fn compare<'s>(this: Handle<Dict>, #[own_name] name: &[u8], other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let Some(other) = other.cast() else { return Ok(Handle::NOT_IMPLEMENTED) };
+        Ok(Handle::bool(this.has_same_entries(other, vm)? == (comparison_named(name) == CompareOp::Equal)))
     }
 
-    fn __ne__<'s>(this: Handle<Dict>, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        equality(this, other, false, vm)
-    }
-
-    fn __or__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        union(this, other, vm)
-    }
-
-    fn __ror__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        union(other, this, vm)
+    #[name("__or__ __ror__")]
+    fn union<'s>(this: Handle, #[own_name] name: &[u8], other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let (left, _, right) = operation_named(name, this, other);
+        let Some(left) = left.cast::<Dict>().filter(|_| right.is::<Dict>()) else { return Ok(Handle::NOT_IMPLEMENTED) };
+        let union = left.copy(vm)?;
+        union.update_from(right, vm).map(|()| union.any())
     }
 
     fn __ior__<'a>(this: Handle<'a, Dict>, other: Handle, vm: &mut Vm) -> Result<Handle<'a, Dict>> {
@@ -231,7 +218,7 @@ impl Dict {
     }
 
     fn popitem<'s>(this: Handle<Dict>, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
-        let last = this.view(vm).entries().len().saturating_sub(1);
+        let last = this.view(vm).trim().saturating_sub(1);
         this.take_entry(last, vm)?.ok_or_else(|| vm.raise_text(KeyError, "popitem(): dictionary is empty"))
     }
 
@@ -244,15 +231,13 @@ impl Dict {
         this.copy(vm)
     }
 
-    fn keys<'s>(this: Handle<Dict>, vm: &mut Vm<'s>) -> Result<Handle<'s, View>> {
-        KEYS.view(this, vm)
-    }
-
-    fn values<'s>(this: Handle<Dict>, vm: &mut Vm<'s>) -> Result<Handle<'s, View>> {
-        VALUES.view(this, vm)
-    }
-
-    fn items<'s>(this: Handle<Dict>, vm: &mut Vm<'s>) -> Result<Handle<'s, View>> {
-        ITEMS.view(this, vm)
+    #[name("keys values items")]
+    fn make_view<'s>(this: Handle<Dict>, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Result<Handle<'s, View>> {
+        let aspect = match name {
+            [b'k', ..] => &KEYS,
+            [b'v', ..] => &VALUES,
+            _ => &ITEMS,
+        };
+        aspect.view(this, vm)
     }
 }

@@ -1,6 +1,8 @@
 //! `mappingproxy`: a mapping that can only be read.
 
 use crate::prelude::*;
+use crate::types::sequence::comparison_named;
+use crate::types::set::operation_named;
 
 #[object(MAPPING_PROXY)]
 pub struct MappingProxy {
@@ -23,11 +25,6 @@ impl MappingProxy {
 #[inline(never)]
 fn behind<'s>(object: Handle, vm: &Vm<'s>) -> Handle<'s> {
     vm.root(object.get(vm).view_as::<MappingProxy>().map_or(object.get(vm), |proxy| proxy.mapping.get()))
-}
-
-#[inline(never)]
-fn forward<'s>(proxy: Handle, method: &str, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    behind(proxy, vm).call_method(vm.intern_text(method.as_bytes())?, &[], vm)
 }
 
 #[methods(MAPPING_PROXY)]
@@ -68,16 +65,15 @@ impl MappingProxy {
         behind(this, vm).iter(vm)
     }
 
-    fn __eq__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        behind(this, vm).compare(CompareOp::Equal, other, vm)
+    #[name("__lt__ __le__ __eq__ __ne__ __gt__ __ge__")]
+    fn compare<'s>(this: Handle, #[own_name] name: &[u8], other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        behind(this, vm).compare(comparison_named(name), other, vm)
     }
 
-    fn __or__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        behind(this, vm).binary(BinaryOp::Or, behind(other, vm), vm)
-    }
-
-    fn __ror__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        MappingProxy::__or__(other, this, vm)
+    #[name("__or__ __ror__")]
+    fn union<'s>(this: Handle, #[own_name] name: &[u8], other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let (left, op, right) = operation_named(name, this, other);
+        behind(left, vm).binary(op, behind(right, vm), vm)
     }
 
     fn __ior__(this: Handle, _other: Handle, vm: &mut Vm) -> Result<()> {
@@ -88,23 +84,8 @@ impl MappingProxy {
         behind(this, vm).call_method(vm.intern_text(b"get")?, &[key, default.unwrap_or(Handle::NONE)], vm)
     }
 
-    fn __reversed__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        forward(this, "__reversed__", vm)
-    }
-
-    fn keys<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        forward(this, "keys", vm)
-    }
-
-    fn values<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        forward(this, "values", vm)
-    }
-
-    fn items<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        forward(this, "items", vm)
-    }
-
-    fn copy<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        forward(this, "copy", vm)
+    #[name("__reversed__ keys values items copy")]
+    fn forward<'s>(this: Handle, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        behind(this, vm).call_method(vm.intern_text(name)?, &[], vm)
     }
 }

@@ -229,10 +229,15 @@ impl Dict {
         self.note_change(entry.key.find(), vm);
         [&entry.key, &entry.value, &entry.hash].into_iter().for_each(Field::clear);
         self.length.set(self.length.get() - 1);
+    }
+
+    /// Drops the holes after the last key, and says how many entries that leaves.
+    pub fn trim(&self) -> usize {
         while self.entries().last().is_some_and(|last| !last.key.is_set()) {
             self.end.set(self.end.get() - 1);
             self.spare.set(self.spare.get() + u32::from(!self.index.is_set()));
         }
+        self.entries().len()
     }
 
     pub fn clear(&self, vm: &Vm) {
@@ -376,7 +381,10 @@ impl Handle<'_, Dict> {
     pub fn move_to_end(self, key: Handle, last: bool, vm: &mut Vm) -> Result<bool> {
         let (hash, Some(mut position)) = self.locate(key, vm)? else { return Ok(false) };
         let (dict, length) = (self.view(vm), self.view(vm).len());
-        if length > 1 && (dict.spare.get() == 0 || !last && dict.next_position(0) == Some(0)) {
+        if length == 1 {
+            return Ok(true);
+        }
+        if dict.spare.get() == 0 || !last && dict.next_position(0) == Some(0) {
             let holes = if last { 0 } else { length / 2 };
             position = holes + dict.entries()[..position].iter().filter(|entry| entry.key.is_set()).count();
             self.refill(self, holes, holes + length + length / 2, vm)?;

@@ -4,7 +4,7 @@ use super::proxy::MappingProxy;
 use crate::prelude::*;
 use crate::types::sequence::{item_at, items_of};
 use crate::types::sequence_iterator::{Cursor, Walk, cursor_type};
-use crate::types::set::{SET, Set, comparisons};
+use crate::types::set::{SET, Set, comparisons, operation_named};
 
 #[object(DICT_KEYS)]
 pub struct View {
@@ -87,7 +87,7 @@ impl Aspect {
         backward: bool,
         vm: &mut Vm<'s>,
     ) -> Result<Handle<'s, Cursor>> {
-        let start = if backward { dict.view(vm).entries().len() } else { 0 };
+        let start = if backward { dict.view(vm).trim() } else { 0 };
         let cursor = self.walks[usize::from(backward)].start(dict.any(), start, vm)?;
         cursor.view(vm).expect_size(dict.view(vm).len());
         Ok(cursor)
@@ -236,36 +236,15 @@ mod set_like {
             Ok(!walked.any_item(&mut |item, vm| searched.contains(item, vm), vm)?)
         }
 
-        fn __and__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Set>> {
-            combine(this, BinaryOp::And, other, vm)
-        }
-
-        fn __rand__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Set>> {
-            combine(other, BinaryOp::And, this, vm)
-        }
-
-        fn __or__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Set>> {
-            combine(this, BinaryOp::Or, other, vm)
-        }
-
-        fn __ror__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Set>> {
-            combine(other, BinaryOp::Or, this, vm)
-        }
-
-        fn __sub__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Set>> {
-            combine(this, BinaryOp::Subtract, other, vm)
-        }
-
-        fn __rsub__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Set>> {
-            combine(other, BinaryOp::Subtract, this, vm)
-        }
-
-        fn __xor__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Set>> {
-            combine(this, BinaryOp::Xor, other, vm)
-        }
-
-        fn __rxor__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Set>> {
-            combine(other, BinaryOp::Xor, this, vm)
+        #[name("__or__ __ror__ __and__ __rand__ __sub__ __rsub__ __xor__ __rxor__")]
+        fn operate<'s>(
+            this: Handle,
+            #[own_name] name: &[u8],
+            other: Handle,
+            vm: &mut Vm<'s>,
+        ) -> Result<Handle<'s, Set>> {
+            let (left, op, right) = operation_named(name, this, other);
+            combine(left, op, right, vm)
         }
     }
 }

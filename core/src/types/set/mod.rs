@@ -3,13 +3,12 @@
 mod algebra;
 mod table;
 
-use algebra::compare;
 pub use algebra::for_each_hashed;
 pub use table::Set;
 
 use crate::prelude::*;
 use crate::types::dict::views::{DICT_ITEMS, DICT_KEYS};
-use crate::types::sequence::{self, optional_iterable, push_items};
+use crate::types::sequence::{comparison_named, optional_iterable, push_items};
 use crate::types::sequence_iterator::{Cursor, Walk, cursor_type};
 
 pub static SET: NativeType =
@@ -35,7 +34,38 @@ cursor_type!(SET_ITERATOR, SET_ITERATOR_METHODS, "set_iterator");
 
 static BY_SLOT: Walk = Walk { class: &SET_ITERATOR, next, remaining };
 
-sequence::comparison_methods!(compare for SET, FROZENSET, DICT_KEYS, DICT_ITEMS);
+pub mod comparisons {
+    use super::*;
+
+    #[methods(SET, FROZENSET, DICT_KEYS, DICT_ITEMS)]
+    impl Set {
+        #[name("__lt__ __le__ __eq__ __ne__ __gt__ __ge__")]
+        fn compare<'s>(this: Handle, #[own_name] name: &[u8], other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+            algebra::compare(this, comparison_named(name), other, vm)
+        }
+    }
+}
+
+/// The operator of a method such as `__ror__`, with its operands in order.
+#[inline(never)]
+pub fn operation_named<'a>(name: &[u8], this: Handle<'a>, other: Handle<'a>) -> (Handle<'a>, BinaryOp, Handle<'a>) {
+    let op = match name {
+        [.., b'x', _, _, _, _] => BinaryOp::Xor,
+        [.., b'r', _, _] => BinaryOp::Or,
+        [.., b'd', _, _] => BinaryOp::And,
+        _ => BinaryOp::Subtract,
+    };
+    if matches!(name, [_, _, b'r', ..]) { (other, op, this) } else { (this, op, other) }
+}
+
+/// The operator of `union`, `update`, `intersection`, `difference` and so on.
+fn operation_spelled(name: &[u8]) -> BinaryOp {
+    match name {
+        [b'u', ..] => BinaryOp::Or,
+        [b'i', ..] => BinaryOp::And,
+        _ => BinaryOp::Subtract,
+    }
+}
 
 fn next<'s>(cursor: Handle<Cursor>, set: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
     let (cursor, Some(set)) = (cursor.view(vm), set.get(vm).view_as::<Set>()) else { return Ok(None) };
@@ -72,19 +102,6 @@ fn lookup_hash(item: Handle, vm: &mut Vm) -> Result<isize> {
         (Err(_), Some(set)) => vm.catch(TypeError).map(|()| hash_of_keys(set.view(vm), vm)),
         (hash, _) => hash,
     }
-}
-
-#[inline(never)]
-fn operate<'s>(left: Handle, op: BinaryOp, right: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    match left.cast::<Set>() {
-        Some(left) if right.is::<Set>() => left.combine(op, right, vm).map(Handle::any),
-        _ => Ok(Handle::NOT_IMPLEMENTED),
-    }
-}
-
-#[inline(never)]
-fn operate_in_place<'a>(left: Handle<'a, Set>, op: BinaryOp, right: Handle, vm: &mut Vm) -> Result<Handle<'a>> {
-    if right.is::<Set>() { left.apply(op, right, vm).map(|()| left.any()) } else { Ok(Handle::NOT_IMPLEMENTED) }
 }
 
 impl Handle<'_, Set> {
@@ -157,48 +174,23 @@ impl Set {
         this.combine(BinaryOp::Xor, other, vm)
     }
 
-    fn union<'s>(this: Handle<Set>, others: Handles, vm: &mut Vm<'s>) -> Result<Handle<'s, Set>> {
-        this.combine_all(BinaryOp::Or, others, vm)
+    #[name("union intersection difference")]
+    fn combine<'s>(
+        this: Handle<Set>,
+        #[own_name] name: &[u8],
+        others: Handles,
+        vm: &mut Vm<'s>,
+    ) -> Result<Handle<'s, Set>> {
+        this.combine_all(operation_spelled(name), others, vm)
     }
 
-    fn intersection<'s>(this: Handle<Set>, others: Handles, vm: &mut Vm<'s>) -> Result<Handle<'s, Set>> {
-        this.combine_all(BinaryOp::And, others, vm)
-    }
-
-    fn difference<'s>(this: Handle<Set>, others: Handles, vm: &mut Vm<'s>) -> Result<Handle<'s, Set>> {
-        this.combine_all(BinaryOp::Subtract, others, vm)
-    }
-
-    fn __or__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        operate(this, BinaryOp::Or, other, vm)
-    }
-
-    fn __and__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        operate(this, BinaryOp::And, other, vm)
-    }
-
-    fn __sub__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        operate(this, BinaryOp::Subtract, other, vm)
-    }
-
-    fn __xor__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        operate(this, BinaryOp::Xor, other, vm)
-    }
-
-    fn __ror__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        operate(other, BinaryOp::Or, this, vm)
-    }
-
-    fn __rand__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        operate(other, BinaryOp::And, this, vm)
-    }
-
-    fn __rsub__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        operate(other, BinaryOp::Subtract, this, vm)
-    }
-
-    fn __rxor__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        operate(other, BinaryOp::Xor, this, vm)
+    #[name("__or__ __ror__ __and__ __rand__ __sub__ __rsub__ __xor__ __rxor__")]
+    fn operate<'s>(this: Handle, #[own_name] name: &[u8], other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let (left, op, right) = operation_named(name, this, other);
+        match left.cast::<Set>() {
+            Some(left) if right.is::<Set>() => left.combine(op, right, vm).map(Handle::any),
+            _ => Ok(Handle::NOT_IMPLEMENTED),
+        }
     }
 }
 
@@ -248,12 +240,10 @@ mod mutable {
             this.insert(item, vm)
         }
 
-        fn discard(this: Handle<Set>, item: Handle, vm: &mut Vm) -> Result<()> {
-            this.remove_hashed(item, lookup_hash(item, vm)?, vm).map(drop)
-        }
-
-        fn remove(this: Handle<Set>, item: Handle, vm: &mut Vm) -> Result<()> {
-            if this.remove_hashed(item, lookup_hash(item, vm)?, vm)? {
+        #[name("discard remove")]
+        fn remove(this: Handle<Set>, #[own_name] name: &[u8], item: Handle, vm: &mut Vm) -> Result<()> {
+            let may_be_absent = matches!(name, [b'd', ..]);
+            if this.remove_hashed(item, lookup_hash(item, vm)?, vm)? || may_be_absent {
                 Ok(())
             } else {
                 Err(vm.raise_with(KeyError, item))
@@ -276,36 +266,24 @@ mod mutable {
             this.view(vm).clear();
         }
 
-        fn update(this: Handle<Set>, others: Handles, vm: &mut Vm) -> Result<()> {
-            this.apply_all(BinaryOp::Or, others, vm)
+        #[name("update intersection_update difference_update")]
+        fn update(this: Handle<Set>, #[own_name] name: &[u8], others: Handles, vm: &mut Vm) -> Result<()> {
+            this.apply_all(operation_spelled(name), others, vm)
         }
 
-        fn intersection_update(this: Handle<Set>, others: Handles, vm: &mut Vm) -> Result<()> {
-            this.combine_all(BinaryOp::And, others, vm).map(|common| this.view(vm).adopt(common.view(vm)))
-        }
-
-        fn difference_update(this: Handle<Set>, others: Handles, vm: &mut Vm) -> Result<()> {
-            this.apply_all(BinaryOp::Subtract, others, vm)
+        #[name("__ior__ __iand__ __isub__ __ixor__")]
+        fn operate<'a>(
+            this: Handle<'a, Set>,
+            #[own_name] name: &[u8],
+            other: Handle,
+            vm: &mut Vm,
+        ) -> Result<Handle<'a>> {
+            let (_, op, _) = operation_named(name, this.any(), other);
+            if other.is::<Set>() { this.apply(op, other, vm).map(|()| this.any()) } else { Ok(Handle::NOT_IMPLEMENTED) }
         }
 
         fn symmetric_difference_update(this: Handle<Set>, other: Handle, vm: &mut Vm) -> Result<()> {
             this.apply(BinaryOp::Xor, other, vm)
-        }
-
-        fn __ior__<'a>(this: Handle<'a, Set>, other: Handle, vm: &mut Vm) -> Result<Handle<'a>> {
-            operate_in_place(this, BinaryOp::Or, other, vm)
-        }
-
-        fn __iand__<'a>(this: Handle<'a, Set>, other: Handle, vm: &mut Vm) -> Result<Handle<'a>> {
-            operate_in_place(this, BinaryOp::And, other, vm)
-        }
-
-        fn __isub__<'a>(this: Handle<'a, Set>, other: Handle, vm: &mut Vm) -> Result<Handle<'a>> {
-            operate_in_place(this, BinaryOp::Subtract, other, vm)
-        }
-
-        fn __ixor__<'a>(this: Handle<'a, Set>, other: Handle, vm: &mut Vm) -> Result<Handle<'a>> {
-            operate_in_place(this, BinaryOp::Xor, other, vm)
         }
     }
 }
