@@ -9,7 +9,7 @@ pub use items::TypedArray;
 use crate::prelude::*;
 use crate::types::buffer::Buffer;
 use crate::types::bytearray::ByteArray;
-use crate::types::sequence::{clamp_index, comparison_methods, has_index, repetitions};
+use crate::types::sequence::{clamp_index, comparison_named, has_index, repetitions};
 use crate::types::sequence_iterator::{Cursor, SEQUENCE_ITERATOR, Walk};
 use crate::types::slice::{Slice, Span, resolve_index};
 
@@ -56,7 +56,19 @@ fn compare<'s>(left: Handle, op: CompareOp, right: Handle, vm: &mut Vm<'s>) -> R
     }
 }
 
-comparison_methods!(compare for ARRAY);
+mod comparisons {
+    use super::*;
+
+    struct Comparisons;
+
+    #[methods(ARRAY)]
+    impl Comparisons {
+        #[name("__lt__ __le__ __eq__ __ne__ __gt__ __ge__")]
+        fn compare<'s>(this: Handle, #[own_name] name: &[u8], other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+            compare(this, comparison_named(name), other, vm)
+        }
+    }
+}
 
 /// The position that a subscript means. `action` is "array" or "array assignment", for the error.
 fn position_of(this: This, index: Handle, action: &str, vm: &mut Vm) -> Result<usize> {
