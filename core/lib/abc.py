@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from _weakref import ref
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -9,8 +11,7 @@ if TYPE_CHECKING:
 _registrations = 0
 
 
-def get_cache_token() -> int:
-    """Changes whenever a class is registered with an abstract one."""
+def get_cache_token() -> object:
     return _registrations
 
 
@@ -19,39 +20,92 @@ def abstractmethod(funcobj: Any) -> Any:
     return funcobj
 
 
-def _find_abstract_methods(cls: Any) -> None:
-    inherited = {name for base in cls.__bases__ for name in getattr(base, "__abstractmethods__", ())}
-    members = {name: getattr(cls, name, None) for name in inherited} | dict(vars(cls))
-    cls.__abstractmethods__ = frozenset(
-        name for name, member in members.items() if getattr(member, "__isabstractmethod__", False)
-    )
+class abstractclassmethod(classmethod):  # type: ignore[type-arg]
+    __isabstractmethod__ = True
+
+    def __init__(self, callable: Any) -> None:
+        super().__init__(abstractmethod(callable))
 
 
-def update_abstractmethods(cls: type) -> type:
+class abstractstaticmethod(staticmethod):  # type: ignore[type-arg]
+    __isabstractmethod__ = True
+
+    def __init__(self, callable: Any) -> None:
+        super().__init__(abstractmethod(callable))
+
+
+class abstractproperty(property):
+    __isabstractmethod__ = True
+
+
+def _abstract_names(cls: Any) -> frozenset[str]:
+    candidates = list(cls.__dict__.items())
+    for base in cls.__bases__:
+        candidates += [(name, getattr(cls, name, None)) for name in getattr(base, "__abstractmethods__", ())]
+    return frozenset([name for name, value in candidates if getattr(value, "__isabstractmethod__", False)])
+
+
+def update_abstractmethods(cls: Any) -> Any:
     if hasattr(cls, "__abstractmethods__"):
-        _find_abstract_methods(cls)
+        cls.__abstractmethods__ = _abstract_names(cls)
     return cls
 
 
-class ABCMeta(type):
-    _abc_registered: tuple[type, ...]
-    _abc_answers: dict[type, bool]
-    _abc_token: int
+class _Records(dict):  # type: ignore[type-arg]
+    """What is known about each class, under a weak reference to it.
 
-    def __new__(mcls, name: str, bases: tuple[type, ...], namespace: dict[str, Any], /, **keywords: Any) -> ABCMeta:
-        own = {"_abc_registered": (), "_abc_answers": {}, "_abc_token": _registrations}
-        cls = super().__new__(mcls, name, bases, {**namespace, **own}, **keywords)
-        _find_abstract_methods(cls)
+    That is `_REGISTERED`, `_DERIVED`, or else how many registrations there had been when it was found not to belong.
+    """
+
+    __slots__ = ()
+
+    def note(self, subclass: type, record: int) -> None:
+        self[ref(subclass, self.forget)] = record
+
+    def forget(self, dead: object) -> None:
+        self.pop(dead, None)
+
+
+_REGISTERED, _DERIVED = -2, -1
+
+
+def _belongs(cls: Any, subclass: type) -> bool:
+    opinion = cls.__subclasshook__(subclass)
+    if opinion is True or opinion is False:
+        return opinion
+    if opinion is not NotImplemented:
+        raise AssertionError("__subclasshook__ must return either False, True, or NotImplemented")
+    if type.__subclasscheck__(cls, subclass):
+        return True
+    for key, record in list(cls._abc_impl.items()):
+        if record == _REGISTERED and (registered := key()) is not None and issubclass(subclass, registered):
+            return True
+    children = cls.__subclasses__()
+    if not isinstance(children, list):
+        raise TypeError("__subclasses__() must return a list")
+    for child in children:
+        if issubclass(subclass, child):
+            return True
+    return False
+
+
+class ABCMeta(type):
+    _abc_impl: _Records
+
+    def __new__(mcls, name: str, bases: tuple[type, ...], namespace: dict[str, Any], /, **kwargs: Any) -> ABCMeta:
+        cls = super().__new__(mcls, name, bases, namespace, **kwargs)
+        cls.__abstractmethods__ = _abstract_names(cls)
+        cls._abc_impl = _Records()
         return cls
 
-    def register(cls, subclass: type) -> type:
+    def register(cls, subclass: Any) -> Any:
         global _registrations
         if not isinstance(subclass, type):
             raise TypeError("Can only register classes")
         if not issubclass(subclass, cls):
             if issubclass(cls, subclass):
                 raise RuntimeError("Refusing to create an inheritance cycle")
-            cls._abc_registered += (subclass,)
+            cls._abc_impl.note(subclass, _REGISTERED)
             _registrations += 1
         return subclass
 
@@ -59,28 +113,14 @@ class ABCMeta(type):
         claimed, actual = instance.__class__, type(instance)
         return cls.__subclasscheck__(claimed) or claimed is not actual and cls.__subclasscheck__(actual)
 
-    def __subclasscheck__(cls, subclass: type) -> bool:
+    def __subclasscheck__(cls, subclass: Any) -> bool:
         if not isinstance(subclass, type):
             raise TypeError("issubclass() arg 1 must be a class")
-        # The answers keep classes alive, so only a few are remembered.
-        if cls._abc_token != _registrations or len(cls._abc_answers) > 32:
-            cls._abc_answers.clear()
-            cls._abc_token = _registrations
-        answer = cls._abc_answers.get(subclass)
-        if answer is None:
-            answer = cls._abc_answers[subclass] = _admits(cls, subclass)
-        return answer
-
-
-def _admits(cls: ABCMeta, candidate: type) -> bool:
-    verdict = cls.__subclasshook__(candidate)
-    if isinstance(verdict, bool):
-        return verdict
-    if verdict is not NotImplemented:
-        raise AssertionError("__subclasshook__ must return either False, True, or NotImplemented")
-    if cls in candidate.__mro__:
-        return True
-    return any(issubclass(candidate, kind) for kind in (*cls._abc_registered, *cls.__subclasses__()))
+        record = cls._abc_impl.get(ref(subclass))
+        if record is None or 0 <= record < _registrations:
+            record = _DERIVED if _belongs(cls, subclass) else _registrations
+            cls._abc_impl.note(subclass, record)
+        return record < 0
 
 
 class ABC(metaclass=ABCMeta):

@@ -30,6 +30,11 @@ impl Weak {
         (self.target.get() != 0).then(|| unsafe { Value::from_word(self.target.get()) })
     }
 
+    /// Whether this is a weak reference to `object`.
+    pub fn refers_to(&self, object: Handle) -> bool {
+        !self.is_finalizer() && self.target().is_some_and(|target| target == object)
+    }
+
     pub fn is_finalizer(&self) -> bool {
         self.is_finalizer.get()
     }
@@ -79,6 +84,9 @@ impl<'s> Vm<'s> {
 
     pub(super) fn settle_weak_references(&mut self, marker: &mut Marker) {
         let bitmap = marker.bitmap;
+        // Finalizers run oldest first, and then callbacks newest first.
+        let first_due = self[Root::DueWatchers].get().view_as::<Weak>();
+        let mut last_due = core::iter::successors(first_due, |due| due.next_due.view()).last();
         // All deaths are decided before any object is brought back, so that a whole cycle is finalized at once.
         for weak in self.watchers().filter(|weak| bitmap.is_unreached(weak.target.get())) {
             // Most generators have run to their end, and bringing those back would only fill the heap.
@@ -92,8 +100,13 @@ impl<'s> Vm<'s> {
             }
             weak.target.set(0);
             if weak.is_finalizer() || weak.callback.is_set() && bitmap.is_marked(weak.value().word()) {
-                weak.next_due.set_or_clear(self[Root::DueWatchers].find().and_then(Value::cast::<Weak>));
-                self[Root::DueWatchers].set(weak.value());
+                if let Some(last) = last_due.filter(|_| !weak.is_finalizer()) {
+                    last.next_due.set(weak.value());
+                } else {
+                    weak.next_due.set_or_clear(self[Root::DueWatchers].find().and_then(Value::cast::<Weak>));
+                    self[Root::DueWatchers].set(weak.value());
+                }
+                last_due = if weak.next_due.is_set() { last_due } else { Some(weak) };
             }
         }
         for weak in self.watchers().filter(|weak| weak.is_finalizer()) {

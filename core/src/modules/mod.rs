@@ -1,5 +1,6 @@
 //! The built-in modules.
 
+pub mod anthill;
 pub mod array;
 pub mod builtins;
 pub mod cmath;
@@ -20,3 +21,5 @@ pub mod struct_module;
 pub mod sys;
 pub mod time;
 pub mod traceback;
+pub mod types;
+pub mod weakref;

@@ -121,7 +121,7 @@ pub fn set_class_attribute(class: Handle<Type>, name: Handle<Str>, value: Option
         return Ok(false);
     };
     // Caches hold the place of a plain value and not the value, so a counter in a class disturbs none.
-    let is_plain = |value| Role::of(value, vm) == Role::PLAIN;
+    let is_plain = |value| Role::of(value, vm) == Role::PLAIN && name != names::__new__;
     if let (Some(slot), Some(value)) = (namespace.view(vm).find_name(name.get(vm), vm), value)
         && is_plain(slot.get())
         && is_plain(value.get(vm))
@@ -250,11 +250,4 @@ pub fn attribute_name<'s>(name: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, St
 pub fn get_by_default<'s>(object: Handle, name: Handle, viewpoint: Viewpoint, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
     let name = attribute_name(name, vm)?;
     default_get(object, name, viewpoint, vm)?.ok_or_else(|| no_attribute(object, name, vm))
-}
-
-impl Handle<'_> {
-    /// `getattr(self, name)`, for a name that is not among `names`.
-    pub fn attribute_named<'s>(self, name: &[u8], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        self.get_attribute(vm.intern_text(name)?, vm)
-    }
 }

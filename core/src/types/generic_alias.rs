@@ -29,7 +29,7 @@ pub fn class_get_item<'s>(class: Handle<Type>, key: Handle, vm: &mut Vm<'s>) -> 
 }
 
 impl GenericAlias {
-    /// `origin[key]`: all that the `__class_getitem__` of a built-in type has to do.
+    /// `origin[key]`
     pub fn create<'s>(origin: Handle, key: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         Ok(GenericAlias::__new__(GENERIC_ALIAS.handle(), origin, key, vm)?.any())
     }
@@ -43,10 +43,6 @@ fn parts<'s>(this: Handle<GenericAlias>, vm: &mut Vm<'s>) -> Result<(Handle<'s>,
     Ok((vm.root(this.view(vm).origin.get()), as_tuple(vm.root(this.view(vm).arguments.get()), vm)?))
 }
 
-fn find<'s>(object: Handle, name: &[u8], vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
-    object.find_attribute(vm.intern_text(name)?, vm)
-}
-
 /// Writes a type as an annotation would name it.
 pub(super) fn push_type(out: &Builder, item: Handle, vm: &mut Vm) -> Result<()> {
     vm.check_stack("")?;
@@ -56,7 +52,7 @@ pub(super) fn push_type(out: &Builder, item: Handle, vm: &mut Vm) -> Result<()> 
     if item.is_exactly(List::native()) {
         return push_types(out, item.to_tuple(vm)?, vm);
     }
-    if find(item, b"__origin__", vm)?.is_none()
+    if item.find_named("__origin__", vm)?.is_none()
         && let Some(name) = item.find_attribute(names::__qualname__, vm)?
         && let Some(module) = item.find_attribute(names::__module__, vm)?.and_then(Handle::cast::<Str>)
     {
@@ -81,10 +77,10 @@ fn push_types(out: &Builder, items: Handle<Tuple>, vm: &mut Vm) -> Result<()> {
 /// The type variables in one argument of an alias, and whether it is itself one.
 fn variables_in<'s>(argument: Handle, vm: &mut Vm<'s>) -> Result<(Handle<'s, Tuple>, bool)> {
     if !argument.is::<Type>() {
-        if find(argument, b"__typing_subst__", vm)?.is_some() {
+        if argument.find_named("__typing_subst__", vm)?.is_some() {
             return Ok((vm.new_tuple(&[argument])?, true));
         }
-        if let Some(inner) = find(argument, b"__parameters__", vm)?.and_then(Handle::cast) {
+        if let Some(inner) = argument.find_named("__parameters__", vm)?.and_then(Handle::cast) {
             return Ok((inner, false));
         }
     }

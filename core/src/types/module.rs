@@ -1,6 +1,8 @@
 //! Modules.
 
+use crate::import::library::BuiltIn;
 use crate::prelude::*;
+use crate::types::function::evaluate_annotations;
 
 #[object(MODULE)]
 pub struct Module {
@@ -10,7 +12,11 @@ pub struct Module {
     pub dict: Field<Dict>,
 }
 
-pub static MODULE: NativeType = NativeType::new::<Module>(&MODULE, "module").with_dict().subclassable();
+pub static MODULE: NativeType = NativeType::new::<Module>(&MODULE, "module")
+    .weakly_referable()
+    .with_dict()
+    .subclassable()
+    .methods(&[&MODULE_METHODS]);
 
 impl Module {
     pub fn create<'s>(name: Handle<Str>, vm: &mut Vm<'s>) -> Result<Handle<'s, Module>> {
@@ -47,5 +53,66 @@ impl Handle<'_, Module> {
             self.view(vm).is_incomplete.set(false);
         }
         Ok(())
+    }
+}
+
+fn own<'s>(module: Handle<Module>, name: Handle<Str>, vm: &Vm<'s>) -> Option<Handle<'s>> {
+    vm.root_field(module.get(vm).any().own_attribute(name.get(vm), vm)?)
+}
+
+#[methods(MODULE)]
+impl Module {
+    fn __new__<'s>(class: Handle<Type>, _args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s, Module>> {
+        vm.instantiate(class, 0)
+    }
+
+    fn __init__(this: Handle, #[keyword] name: Handle<Str>, #[keyword] doc: Option<Handle>, vm: &mut Vm) -> Result<()> {
+        this.set_own_attribute(names::__name__, name.any(), vm)?;
+        this.set_own_attribute(names::__doc__, doc.unwrap_or(Handle::NONE), vm)?;
+        for blank in [&b"__package__"[..], b"__loader__", b"__spec__"] {
+            this.set_own_attribute(vm.intern_text(blank)?, Handle::NONE, vm)?;
+        }
+        Ok(())
+    }
+
+    fn __repr__<'s>(this: Handle<Module>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+        let name = this.name(vm).unwrap_or(vm.root(Str::ascii(b'?')));
+        let file = own(this, names::__file__, vm);
+        let template = match BuiltIn::named(name.bytes(vm), vm) {
+            _ if file.is_some() => "<module {r} from {r}>",
+            _ if this.view(vm).native.get().is_some() => "<module {r} (built-in)>",
+            Some(BuiltIn::Python(_)) if own(this, names::__builtins__, vm).is_some() => "<module {r} (frozen)>",
+            _ => "<module {r}>",
+        };
+        message!(vm, template, name, file.unwrap_or(Handle::NONE))
+    }
+
+    fn __dir__<'s>(this: Handle<Module>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let Some(dict) = this.get_attribute(names::__dict__, vm)?.cast::<Dict>() else {
+            return raise!(vm, TypeError, "<module>.__dict__ is not a dictionary");
+        };
+        match dict.named(names::__dir__, vm) {
+            Some(hook) => hook.call(&[], vm),
+            None => Ok(dict.to_list(vm)?.any()),
+        }
+    }
+
+    #[getter]
+    fn __annotations__<'s>(this: Handle<Module>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        if let Some(annotations) = own(this, names::__annotations__, vm) {
+            return Ok(annotations);
+        }
+        let annotations = evaluate_annotations(own(this, names::__annotate__, vm), vm)?;
+        this.set_own_attribute(names::__annotations__, annotations, vm).map(|_| annotations)
+    }
+
+    #[setter]
+    fn set___annotations__(this: Handle, annotations: Option<Handle>, vm: &mut Vm) -> Result<()> {
+        let was_pending = this.delete_own_attribute(names::__annotate__, vm)?;
+        let is_done = match annotations {
+            Some(annotations) => this.set_own_attribute(names::__annotations__, annotations, vm)?,
+            None => this.delete_own_attribute(names::__annotations__, vm)? || was_pending,
+        };
+        if is_done { Ok(()) } else { Err(vm.raise_with(AttributeError, names::__annotations__.any())) }
     }
 }

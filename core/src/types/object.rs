@@ -31,9 +31,9 @@ impl Object {
         }
         if class.get(vm).flags().has(TypeFlags::ABSTRACT) {
             let missing = class.get_attribute(names::__abstractmethods__, vm)?.to_list(vm)?;
-            missing.attribute_named(b"sort", vm)?.call(&[], vm)?;
+            missing.call_named("sort", &[], vm)?;
             let plural = if missing.view(vm).len() > 1 { "s" } else { "" };
-            let listed = vm.new_str("', '")?.attribute_named(b"join", vm)?.call(&[missing.any()], vm)?;
+            let listed = vm.new_str("', '")?.call_named("join", &[missing.any()], vm)?;
             let template = "Can't instantiate abstract class {n} without an implementation for abstract method{} '{}'";
             return raise!(vm, TypeError, template, class, plural, listed);
         }
@@ -144,7 +144,10 @@ impl Object {
         }
         check_same_layout(old, new, "__class__", vm)?;
         let finalizes = |class: Handle<Type>| vm.class_attribute(class.get(vm), names::__del__).is_some();
-        if finalizes(new) && !vm.watchers().any(|weak| weak.is_finalizer() && watches(weak, this)) {
+        if finalizes(new)
+            && !finalizes(old)
+            && !vm.watchers().any(|weak| weak.is_finalizer() && weak.target() == Some(this.get(vm)))
+        {
             vm.finalize_later(this)?;
         }
         this.dict_in_use(vm)?;
@@ -161,10 +164,6 @@ fn assign(this: Handle, name: Handle, value: Option<Handle>, method: &str, vm: &
         return raise!(vm, TypeError, "can't apply this {} to {t} object", method, this);
     }
     default_set(this, attribute_name(name, vm)?, value, Viewpoint::Instance, vm)
-}
-
-fn watches(weak: &Weak, object: Handle) -> bool {
-    weak.target().is_some_and(|target| target == object)
 }
 
 impl Handle<'_> {
@@ -214,7 +213,7 @@ mod added {
 
         #[getter]
         fn __weakref__<'s>(this: Handle, vm: &mut Vm<'s>) -> Option<Handle<'s, Weak>> {
-            let oldest = vm.watchers().filter(|weak| !weak.is_finalizer() && watches(weak, this)).last();
+            let oldest = vm.watchers().filter(|weak| weak.refers_to(this)).last();
             oldest.map(|weak| vm.root(weak.value()))
         }
     }

@@ -74,6 +74,14 @@ fn implicit_arguments<'s>(vm: &Vm<'s>) -> core::result::Result<[Handle<'s>; 2], 
     Ok([vm.root_field(&cell.ok_or("__class__ cell not found")?.content).ok_or("empty __class__ cell")?, first])
 }
 
+impl Handle<'_, Super> {
+    /// The class after which `name` is looked for, and the class whose MRO that is in, if there is a search.
+    pub fn search_for<'s>(self, name: Handle<Str>, vm: &Vm<'s>) -> Option<(Handle<'s, Type>, Handle<'s, Type>)> {
+        let view = self.view(vm);
+        vm.root_field(&view.start).zip(vm.root_field(&view.class)).filter(|_| name != names::__class__)
+    }
+}
+
 #[methods(SUPER)]
 impl Super {
     fn __new__<'s>(class: Handle<Type>, _args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s, Super>> {
@@ -101,10 +109,8 @@ impl Super {
 
     fn __getattribute__<'s>(this: Handle<Super>, name: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let name = attribute_name(name, vm)?;
-        let view = this.view(vm);
-        if let (Some(start), Some(class), false) =
-            (vm.root_field(&view.start), vm.root_field(&view.class), name == names::__class__)
-            && let Some(value) = get_through_super(start, vm.root(view.object.get()), class, name, vm)?
+        if let Some((start, class)) = this.search_for(name, vm)
+            && let Some(value) = get_through_super(start, vm.root(this.view(vm).object.get()), class, name, vm)?
         {
             return Ok(value);
         }

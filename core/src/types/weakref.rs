@@ -1,10 +1,15 @@
 //! `weakref.ref`, and running the callbacks and finalizers that a collection has made due.
 
 use crate::heap::Weak;
+use crate::object::TypeFlags;
 use crate::prelude::*;
 
-pub static WEAK_REFERENCE: NativeType =
-    NativeType::new::<Weak>(&WEAK_REFERENCE, "weakref.ReferenceType").subclassable();
+pub static WEAK_REFERENCE: NativeType = NativeType::new::<Weak>(&WEAK_REFERENCE, "weakref.ReferenceType")
+    .subclassable()
+    .methods(&[&WEAK_REFERENCE_METHODS]);
+
+/// How many of the newest references are searched for one to reuse. A target does not know its own.
+const REUSED_AMONG: usize = 64;
 
 impl Vm<'_> {
     pub fn run_due_watchers(&mut self) {
@@ -13,15 +18,90 @@ impl Vm<'_> {
 }
 
 fn run_watcher(weak: Handle<Weak>, vm: &mut Vm) {
-    let subject = vm.root(weak.view(vm).callback.get());
+    let mut function = vm.root(weak.view(vm).callback.get());
     weak.view(vm).callback.clear();
-    let result = match weak.view(vm).is_finalizer() {
-        true => subject.call_special(names::__del__, &[], vm).map(drop),
-        false => subject.call(&[weak.any()], vm).map(drop),
+    let result = if weak.view(vm).is_finalizer() {
+        let object = function;
+        let Some(method) = vm.special(object.get(vm), names::__del__) else { return };
+        let method = vm.root(method);
+        // A class's finalizer is reported by its function, and a generator's by the generator.
+        function = if method.get(vm).as_native_function().is_some() { object } else { method };
+        method.call_on(object, &[], vm)
+    } else {
+        function.call(&[weak.any()], vm)
     };
     if result.is_err() {
-        // A class's finalizer goes by its function, and a generator by itself.
-        let method = vm.special(subject.get(vm), names::__del__).filter(|method| method.as_native_function().is_none());
-        vm.report_unraisable(method.filter(|_| weak.view(vm).is_finalizer()).map_or(subject, |method| vm.root(method)));
+        vm.report_unraisable(function);
+    }
+}
+
+fn target<'s>(this: Handle<Weak>, vm: &Vm<'s>) -> Option<Handle<'s>> {
+    this.view(vm).target().map(|target| vm.root(target))
+}
+
+#[methods(WEAK_REFERENCE)]
+impl Weak {
+    fn __new__<'s>(class: Handle<Type>, object: Handle, rest: Args, vm: &mut Vm<'s>) -> Result<Handle<'s, Weak>> {
+        if !object.get(vm).class().flags().has(TypeFlags::WEAKLY_REFERABLE) {
+            return raise!(vm, TypeError, "cannot create weak reference to '{t}' object", object);
+        }
+        let callback = rest.positional().get(0).and_then(Handle::unless_none);
+        let is_same = |weak: &&Weak| {
+            weak.value().is_exactly(&WEAK_REFERENCE) && !weak.callback.is_set() && weak.refers_to(object)
+        };
+        if callback.is_none()
+            && class == WEAK_REFERENCE.value()
+            && let Some(same) = vm.watchers().take(REUSED_AMONG).find(is_same)
+        {
+            return Ok(vm.root(same.value()));
+        }
+        let weak = vm.instantiate::<Weak>(class, 0)?;
+        weak.view(vm).callback.set_or_clear(callback);
+        vm.watch(weak, object);
+        Ok(weak)
+    }
+
+    fn __init__(_this: Handle, _object: Handle, _callback: Option<Handle>) {}
+
+    fn __call__<'s>(this: Handle<Weak>, vm: &mut Vm<'s>) -> Option<Handle<'s>> {
+        target(this, vm)
+    }
+
+    fn __hash__<'s>(this: Handle<Weak>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        if !this.view(vm).hash.is_set() {
+            let Some(object) = target(this, vm) else { return raise!(vm, TypeError, "weak object has gone away") };
+            let hash = object.hash(vm)?;
+            let hash = vm.new_int(hash as i64)?;
+            this.view(vm).hash.set(hash);
+        }
+        Ok(vm.root(this.view(vm).hash.get()))
+    }
+
+    #[name("__eq__ __ne__")]
+    fn compare<'s>(this: Handle<Weak>, #[own_name] name: &[u8], other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let Some(other) = other.cast::<Weak>() else { return Ok(Handle::NOT_IMPLEMENTED) };
+        let op = crate::object::protocol::comparison_named(name, vm);
+        match (target(this, vm), target(other, vm)) {
+            (Some(left), Some(right)) => left.compare(op, right, vm),
+            _ => Ok(Handle::bool((this == other) == (op == CompareOp::Equal))),
+        }
+    }
+
+    fn __repr__<'s>(this: Handle<Weak>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+        let Some(object) = target(this, vm) else { return message!(vm, "<weakref at {p}; dead>", this) };
+        let name = object.bound_special(names::__name__, vm)?.filter(|name| name.is::<Str>());
+        let template =
+            if name.is_some() { "<weakref at {p}; to '{}' at {p} ({})>" } else { "<weakref at {p}; to '{}' at {p}>" };
+        message!(vm, template, this, object.class(vm).dotted_name(vm)?, object, name.unwrap_or(Handle::NONE))
+    }
+
+    #[class_method]
+    fn __class_getitem__<'s>(class: Handle<Type>, key: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        super::generic_alias::GenericAlias::create(class.any(), key, vm)
+    }
+
+    #[getter]
+    fn __callback__<'s>(this: Handle<Weak>, vm: &mut Vm<'s>) -> Handle<'s> {
+        vm.root(this.view(vm).callback.get())
     }
 }

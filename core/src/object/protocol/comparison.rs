@@ -135,3 +135,9 @@ impl Handle<'_> {
         }
     }
 }
+
+/// The operator of a special method such as `__lt__`.
+pub fn comparison_named(method: &[u8], vm: &Vm) -> CompareOp {
+    let is_named = |op: &CompareOp| COMPARISONS[*op as usize].1.bytes(vm) == method;
+    CompareOp::ALL.into_iter().find(is_named).unwrap_or(CompareOp::Equal)
+}

@@ -103,6 +103,15 @@ impl Handle<'_, Code> {
         })
     }
 
+    /// A copy of the code's instructions.
+    pub fn instructions<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s, Bytes>> {
+        let offset = self.view(vm).record.get();
+        match vm.root_field(&self.view(vm).image) {
+            Some(image) => copy_bytes(image, &|image| image.code(offset).instructions(), vm),
+            None => vm.new_bytes(&[]),
+        }
+    }
+
     /// Makes the constants and the table of globals, unless that has been done.
     pub fn link(self, vm: &mut Vm) -> Result<()> {
         let code = self.view(vm);

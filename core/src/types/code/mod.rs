@@ -3,6 +3,7 @@
 //! The instructions stay in the compiler's image, in the heap or in ROM. A code object adds what
 //! must be made at run time, and makes it only when the code first runs.
 
+mod attributes;
 mod link;
 
 use anthill_compiler::image::{CodeFlags, CodeView, Image};
@@ -35,7 +36,8 @@ pub struct Code {
     pub(crate) next_warm: Field,
 }
 
-pub static CODE: NativeType = NativeType::new::<Code>(&CODE, "code");
+pub static CODE: NativeType =
+    NativeType::new::<Code>(&CODE, "code").weakly_referable().methods(&[&attributes::CODE_METHODS]);
 
 const NO_ARITY: u16 = u16::MAX;
 const MANY_USERS: u8 = 2;
@@ -119,6 +121,17 @@ impl Handle<'_, Code> {
     pub fn run<'s>(self, globals: Handle<Dict>, namespace: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let takes_namespace = self.view(vm).flags().contains(CodeFlags::NAMESPACE);
         vm.escape(|vm| Function::create(self, globals, vm)?.call(&[namespace][..usize::from(takes_namespace)], vm))
+    }
+
+    /// A copy that has `flag` too.
+    pub fn with_flag<'s>(self, flag: CodeFlags, vm: &mut Vm<'s>) -> Result<Handle<'s, Code>> {
+        let code = self.view(vm);
+        let (Some(image), Some(filename)) = (vm.root_field(&code.image), vm.root_field(&code.filename)) else {
+            return Ok(vm.root(self.get(vm)));
+        };
+        let copy = Code::create(image, code.record.get(), filename, vm)?;
+        copy.view(vm).flags.set((self.view(vm).flags() | flag).0);
+        Ok(copy)
     }
 
     pub fn name<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {

@@ -1,5 +1,7 @@
 //! Functions written in Python.
 
+mod attributes;
+
 use crate::prelude::*;
 use crate::types::code::Code;
 use crate::types::extras::HasExtras;
@@ -18,8 +20,10 @@ pub struct Function {
     dict: Field<Dict>,
 }
 
-pub static FUNCTION: NativeType =
-    NativeType::new::<Function>(&FUNCTION, "function").with_dict().methods(&[&FUNCTION_METHODS]);
+pub static FUNCTION: NativeType = NativeType::new::<Function>(&FUNCTION, "function")
+    .weakly_referable()
+    .with_dict()
+    .methods(&[&attributes::FUNCTION_METHODS]);
 
 /// What a function has only once it is set. Until then the code or the globals give it.
 pub mod extra {
@@ -69,13 +73,6 @@ impl Handle<'_, Function> {
             (None, Some(code)) => code.qualified_name(vm),
             (None, None) => Ok(names::EMPTY),
         }
-    }
-}
-
-#[methods(FUNCTION)]
-impl Function {
-    fn __get__<'s>(this: Handle, instance: Handle, owner: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        this.bind(instance.unless_none(), owner.unwrap_or(Handle::NONE), vm)
     }
 }
 

@@ -95,7 +95,7 @@ pub fn create_class<'s>(metaclass: Handle<Type>, args: Args, vm: &mut Vm<'s>) ->
 pub(super) fn check_name(name: Handle<Str>, vm: &mut Vm) -> Result<()> {
     if !name.view(vm).is_ascii() {
         // This refuses surrogates.
-        vm.intern(name)?.attribute_named(b"encode", vm)?.call(&[], vm)?;
+        vm.intern(name)?.call_named("encode", &[], vm)?;
     }
     if name.bytes(vm).contains(&0) {
         return raise!(vm, ValueError, "type name must not contain null characters");
@@ -180,7 +180,7 @@ fn announce_names(class: Handle<Class>, namespace: Handle<Dict>, vm: &mut Vm) ->
             }
             let error = vm.take_exception();
             let note = message!(vm, "Error calling __set_name__ on '{t}' instance {r} in '{n}'", value, name, class)?;
-            error.attribute_named(b"add_note", vm)?.call(&[note.any()], vm)?;
+            error.call_named("add_note", &[note.any()], vm)?;
             Err(vm.reraise(error))
         },
         vm,

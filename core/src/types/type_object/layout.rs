@@ -139,7 +139,7 @@ impl<'s> Additions<'s> {
             vm,
         )?;
         if slots.view(vm).len() > 1 {
-            slots.attribute_named(b"sort", vm)?.call(&[], vm)?;
+            slots.call_named("sort", &[], vm)?;
         }
         for other in bases.view(vm).items().iter().filter_map(|other| other.get().cast()) {
             dict |= may_add_dict && has_dict(other);
@@ -179,7 +179,7 @@ fn slot_name<'s>(name: Handle, class_name: Handle<Str>, vm: &mut Vm<'s>) -> Resu
         return raise!(vm, TypeError, "__slots__ items must be strings, not '{t}'", name);
     };
     let name = vm.intern(name)?;
-    if !name.attribute_named(b"isidentifier", vm)?.call(&[], vm)?.is_true(vm)? {
+    if !name.call_named("isidentifier", &[], vm)?.is_true(vm)? {
         return raise!(vm, TypeError, "__slots__ must be identifiers");
     }
     let (text, owner) = (name.bytes(vm), class_name.bytes(vm));
