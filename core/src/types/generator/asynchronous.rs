@@ -150,7 +150,7 @@ impl Handle<'_, Driver> {
         }
         if is_first && generator.view(vm).is_stepping.get() {
             this.has_ended.set(true);
-            let method = ["", "athrow(): ", "aclose(): "][usize::from(throws) + usize::from(closes)];
+            let method = ["anext(): ", "athrow(): ", "aclose(): "][usize::from(throws) + usize::from(closes)];
             return raise!(vm, RuntimeError, "{}asynchronous generator is already running", method);
         }
         let (input, exit) = match (input, argument) {

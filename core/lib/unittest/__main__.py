@@ -1,0 +1,5 @@
+"""`anthill -m unittest NAME ...`"""
+
+from .runner import main
+
+main(module=None)

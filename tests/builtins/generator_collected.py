@@ -1,0 +1,26 @@
+import gc
+
+
+def guarded(log):
+    try:
+        yield
+    finally:
+        log.append("closed")
+
+
+def abandon(log):
+    next(guarded(log))
+    guarded(log)
+
+
+log = []
+abandon(log)
+for _ in range(2):
+    gc.collect()
+print(log)
+
+# Those that ran to their end are closed only once.
+for _ in range(20):
+    list(guarded(log))
+gc.collect()
+print(len(log))
