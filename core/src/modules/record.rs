@@ -12,6 +12,8 @@ macro_rules! records {
 
 records! {
     FLOAT_INFO FLOAT_INFO_METHODS "sys.float_info" "max max_exp max_10_exp min min_exp min_10_exp dig mant_dig epsilon radix rounds";
+    HASH_INFO HASH_INFO_METHODS "sys.hash_info" "width modulus inf nan imag";
+    INT_INFO INT_INFO_METHODS "sys.int_info" "bits_per_digit sizeof_digit default_max_str_digits str_digits_check_threshold";
     IMPLEMENTATION IMPLEMENTATION_METHODS "sys.implementation" "name version _machine";
     STRUCT_TIME STRUCT_TIME_METHODS "time.struct_time" "tm_year tm_mon tm_mday tm_hour tm_min tm_sec tm_wday tm_yday tm_isdst";
     VERSION_INFO VERSION_INFO_METHODS "sys.version_info" "major minor micro releaselevel serial";
@@ -30,7 +32,7 @@ pub fn new_record<'s>(class: &'static NativeType, items: &[Handle], vm: &mut Vm<
 
 struct Record;
 
-#[methods(FLOAT_INFO, IMPLEMENTATION, STRUCT_TIME, VERSION_INFO)]
+#[methods(FLOAT_INFO, HASH_INFO, INT_INFO, IMPLEMENTATION, STRUCT_TIME, VERSION_INFO)]
 impl Record {
     fn __new__<'s>(class: Handle<Type>, sequence: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
         let (items, wanted) = (sequence.to_tuple(vm)?, fields_of(class).count());

@@ -3,11 +3,12 @@
 pub mod console;
 pub mod printing;
 
-use super::record::{FLOAT_INFO, IMPLEMENTATION, VERSION_INFO, new_record};
+use super::record::{FLOAT_INFO, HASH_INFO, IMPLEMENTATION, INT_INFO, VERSION_INFO, new_record};
 use crate::heap::Static;
 use crate::import::library::BuiltIn;
 use crate::prelude::*;
 use crate::report::Report;
+use crate::types::int::{DigitLimit, HASH_MODULUS, HASH_OF_INFINITY, IMAGINARY_HASH_FACTOR};
 use console::{STDERR, STDIN, STDOUT};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -23,8 +24,11 @@ pub static SYS: NativeModule =
         ("builtin_module_names", Constant::Made(builtin_module_names)),
         ("byteorder", Constant::Made(|vm| text(if cfg!(target_endian = "big") { "big" } else { "little" }, vm))),
         ("float_info", Constant::Made(float_info)),
+        ("float_repr_style", Constant::Made(|vm| text("short", vm))),
+        ("hash_info", Constant::Made(|vm| record_of_ints(&HASH_INFO, &HASH_FACTS, vm))),
         ("hexversion", Constant::Value(Static::small(0x030d_00f0))),
         ("implementation", Constant::Made(implementation)),
+        ("int_info", Constant::Made(|vm| record_of_ints(&INT_INFO, &INT_FACTS, vm))),
         ("maxsize", Constant::Made(|vm| vm.new_int(isize::MAX as i64))),
         ("maxunicode", Constant::int(0x10_ffff)),
         ("modules", Constant::Made(|vm| Ok(vm.modules()))),
@@ -69,6 +73,17 @@ fn implementation<'s>(vm: &mut Vm<'s>) -> Result<Handle<'s>> {
     new_record(&IMPLEMENTATION, &[text("anthill", vm)?, version_info(vm)?, text(machine, vm)?], vm)
 }
 
+const HASH_FACTS: [usize; 5] = [usize::BITS as usize, HASH_MODULUS, HASH_OF_INFINITY, 0, IMAGINARY_HASH_FACTOR];
+const INT_FACTS: [usize; 4] = [u32::BITS as usize, size_of::<u32>(), DigitLimit::DEFAULT, DigitLimit::LEAST];
+
+fn record_of_ints<'s>(class: &'static NativeType, numbers: &[usize], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    let mut items = [Handle::NONE; HASH_FACTS.len()];
+    for (item, &number) in items.iter_mut().zip(numbers) {
+        *item = vm.new_int(number as i64)?;
+    }
+    new_record(class, &items[..numbers.len()], vm)
+}
+
 fn float_info<'s>(vm: &mut Vm<'s>) -> Result<Handle<'s>> {
     let mut items = [Handle::NONE; 11];
     for (item, number) in items.iter_mut().zip([0i16, 1024, 308, 0, -1021, -307, 15, 53, 0, 2, 1]) {
@@ -101,8 +116,8 @@ impl Sys {
     }
 
     fn set_int_max_str_digits(#[keyword] maxdigits: isize, vm: &mut Vm) -> Result<()> {
-        if !matches!(maxdigits, 0 | 640..) {
-            return raise!(vm, ValueError, "maxdigits must be 0 or larger than 640");
+        if maxdigits != 0 && maxdigits < DigitLimit::LEAST as isize {
+            return raise!(vm, ValueError, "maxdigits must be 0 or larger than {}", DigitLimit::LEAST);
         }
         vm.notes.digit_limit.0 = maxdigits as usize;
         Ok(())

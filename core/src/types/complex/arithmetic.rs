@@ -124,7 +124,7 @@ pub fn binary<'s>(op: BinaryOp, a: Complex, b: Complex, vm: &mut Vm<'s>) -> Resu
         _ => match a.power(b) {
             Some(result) if result.is_infinite() => return raise!(vm, OverflowError, "complex exponentiation"),
             Some(result) => result,
-            None => return raise!(vm, ZeroDivisionError, "zero to a negative or complex power"),
+            None => return raise!(vm, ZeroDivisionError, "0.0 to a negative or complex power"),
         },
     };
     vm.new_complex(result)

@@ -116,7 +116,7 @@ impl BoxedComplex {
 
     fn __hash__(this: Handle, vm: &mut Vm) -> Result<isize> {
         let number = value_of(this, vm)?;
-        let imaginary = hash_float(number.im, this, vm)?.wrapping_mul(1_000_003);
+        let imaginary = hash_float(number.im, this, vm)?.wrapping_mul(super::int::IMAGINARY_HASH_FACTOR as isize);
         let hash = hash_float(number.re, this, vm)?.wrapping_add(imaginary);
         Ok(if hash == -1 { -2 } else { hash })
     }

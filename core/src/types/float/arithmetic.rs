@@ -9,7 +9,7 @@ use anthill_number::{elementary, limbs, word};
 use super::float_binary;
 use crate::prelude::*;
 use crate::types::complex::{self, Complex};
-use crate::types::int::hash_scaled;
+use crate::types::int::{HASH_OF_INFINITY, hash_scaled};
 use crate::types::object::OBJECT;
 
 const ERANGE: i64 = 34;
@@ -99,7 +99,7 @@ pub fn compare_with_int(number: f64, int: Value) -> Option<Ordering> {
 
 /// The hash of `number`, which is `owner` or a part of it. A NaN has its owner's identity hash.
 pub fn hash_float(number: f64, owner: Handle, vm: &mut Vm) -> Result<isize> {
-    const INFINITY: isize = 314_159;
+    const INFINITY: isize = HASH_OF_INFINITY as isize;
     if is_finite(number) {
         let (mantissa, exponent) = decompose(number);
         Ok(hash_scaled(Signed::new(number.is_sign_negative(), &word::split(mantissa)), exponent))

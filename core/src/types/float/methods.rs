@@ -8,10 +8,12 @@ use crate::prelude::*;
 use crate::text::spec::Spec;
 use crate::types::int::{self, ONE, ascii_numeral, numeral_bytes};
 use crate::types::number::{parse_spec, unknown_format_code};
+use crate::types::sequence::optional_iterable;
 
 #[methods(FLOAT)]
 impl BoxedFloat {
-    fn __new__<'s>(class: Handle<Type>, #[default(int::ZERO)] source: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    fn __new__<'s>(class: Handle<Type>, args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let source = optional_iterable(class, &FLOAT, names::__init__, &args, vm)?.unwrap_or(int::ZERO);
         if class != FLOAT.handle() {
             let number = convert(source, vm)?;
             let made = vm.instantiate::<BoxedFloat>(class, 0)?;

@@ -146,7 +146,9 @@ impl<'s> Vm<'s> {
 
 /// Hashes are taken modulo a prime of this many one bits, as in CPython, so that equal numbers hash alike.
 const HASH_BITS: u32 = if usize::BITS == 64 { 61 } else { 31 };
-const HASH_MODULUS: usize = (1 << HASH_BITS) - 1;
+pub const HASH_MODULUS: usize = (1 << HASH_BITS) - 1;
+pub const HASH_OF_INFINITY: usize = 314_159;
+pub const IMAGINARY_HASH_FACTOR: usize = 1_000_003;
 
 #[inline(always)]
 pub fn hash_small(number: isize) -> isize {

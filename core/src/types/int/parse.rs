@@ -13,9 +13,14 @@ use crate::text::{part, tail, utf8};
 #[derive(Clone, Copy)]
 pub struct DigitLimit(pub usize);
 
+impl DigitLimit {
+    pub const DEFAULT: usize = 4300;
+    pub const LEAST: usize = 640;
+}
+
 impl Default for DigitLimit {
     fn default() -> Self {
-        DigitLimit(4300)
+        DigitLimit(Self::DEFAULT)
     }
 }
 

@@ -1,0 +1,47 @@
+def show(*sources):
+    for source in sources:
+        try:
+            print(source, "->", repr(eval(source)))
+        except Exception as error:
+            print(source, "->", type(error).__name__, error)
+
+
+class Count(int):
+    def __add__(self, other):
+        return "added"
+
+
+class Length(float):
+    def __init__(self, value, unit="m"):
+        self.unit = unit
+
+
+class Point(complex):
+    pass
+
+
+class Index:
+    def __index__(self):
+        return 3
+
+
+class Wrong:
+    def __int__(self):
+        return 1.5
+
+    def __float__(self):
+        return 1
+
+    def __complex__(self):
+        return 1.5
+
+
+count = Count(1 << 70)
+count.label = "kept"
+print(count + 1, 1 + count, count - count, count.label, type(+count), type(count.real), hash(Count(5)), [7, 8][Count(1)])
+length = Length("2.5", unit="km")
+print(length * 2, length.unit, type(-length), type(Length.fromhex("1")), Point(1, 2) * 1j, type(+Point(1)))
+show("int(Index())", "float(Index())", "complex(Index(), Index())", "int(Wrong())", "float(Wrong())", "complex(Wrong())")
+show("(1).__add__(1.0)", "(1.0).__radd__(1)", "(1.0).__add__(1j)", "(1).__lt__(1.0)")
+show("True & False", "True | 2", "True ^ True", "True + True", "-True", "+True", "bool([])", "True.real", "True / 2")
+show("type('Flag', (bool,), {})", "int.__new__(bool, 1)")
