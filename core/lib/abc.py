@@ -123,5 +123,5 @@ class ABCMeta(type):
         return record < 0
 
 
-class ABC(metaclass=ABCMeta):
+class ABC(metaclass=ABCMeta):  # noqa: B024
     __slots__ = ()

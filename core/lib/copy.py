@@ -47,9 +47,10 @@ def _recipe(original: Any, kind: str) -> Any:
 
 def _follow(recipe: Any, treat: Callable[[Any], Any], made: Callable[[Any], Any]) -> Any:
     """Builds what a `__reduce__` describes. Each part goes through `treat`, and the bare object through `made`."""
+    recipe = tuple(recipe)
     if not 2 <= len(recipe) <= 5:
         raise TypeError(f"a copy is made from 2 to 5 values of __reduce__, not {len(recipe)}")
-    maker, arguments, state, items, pairs = (*recipe, None, None, None)[:5]
+    maker, arguments, state, items, pairs = recipe + (None,) * (5 - len(recipe))
     result = made(maker(*[treat(argument) for argument in arguments]))
     if state is not None:
         _restore(result, treat(state))
@@ -70,8 +71,8 @@ def _restore(instance: Any, state: Any) -> None:
     attributes, slots = state if isinstance(state, tuple) and len(state) == 2 else (state, None)
     if attributes is not None:
         instance.__dict__.update(attributes)
-    for name in slots or ():
-        setattr(instance, name, slots[name])
+    for name, value in (slots or {}).items():
+        setattr(instance, name, value)
 
 
 def copy(x: Any) -> Any:

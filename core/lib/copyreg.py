@@ -76,7 +76,8 @@ def _new_arguments(instance: Any) -> tuple[tuple[Any, ...], dict[str, Any]] | No
 
 def _take_apart(instance: Any, has_hidden_state: bool) -> tuple[Any, ...]:
     """`object.__reduce__`. The state of a built-in type is hidden, in that no attribute holds it."""
-    cls, given = type(instance), _new_arguments(instance)
+    cls: Any = type(instance)
+    given = _new_arguments(instance)
     items = iter(instance) if issubclass(cls, list) else None
     pairs = iter(instance.items()) if issubclass(cls, dict) else None
     is_described = given or items or pairs or cls.__getstate__ is not object.__getstate__

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from _functools import Partial as _Partial  # type: ignore[attr-defined]
+from _functools import Partial as _Partial  # type: ignore[import-not-found]
 from _functools import reduce as reduce
 
 TYPE_CHECKING = False
@@ -11,6 +11,11 @@ if TYPE_CHECKING:
     from typing import Any, Self
 
     Function = Callable[..., Any]
+
+__all__ = """
+    WRAPPER_ASSIGNMENTS WRAPPER_UPDATES cache cached_property cmp_to_key lru_cache partial partialmethod reduce
+    singledispatch singledispatchmethod total_ordering update_wrapper wraps
+""".split()
 
 WRAPPER_ASSIGNMENTS = ("__module__", "__name__", "__qualname__", "__doc__", "__annotate__", "__type_params__")
 WRAPPER_UPDATES = ("__dict__",)
@@ -110,7 +115,7 @@ class _KeyWrapper:
         return self._compare(self.obj, other.obj) >= 0
 
 
-def cmp_to_key(mycmp: Function) -> Function:
+def cmp_to_key(mycmp: Function) -> Any:
     return partial(_KeyWrapper, mycmp)
 
 
@@ -154,7 +159,7 @@ def _memoize(function: Function, limit: int | None, typed: bool) -> Any:
 
     def cached(*arguments: Any, **keywords: Any) -> Any:
         nonlocal hits, misses
-        key = (*arguments, _NOTHING, *keywords.items()) if keywords else arguments
+        key: Any = (*arguments, _NOTHING, *keywords.items()) if keywords else arguments
         if typed:
             key = (*key, *map(type, arguments), *map(type, keywords.values()))
         elif len(key) == 1 and type(key[0]) is int:
@@ -179,7 +184,7 @@ def _memoize(function: Function, limit: int | None, typed: bool) -> Any:
         if _cache_info_class is None:
             from collections import namedtuple
 
-            _cache_info_class = namedtuple("CacheInfo", "hits misses maxsize currsize")  # type: ignore[misc]
+            _cache_info_class = namedtuple("CacheInfo", "hits misses maxsize currsize")  # type: ignore[name-match]
         return _cache_info_class(hits, misses, limit, len(results))
 
     def cache_clear() -> None:
@@ -226,7 +231,9 @@ class cached_property:
         if name is None:
             raise TypeError("Cannot use cached_property instance without calling __set_name__ on it.")
         if not hasattr(instance, "__dict__"):
-            raise TypeError(f"No '__dict__' attribute on {type(instance).__name__!r} instance to cache {name!r} property.")
+            raise TypeError(
+                f"No '__dict__' attribute on {type(instance).__name__!r} instance to cache {name!r} property."
+            )
         attributes = instance.__dict__
         if name not in attributes:
             attributes[name] = self.func(instance)

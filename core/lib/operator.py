@@ -1,5 +1,7 @@
 """Python's operators as functions."""
 
+# The checker takes `_operator` for CPython's, which has more.
+# mypy: disable-error-code="no-redef"
 from __future__ import annotations
 
 from _operator import *  # noqa: F403
@@ -41,7 +43,8 @@ def indexOf(items: Iterable[Any], wanted: Any, /) -> int:
 
 
 def length_hint(items: Any, default: int = 0, /) -> int:
-    hint, default = NotImplemented, index(default)
+    hint: Any = NotImplemented
+    default = index(default)
     for method, ask in ("__len__", len), ("__length_hint__", lambda items: items.__length_hint__()):
         if hint is NotImplemented and hasattr(type(items), method):
             try:

@@ -83,7 +83,7 @@ class ChainMap(MutableMapping):  # type: ignore[type-arg]
         self._require_in_front(key)
         del self.maps[0][key]
 
-    def pop(self, key: Any, *default: Any) -> Any:  # type: ignore[override]
+    def pop(self, key: Any, *default: Any) -> Any:
         if not default:
             self._require_in_front(key)
         return self.maps[0].pop(key, *default)

@@ -60,7 +60,7 @@ class Counter(dict):  # type: ignore[type-arg]
         if key in self:
             super().__delitem__(key)
 
-    def update(self, source: Any = None, /, **counts: Any) -> None:  # type: ignore[override]
+    def update(self, source: Any = None, /, **counts: Any) -> None:
         if _is_mapping(source):
             was_empty = not self
             for key, count in source.items():

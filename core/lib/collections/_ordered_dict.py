@@ -15,7 +15,7 @@ _in_repr: set[int] = set()
 class OrderedDict(dict):  # type: ignore[type-arg]
     __module__ = "collections"
 
-    def update(self, source: Any = (), /, **keywords: Any) -> None:  # type: ignore[override]
+    def update(self, source: Any = (), /, **keywords: Any) -> None:
         # Every pair goes through `__setitem__`, which subclasses rely on.
         if hasattr(source, "keys"):
             for key in list(source.keys()):
@@ -57,7 +57,7 @@ class OrderedDict(dict):  # type: ignore[type-arg]
         return ordered_view(self, 2)
 
     def copy(self) -> Self:
-        duplicate = type(self)()
+        duplicate: Self = type(self)()
         OrderedDict.update(duplicate, self)
         return duplicate
 
@@ -87,6 +87,6 @@ class OrderedDict(dict):  # type: ignore[type-arg]
     def __ror__(self, other: Any) -> Any:
         return OrderedDict.__ior__(type(self)(other), self) if isinstance(other, dict) else NotImplemented
 
-    def __ior__(self, other: Any) -> Self:  # type: ignore[override]
+    def __ior__(self, other: Any) -> Self:
         OrderedDict.update(self, other)
         return self

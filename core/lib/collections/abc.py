@@ -280,20 +280,20 @@ class MutableSet(Set):
     def clear(self) -> None:
         self.__isub__(self)
 
-    def __ior__(self, other: Any) -> Self:
+    def __ior__(self, other: Any) -> Self:  # type: ignore[misc]
         for item in other:
             self.add(item)
         return self
 
-    def __isub__(self, other: Any) -> Self:
+    def __isub__(self, other: Any) -> Self:  # type: ignore[misc]
         for item in list(other) if other is self else other:
             self.discard(item)
         return self
 
-    def __iand__(self, other: Any) -> Self:
+    def __iand__(self, other: Any) -> Self:  # type: ignore[misc]
         return self.__isub__(self - other)
 
-    def __ixor__(self, other: Any) -> Self:
+    def __ixor__(self, other: Any) -> Self:  # type: ignore[misc]
         for item in list(self._as_set(other)):
             (self.discard if item in self else self.add)(item)
         return self
@@ -501,7 +501,7 @@ def _register_built_ins() -> None:
     from collections import deque
 
     sample: dict[None, None] = {}
-    for interface, *classes in (
+    table: Any = (
         (Buffer, bytes, bytearray, memoryview),
         (Set, frozenset),
         (MutableSet, set),
@@ -512,7 +512,8 @@ def _register_built_ins() -> None:
         (ItemsView, type(sample.items())),
         (Sequence, bytes, memoryview, range, str, tuple),
         (MutableSequence, bytearray, deque, list),
-    ):
+    )
+    for interface, *classes in table:
         for cls in classes:
             interface.register(cls)
 

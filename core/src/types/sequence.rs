@@ -45,6 +45,16 @@ pub fn reverse(items: &[Field]) {
     }
 }
 
+/// Only a deque has one: a list may change while it is searched.
+#[inline(always)]
+pub fn version_of(sequence: Handle, vm: &Vm) -> usize {
+    sequence.get(vm).view_as::<Deque>().map_or(0, Deque::version)
+}
+
+pub fn check_version(sequence: Handle, expected: usize, class: Handle<Type>, vm: &mut Vm) -> Result<()> {
+    if version_of(sequence, vm) == expected { Ok(()) } else { raise!(vm, class, "deque mutated during iteration") }
+}
+
 /// The first position in `range` whose item equals `wanted`. A deque that changes meanwhile raises `if_changed`.
 pub fn find(
     sequence: Handle,
@@ -53,8 +63,7 @@ pub fn find(
     if_changed: Handle<Type>,
     vm: &mut Vm,
 ) -> Result<Option<usize>> {
-    let version = |vm: &Vm| sequence.get(vm).view_as::<Deque>().map(Deque::version);
-    let (mut items, before) = (items_of(sequence, vm), version(vm));
+    let (mut items, before) = (items_of(sequence, vm), version_of(sequence, vm));
     for position in range {
         let Some(item) = items.get(position) else { break };
         let is_equal = match quick_equal(item.get(), wanted.get(vm)) {
@@ -62,8 +71,8 @@ pub fn find(
             None => {
                 let is_equal =
                     vm.scope(|vm| item_at(sequence, position, vm).map_or(Ok(false), |item| item.equals(wanted, vm)))?;
-                if version(vm) != before && !(is_equal && if_changed == RuntimeError) {
-                    return raise!(vm, if_changed, "deque mutated during iteration");
+                if !(is_equal && if_changed == RuntimeError) {
+                    check_version(sequence, before, if_changed, vm)?;
                 }
                 items = items_of(sequence, vm);
                 is_equal
@@ -277,8 +286,9 @@ impl Sequence {
     }
 
     fn count(this: Handle, item: Handle, vm: &mut Vm) -> Result<usize> {
-        let (mut count, mut start) = (0, 0);
+        let (mut count, mut start, version) = (0, 0, version_of(this, vm));
         while let Some(position) = find(this, item, start..usize::MAX, RuntimeError, vm)? {
+            check_version(this, version, RuntimeError, vm)?;
             (count, start) = (count + 1, position + 1);
         }
         Ok(count)

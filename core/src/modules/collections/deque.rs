@@ -54,12 +54,9 @@ static BACKWARD: Walk = Walk {
 };
 
 fn check_unchanged(cursor: Handle<Cursor>, deque: Handle, vm: &mut Vm) -> Result<()> {
-    if deque.get(vm).view_as::<Deque>().map(Deque::version) == Some(cursor.view(vm).expected.get()) {
-        return Ok(());
-    }
-    // Past either end, so that nothing is said to remain.
-    cursor.view(vm).position.set(isize::MAX as usize);
-    raise!(vm, RuntimeError, "deque mutated during iteration")
+    // The cursor is then put past either end, so that nothing is said to remain.
+    sequence::check_version(deque, cursor.view(vm).expected.get(), RuntimeError, vm)
+        .inspect_err(|_| cursor.view(vm).position.set(isize::MAX as usize))
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -2,8 +2,10 @@
 
 use core::cmp::Ordering;
 
+use crate::modules::collections::deque::Deque;
 use crate::prelude::*;
 use crate::types::float::exact_float;
+use crate::types::set::Set;
 
 /// In the order of `CompareOp`.
 const COMPARISONS: &[(&str, Handle<Str>); 6] = &[
@@ -28,7 +30,18 @@ pub fn quick_truth(value: Value) -> Option<bool> {
     if let Some(text) = value.view_exact::<Str>() {
         return Some(!text.bytes().is_empty());
     }
-    value.view_exact::<Dict>().map(|dict| !dict.is_empty())
+    quick_table_len(value).map(|length| length > 0)
+}
+
+/// The length of exactly a dict, a set or a deque.
+#[inline]
+#[hot]
+pub(super) fn quick_table_len(value: Value) -> Option<usize> {
+    match (value.view_exact::<Dict>(), value.view_exact::<Set>()) {
+        (Some(dict), _) => Some(dict.len()),
+        (_, Some(set)) => Some(set.len()),
+        _ => value.view_exact::<Deque>().map(Deque::len),
+    }
 }
 
 /// The order of two small ints, two floats or two strings.

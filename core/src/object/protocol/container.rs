@@ -18,6 +18,9 @@ impl Handle<'_> {
         if let Some(items) = self.get(vm).exact_sequence_items() {
             return Ok(Some(items.len()));
         }
+        if let Some(length) = super::comparison::quick_table_len(self.get(vm)) {
+            return Ok(Some(length));
+        }
         vm.scope(|vm| {
             let Some(length) = self.call_special(names::__len__, &[], vm)? else { return Ok(None) };
             let length = length.index(vm)?;

@@ -306,22 +306,28 @@ impl Handle<'_, Dict> {
 
     #[inline(never)]
     fn locate_by_comparing(self, key: Handle, hash: Hash, vm: &mut Vm) -> Result<Option<usize>> {
-        let mut refused = 0;
-        loop {
-            let dict = self.view(vm);
-            let mut seen = 0;
-            let is_next = |_| {
-                seen += 1;
-                seen > refused
-            };
-            let Some(entry) = dict.search(hash, is_next) else { return Ok(None) };
-            let (position, version) = (dict.position_of(entry), dict.version());
-            let is_equal = vm.scope(|vm| vm.root(self.view(vm).entries()[position].key.get()).equals(key, vm))?;
-            match self.view(vm).version() == version {
-                true if is_equal => return Ok(Some(position)),
-                true => refused += 1,
-                false => refused = 0,
+        'again: loop {
+            let (mut probe, version) = (Probe::start(hash.0.word()), self.view(vm).version());
+            for step in 0.. {
+                let dict = self.view(vm);
+                let position = match dict.index.view() {
+                    Some(index) => index.get(probe.at).checked_sub(1),
+                    None => (step < dict.entries().len()).then_some(step),
+                };
+                let Some(position) = position else { break };
+                probe.advance();
+                if dict.entries().get(position).is_some_and(|entry| entry.hash.word() == hash.0.word()) {
+                    let is_equal =
+                        vm.scope(|vm| vm.root(self.view(vm).entries()[position].key.get()).equals(key, vm))?;
+                    if self.view(vm).version() != version {
+                        continue 'again;
+                    }
+                    if is_equal {
+                        return Ok(Some(position));
+                    }
+                }
             }
+            return Ok(None);
         }
     }
 

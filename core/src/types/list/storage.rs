@@ -93,13 +93,18 @@ impl Handle<'_, List> {
         if needed > self.view(vm).slots().len() { self.move_to(needed, vm) } else { Ok(()) }
     }
 
+    /// Makes room for `more` items, and enough besides that doing so again and again stays cheap.
+    #[inline(always)]
+    fn prepare_for(self, more: usize, vm: &mut Vm) -> Result<()> {
+        let length = self.view(vm).len();
+        if more > self.view(vm).slots().len() - length { self.reserve(more.max(length / 2), vm) } else { Ok(()) }
+    }
+
     /// Adds `more` slots at the end, and returns them to be set.
     #[hot]
     pub fn lengthen<'v>(self, more: usize, vm: &'v mut Vm) -> Result<&'v [Field]> {
         let length = self.view(vm).len();
-        if more > self.view(vm).slots().len() - length {
-            self.reserve(more.max(length / 2), vm)?;
-        }
+        self.prepare_for(more, vm)?;
         self.view(vm).length.set(length + more);
         Ok(&self.view(vm).items()[length..])
     }
@@ -155,6 +160,9 @@ impl Handle<'_, List> {
             if iterable == list { Some(list.view(vm).items()) } else { iterable.get(vm).exact_sequence_items() }
         }
         let Some(count) = items(self, iterable, vm).map(<[Field]>::len) else {
+            if iterable.get(vm).class().as_native().is_some() {
+                self.prepare_for(iterable.find_len(vm)?.unwrap_or(0), vm)?;
+            }
             return iterable.for_each(|item, vm| self.push(item, vm), vm);
         };
         let length = self.view(vm).len();
