@@ -3,6 +3,8 @@
 use crate::platform::{Errno, File, Metadata, Platform};
 use crate::prelude::*;
 
+type Outcome<T> = core::result::Result<T, Errno>;
+
 impl<'s> Vm<'s> {
     /// Raises the `OSError` for `errno` and up to two paths, or the `KeyboardInterrupt` that cut a wait short.
     pub fn raise_errno(&mut self, errno: Errno, paths: &[Handle]) -> Raised {
@@ -20,7 +22,7 @@ impl<'s> Vm<'s> {
 
     /// Turns the platform's failure into an `OSError`.
     #[inline]
-    pub fn check_errno<T>(&mut self, result: core::result::Result<T, Errno>) -> Result<T> {
+    pub fn check_errno<T>(&mut self, result: Outcome<T>) -> Result<T> {
         result.map_err(|errno| self.raise_errno(errno, &[]))
     }
 
@@ -28,7 +30,7 @@ impl<'s> Vm<'s> {
     pub fn at_path<T>(
         &mut self,
         path: Handle<Str>,
-        action: impl FnOnce(&mut dyn Platform, &str) -> core::result::Result<T, Errno>,
+        action: impl FnOnce(&mut dyn Platform, &str) -> Outcome<T>,
     ) -> Result<T> {
         let result = path_text(path, self).and_then(|text| action(&mut *self.platform(), text));
         result.map_err(|errno| self.raise_errno(errno, &[path.any()]))
@@ -41,7 +43,7 @@ impl<'s> Vm<'s> {
     /// A str of a name that the platform lends. `None` if it has none.
     pub(crate) fn borrow_name(
         &mut self,
-        lend: &dyn Fn(&mut dyn Platform) -> core::result::Result<Option<&str>, Errno>,
+        lend: &dyn Fn(&mut dyn Platform) -> Outcome<Option<&str>>,
     ) -> Result<Option<Handle<'s, Str>>> {
         // The platform cannot be asked twice, nor be borrowed while the heap grows.
         const LONGEST: usize = if cfg!(target_os = "none") { 256 } else { 4096 };
@@ -75,6 +77,6 @@ impl<'s> Vm<'s> {
     }
 }
 
-pub(crate) fn path_text<'v>(path: Handle<Str>, vm: &'v Vm) -> core::result::Result<&'v str, Errno> {
+pub(crate) fn path_text<'v>(path: Handle<Str>, vm: &'v Vm) -> Outcome<&'v str> {
     str::from_utf8(path.bytes(vm)).map_err(|_| Errno::EINVAL)
 }

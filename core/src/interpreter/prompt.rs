@@ -21,6 +21,8 @@ use crate::text::{part, utf8};
 
 const SPARE_INPUT: usize = 128;
 const BALLAST: usize = 192 * WORD;
+/// Enough for a frame and a small object or two.
+const LEAST_TO_RUN: usize = 40 * WORD;
 /// Pasted bytes follow each other sooner than this, and typed ones do not.
 const KEYSTROKE: Duration = Duration::from_millis(5);
 const KEYWORDS: &str = "False None True and assert async await break class continue def del elif else except finally \
@@ -80,9 +82,10 @@ impl<'v, 's> Prompt<'v, 's> {
             let code = code?;
             vm.notes.prompt_is_micropython = code.view(vm).flags().contains(CodeFlags::MICROPYTHON);
             code.link(vm)?;
-            if vm.try_make_room(BALLAST + BALLAST / 2, 0) {
-                ballast.set(vm.allocate_with_tail::<Bytes>(BALLAST)?);
-            }
+            // The program gets only a little of the last free memory, in case it keeps that too.
+            let has_plenty = vm.try_make_room(2 * BALLAST, 0);
+            let weight = if has_plenty { BALLAST } else { vm.free_bytes().saturating_sub(LEAST_TO_RUN).min(BALLAST) };
+            ballast.set(vm.allocate_with_tail::<Bytes>(weight)?);
             run_in(main_module(vm)?, code, vm)
         })
     }

@@ -42,21 +42,43 @@ fn attribute<'s>(object: Handle, name: &str, vm: &mut Vm<'s>) -> Option<Handle<'
     attempt(object.find_named(name, vm), vm)?.unless_none()
 }
 
+fn traceback_of<'s>(exception: Handle, vm: &Vm<'s>) -> Option<Handle<'s, Traceback>> {
+    vm.root_field(&exception.get(vm).view_as::<ExceptionObject>()?.traceback)
+}
+
 /// The exception that is printed before this one.
 fn predecessor(exception: &ExceptionObject) -> Option<&ExceptionObject> {
     exception.cause.view().or(exception.context.view().filter(|_| !exception.suppresses_context.get()))
 }
 
-/// How many different exceptions the chain has, also if it runs in a circle.
-fn chain_length(first: &ExceptionObject) -> usize {
-    let chain = || core::iter::successors(Some(first), |exception| predecessor(exception));
-    let meet = |(left, right): &(&ExceptionObject, &ExceptionObject)| core::ptr::eq(*left, *right);
-    let Some(lap) = chain().skip(1).zip(chain().step_by(2).skip(1)).position(|pair| meet(&pair)) else {
-        return chain().count();
-    };
-    let lead_in = chain().zip(chain().skip(lap + 1)).take_while(|pair| !meet(pair)).count();
-    let circle = chain().skip(lead_in + 1).zip(chain().nth(lead_in).into_iter().cycle()).take_while(|pair| !meet(pair));
-    lead_in + 1 + circle.count()
+/// The groups whose members are being printed. A member's chain often leads back to one of them.
+struct Enclosing<'a> {
+    group: Handle<'a>,
+    outer: Option<&'a Enclosing<'a>>,
+}
+
+fn chain_from(last: &ExceptionObject) -> impl Iterator<Item = &ExceptionObject> {
+    core::iter::successors(Some(last), |exception| predecessor(exception))
+}
+
+/// How many exceptions the chain has before it ends, meets an enclosing group or runs in a circle.
+fn chain_length(last: &ExceptionObject, enclosing: Option<&Enclosing>) -> usize {
+    // The marker jumps ahead at each power of two, so it is met again after one whole lap of any circle.
+    let (mut marker, mut marked_at) = (last, 0);
+    for (index, exception) in chain_from(last).enumerate().skip(1) {
+        if core::iter::successors(enclosing, |link| link.outer).any(|link| link.group == exception.value()) {
+            return index;
+        }
+        if core::ptr::eq(exception, marker) {
+            let lap = index - marked_at;
+            let pairs = chain_from(last).zip(chain_from(last).skip(lap));
+            return lap + pairs.take_while(|&(behind, ahead)| !core::ptr::eq(behind, ahead)).count();
+        }
+        if index.is_power_of_two() {
+            (marker, marked_at) = (exception, index);
+        }
+    }
+    chain_from(last).count()
 }
 
 impl<'h> Report<'h> {
@@ -73,39 +95,50 @@ impl<'h> Report<'h> {
     }
 
     pub fn exception(&mut self, exception: Handle, vm: &mut Vm) -> Result<()> {
-        let traceback =
-            exception.cast::<ExceptionObject>().and_then(|exception| vm.root_field(&exception.view(vm).traceback));
-        self.exception_with(exception, traceback, vm)
+        self.exception_with(exception, traceback_of(exception, vm), vm)
     }
 
-    pub fn exception_with(&mut self, object: Handle, traceback: Option<Handle<Traceback>>, vm: &mut Vm) -> Result<()> {
-        let Some(last) = object.cast::<ExceptionObject>() else { return self.summary(object, None, vm) };
-        let length = if self.follows_chains { chain_length(last.view(vm)) } else { 1 };
-        for steps_back in (1..length).rev() {
-            vm.scope(|vm| {
-                let later =
-                    core::iter::successors(Some(last.view(vm)), |exception| predecessor(exception)).nth(steps_back - 1);
-                let Some((later, earlier)) = later.zip(later.and_then(predecessor)) else { return Ok(()) };
-                let link = if later.cause.is_set() {
-                    "\nThe above exception was the direct cause of the following exception:\n\n"
-                } else {
-                    "\nDuring handling of the above exception, another exception occurred:\n\n"
-                };
-                // A group's member often has that group as its context.
-                if self.page.depth > 0
-                    && earlier.value().class().is_subtype_of(BaseExceptionGroup.get(vm))
-                    && self.page.depth > 2
-                {
-                    return Ok(());
-                }
-                self.one(vm.root(earlier.value()).any(), vm.root_field(&earlier.traceback), vm)?;
-                self.page.say(link, &[], vm)
-            })?;
+    pub fn exception_with(&mut self, last: Handle, traceback: Option<Handle<Traceback>>, vm: &mut Vm) -> Result<()> {
+        self.chain(last, traceback, None, vm)
+    }
+
+    fn chain(
+        &mut self,
+        last: Handle,
+        traceback: Option<Handle<Traceback>>,
+        enclosing: Option<&Enclosing>,
+        vm: &mut Vm,
+    ) -> Result<()> {
+        let chained = last.cast::<ExceptionObject>().filter(|_| self.follows_chains);
+        let length = chained.map_or(0, |last| chain_length(last.view(vm), enclosing));
+        let chain = vm.root_many(length, |slots, vm| {
+            let mut next = chained.map(|last| last.view(vm));
+            for slot in slots {
+                slot.set_or_clear(next.map(Layout::value));
+                next = next.and_then(predecessor);
+            }
+        });
+        let chain = attempt(chain.map(Some), vm).unwrap_or(Handles::EMPTY);
+        for index in (1..chain.len()).rev() {
+            let (Some(later), Some(earlier)) = (chain.get(index - 1), chain.get(index)) else { break };
+            vm.scope(|vm| self.one(earlier, traceback_of(earlier, vm), enclosing, vm))?;
+            let link = if later.get(vm).view_as::<ExceptionObject>().is_some_and(|later| later.cause.is_set()) {
+                "\nThe above exception was the direct cause of the following exception:\n\n"
+            } else {
+                "\nDuring handling of the above exception, another exception occurred:\n\n"
+            };
+            self.page.say(link, &[], vm)?;
         }
-        self.one(object, traceback, vm)
+        self.one(last, traceback, enclosing, vm)
     }
 
-    fn one(&mut self, exception: Handle, traceback: Option<Handle<Traceback>>, vm: &mut Vm) -> Result<()> {
+    fn one(
+        &mut self,
+        exception: Handle,
+        traceback: Option<Handle<Traceback>>,
+        outer: Option<&Enclosing>,
+        vm: &mut Vm,
+    ) -> Result<()> {
         let is_group = exception.is_instance_of(BaseExceptionGroup, vm);
         let members =
             if is_group { attribute(exception, "exceptions", vm).and_then(Handle::cast::<Tuple>) } else { None };
@@ -126,12 +159,12 @@ impl<'h> Report<'h> {
             self.frames(traceback, vm)?;
         }
         vm.scope(|vm| self.summary(exception, traceback, vm))?;
-        members.map_or(Ok(()), |members| self.members(members, vm))?;
+        members.map_or(Ok(()), |members| self.members(members, &Enclosing { group: exception, outer }, vm))?;
         self.page.depth = outer_depth;
         Ok(())
     }
 
-    fn members(&mut self, members: Handle<Tuple>, vm: &mut Vm) -> Result<()> {
+    fn members(&mut self, members: Handle<Tuple>, enclosing: &Enclosing, vm: &mut Vm) -> Result<()> {
         const DASHES: &str = "----------------";
         vm.check_stack("")?;
         let count = members.view(vm).len();
@@ -144,7 +177,10 @@ impl<'h> Report<'h> {
             self.page.say("% % %\n", &[DASHES.into(), title, DASHES.into()], vm)?;
             self.page.depth += usize::from(index == 0);
             if index < MOST_MEMBERS {
-                vm.scope(|vm| self.exception(vm.root(members.view(vm).items()[index].get()), vm))?;
+                vm.scope(|vm| {
+                    let member = vm.root(members.view(vm).items()[index].get());
+                    self.chain(member, traceback_of(member, vm), Some(enclosing), vm)
+                })?;
             } else {
                 self.is_closed = false;
                 self.page.say("and % more exception%\n", &[(count - index).into(), plural(count - index)], vm)?;
@@ -172,14 +208,9 @@ impl<'h> Report<'h> {
                 repeats += 1;
                 let here = entry.get(vm).view();
                 let is_same = |next: &Traceback| next.code.get() == here.code.get() && next.line() == here.line();
-                if index + 1 == shown.end || !here.next.view().is_some_and(is_same) {
-                    if let hidden @ 1.. = core::mem::take(&mut repeats).saturating_sub(MOST_REPEATS) {
-                        self.page.say(
-                            "  [Previous line repeated % more time%]\n",
-                            &[hidden.into(), plural(hidden)],
-                            vm,
-                        )?;
-                    }
+                let ends_run = index + 1 == shown.end || !here.next.view().is_some_and(is_same);
+                if ends_run && let hidden @ 1.. = core::mem::take(&mut repeats).saturating_sub(MOST_REPEATS) {
+                    self.page.say("  [Previous line repeated % more time%]\n", &[hidden.into(), plural(hidden)], vm)?;
                 }
             }
             let Some(next) = entry.get(vm).view().next.find() else { break };
