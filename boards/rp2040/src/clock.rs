@@ -1,0 +1,96 @@
+//! The microsecond timer, and waiting with the processor asleep.
+
+use cortex_m::peripheral::NVIC;
+use embassy_rp::interrupt;
+use embassy_rp::interrupt::InterruptExt;
+use embassy_rp::pac::TIMER;
+
+/// The timer's alarms that are in use.
+#[derive(Clone, Copy)]
+pub enum Alarm {
+    /// Only ends a `wait_until`.
+    Sleep = 0,
+    /// Raises the USB interrupt.
+    Usb = 1,
+}
+
+impl Alarm {
+    /// Fires in `micros`, which must be more than the few cycles that setting it takes.
+    pub fn set(self, micros: u32) {
+        cortex_m::interrupt::free(|_| {
+            TIMER.alarm(self as usize).write_value(TIMER.timerawl().read().wrapping_add(micros));
+        });
+    }
+
+    pub fn is_set(self) -> bool {
+        TIMER.armed().read().armed() & (1 << self as u8) != 0
+    }
+
+    fn acknowledge(self) {
+        TIMER.intr().write(|raised| raised.set_alarm(self as usize, true));
+    }
+}
+
+pub fn start() {
+    TIMER.inte().write(|enabled| {
+        enabled.set_alarm(Alarm::Sleep as usize, true);
+        enabled.set_alarm(Alarm::Usb as usize, true);
+    });
+    // SAFETY: no critical section relies on these interrupts being masked in the NVIC.
+    unsafe {
+        NVIC::unmask(interrupt::TIMER_IRQ_0);
+        NVIC::unmask(interrupt::TIMER_IRQ_1);
+    }
+}
+
+#[interrupt]
+fn TIMER_IRQ_0() {
+    Alarm::Sleep.acknowledge();
+}
+
+#[interrupt]
+fn TIMER_IRQ_1() {
+    Alarm::Usb.acknowledge();
+    interrupt::USBCTRL_IRQ.pend();
+}
+
+/// Microseconds since reset.
+pub fn micros() -> u64 {
+    loop {
+        let (high, low) = (TIMER.timerawh().read(), TIMER.timerawl().read());
+        if TIMER.timerawh().read() == high {
+            return u64::from(high) << 32 | u64::from(low);
+        }
+    }
+}
+
+/// Sleeps until `done`, asking again after every interrupt.
+pub fn wait_until(done: &mut dyn FnMut() -> bool) {
+    // WFI wakes for an interrupt that is pending but masked, so none can slip in between the test and the sleep.
+    let mut test_or_sleep = || {
+        let done = done();
+        if !done {
+            cortex_m::asm::wfi();
+        }
+        done
+    };
+    while !cortex_m::interrupt::free(|_| test_or_sleep()) {}
+}
+
+/// Sleeps for `duration` microseconds, or until `cancelled`.
+pub fn sleep(duration: u64, cancelled: fn() -> bool) {
+    /// An alarm that is nearer might pass while it is being set from cold flash, and then fire 72 minutes late.
+    const NEAREST_ALARM: u32 = 20;
+
+    let deadline = micros().saturating_add(duration);
+    let remaining = || u32::try_from(deadline.saturating_sub(micros())).unwrap_or(u32::MAX);
+    wait_until(&mut || {
+        let remaining = remaining();
+        let done = remaining < NEAREST_ALARM || cancelled();
+        if !done {
+            Alarm::Sleep.set(remaining);
+        }
+        done
+    });
+    while remaining() > 0 && !cancelled() {}
+}

@@ -1,0 +1,151 @@
+//! The queues between the interpreter, in thread mode, and the USB interrupt.
+//!
+//! Input is never dropped for lack of room: the next packet waits, and the host behind it, until it fits. The
+//! interrupt key needs no room. It raises [`INTERRUPT`] and, as on a Unix terminal, discards what was typed before it.
+//!
+//! Output waits for room only while a terminal is attached. Otherwise the queue keeps the oldest bytes, such as the
+//! banner or a crash report, for the next terminal.
+
+use core::cell::RefCell;
+use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use anthill_core::platform::Errno;
+use cortex_m::interrupt::{self, Mutex};
+use heapless::Deque;
+use heapless::deque::DequeView;
+
+use crate::{clock, usb};
+
+/// Raised by the interrupt key, and lowered by the interpreter.
+pub static INTERRUPT: AtomicBool = AtomicBool::new(false);
+static ATTACHED: AtomicBool = AtomicBool::new(false);
+
+struct Queues {
+    input: Deque<u8, 512>,
+    output: Deque<u8, 256>,
+    interrupt_key: Option<u8>,
+    /// Whether a packet is waiting for room in `input`.
+    holding_back: bool,
+}
+
+static QUEUES: Mutex<RefCell<Queues>> = Mutex::new(RefCell::new(Queues {
+    input: Deque::new(),
+    output: Deque::new(),
+    interrupt_key: None,
+    holding_back: false,
+}));
+
+fn with_queues<R>(body: impl FnOnce(&mut Queues) -> R) -> R {
+    interrupt::free(|section| body(&mut QUEUES.borrow(section).borrow_mut()))
+}
+
+/// Moves as many bytes as it can out of `queue`, and counts them.
+fn drain(queue: &mut DequeView<u8>, buffer: &mut [u8]) -> usize {
+    buffer.iter_mut().map_while(|slot| queue.pop_front().map(|byte| *slot = byte)).count()
+}
+
+/// Moves as many bytes as it can into `queue`, and counts them.
+fn fill(queue: &mut DequeView<u8>, bytes: &[u8]) -> usize {
+    bytes.iter().take_while(|&&byte| queue.push_back(byte).is_ok()).count()
+}
+
+pub fn interrupted() -> bool {
+    INTERRUPT.load(Relaxed)
+}
+
+pub fn is_attached() -> bool {
+    ATTACHED.load(Relaxed)
+}
+
+pub fn set_interrupt_key(key: Option<u8>) {
+    with_queues(|queues| {
+        queues.interrupt_key = key;
+        let Some(key) = key else { return };
+        if let Some(after) = queues.input.iter().rev().position(|&byte| byte == key) {
+            INTERRUPT.store(true, Relaxed);
+            while queues.input.len() > after {
+                queues.input.pop_front();
+            }
+        }
+        if queues.holding_back {
+            usb::serve_now();
+        }
+    });
+}
+
+pub fn peek() -> Option<u8> {
+    with_queues(|queues| queues.input.front().copied())
+}
+
+/// Waits for input.
+pub fn read(buffer: &mut [u8]) -> Result<usize, Errno> {
+    let mut result = Err(Errno::EINTR);
+    clock::wait_until(&mut || {
+        if interrupted() {
+            return true;
+        }
+        if peek().is_none() {
+            return false;
+        }
+        with_queues(|Queues { input, holding_back, .. }| {
+            result = Ok(drain(input, buffer));
+            if *holding_back && input.capacity() - input.len() >= usb::PACKET_SIZE {
+                usb::serve_now();
+            }
+        });
+        true
+    });
+    result
+}
+
+pub fn write(mut bytes: &[u8]) -> Result<(), Errno> {
+    loop {
+        bytes = &bytes[with_queues(|queues| fill(&mut queues.output, bytes))..];
+        if !is_attached() {
+            return Ok(());
+        }
+        if bytes.is_empty() {
+            usb::serve_soon();
+            return Ok(());
+        }
+        usb::serve_now();
+        let has_room = || with_queues(|queues| !queues.output.is_full());
+        clock::wait_until(&mut || has_room() || !is_attached() || interrupted());
+        if interrupted() && !has_room() {
+            return Err(Errno::EINTR);
+        }
+    }
+}
+
+/// The side that the USB interrupt sees.
+pub mod link {
+    use super::{ATTACHED, INTERRUPT, Queues, Relaxed, drain, fill, with_queues};
+
+    pub fn set_attached(attached: bool) {
+        ATTACHED.store(attached, Relaxed);
+    }
+
+    pub fn discard_input() {
+        with_queues(|queues| queues.input.clear());
+    }
+
+    /// Takes all of `packet`, or none of it if it does not fit yet. One that holds the interrupt key always fits.
+    pub fn offer_input(mut packet: &[u8]) -> bool {
+        with_queues(|Queues { input, interrupt_key, holding_back, .. }| {
+            if let Some(at) = packet.iter().rposition(|&byte| Some(byte) == *interrupt_key) {
+                INTERRUPT.store(true, Relaxed);
+                input.clear();
+                packet = &packet[at + 1..];
+            }
+            *holding_back = packet.len() > input.capacity() - input.len();
+            if !*holding_back {
+                fill(input, packet);
+            }
+            !*holding_back
+        })
+    }
+
+    pub fn take_output(packet: &mut [u8]) -> usize {
+        with_queues(|queues| drain(&mut queues.output, packet))
+    }
+}

@@ -1,0 +1,112 @@
+//! After a panic or a hard fault the board restarts, and says why.
+//!
+//! A report gives code addresses, not a message and a line: once the panic handler reads those, every bounds check
+//! in the firmware carries its own, along with `core::fmt`. `addr2line` turns the addresses into source lines.
+
+use core::arch::{asm, naked_asm};
+use core::mem::MaybeUninit;
+use core::panic::PanicInfo;
+
+use embassy_rp::pac::{PSM, WATCHDOG};
+
+use crate::{console, memory};
+
+/// Values that RAM is unlikely to hold by chance at power-on.
+const PANIC: usize = 0xdead_5a01;
+const HARD_FAULT: usize = 0xdead_5a02;
+const STACK_OVERFLOW: usize = 0xdead_5a03;
+
+#[derive(Clone, Copy)]
+struct Report {
+    cause: usize,
+    /// The innermost first, and 0 where there are no more.
+    addresses: [usize; 5],
+}
+
+/// Startup leaves this section alone, and RAM survives a reset.
+#[unsafe(link_section = ".uninit.crash")]
+static mut REPORT: MaybeUninit<Report> = MaybeUninit::uninit();
+
+/// Prints why the last run ended, if it crashed.
+pub fn report_previous() {
+    let stored = (&raw mut REPORT).cast::<Report>();
+    // SAFETY: a volatile read yields whatever RAM holds, and any bits make a `Report`. Its writers never return.
+    let report = unsafe {
+        let report = stored.read_volatile();
+        (&raw mut (*stored).cause).write_volatile(0);
+        report
+    };
+    let cause = match report.cause {
+        PANIC => "a panic",
+        HARD_FAULT => "a hard fault",
+        STACK_OVERFLOW => "a stack overflow",
+        _ => return,
+    };
+    defmt::error!("restarted after {=str} at {=[?]:#x}", cause, report.addresses);
+    let print = |bytes: &[u8]| _ = console::write(bytes);
+    print(b"Anthill restarted after ");
+    print(cause.as_bytes());
+    for (index, address) in report.addresses.iter().take_while(|&&address| address != 0).enumerate() {
+        print(if index == 0 { b" at 0x" } else { b" 0x" });
+        for shift in (0..8).rev() {
+            print(&[b"0123456789abcdef"[address >> (4 * shift) & 15]]);
+        }
+    }
+    print(b"\r\n");
+}
+
+fn restart(report: Report) -> ! {
+    // SAFETY: interrupts are masked or outranked, and nothing runs after this.
+    unsafe { (&raw mut REPORT).cast::<Report>().write_volatile(report) };
+    // The watchdog, unlike SYSRESETREQ, also resets the peripherals, so the host sees the USB device leave and return.
+    PSM.wdsel().write(|reset| {
+        reset.0 = 0x1_ffff;
+        reset.set_rosc(false);
+        reset.set_xosc(false);
+    });
+    WATCHDOG.ctrl().write(|control| control.set_trigger(true));
+    loop {
+        cortex_m::asm::nop();
+    }
+}
+
+/// The word at `address`, if that is in the stack.
+fn stack_word(address: usize) -> Option<usize> {
+    // SAFETY: the address is aligned and in RAM.
+    let read = || unsafe { core::ptr::with_exposed_provenance::<usize>(address).read_volatile() };
+    (memory::stack().contains(&address) && address.is_multiple_of(4)).then(read)
+}
+
+#[panic_handler]
+fn panic(_: &PanicInfo) -> ! {
+    cortex_m::interrupt::disable();
+    let mut frame: usize;
+    // SAFETY: it only reads r7, which points at the caller's r7 and the return address.
+    unsafe { asm!("mov {}, r7", out(reg) frame, options(nomem, nostack, preserves_flags)) };
+    let mut addresses = [0; 5];
+    for address in &mut addresses {
+        let (Some(caller), Some(link)) = (stack_word(frame), stack_word(frame.wrapping_add(4))) else { break };
+        (frame, *address) = (caller, call_site(link));
+    }
+    restart(Report { cause: PANIC, addresses })
+}
+
+/// An address inside the call that left `link`, which has the Thumb bit set.
+fn call_site(link: usize) -> usize {
+    link.saturating_sub(3)
+}
+
+/// The stack may be what overflowed, so this moves to its far end before running any Rust.
+#[unsafe(naked)]
+#[unsafe(export_name = "HardFault")]
+extern "C" fn hard_fault_entry() -> ! {
+    naked_asm!("mov r0, sp", "ldr r1, =_stack_start", "mov sp, r1", "bl {}", ".ltorg", sym hard_fault)
+}
+
+/// `frame` is where the processor pushed r0 to r3, r12, lr, pc and xPSR.
+extern "C" fn hard_fault(frame: usize) -> ! {
+    restart(match (stack_word(frame), stack_word(frame.wrapping_add(20)), stack_word(frame.wrapping_add(24))) {
+        (Some(_), Some(link), Some(pc)) => Report { cause: HARD_FAULT, addresses: [pc, call_site(link), 0, 0, 0] },
+        _ => Report { cause: STACK_OVERFLOW, addresses: [0; 5] },
+    })
+}
