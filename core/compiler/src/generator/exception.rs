@@ -109,7 +109,7 @@ impl Generator<'_> {
                 BlockKind::Finally => {
                     if let Some(value) = &mut value {
                         self.copy(register.plus(1), *value);
-                        *value = register.plus(1);
+                        *value = self.hold(register.plus(1), 1);
                     }
                     self.jump_to_block(Op::CallFinally, register, index, true);
                 }
@@ -184,9 +184,10 @@ impl Generator<'_> {
             return self.try_except();
         }
         let (state, start) = (self.top(), self.mark());
-        self.hold(state, 2);
         self.function().blocks.push(Block::new(BlockKind::Finally, state));
         self.try_except();
+        // Until now the body could use these two, so that nothing stale in them outlived its last use.
+        self.hold(state, 2);
         let (end, mut body, mut done) = (self.here(), self.pop_block().exit, Label::NEW);
         self.jump_on(Op::CallFinally, state, &mut body);
         self.jump(&mut done);

@@ -79,6 +79,8 @@ impl Lexer<'_> {
                 if self.window.byte(exponent).is_ascii_digit() {
                     self.pool.draft.extend(if sign == b'-' { b"e-" } else { b"e" });
                     (at, number_tag) = (self.digits(exponent, 10), tag::FLOAT);
+                } else if exponent != at + 1 {
+                    self.reject(Span::at(at + 1), "invalid % literal", &[kind.as_bytes()]);
                 }
             }
             if self.window.byte(at) | 0x20 == b'j' {

@@ -21,6 +21,7 @@ pub static ARRAY_MODULE: NativeModule = NativeModule::new("array").types(&[&[&AR
 ]);
 
 pub static ARRAY: NativeType = NativeType::new::<TypedArray>(&ARRAY, "array.array")
+    .matches_sequence()
     .subclassable()
     .unhashable()
     .sequence_operators()
