@@ -16,6 +16,10 @@ _COMPOSITES = {
 }
 
 
+def _length(year: int) -> int:
+    return 365 + (year % 4 == 0 and (year % 100 != 0 or year % 400 == 0))
+
+
 def _fields(moment: tuple[int, ...]) -> dict[str, str]:
     if not isinstance(moment, tuple):
         raise TypeError("Tuple or struct_time argument required")
@@ -30,8 +34,16 @@ def _fields(moment: tuple[int, ...]) -> dict[str, str]:
     from_sunday = (weekday + 1) % 7
     two_digits = {"C": year // 100, "y": year % 100, "m": month, "d": day, "H": hour, "I": hour % 12 or 12}
     two_digits.update(M=minute, S=second, U=(yearday + 6 - from_sunday) // 7, W=(yearday + 6 - weekday) // 7)
+    # An ISO week belongs to the year that its Thursday is in.
+    iso_year, thursday = year, yearday + 3 - weekday
+    if thursday < 1:
+        iso_year, thursday = year - 1, thursday + _length(year - 1)
+    elif thursday > _length(year):
+        iso_year, thursday = year + 1, thursday - _length(year)
+    two_digits.update(V=(thursday + 6) // 7, g=iso_year % 100)
     fields = {code: f"{number:02}" for code, number in two_digits.items()}
     fields.update(A=_DAYS[weekday], a=_DAYS[weekday][:3], B=_MONTHS[month - 1], b=_MONTHS[month - 1][:3])
+    fields.update(G=str(iso_year), h=fields["b"], k=f"{hour:2}", l=f"{hour % 12 or 12:2}")
     fields.update(Y=str(year), e=f"{day:2}", j=f"{yearday:03}", u=str(weekday + 1), w=str(from_sunday))
     fields.update({"p": "AM" if hour < 12 else "PM", "n": "\n", "t": "\t", "%": "%"})
     return fields
@@ -43,7 +55,13 @@ def strftime(format: str, moment: tuple[int, ...] | None = None, /) -> str:
     for letter in letters:
         if letter == "%":
             code = next(letters, "")
+            if is_bare := code == "-":
+                code = next(letters, "")
+            if code in ("z", "Z", "s"):
+                raise ValueError(f"%{code} is not supported, since a struct_time has no time zone")
             letter = strftime(_COMPOSITES[code], moment) if code in _COMPOSITES else fields.get(code, "%" + code)
+            if is_bare:
+                letter = letter.lstrip("0 ") or "0"
         text.append(letter)
     return "".join(text)
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 import _os
 
 TYPE_CHECKING = False
@@ -354,7 +356,9 @@ class FileIO(BufferedIOBase):
             self.seek(0, SEEK_END)
 
     def __del__(self) -> None:
-        FileIO.close(self)
+        # At exit other finalizers may still write, and the platform flushes what is left open.
+        if not sys.is_finalizing():
+            FileIO.close(self)
 
     def __repr__(self) -> str:
         return f"<_io.{type(self).__name__} name={self.name!r}>"
@@ -585,6 +589,7 @@ def open(
     encoding: str | None = None,
     errors: str | None = None,
     newline: str | None = None,
+    closefd: bool = True,
 ) -> Any:
     """Opens a file and returns a stream."""
     if not isinstance(mode, str):
@@ -597,7 +602,11 @@ def open(
         raise ValueError("must have exactly one of create/read/write/append mode")
     if not count:
         raise ValueError("Must have exactly one of create/read/write/append mode and at most one plus")
-    stream = BufferedRandom if "+" in mode else BufferedReader if "r" in mode else BufferedWriter
+    stream: Any = BufferedRandom if "+" in mode else BufferedReader if "r" in mode else BufferedWriter
+    if isinstance(file, int):
+        stream, buffering = _Standard, buffering or -1
+    elif not closefd:
+        raise ValueError("Cannot use closefd=False with file name")
     if "b" in mode:
         for name, value in (("an encoding", encoding), ("an errors", errors), ("a newline", newline)):
             if value is not None:
@@ -617,3 +626,15 @@ class _Unbuffered(FileIO):
         count = super().write(data, size)
         self.flush()
         return count
+
+
+class _Standard(BufferedIOBase):
+    """Standard input, output or error, opened by its number."""
+
+    def __init__(self, number: int, mode: str) -> None:
+        if not 0 <= number <= 2:
+            raise OSError(9, _os.strerror(9))
+        stream: Any = (sys.__stdin__, sys.__stdout__, sys.__stderr__)[number]
+        self.name, self.mode = number, mode
+        for method in ("read", "readline", "write", "flush", "readable", "writable", "fileno", "isatty"):
+            setattr(self, method, getattr(stream.buffer, method))

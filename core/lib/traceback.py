@@ -94,6 +94,28 @@ def walk_tb(tb: TracebackType | None) -> Iterator[tuple[FrameType, int]]:
         tb = tb.tb_next
 
 
+def walk_stack(f: FrameType | None) -> Iterator[tuple[FrameType, int]]:
+    frame = sys._getframe(1) if f is None else f
+    frames = [(frame, frame.f_lineno)]
+    while caller := frames[-1][0].f_back:
+        frames.append((caller, caller.f_lineno))
+    return iter(frames)
+
+
+def extract_stack(f: FrameType | None = None, limit: int | None = None) -> StackSummary:
+    stack = StackSummary.extract(walk_stack(f or sys._getframe(1)), limit=limit)
+    stack.reverse()
+    return stack
+
+
+def format_stack(f: FrameType | None = None, limit: int | None = None) -> list[str]:
+    return extract_stack(f or sys._getframe(1), limit).format()
+
+
+def print_stack(f: FrameType | None = None, limit: int | None = None, file: Any = None) -> None:
+    _print(format_stack(f or sys._getframe(1), limit), file)
+
+
 def extract_tb(tb: TracebackType | None, limit: int | None = None) -> StackSummary:
     return StackSummary.extract(walk_tb(tb), limit=limit)
 

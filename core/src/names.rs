@@ -7,7 +7,7 @@
 anthill_macros::rom_names! {
     EMPTY = ""
     STDIN_NAME = "<stdin>"
-    stderr stdout write
+    __spec__ stderr stdout write
     __abstractmethods__ __isabstractmethod__ __mro_entries__ __orig_bases__ __prepare__ __type_params__ __weakref__ mro
     __abs__ __add__ __aenter__ __aexit__ __aiter__ __and__ __anext__ __annotate__ __annotations__ __await__
     __bases__ __bool__ __build_class__ __builtins__ __bytes__

@@ -2,7 +2,7 @@
 
 use clap::{Arg, ArgAction, Command};
 
-/// Less than this cannot hold the interpreter's own state.
+/// Less than this leaves the compiler too little room.
 const SMALLEST_HEAP: usize = 32 * 1024;
 
 #[derive(Debug, PartialEq, Eq)]

@@ -9,6 +9,7 @@ use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 use std::{env, fs, path, thread};
 
+use anthill_core::heap::Vm;
 use anthill_core::{Interpreter, Settings, Stop};
 use signal_hook::consts::SIGINT;
 
@@ -51,7 +52,8 @@ fn run(arguments: &Arguments) -> Result<u8, String> {
             .map_err(|error| format!("can't read standard input: {}", describe(&error)))?;
     }
 
-    let mut heap = reserve_heap(arguments.heap).ok_or("the system refuses a heap of that size")?;
+    let mut heap = reserve_heap(arguments.heap.map(|size| size.saturating_add(Vm::OVERHEAD)))
+        .ok_or("the system refuses a heap of that size")?;
     let mut pc = Pc::new(Console::new(arguments.unbuffered).map_err(|error| describe(&error))?);
     let settings = Settings {
         interrupt: pc.console.interrupted,
@@ -68,12 +70,14 @@ fn run(arguments: &Arguments) -> Result<u8, String> {
     if is_repl || arguments.inspect {
         ending = Err(Stop::Exit(python.repl(is_repl && !arguments.quiet)));
     }
+    let is_flushed = python.finish().is_ok();
 
     if let Err(error) = pc.files.flush_all().and(pc.console.flush()) {
         eprintln!("anthill: can't write buffered output: {}", describe(&error));
         return Ok(UNFLUSHED_STATUS);
     }
     Ok(match ending {
+        _ if !is_flushed => UNFLUSHED_STATUS,
         Ok(()) => 0,
         Err(Stop::Failed) => 1,
         Err(Stop::Exit(status)) => status as u8,

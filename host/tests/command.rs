@@ -59,6 +59,14 @@ fn exit_statuses_are_cpythons() {
 }
 
 #[test]
+fn exit_functions_and_finalizers_run_and_nothing_is_lost() {
+    let source = "import atexit\nfile = open(1, 'w')\nclass A:\n def __del__(self): file.write('last')\n\
+        a = A()\natexit.register(print, 2)\natexit.register(print, 1)\nexit(5)";
+    let outcome = script(source, &[]);
+    assert_eq!((outcome.stdout.as_str(), outcome.status.code()), ("1\n2\nlast", Some(5)), "{outcome:?}");
+}
+
+#[test]
 fn wrong_command_lines_are_explained() {
     for (arguments, error) in [
         (&["absent.py"][..], "can't open file 'absent.py': [Errno 2] No such file or directory"),

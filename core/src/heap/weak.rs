@@ -74,6 +74,16 @@ impl<'s> Vm<'s> {
         core::iter::successors(unsafe { watcher(self.watchers) }, |weak| unsafe { watcher(weak.next.get()) })
     }
 
+    /// At exit, every object that has a finalizer counts as dead. The oldest is due first.
+    pub fn make_finalizers_due(&mut self) {
+        for weak in self.watchers().filter(|weak| weak.is_finalizer() && weak.target.get() != 0) {
+            weak.callback.set_or_clear(weak.target());
+            weak.target.set(0);
+            weak.next_due.set_or_clear(self[Root::DueWatchers].find().and_then(Value::cast::<Weak>));
+            self[Root::DueWatchers].set(weak.value());
+        }
+    }
+
     /// The next watcher whose target has died.
     pub fn take_due_watcher(&mut self) -> Option<Handle<'s, Weak>> {
         let due = self.root(self[Root::DueWatchers].find()?.cast::<Weak>()?);

@@ -130,6 +130,7 @@ impl Found<'_> {
             package = vm.root(name.get(vm)).any();
         }
         module.set_attribute(names::__package__, package, vm)?;
+        module.set_attribute(names::__spec__, Handle::NONE, vm)?;
         if let Found::File { file, .. } = self {
             module.set_attribute(names::__file__, file.any(), vm)?;
         }

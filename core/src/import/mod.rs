@@ -9,6 +9,7 @@ pub(crate) use find::run_in;
 use find::{Found, alias_target, find, last_part};
 pub use source::Origin;
 
+use crate::error::Argument;
 use crate::modules::builtins::BUILTINS;
 use crate::prelude::*;
 use crate::types::module::Module;
@@ -23,7 +24,7 @@ impl<'s> Vm<'s> {
     pub fn import(&mut self, name: Handle<Str>) -> Result<Handle<'s>> {
         self.escape(|vm| match import_if_found(name, vm)? {
             Some(module) => Ok(module),
-            None => raise_import_error(ModuleNotFoundError, "No module named {r}", &[name.into()], name.any(), vm),
+            None => raise_not_found("No module named {r}", name, vm),
         })
     }
 
@@ -39,7 +40,7 @@ impl<'s> Vm<'s> {
     pub(crate) fn run_as_main(&mut self, name: Handle<Str>, main: Handle<Module>) -> Result<()> {
         let (_, search_path) = import_parent(name, self)?;
         let Some(found) = find(name, search_path, self)? else {
-            return raise_import_error(ModuleNotFoundError, "No module named {r}", &[name.into()], name.any(), self);
+            return raise_not_found("No module named {r}", name, self);
         };
         if found.search_path(self)?.is_some() && !name.bytes(self).ends_with(b".__main__") {
             let inner = message!(self, "{}.__main__", name)?;
@@ -56,16 +57,21 @@ impl<'s> Vm<'s> {
     }
 }
 
-fn raise_import_error<T>(
+fn new_import_error<'s>(
     class: Handle<Type>,
     template: &str,
-    arguments: &[crate::error::Argument],
+    arguments: &[Argument],
     name: Handle,
-    vm: &mut Vm,
-) -> Result<T> {
-    let message = vm.new_message(template, arguments)?;
-    let error = class.call(&[message.any()], vm)?;
-    error.set_attribute(vm.intern_text(b"name")?, name, vm)?;
+    vm: &mut Vm<'s>,
+) -> Result<Handle<'s>> {
+    let error = class.call(&[vm.new_message(template, arguments)?.any()], vm)?;
+    error.set_attribute(vm.intern_text(b"name")?, name, vm).map(|()| error)
+}
+
+/// The template's fields take the module's name and then its parent's.
+fn raise_not_found<T>(template: &str, name: Handle<Str>, vm: &mut Vm) -> Result<T> {
+    let parent = vm.substring(name, 0..last_part(name.bytes(vm)).saturating_sub(1))?;
+    let error = new_import_error(ModuleNotFoundError, template, &[name.into(), parent.into()], name.any(), vm)?;
     vm.raise_instance(error)
 }
 
@@ -77,7 +83,7 @@ fn import_parent<'s>(name: Handle<Str>, vm: &mut Vm<'s>) -> Result<(Option<Handl
     let search_path = parent.find_attribute(names::__path__, vm)?;
     if search_path.is_none() && vm.modules().find_item(name.any(), vm)?.is_none() {
         let template = "No module named {r}; {r} is not a package";
-        return raise_import_error(ModuleNotFoundError, template, &[name.into(), parent_name.into()], name.any(), vm);
+        return raise_not_found(template, name, vm);
     }
     Ok((Some(parent), search_path))
 }
@@ -87,7 +93,7 @@ fn import_if_found<'s>(name: Handle<Str>, vm: &mut Vm<'s>) -> Result<Option<Hand
     if let Some(module) = modules.find_item(name.any(), vm)? {
         if module.is_none() {
             let template = "import of {} halted; None in sys.modules";
-            return raise_import_error(ModuleNotFoundError, template, &[name.into()], name.any(), vm);
+            return raise_not_found(template, name, vm);
         }
         return Ok(Some(module));
     }

@@ -1,6 +1,6 @@
 //! The intrinsics behind the `import` statements, and behind an expression at the prompt.
 
-use super::raise_import_error;
+use super::new_import_error;
 use crate::prelude::*;
 use crate::types::module::Module;
 use crate::vm::intrinsics::INTRINSICS;
@@ -54,7 +54,10 @@ impl Statements {
             "cannot import name {r} from {r} ({})"
         };
         let arguments = [name.into(), shown.into(), file.map_or("unknown location".into(), Into::into)];
-        raise_import_error(ImportError, template, &arguments, own_name.unwrap_or(Handle::NONE), vm)
+        let error = new_import_error(ImportError, template, &arguments, own_name.unwrap_or(Handle::NONE), vm)?;
+        error.set_attribute(vm.intern_text(b"name_from")?, name.any(), vm)?;
+        error.set_attribute(vm.intern_text(b"path")?, file.unwrap_or(Handle::NONE), vm)?;
+        vm.raise_instance(error)
     }
 
     #[name("ImportStar")]

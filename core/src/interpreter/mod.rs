@@ -97,6 +97,27 @@ impl<'m> Interpreter<'m> {
             Err(_) => 1,
         }
     }
+
+    /// Does what Python does at exit: calls the `atexit` functions and the finalizers, and flushes a
+    /// replaced `sys.stdout`. Only that last step can fail.
+    pub fn finish(mut self) -> core::result::Result<(), Stop> {
+        let _reported = self.with_vm(call_exit_functions);
+        self.vm.notes.is_finalizing = true;
+        self.vm.make_finalizers_due();
+        self.vm.run_due_watchers();
+        self.with_vm(|vm| {
+            let output = vm.standard_output();
+            let Some(output) = vm.catching(RuntimeError, output)? else { return Ok(()) };
+            let is_open = output.stream().is_none() && output.0.find_named("closed", vm)? != Some(Handle::TRUE);
+            if is_open && output.flush(vm).is_err() { vm.catch(AttributeError) } else { Ok(()) }
+        })
+    }
+}
+
+fn call_exit_functions(vm: &mut Vm) -> Result<()> {
+    let Some(name) = vm.find_interned(b"atexit").map(|name| vm.root(name)) else { return Ok(()) };
+    let Some(module) = vm.modules().find_item(name.any(), vm)? else { return Ok(()) };
+    module.find_named("_run_exitfuncs", vm)?.map_or(Ok(()), |run| run.call(&[], vm).map(drop))
 }
 
 fn make_first_modules(vm: &mut Vm) -> Result<()> {
@@ -105,6 +126,7 @@ fn make_first_modules(vm: &mut Vm) -> Result<()> {
     vm[Root::Sys].set(sys);
     vm[Root::Main].set(main);
     main.set_attribute(names::__package__, Handle::NONE, vm)?;
+    main.set_attribute(names::__spec__, Handle::NONE, vm)?;
     main.set_attribute(names::__builtins__, builtins, vm)?;
     for module in [sys.any(), builtins, main.any()] {
         vm.modules().set_item(module.get_attribute(names::__name__, vm)?, module, vm)?;

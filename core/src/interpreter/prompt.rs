@@ -20,7 +20,9 @@ use crate::repl::{self, CTRL_C, Entry, Full, Line, Repl, Session};
 use crate::text::{part, utf8};
 
 const SPARE_INPUT: usize = 128;
-const BALLAST: usize = 192 * WORD;
+const LEAST_BALLAST: usize = 192 * WORD;
+/// What compiling a short line takes.
+const SCRATCH: usize = 1024 * WORD;
 /// Enough for a frame and a small object or two.
 const LEAST_TO_RUN: usize = 40 * WORD;
 /// Pasted bytes follow each other sooner than this, and typed ones do not.
@@ -82,10 +84,7 @@ impl<'v, 's> Prompt<'v, 's> {
             let code = code?;
             vm.notes.prompt_is_micropython = code.view(vm).flags().contains(CodeFlags::MICROPYTHON);
             code.link(vm)?;
-            // The program gets only a little of the last free memory, in case it keeps that too.
-            let has_plenty = vm.try_make_room(2 * BALLAST, 0);
-            let weight = if has_plenty { BALLAST } else { vm.free_bytes().saturating_sub(LEAST_TO_RUN).min(BALLAST) };
-            ballast.set(vm.allocate_with_tail::<Bytes>(weight)?);
+            ballast.set(make_ballast(vm)?);
             run_in(main_module(vm)?, code, vm)
         })
     }
@@ -116,6 +115,15 @@ impl<'v, 's> Prompt<'v, 's> {
         }
         dir.call(&[object.handle(vm)], vm)
     }
+}
+
+fn make_ballast<'s>(vm: &mut Vm<'s>) -> Result<Handle<'s, Bytes>> {
+    // The compiler also borrows the room for the collector's tables, which in a large heap is enough.
+    let tables = vm.arena.size() / (usize::BITS as usize / 2 + 2);
+    let wanted = SCRATCH.saturating_sub(tables).max(LEAST_BALLAST);
+    // The program gets only a little of the last free memory, in case it keeps that too.
+    let has_plenty = vm.try_make_room(wanted + LEAST_TO_RUN, 0);
+    vm.allocate_with_tail(if has_plenty { wanted } else { vm.free_bytes().saturating_sub(LEAST_TO_RUN) })
 }
 
 impl Session for Prompt<'_, '_> {

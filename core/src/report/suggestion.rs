@@ -84,15 +84,21 @@ pub fn hint<'s>(
     vm: &mut Vm<'s>,
 ) -> Result<Option<Handle<'s, Str>>> {
     let is_variable = exception.is_instance_of(NameError, vm);
-    if !is_variable && !exception.is_instance_of(AttributeError, vm) {
+    let is_import = exception.is_instance_of(ImportError, vm);
+    if !is_variable && !is_import && !exception.is_instance_of(AttributeError, vm) {
         return Ok(None);
     }
-    let Some(name) = attribute(exception, "name", vm).and_then(Handle::cast::<Str>) else { return Ok(None) };
+    let name = attribute(exception, if is_import { "name_from" } else { "name" }, vm);
+    let Some(name) = name.and_then(Handle::cast::<Str>) else { return Ok(None) };
     let Ok(wrong) = Name::from_slice(name.bytes(vm)) else { return Ok(None) };
     let mut nearest = Nearest { wrong, best: Name::new(), distance: u8::MAX };
     match traceback {
         Some(traceback) if is_variable => nearest.consider_variables(traceback.view(vm))?,
         _ if is_variable => {}
+        _ if is_import => {
+            let module = attribute(exception, "name", vm).unwrap_or(Handle::NONE);
+            nearest.consider_attributes(vm.modules().get_item(module, vm)?, vm)?;
+        }
         _ => nearest.consider_attributes(attribute(exception, "obj", vm).unwrap_or(Handle::NONE), vm)?,
     }
     let is_module = is_variable && BuiltIn::named(&nearest.wrong, vm).is_some();

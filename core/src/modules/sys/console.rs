@@ -210,6 +210,29 @@ impl Streams {
         Ok(line.is_true(vm)?.then_some(line))
     }
 
+    #[getter]
+    fn name(this: Handle) -> &'static str {
+        ["<stdin>", "<stdout>", "<stderr>"][number_of(this)]
+    }
+
+    #[getter]
+    fn closed(_this: Handle) -> bool {
+        false
+    }
+
+    fn readable(this: Handle) -> bool {
+        number_of(this) == 0
+    }
+
+    fn writable(this: Handle) -> bool {
+        number_of(this) != 0
+    }
+
+    /// The console stays open, for the REPL and for tracebacks.
+    fn close(this: Handle, vm: &mut Vm) -> Result<()> {
+        Streams::flush(this, vm)
+    }
+
     fn fileno(this: Handle) -> usize {
         number_of(this)
     }

@@ -165,6 +165,10 @@ impl Sys {
         }
     }
 
+    fn is_finalizing(vm: &mut Vm) -> bool {
+        vm.notes.is_finalizing
+    }
+
     fn getdefaultencoding() -> &'static str {
         "utf-8"
     }

@@ -1,0 +1,5 @@
+# host only: strftime is in the full library
+import time
+
+for seconds in (0, 1609459200, 1735560245, 1720000000):
+    print(time.strftime("%c|%A %B %-d|%j %U %W %G-%V-%u %w|%I%p %D %%", time.gmtime(seconds)))
