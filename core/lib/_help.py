@@ -2,6 +2,10 @@
 
 import sys
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 _WELCOME = """\
 This is Anthill, Python 3 for microcontrollers.
 
@@ -11,7 +15,7 @@ This is Anthill, Python 3 for microcontrollers.
 
 At the prompt, Tab completes a name, Ctrl-C interrupts and Ctrl-E starts paste mode."""
 
-_Function = type(lambda: None)
+_Function: "Any" = type(lambda: None)
 
 
 def _heading(name: str, value: object) -> str:
@@ -28,11 +32,11 @@ def _heading(name: str, value: object) -> str:
     return f"{name} = {text if len(text) <= 60 else text[:57] + '...'}"
 
 
-def _parameters(function: _Function) -> list[str]:  # type: ignore[valid-type]
+def _parameters(function: "Any") -> list[str]:
     code = function.__code__
     count, keywords = code.co_argcount, code.co_kwonlyargcount
     names = list(code.co_varnames[: count + keywords])
-    defaults = dict(zip(reversed(names[:count]), reversed(function.__defaults__ or ())))
+    defaults = dict(zip(reversed(names[:count]), reversed(function.__defaults__ or ()), strict=False))
     defaults.update(function.__kwdefaults__ or {})
     shown = [f"{name}={defaults[name]!r}" if name in defaults else name for name in names]
     rest = iter(code.co_varnames[count + keywords :])

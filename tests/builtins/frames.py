@@ -24,3 +24,12 @@ try:
     sys._getframe(1000)
 except ValueError as error:
     print(error)
+
+
+def keeper(earlier):
+    frame = sys._getframe()
+    print(frame is sys._getframe(), frame is earlier, earlier and earlier.f_lineno == frame.f_lineno)
+    return frame
+
+
+keeper(keeper(None))

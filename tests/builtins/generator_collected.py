@@ -1,4 +1,5 @@
 import gc
+import weakref
 
 
 def guarded(log):
@@ -24,3 +25,19 @@ for _ in range(20):
     list(guarded(log))
 gc.collect()
 print(len(log))
+
+
+class Large:
+    pass
+
+
+def forgetful(value):
+    watcher = weakref.ref(value)
+    del value
+    gc.collect()
+    yield watcher()
+
+
+# A running generator does not keep what its variables held when it last stopped.
+g = forgetful(Large())
+print(next(g))

@@ -149,7 +149,9 @@ class Assertions:
         if obj is None:
             self._fail(msg, "unexpectedly None")
 
-    def assertAlmostEqual(self, first: Any, second: Any, places: Any = None, msg: Any = None, delta: Any = None) -> None:
+    def assertAlmostEqual(
+        self, first: Any, second: Any, places: Any = None, msg: Any = None, delta: Any = None
+    ) -> None:
         is_close, margin = _closeness(first, second, places, delta)
         if not is_close:
             self._fail(msg, f"{show(first)} != {show(second)} within {margin} ({show(abs(first - second))} difference)")

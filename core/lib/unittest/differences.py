@@ -26,7 +26,9 @@ def explain(kind: Any, first: Any, second: Any) -> tuple[str, str]:
         return "\n".join(lines), ""
     if kind == "counts":
         both = first + second
-        counts = [(first.count(item), second.count(item), item) for at, item in enumerate(both) if both.index(item) == at]
+        counts = [
+            (first.count(item), second.count(item), item) for at, item in enumerate(both) if both.index(item) == at
+        ]
         lines = [f"First has {a}, Second has {b}:  {item!r}" for a, b, item in counts if a != b]
         return "Element counts were not equal:\n", "\n".join(lines)
     summary = _unequal(first, second)
@@ -90,7 +92,9 @@ def _layout(value: Any, indent: int = 0, after: int = 0) -> str:
     if len(show(value)) <= _WIDTH - indent - after:
         return opening + ", ".join([label + _layout(item) for label, item in items]) + closing
     rooms = [1] * (len(items) - 1) + [after + len(closing)]
-    lines = [label + _layout(item, indent + 1 + len(label), room) for (label, item), room in zip(items, rooms, strict=True)]
+    lines = [
+        label + _layout(item, indent + 1 + len(label), room) for (label, item), room in zip(items, rooms, strict=True)
+    ]
     return opening + (",\n " + " " * indent).join(lines) + closing
 
 

@@ -31,7 +31,7 @@ exception_classes! {
     KeyboardInterrupt(BaseException);
     SystemExit(BaseException) = simple::SYSTEM_EXIT_METHODS, simple::SYSTEM_EXIT_DETAILS;
     Exception(BaseException);
-    BaseExceptionGroup(BaseException) = group::GROUP_METHODS;
+    BaseExceptionGroup(BaseException) = group::GROUP_METHODS, crate::types::sequence::generic::GROUP_METHODS;
     ArithmeticError(Exception);
     AssertionError(Exception);
     AttributeError(Exception) = simple::ATTRIBUTE_ERROR_METHODS, simple::ATTRIBUTE_ERROR_DETAILS;

@@ -14,11 +14,10 @@ use crate::types::module::Module;
 pub struct FrameObject {
     /// Where it was last seen.
     offset: Raw<u32>,
-    /// Its place on the stack, counted from 1 at the outermost call. Zero if it was not running.
-    depth: Raw<usize>,
     function: Field<Function>,
     code: Field<Code>,
-    generator: Field<Generator>,
+    /// The `Frame::token` of the call. A traceback's frame has none.
+    token: Field,
 }
 
 pub static FRAME: NativeType = NativeType::new::<FrameObject>(&FRAME, "frame").methods(&[&FRAME_METHODS]);
@@ -26,14 +25,20 @@ pub static FRAME: NativeType = NativeType::new::<FrameObject>(&FRAME, "frame").m
 impl FrameObject {
     /// The frame that is `distance` calls out from the running one.
     pub fn of_running<'s>(distance: usize, vm: &mut Vm<'s>) -> Result<Option<Handle<'s, FrameObject>>> {
+        let Some(token) = vm.frames().nth(distance).map(|frame| vm.root(frame.token().get())) else { return Ok(None) };
+        if let Some(known) = token.cast() {
+            return Ok(Some(known));
+        }
         let made = vm.allocate::<FrameObject>()?;
         Ok(vm.frames().nth(distance).map(|frame| {
+            if token.is_none() {
+                frame.token().set(made);
+            }
             let this = made.view(vm);
             this.offset.set(frame.offset());
-            this.depth.set(vm.recursion_depth() - distance);
             this.function.set(frame.function().value());
             this.code.set(frame.code().value());
-            this.generator.set_or_clear(frame.generator());
+            this.token.copy_from(frame.token());
             made
         }))
     }
@@ -46,7 +51,7 @@ impl FrameObject {
 
     pub fn follow(&self, generator: &Generator) {
         self.fill(&generator.function, &generator.code, 0);
-        self.generator.set(generator.value());
+        self.token.set(generator.value());
     }
 
     pub fn origin(&self) -> (&Field<Function>, &Field<Code>) {
@@ -55,15 +60,16 @@ impl FrameObject {
 
     /// How many calls out from the running frame it is, if it is on the stack.
     fn distance(&self, vm: &Vm) -> Option<usize> {
-        if self.generator.is_set() {
-            return vm.frames().position(|frame| frame.generator() == self.generator.find());
-        }
-        let distance = vm.recursion_depth().checked_sub(self.depth.get())?;
-        (self.function.get() == vm.frames().nth(distance)?.function().value()).then_some(distance)
+        let token = self.token.find()?;
+        vm.frames().position(|frame| frame.token().get() == token)
+    }
+
+    fn generator(&self) -> Option<&Generator> {
+        self.token.get().view_as()
     }
 
     fn current_offset(&self, vm: &Vm) -> u32 {
-        match (self.distance(vm).and_then(|distance| vm.frames().nth(distance)), self.generator.view()) {
+        match (self.distance(vm).and_then(|distance| vm.frames().nth(distance)), self.generator()) {
             (Some(frame), _) => frame.offset(),
             (None, Some(generator)) => generator.stopped_at.get(),
             (None, None) => self.offset.get(),
@@ -103,7 +109,7 @@ impl FrameObject {
             frame.distance(vm),
             vm.root_field(&frame.function),
             vm.root_field(&frame.code),
-            vm.root_field(&frame.generator),
+            frame.generator().map(|generator| vm.root(generator.value())),
         ) {
             (Some(distance), ..) => current_locals(distance, vm),
             (None, Some(function), Some(code), Some(generator)) => {
@@ -125,8 +131,8 @@ impl FrameObject {
     }
 
     fn clear(this: Handle<FrameObject>, vm: &mut Vm) -> Result<()> {
-        let generator = this.view(vm).generator.view();
-        if this.view(vm).distance(vm).is_some() {
+        let generator = this.view(vm).generator();
+        if this.view(vm).distance(vm).is_some() || generator.is_some_and(Generator::is_running) {
             return raise!(vm, RuntimeError, "cannot clear an executing frame");
         }
         if generator.is_some_and(Generator::is_suspended) {

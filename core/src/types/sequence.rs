@@ -358,12 +358,28 @@ pub mod plain {
 /// `list[int]`, and the same for the other containers.
 pub mod generic {
     use super::*;
+    use crate::error::classes::native::BaseExceptionGroup as GROUP;
+    use crate::modules::builtins::ENUMERATE;
     use crate::types::dict::DICT;
     use crate::types::dict::proxy::MAPPING_PROXY;
+    use crate::types::generator::{ASYNC_GENERATOR, COROUTINE, GENERATOR};
     use crate::types::generic_alias::GenericAlias;
     use crate::types::set::{FROZENSET, SET};
 
-    #[methods(LIST, TUPLE, DEQUE, DICT, MAPPING_PROXY, SET, FROZENSET)]
+    #[methods(
+        LIST,
+        TUPLE,
+        DEQUE,
+        DICT,
+        MAPPING_PROXY,
+        SET,
+        FROZENSET,
+        ENUMERATE,
+        GROUP,
+        GENERATOR,
+        COROUTINE,
+        ASYNC_GENERATOR
+    )]
     impl Sequence {
         #[class_method]
         fn __class_getitem__<'s>(class: Handle<Type>, key: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {

@@ -57,6 +57,10 @@ impl Traceback {
         made.set_extra(LINE, Some(vm.new_int(tb_lineno as i64)?), vm).map(|()| made)
     }
 
+    fn __dir__<'s>(_this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        vm.new_str("tb_frame tb_next tb_lasti tb_lineno")?.call_named("split", &[], vm)
+    }
+
     #[getter]
     fn tb_next<'s>(this: Handle<Traceback>, vm: &mut Vm<'s>) -> Handle<'s> {
         vm.root(this.view(vm).next.get())

@@ -121,6 +121,11 @@ impl<'v> Frame<'v> {
         self.registers().first().filter(|_| self.code().flags().contains(CodeFlags::NAMESPACE))?.find()
     }
 
+    /// What tells this call from every other: its generator, the instance that it initialises or its frame object.
+    pub(crate) fn token(self) -> &'v Field {
+        &self.header().held
+    }
+
     /// The generator or coroutine whose frame this is.
     pub fn generator(self) -> Option<Value<'v, Generator>> {
         self.header().held.get().cast()
@@ -282,6 +287,8 @@ impl<'s> Vm<'s> {
     pub(crate) fn park_frames(&self) {
         for frame in self.frames() {
             frame.clear_dead_registers();
+            // What a running generator saved at its last `yield` is out of date.
+            frame.generator().inspect(|generator| generator.view().items().iter().for_each(Field::clear));
             frame.header().pc.set((frame.offset() as usize | 1) as *const u8);
         }
     }

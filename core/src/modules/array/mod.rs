@@ -172,7 +172,7 @@ impl TypedArray {
 
     #[class_method]
     fn __class_getitem__<'s>(class: Handle<Type>, key: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        crate::types::generic_alias::class_get_item(class, key, vm)
+        crate::types::generic_alias::GenericAlias::create(class.any(), key, vm)
     }
 
     fn __repr__<'s>(this: This, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {

@@ -93,17 +93,14 @@ fn general_extreme<'s>(wanted: Ordering, args: &Args, vm: &mut Vm<'s>) -> Result
     if let Some(unknown) = args.keyword_names(vm).iter().map(Field::get).find(is_unknown) {
         return raise!(vm, TypeError, "{}() got an unexpected keyword argument '{}'", name, vm.root(unknown));
     }
-    let iterable = match args.positional().len() {
-        1 => first,
-        _ if default.is_none() => vm.tuple_of(args.positional())?.any(),
-        _ => {
-            return raise!(vm, TypeError, "Cannot specify a default for {}() with multiple positional arguments", name);
-        }
-    };
+    let is_spread = args.positional().len() > 1;
+    if is_spread && default.is_some() {
+        return raise!(vm, TypeError, "Cannot specify a default for {}() with multiple positional arguments", name);
+    }
     let key = key.and_then(Handle::unless_none);
     let (best, best_rank) = (vm.local(default.unwrap_or(Handle::NONE).get(vm)), vm.local(Value::NONE));
     let mut is_empty = true;
-    let consider = |item: Handle, vm: &mut Vm| {
+    let consider: &mut dyn FnMut(Handle, &mut Vm) -> Result<()> = &mut |item, vm| {
         let rank = key.map_or(Ok(item), |key| key.call(&[item], vm))?;
         if core::mem::take(&mut is_empty) || rank.test(op, best_rank.handle(vm), vm)? {
             best.set(item);
@@ -111,7 +108,11 @@ fn general_extreme<'s>(wanted: Ordering, args: &Args, vm: &mut Vm<'s>) -> Result
         }
         Ok(())
     };
-    iterable.for_each(consider, vm)?;
+    if is_spread {
+        args.positional().iter().try_for_each(|item| vm.scope(|vm| consider(item, vm)))?;
+    } else {
+        first.for_each(consider, vm)?;
+    }
     if is_empty && default.is_none() {
         return raise!(vm, ValueError, "{}() iterable argument is empty", name);
     }

@@ -15,13 +15,13 @@ pub struct Adapter {
 }
 
 macro_rules! adapters {
-    ($($class:ident $name:literal $own:path, $shared:ident;)*) => {$(
-        pub static $class: NativeType = NativeType::new::<Adapter>(&$class, $name).subclassable().methods(&[&$own, &$shared]);
+    ($($class:ident $name:literal $($table:path),+;)*) => {$(
+        pub static $class: NativeType = NativeType::new::<Adapter>(&$class, $name).subclassable().methods(&[$(&$table),+]);
     )*};
 }
 
 adapters! {
-    ENUMERATE "enumerate" enumerate::ENUMERATE_METHODS, ENUMERATE_METHODS;
+    ENUMERATE "enumerate" enumerate::ENUMERATE_METHODS, ENUMERATE_METHODS, crate::types::sequence::generic::ENUMERATE_METHODS;
     FILTER "filter" filter::FILTER_METHODS, FILTER_METHODS;
     MAP "map" map::MAP_METHODS, MAP_METHODS;
     ZIP "zip" zip::ZIP_METHODS, ZIP_METHODS;

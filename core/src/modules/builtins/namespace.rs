@@ -33,7 +33,7 @@ impl Namespaces {
         };
         let Some(found) = found else { return raise!(vm, TypeError, "object does not provide __dir__") };
         let list = found.to_list(vm)?;
-        list.call_method(names::sort, &[], vm).map(|_| list)
+        list.sort_unseen(None, false, vm).map(|()| list)
     }
 }
 

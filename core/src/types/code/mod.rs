@@ -80,10 +80,6 @@ impl Code {
         CodeFlags(self.flags.get())
     }
 
-    pub fn add_flag(&self, flag: CodeFlags) {
-        self.flags.set(self.flags.get() | flag.0);
-    }
-
     #[inline(always)]
     pub(crate) fn is_linked(&self) -> bool {
         self.is_linked.get()

@@ -8,7 +8,10 @@ use crate::types::traceback::Traceback;
 impl Exception {
     /// All exceptions have one layout, so `instantiate` is the only check that the class needs.
     #[static_method]
-    fn __new__<'s>(class: Handle<Type>, args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s, Exception>> {
+    fn __new__<'s>(class: Handle, args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s, Exception>> {
+        let Some(class) = class.cast() else {
+            return raise!(vm, TypeError, "BaseException.__new__(X): X is not a type object ({t})", class);
+        };
         Exception::create(class, args.positional(), vm)
     }
 

@@ -1,6 +1,6 @@
 //! What all three sorts of generator show of themselves.
 
-use super::{ASYNC_GENERATOR, COROUTINE, GENERATOR, Generator, state};
+use super::{ASYNC_GENERATOR, COROUTINE, GENERATOR, Generator};
 use crate::object::{Native, NativeCall, Returned};
 use crate::prelude::*;
 use crate::types::extras::HasExtras;
@@ -82,7 +82,7 @@ fn status(call: &NativeCall, vm: &mut Vm) -> Result<Returned> {
     Ok(Returned::of(match call.native.name().get(3..) {
         Some(b"code") => generator.code.get(),
         Some(b"frame") => return frame_of(this, vm).map(Returned::of),
-        Some(b"running") => Value::bool(generator.state.get() == state::RUNNING || generator.is_stepping.get()),
+        Some(b"running") => Value::bool(generator.is_running() || generator.is_stepping.get()),
         Some(b"suspended") => Value::bool(generator.is_suspended()),
         _ => generator.delegate().unwrap_or(Value::NONE),
     }))

@@ -114,7 +114,7 @@ impl Handle<'_, Generator> {
 
     /// Gives what the generator returns, if it does so on being told to exit.
     pub fn close<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        if self.view(vm).state.get() != state::RUNNING && !self.view(vm).needs_closing() {
+        if !self.view(vm).is_running() && !self.view(vm).needs_closing() {
             self.view(vm).finish();
             return Ok(Handle::NONE);
         }

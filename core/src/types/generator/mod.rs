@@ -12,6 +12,7 @@ use crate::prelude::*;
 use crate::types::code::Code;
 use crate::types::extras::HasExtras;
 use crate::types::function::Function;
+use crate::types::sequence::generic;
 use crate::vm::Resumption;
 
 /// The tail is the registers of the suspended frame.
@@ -42,6 +43,7 @@ pub static GENERATOR: NativeType = NativeType::new::<Generator>(&GENERATOR, "gen
     &control::GENERATOR_METHODS,
     &attributes::GENERATOR_METHODS,
     &attributes::GENERATOR_STATUS,
+    &generic::GENERATOR_METHODS,
 ]);
 
 pub static COROUTINE: NativeType = NativeType::new::<Generator>(&COROUTINE, "coroutine").methods(&[
@@ -49,12 +51,14 @@ pub static COROUTINE: NativeType = NativeType::new::<Generator>(&COROUTINE, "cor
     &control::COROUTINE_METHODS,
     &attributes::COROUTINE_METHODS,
     &attributes::COROUTINE_STATUS,
+    &generic::COROUTINE_METHODS,
 ]);
 
 pub static ASYNC_GENERATOR: NativeType = NativeType::new::<Generator>(&ASYNC_GENERATOR, "async_generator").methods(&[
     &asynchronous::ASYNC_GENERATOR_METHODS,
     &attributes::ASYNC_GENERATOR_METHODS,
     &attributes::ASYNC_GENERATOR_STATUS,
+    &generic::ASYNC_GENERATOR_METHODS,
 ]);
 
 impl HasExtras for Generator {
@@ -67,6 +71,10 @@ impl Generator {
     #[inline(always)]
     pub fn is_finished(&self) -> bool {
         self.state.get() == state::FINISHED
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.state.get() == state::RUNNING
     }
 
     pub fn is_suspended(&self) -> bool {
