@@ -25,7 +25,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         let image = format!("static IMAGE: RomBytes<{length}, Bytes> = rom_bytes(*include_bytes!({file:?}));");
         writeln!(
             rows,
-            "Frozen {{ name: {name:?}, is_package: {is_package}, image: {{ {image} IMAGE.as_static() }} }},"
+            "&Frozen {{ name: {name:?}, is_package: {is_package}, image: {{ {image} IMAGE.as_static() }} }},"
         )?;
     }
     Ok(fs::write(out.join("frozen.rs"), format!("&[\n{rows}]"))?)

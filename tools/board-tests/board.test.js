@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { assertPromptWorks, atPrompt, finish, image, inRawMode, start } from './setup.js';
 
 /** How much unread input the board holds, as docs/pico.md gives it. */
-const INPUT_QUEUE = 512;
+const INPUT_QUEUE = 1024;
 
 test('the chip runs at 125 MHz with its flash in quad mode', async () => {
   const { chip } = (await atPrompt()).board;

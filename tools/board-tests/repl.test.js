@@ -33,6 +33,7 @@ test('raw mode frames the output and the traceback, and Ctrl-B leaves it', async
   pico.board.serial.send('print("a")\x04');
   await pico.runUntil(() => pico.received.endsWith('>'), 'prompt');
   assert.equal(pico.received, 'OKa\r\n\x04\x04>');
+  pico.received = '';
   const { stdout, stderr } = await pico.exec('print("b")\n1 / 0');
   assert.equal(stdout, 'b\n');
   assert.match(stderr, /^Traceback \(most recent call last\):\n.*line 2.*\nZeroDivisionError: division by zero\n$/s);

@@ -53,7 +53,7 @@ console.log('RAM');
 printRow(span('_stack_end', '_stack_start'), 'native stack');
 printRow(dataEnd - dataStart, 'code and initialised data');
 printRow(span('__edata', '__sheap'), 'other statics');
-printRow(span('__sheap', '_ram_end'), "left for the USB driver's state and the arena");
+printRow(span('__sheap', '_ram_end'), 'left for the interpreter');
 
 if (values.functions) {
   console.log('Largest functions');

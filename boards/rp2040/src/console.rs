@@ -14,29 +14,33 @@ use cortex_m::interrupt::{self, Mutex};
 use heapless::Deque;
 use heapless::deque::DequeView;
 
+use crate::memory::FreeRam;
 use crate::{clock, usb};
 
 /// Raised by the interrupt key, and lowered by the interpreter.
 pub static INTERRUPT: AtomicBool = AtomicBool::new(false);
 static ATTACHED: AtomicBool = AtomicBool::new(false);
 
+#[derive(Default)]
 struct Queues {
-    input: Deque<u8, 512>,
+    input: Deque<u8, 1024>,
     output: Deque<u8, 256>,
     interrupt_key: Option<u8>,
     /// Whether a packet is waiting for room in `input`.
     holding_back: bool,
 }
 
-static QUEUES: Mutex<RefCell<Queues>> = Mutex::new(RefCell::new(Queues {
-    input: Deque::new(),
-    output: Deque::new(),
-    interrupt_key: None,
-    holding_back: false,
-}));
+static QUEUES: Mutex<RefCell<Option<&'static mut Queues>>> = Mutex::new(RefCell::new(None));
+
+/// Kept out of line so that its large temporaries leave the stack before the interpreter starts.
+#[inline(never)]
+pub fn start(ram: &mut FreeRam) {
+    let queues = ram.keep(Queues::default());
+    interrupt::free(|section| QUEUES.borrow(section).replace(Some(queues)));
+}
 
 fn with_queues<R>(body: impl FnOnce(&mut Queues) -> R) -> R {
-    interrupt::free(|section| body(&mut QUEUES.borrow(section).borrow_mut()))
+    interrupt::free(|section| body(QUEUES.borrow(section).borrow_mut().as_mut().expect("`start` comes first")))
 }
 
 /// Moves as many bytes as it can out of `queue`, and counts them.

@@ -23,13 +23,14 @@ const STACK_MARGIN: usize = 2048 + 512;
 #[cortex_m_rt::entry]
 fn main() -> ! {
     let peripherals = embassy_rp::init(embassy_rp::config::Config::default());
-    // SAFETY: `main` runs once.
-    let mut ram = unsafe { FreeRam::take() };
+    // SAFETY: `main` runs once, and `init` has started the USB controller.
+    let [ram, mut usb_ram] = unsafe { FreeRam::take() };
     clock::start();
-    usb::start(peripherals.USB, &mut ram);
+    console::start(&mut usb_ram);
+    usb::start(peripherals.USB, &mut usb_ram);
     crash::report_previous();
 
-    let arena = ram.into_arena();
+    let arena = ram.into_bytes();
     defmt::info!("arena of {=usize} bytes", arena.len());
     let native_stack_limit = memory::stack().start + STACK_MARGIN;
     let settings = Settings { interrupt: &console::INTERRUPT, native_stack_limit, stress: false };

@@ -43,7 +43,8 @@ pub struct Frozen {
     pub image: Static<Bytes>,
 }
 
-const FROZEN: &[Frozen] = include!(concat!(env!("OUT_DIR"), "/frozen.rs"));
+/// Each row is a constant of its own, so that naming one does not link them all.
+const FROZEN: &[&Frozen] = include!(concat!(env!("OUT_DIR"), "/frozen.rs"));
 const IS_FULL: bool = cfg!(feature = "full-library");
 
 #[derive(Clone, Copy)]
@@ -65,7 +66,7 @@ const fn python(name: &str) -> Option<BuiltIn> {
     while !FROZEN[index].name.eq_ignore_ascii_case(name) {
         index += 1;
     }
-    if IS_FULL { None } else { Some(BuiltIn::Python(&FROZEN[index])) }
+    if IS_FULL { None } else { Some(BuiltIn::Python(FROZEN[index])) }
 }
 
 impl BuiltIn {
@@ -86,8 +87,8 @@ impl BuiltIn {
     }
 
     fn all(vm: &Vm) -> impl Iterator<Item = BuiltIn> {
-        const REST: &[Frozen] = if IS_FULL { FROZEN } else { &[] };
+        const REST: &[&Frozen] = if IS_FULL { FROZEN } else { &[] };
         let added = vm.notes.modules.iter().map(|module| BuiltIn::Native(module));
-        added.chain(LIBRARY.iter().flatten().copied()).chain(REST.iter().map(BuiltIn::Python))
+        added.chain(LIBRARY.iter().flatten().copied()).chain(REST.iter().copied().map(BuiltIn::Python))
     }
 }
