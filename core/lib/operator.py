@@ -15,22 +15,6 @@ if TYPE_CHECKING:
 inv = invert
 
 
-def _sequence(value: Any) -> Any:
-    if isinstance(value, dict) or not hasattr(type(value), "__getitem__"):
-        raise TypeError(f"'{type(value).__name__}' object can't be concatenated")
-    return value
-
-
-def concat(left: Any, right: Any, /) -> Any:
-    return _sequence(left) + right
-
-
-def iconcat(left: Any, right: Any, /) -> Any:
-    joined = _sequence(left)
-    joined += right
-    return joined
-
-
 def countOf(items: Iterable[Any], wanted: Any, /) -> int:
     return sum(1 for item in items if item is wanted or item == wanted)
 

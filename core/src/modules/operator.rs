@@ -76,6 +76,18 @@ impl Operator {
         left != right
     }
 
+    #[name("concat iconcat")]
+    fn concat<'s>(#[own_name] name: &[u8], left: Handle, right: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        if left.is::<Dict>() || vm.special(left.get(vm), names::__getitem__).is_none() {
+            return raise!(vm, TypeError, "'{t}' object can't be concatenated", left);
+        }
+        if name == b"concat" {
+            left.binary(BinaryOp::Add, right, vm)
+        } else {
+            left.binary_in_place(BinaryOp::Add, right, vm)
+        }
+    }
+
     fn contains(container: Handle, item: Handle, vm: &mut Vm) -> Result<bool> {
         container.contains(item, vm)
     }
