@@ -96,8 +96,12 @@ impl<'s> Vm<'s> {
 impl<'v> Value<'v> {
     /// The items of a list or a tuple, or of an instance of a subclass.
     #[inline]
+    #[hot]
     pub fn sequence_items(self) -> Option<&'v [Field]> {
-        self.view_as::<Tuple>().map(Tuple::items).or_else(|| self.view_as::<List>().map(List::items))
+        match self.view_as::<List>() {
+            Some(list) => Some(list.items()),
+            None => Some(self.view_as::<Tuple>()?.items()),
+        }
     }
 
     /// The items of exactly a list or a tuple.

@@ -46,7 +46,7 @@ pub fn quick_hash(value: Value, vm: &Vm) -> Option<isize> {
 pub fn scalar_hash(value: Value, vm: &Vm) -> Option<isize> {
     match value.as_small() {
         Some(number) => Some(hash_small(number)),
-        None => value.view_exact::<Str>().map(|text| text.hash(vm) as isize),
+        None => Some(value.view_exact::<Str>()?.hash(vm) as isize),
     }
 }
 

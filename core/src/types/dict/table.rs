@@ -60,12 +60,14 @@ impl Hash {
 struct Probe {
     at: usize,
     unused_bits: usize,
+    /// Without an index, the next entry to look at.
+    position: usize,
 }
 
 impl Probe {
     #[inline(always)]
     fn start(hash: usize) -> Probe {
-        Probe { at: hash >> 1, unused_bits: hash >> 1 }
+        Probe { at: hash >> 1, unused_bits: hash >> 1, position: 0 }
     }
 
     #[inline(always)]
@@ -127,18 +129,25 @@ impl Dict {
         Some(position)
     }
 
-    /// The first entry with this hash whose key `accept` takes.
+    /// The next entry that has this hash.
     #[inline(always)]
-    fn search<'v>(&'v self, hash: Hash, mut accept: impl FnMut(Value<'v>) -> bool) -> Option<&'v Entry> {
-        let mut is_match = |entry: &'v Entry| entry.hash.word() == hash.0.word() && accept(entry.key.get());
-        let Some(index) = self.index.view() else { return self.entries().iter().find(|entry| is_match(entry)) };
-        let mut probe = Probe::start(hash.0.word());
+    fn next_candidate(&self, hash: Hash, probe: &mut Probe) -> Option<&Entry> {
         loop {
-            let number = index.get(probe.at).checked_sub(1)?;
-            if let Some(entry) = self.entries().get(number).filter(|entry| is_match(entry)) {
+            let entry = match self.index.view() {
+                Some(index) => {
+                    let position = index.get(probe.at).checked_sub(1)?;
+                    probe.advance();
+                    let Some(entry) = self.entries().get(position) else { continue };
+                    entry
+                }
+                None => {
+                    probe.position += 1;
+                    self.entries().get(probe.position - 1)?
+                }
+            };
+            if entry.hash.word() == hash.0.word() {
                 return Some(entry);
             }
-            probe.advance();
         }
     }
 
@@ -146,15 +155,13 @@ impl Dict {
     #[inline(never)]
     #[hot]
     fn search_quickly(&self, key: Value, hash: Hash) -> Option<Option<&Entry>> {
-        let mut is_certain = true;
-        let entry = self.search(hash, |other| {
-            other == key
-                || quick_equal(other, key).unwrap_or_else(|| {
-                    is_certain = false;
-                    true
-                })
-        });
-        is_certain.then_some(entry)
+        let mut probe = Probe::start(hash.0.word());
+        while let Some(entry) = self.next_candidate(hash, &mut probe) {
+            if entry.key.word() == key.word() || quick_equal(entry.key.get(), key)? {
+                return Some(Some(entry));
+            }
+        }
+        Some(None)
     }
 
     /// The same, for any key whose hash needs no Python either.
@@ -168,9 +175,16 @@ impl Dict {
     #[hot]
     pub fn entry_named(&self, name: Value<Str>, vm: &Vm) -> Option<&Entry> {
         let text = name.view();
-        self.search(Hash::of(text.hash(vm) as isize), |key| {
-            key == name || key.view_as::<Str>().is_some_and(|key| key.equals(text))
-        })
+        let hash = Hash::of(text.hash(vm) as isize);
+        let mut probe = Probe::start(hash.0.word());
+        loop {
+            let entry = self.next_candidate(hash, &mut probe)?;
+            if entry.key.word() == name.word()
+                || matches!(entry.key.get().view_as::<Str>(), Some(key) if key.equals(text))
+            {
+                return Some(entry);
+            }
+        }
     }
 
     #[inline(always)]
@@ -306,29 +320,17 @@ impl Handle<'_, Dict> {
 
     #[inline(never)]
     fn locate_by_comparing(self, key: Handle, hash: Hash, vm: &mut Vm) -> Result<Option<usize>> {
-        'again: loop {
-            let (mut probe, version) = (Probe::start(hash.0.word()), self.view(vm).version());
-            for step in 0.. {
-                let dict = self.view(vm);
-                let position = match dict.index.view() {
-                    Some(index) => index.get(probe.at).checked_sub(1),
-                    None => (step < dict.entries().len()).then_some(step),
-                };
-                let Some(position) = position else { break };
-                probe.advance();
-                if dict.entries().get(position).is_some_and(|entry| entry.hash.word() == hash.0.word()) {
-                    let is_equal =
-                        vm.scope(|vm| vm.root(self.view(vm).entries()[position].key.get()).equals(key, vm))?;
-                    if self.view(vm).version() != version {
-                        continue 'again;
-                    }
-                    if is_equal {
-                        return Ok(Some(position));
-                    }
-                }
+        let mut probe = Probe::start(hash.0.word());
+        while let Some(entry) = self.view(vm).next_candidate(hash, &mut probe) {
+            let (position, version) = (self.view(vm).position_of(entry), self.view(vm).version());
+            let is_equal = vm.scope(|vm| vm.root(self.view(vm).entries()[position].key.get()).equals(key, vm))?;
+            if self.view(vm).version() != version {
+                probe = Probe::start(hash.0.word());
+            } else if is_equal {
+                return Ok(Some(position));
             }
-            return Ok(None);
         }
+        Ok(None)
     }
 
     #[inline]

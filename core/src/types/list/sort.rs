@@ -57,25 +57,27 @@ struct Records<'a> {
     width: usize,
 }
 
+/// Compares two keys, each given as a run of slots and a position. Small ints need no handles.
 #[inline(always)]
-fn key_at(slots: Handles<'_>, position: usize) -> Handle<'_> {
-    slots.get(position).unwrap_or(Handle::NONE)
+fn is_less(left: (Handles, usize), right: (Handles, usize), vm: &mut Vm) -> Result<bool> {
+    let (one, other) = (left.0.fields(vm)[left.1].word(), right.0.fields(vm)[right.1].word());
+    if one & other & 1 != 0 {
+        return Ok((one as isize) < other as isize);
+    }
+    match (left.0.get(left.1), right.0.get(right.1)) {
+        (Some(left), Some(right)) => left.is_less_as_object(right, vm),
+        _ => Ok(false),
+    }
 }
 
 impl Records<'_> {
-    #[inline(always)]
-    fn is_less(&self, left: usize, right: usize, vm: &mut Vm) -> Result<bool> {
-        key_at(self.slots, left).is_less(key_at(self.slots, right), vm)
-    }
-
     /// Where the record at `newcomer` belongs in an ordered range: after those that equal it.
     #[inline(never)]
     #[hot]
     fn place_for(&self, newcomer: usize, mut low: usize, mut high: usize, vm: &mut Vm) -> Result<usize> {
-        let key = key_at(self.slots, newcomer);
         while low < high {
             let middle = ((low + high) / 2) & self.width.wrapping_neg();
-            if key.is_less(key_at(self.slots, middle), vm)? {
+            if is_less((self.slots, newcomer), (self.slots, middle), vm)? {
                 high = middle;
             } else {
                 low = middle + self.width;
@@ -85,12 +87,13 @@ impl Records<'_> {
     }
 
     /// Puts a run from `start` in order, and returns its end.
+    #[inline(never)]
     #[hot]
     fn make_run(&self, start: usize, vm: &mut Vm) -> Result<usize> {
         let (width, length) = (self.width, self.slots.len());
         let (mut end, mut is_descending) = (start + width, false);
         while end < length {
-            let falls = self.is_less(end, end - width, vm)?;
+            let falls = is_less((self.slots, end), (self.slots, end - width), vm)?;
             if falls != is_descending && end > start + width {
                 break;
             }
@@ -101,19 +104,35 @@ impl Records<'_> {
         }
         while end < length.min(start + SHORTEST_RUN * width) {
             let place = self.place_for(end, start, end, vm)?;
-            for _ in 0..width {
-                rotate_right(&self.slots.fields(vm)[place..end + width]);
-            }
+            self.insert(end, place, vm);
             end += width;
         }
         Ok(end)
+    }
+
+    /// Moves a record down to `place`. Swapping it with each one on the way up moves those along.
+    #[inline(never)]
+    #[hot]
+    fn insert(&self, newcomer: usize, place: usize, vm: &Vm) {
+        let Some((passed, carried)) = self.slots.fields(vm).split_at_checked(newcomer) else { return };
+        for part in 0..self.width {
+            let Some(carried) = carried.get(part) else { return };
+            let mut position = place + part;
+            while let Some(slot) = passed.get(position) {
+                slot.swap(carried);
+                position += self.width;
+            }
+        }
     }
 
     fn reverse(&self, mut start: usize, mut end: usize, vm: &Vm) {
         let slots = self.slots.fields(vm);
         while start + self.width < end {
             end -= self.width;
-            (0..self.width).for_each(|part| slots[start + part].swap(&slots[end + part]));
+            slots[start].swap(&slots[end]);
+            if self.width == 2 {
+                slots[start + 1].swap(&slots[end + 1]);
+            }
             start += self.width;
         }
     }
@@ -133,6 +152,7 @@ impl Records<'_> {
     }
 
     /// Sets the second run aside, and merges from the top down.
+    #[inline(never)]
     fn merge(&self, start: usize, middle: usize, end: usize, vm: &mut Vm) -> Result<()> {
         let (slots, width) = (self.slots, self.width);
         let start = self.place_for(middle, start, middle, vm)?;
@@ -142,7 +162,7 @@ impl Records<'_> {
         let aside = vm.root_many(end - middle, |aside, vm| Field::copy(aside, &slots.fields(vm)[middle..]))?;
         let (mut first, mut second) = (middle, aside.len());
         while first > start && second > 0 {
-            let (source, position) = if key_at(aside, second - width).is_less(key_at(slots, first - width), vm)? {
+            let (source, position) = if is_less((aside, second - width), (slots, first - width), vm)? {
                 first -= width;
                 (slots, first)
             } else {
@@ -157,18 +177,6 @@ impl Records<'_> {
         }
         Field::copy(&slots.fields(vm)[first..], aside.take(second).fields(vm));
         Ok(())
-    }
-}
-
-/// Brings the last value to the front.
-#[inline(always)]
-fn rotate_right(slots: &[Field]) {
-    let [.., last] = slots else { return };
-    let mut carried = last.get();
-    for slot in slots {
-        let displaced = slot.find().unwrap_or(carried);
-        slot.set(carried);
-        carried = displaced;
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::LIST;
 use crate::prelude::*;
+use crate::types::sequence::items_of;
 
 /// The slots of `storage` past `length` are unset.
 #[object(LIST)]
@@ -36,6 +37,11 @@ impl List {
         let first = self.storage.word() + size_of::<Array>();
         // SAFETY: only this file sets the two fields, and keeps the length within the storage.
         unsafe { core::slice::from_raw_parts(first as *const Field, self.len()) }
+    }
+
+    #[inline(always)]
+    fn last_items(&self, count: usize) -> &[Field] {
+        self.items().split_at_checked(self.len().wrapping_sub(count)).map_or(&[], |(_, last)| last)
     }
 
     /// Appends if there is room already.
@@ -106,7 +112,7 @@ impl Handle<'_, List> {
         let length = self.view(vm).len();
         self.prepare_for(more, vm)?;
         self.view(vm).length.set(length + more);
-        Ok(&self.view(vm).items()[length..])
+        Ok(self.view(vm).last_items(more))
     }
 
     /// Replaces the `removed` items from `start` with `added` slots, which the caller sets.
@@ -148,26 +154,23 @@ impl Handle<'_, List> {
 
     #[hot]
     pub fn push_all(self, items: Handles, vm: &mut Vm) -> Result<()> {
-        let length = self.view(vm).len();
         self.lengthen(items.len(), vm)?;
-        Field::copy(&self.view(vm).items()[length..], items.fields(vm));
+        Field::copy(self.view(vm).last_items(items.len()), items.fields(vm));
         Ok(())
     }
 
     /// `self.extend(iterable)`
     pub fn extend_from(self, iterable: Handle, vm: &mut Vm) -> Result<()> {
-        fn items<'v>(list: Handle<List>, iterable: Handle, vm: &'v Vm) -> Option<&'v [Field]> {
-            if iterable == list { Some(list.view(vm).items()) } else { iterable.get(vm).exact_sequence_items() }
-        }
-        let Some(count) = items(self, iterable, vm).map(<[Field]>::len) else {
+        let is_at_hand = iterable == self || iterable.get(vm).exact_sequence_items().is_some();
+        if !is_at_hand {
             if iterable.get(vm).class().as_native().is_some() {
                 self.prepare_for(iterable.find_len(vm)?.unwrap_or(0), vm)?;
             }
             return iterable.for_each(|item, vm| self.push(item, vm), vm);
-        };
-        let length = self.view(vm).len();
+        }
+        let count = items_of(iterable, vm).len();
         self.lengthen(count, vm)?;
-        Field::copy(&self.view(vm).items()[length..], items(self, iterable, vm).unwrap_or(&[]));
+        Field::copy(self.view(vm).last_items(count), items_of(iterable, vm));
         Ok(())
     }
 }
