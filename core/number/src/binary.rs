@@ -83,3 +83,19 @@ pub fn to_half(x: f64) -> u16 {
     let magnitude = if x.is_nan() { 0x7e00 } else { (((last_bit + 24) << 10) + rounded).min(0x7c00) as u16 };
     magnitude | u16::from(x.is_sign_negative()) << 15
 }
+
+/// Returns C's `fmod(x, y)`, which is exact and has the sign of `x`, and whether the quotient is odd.
+pub fn modulo(x: f64, y: f64) -> (f64, bool) {
+    if !is_finite(x) || y.is_nan() || y.to_bits() << 1 == 0 {
+        return (f64::NAN, false);
+    } else if x.to_bits() << 1 < y.to_bits() << 1 {
+        return (x, false);
+    }
+    let ((dividend, x_exponent), (divisor, y_exponent)) = (decompose(x), decompose(y));
+    let (shift, mut work, mut divisor) = ((x_exponent - y_exponent) as usize, [0; 67], split(divisor));
+    let (work, len) = (&mut work[..shift / 32 + 4], trimmed(&divisor).len());
+    assign(work, &split(dividend));
+    shift_left(work, shift);
+    div_rem(work, &mut divisor[..len]);
+    (to_f64(&work[..len], y_exponent as isize, false).copysign(x), work[len] & 1 != 0)
+}

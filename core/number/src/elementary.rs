@@ -50,11 +50,12 @@ const TWO_OVER_PI: [u32; 37] = [
     0x4e44_1529,
     0xa2f9_836e,
 ];
-const HALF_PI: Extended = Extended::constant(0xc90f_daa2_2168_c235, -63);
-const LN_2: Extended = Extended::constant(0xb172_17f7_d1cf_79ac, -64);
+pub(crate) const HALF_PI: Extended = Extended::constant(0xc90f_daa2_2168_c235, -63);
+pub(crate) const LN_2: Extended = Extended::constant(0xb172_17f7_d1cf_79ac, -64);
 /// The first 48 bits of `ln(2)`, whose product with an exponent is exact, and the rest.
 const LN_2_PARTS: [Extended; 2] =
     [Extended::constant(0xb172_17f7_d1cf_0000, -64), Extended::constant(0xf357_93c7_6730_07e6, -113)];
+const SQRT_HALF: u64 = 0xb505 << 48;
 const LOG2_E: Extended = Extended::constant(0xb8aa_3b29_5c17_f0bc, -63);
 const LOG10_E: Extended = Extended::constant(0xde5b_d8a9_3728_7195, -65);
 /// The arctangents of 1/4, 2/4, 3/4 and 1.
@@ -115,7 +116,7 @@ fn reduce_angle(x: f64) -> (u32, Extended) {
     if x.is_sign_negative() { (quadrant.wrapping_neg(), -rest) } else { (quadrant, rest) }
 }
 
-fn sine(quadrant: u32, rest: Extended) -> Extended {
+pub(crate) fn sine(quadrant: u32, rest: Extended) -> Extended {
     let (base, terms) = match quadrant & 1 {
         0 => (rest, &FACTORIAL_TERMS[1..]),
         _ => (Extended::ONE, &FACTORIAL_TERMS[..17]),
@@ -194,19 +195,22 @@ pub fn acos(x: f64) -> f64 {
     on_unit_circle(x, |leg, other| angle(other, leg))
 }
 
-/// Returns `e**x * 2**twos`, for `x` within 0.4 of zero.
-fn exp_near_zero(x: Extended, twos: i32) -> Extended {
-    (Extended::ONE + x.adjusted(series(x.fixed(64), &FACTORIAL_TERMS[..15], 1, x.negative), x.negative)).scaled(twos)
+/// Returns `e**x - 1`.
+pub(crate) fn exp_minus_one(x: Extended) -> Extended {
+    if x.bit_length() >= 0 {
+        return exponential(x) - Extended::ONE;
+    }
+    x.adjusted(series(x.fixed(64), &FACTORIAL_TERMS[..16], 1, x.negative), x.negative)
 }
 
 /// Returns `e**x`, or something as far out of a double's range.
-fn exponential(x: Extended) -> Extended {
+pub(crate) fn exponential(x: Extended) -> Extended {
     if x.bit_length() > 12 {
         return Extended::ONE.scaled(if x.negative { -8192 } else { 8192 });
     }
     let twos = (x * LOG2_E).round();
     let count = Extended::from_i32(twos);
-    exp_near_zero(x - count * LN_2_PARTS[0] - count * LN_2_PARTS[1], twos)
+    (Extended::ONE + exp_minus_one(x - count * LN_2_PARTS[0] - count * LN_2_PARTS[1])).scaled(twos)
 }
 
 pub fn exp(x: f64) -> f64 {
@@ -214,11 +218,26 @@ pub fn exp(x: f64) -> f64 {
 }
 
 /// Splits a positive `x` into `2**twos * e**rest`, with the rest within 0.35 of zero.
-fn split_logarithm(x: Extended) -> (Extended, Extended) {
-    let twos = (x * x).bit_length() >> 1;
-    let near_one = x.scaled(-twos);
-    let ratio = (near_one - Extended::ONE) / (near_one + Extended::ONE);
-    (Extended::from_i32(twos), ratio.adjusted(series(square(ratio), &ODD_TERMS, 1, false), false).scaled(1))
+pub(crate) fn split_logarithm(x: Extended) -> (Extended, Extended) {
+    let twos = x.bit_length() - i32::from(x.fixed(64 - x.bit_length()) < SQRT_HALF);
+    (Extended::from_i32(twos), log_near_one(x.scaled(-twos) - Extended::ONE))
+}
+
+/// Returns `ln(1 + x)`, where that is within 0.35 of zero.
+fn log_near_one(x: Extended) -> Extended {
+    let ratio = x / (x + Extended::ONE.scaled(1));
+    ratio.adjusted(series(square(ratio), &ODD_TERMS, 1, false), false).scaled(1)
+}
+
+/// Returns the natural logarithm of a positive `x`.
+pub(crate) fn logarithm(x: Extended) -> Extended {
+    let (twos, rest) = split_logarithm(x);
+    twos * LN_2 + rest
+}
+
+/// Returns `ln(1 + x)`, for `x` above -1.
+pub(crate) fn log_one_plus(x: Extended) -> Extended {
+    if x.bit_length() < -1 { log_near_one(x) } else { logarithm(Extended::ONE + x) }
 }
 
 /// The base of a logarithm.
@@ -229,15 +248,14 @@ pub enum Base {
     Ten,
 }
 
-/// Returns the logarithm of `x * 2**twos`. The extra exponent, below `2**26`, serves integers too large for a double.
+/// Returns the logarithm of `x * 2**twos`. The extra exponent serves integers too large for a double.
 pub fn log(x: f64, twos: i32, base: Base) -> f64 {
     if x == 0.0 {
         return f64::NEG_INFINITY;
     } else if x.is_sign_negative() || !binary::is_finite(x) {
         return if x > 0.0 { x } else { f64::NAN };
     }
-    let (own_twos, rest) = split_logarithm(Extended::from_f64(x));
-    let natural = (own_twos + Extended::from_i32(twos)) * LN_2 + rest;
+    let natural = logarithm(Extended::from_f64(x).scaled(twos));
     let result = match base {
         Base::E => natural,
         Base::Two => natural * LOG2_E,

@@ -19,6 +19,7 @@ mod parse;
 pub mod radix;
 mod scaled;
 pub mod signed;
+pub mod special;
 pub mod sum;
 pub mod word;
 

@@ -107,6 +107,7 @@ pub fn mul_add_limb(x: &mut [u32], factor: u32, addend: u32) -> u32 {
 }
 
 /// Divides by a limb other than zero, and returns the remainder.
+#[cfg_attr(target_pointer_width = "64", inline(always))]
 pub fn div_limb(x: &mut [u32], divisor: u32) -> u32 {
     let shift = divisor.leading_zeros();
     let mut rest = 0;

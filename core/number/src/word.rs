@@ -50,9 +50,8 @@ pub fn split(value: u64) -> [u32; 2] {
 #[inline(always)]
 fn mul_by_halves(a: u32, b: u32) -> u64 {
     let (a_high, a_low, b_high, b_low) = (a >> 16, a & 0xffff, b >> 16, b & 0xffff);
-    let first = a_high * b_low + ((a_low * b_low) >> 16);
-    let second = a_low * b_high + (first & 0xffff);
-    join(a_high * b_high + (first >> 16) + (second >> 16), a.wrapping_mul(b))
+    // The usual ladder of carries would be recognised, and turned back into a call of the general routine.
+    join(a_high * b_high, a_low * b_low) + (u64::from(a_high * b_low) << 16) + (u64::from(a_low * b_high) << 16)
 }
 
 #[inline(always)]

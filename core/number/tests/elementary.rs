@@ -2,6 +2,7 @@
 
 use anthill_number::elementary::{self, Base};
 use anthill_number::sum::ExactSum;
+use anthill_number::{binary, special};
 
 type Function = fn(f64) -> f64;
 
@@ -78,4 +79,46 @@ fn sums_lose_nothing() {
     assert_eq!(sum.to_f64().to_bits(), (-0f64).to_bits());
     (0..10).for_each(|_| sum.add_product(0.1, 1.0));
     assert_eq!(sum.to_f64(), 1.0);
+}
+
+#[test]
+fn special_functions_agree_with_libm() {
+    let functions: [(&str, Function, Function); 13] = [
+        ("expm1", special::expm1, libm::expm1),
+        ("log1p", special::log1p, libm::log1p),
+        ("sinh", special::sinh, libm::sinh),
+        ("cosh", special::cosh, libm::cosh),
+        ("tanh", special::tanh, libm::tanh),
+        ("asinh", special::asinh, libm::asinh),
+        ("acosh", special::acosh, |x| if x < 1.0 { f64::NAN } else { libm::acosh(x) }),
+        ("atanh", special::atanh, libm::atanh),
+        ("cbrt", special::cbrt, libm::cbrt),
+        ("erf", special::erf, libm::erf),
+        ("erfc", special::erfc, libm::erfc),
+        ("gamma", special::gamma, libm::tgamma),
+        ("lgamma", special::lgamma, libm::lgamma),
+    ];
+    for (name, ours, theirs) in functions {
+        for x in samples().into_iter().step_by(3) {
+            let (a, b) = (ours(x), theirs(x));
+            let is_pole = b.is_infinite() && x.fract() == 0.0 && x <= 1.0;
+            // Next to its roots, `lgamma` is only as exact as the logarithms that cancel there.
+            let is_near_root = name == "lgamma" && (a - b).abs() < 1e-15;
+            let agrees = if a.is_nan() { b.is_nan() || is_pole } else { a.to_bits().abs_diff(b.to_bits()) <= 8 };
+            assert!(agrees || is_near_root || a == 0.0 && b == 0.0, "{name} at {x:e}: {a:e}, not {b:e}");
+        }
+    }
+    let mut factorial = 1.0;
+    for n in (1..=23).map(f64::from) {
+        assert_eq!((special::gamma(n), special::cbrt(-n * n * n)), (factorial, -n));
+        factorial *= n;
+    }
+}
+
+#[test]
+fn remainders_are_exact() {
+    for pair in samples().windows(2).chain([&[f64::MAX, 5e-324][..]]) {
+        let (ours, theirs) = (binary::modulo(pair[0], pair[1]).0, pair[0] % pair[1]);
+        assert!(ours.to_bits() == theirs.to_bits() || ours.is_nan() && theirs.is_nan(), "{pair:?}");
+    }
 }

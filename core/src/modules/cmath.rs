@@ -7,6 +7,7 @@ use core::f64::consts::{E, FRAC_PI_2, LN_2, LN_10, PI, TAU};
 
 use anthill_number::binary::is_finite;
 use anthill_number::elementary::{self, Base, atan2, cos, hypot, sin};
+use anthill_number::special;
 
 use super::math::{domain_error, is_close, range_error};
 use crate::object::{FromPython, NativeCall};
@@ -57,7 +58,12 @@ fn log_length(z: Complex, twos: i32) -> f64 {
 
 /// A product in which a zero outweighs an infinity or a NaN.
 fn times(a: f64, b: f64) -> f64 {
-    if a == 0.0 || b == 0.0 { 0f64.copysign(a) * 1f64.copysign(b) } else { a * b }
+    match (a, b) {
+        (0.0, other) if other.is_nan() => a,
+        (other, 0.0) if other.is_nan() => b,
+        (0.0, _) | (_, 0.0) => 0f64.copysign(a) * 1f64.copysign(b),
+        _ => a * b,
+    }
 }
 
 /// `(real(x) * cos(y), imaginary(x) * sin(y))`, for functions that grow as `e**x`.
@@ -89,7 +95,7 @@ fn log(z: Complex) -> Complex {
     let (larger, smaller) = (z.re.abs().max(z.im.abs()), z.re.abs().min(z.im.abs()));
     let is_near_one = (0.71..=1.73).contains(&z.abs());
     let re = if is_near_one {
-        libm::log1p((larger - 1.0) * (larger + 1.0) + smaller * smaller) / 2.0
+        special::log1p((larger - 1.0) * (larger + 1.0) + smaller * smaller) / 2.0
     } else {
         log_length(z, 0)
     };
@@ -97,20 +103,20 @@ fn log(z: Complex) -> Complex {
 }
 
 fn cosh(z: Complex) -> Complex {
-    grow(z, libm::cosh, libm::sinh)
+    grow(z, special::cosh, special::sinh)
 }
 
 fn sinh(z: Complex) -> Complex {
-    grow(z, libm::sinh, libm::cosh)
+    grow(z, special::sinh, special::cosh)
 }
 
 fn tanh(z: Complex) -> Complex {
     if z.re.is_infinite() || z.re.abs() > LOG_LARGE && is_finite(z.im) {
         return complex(1f64.copysign(z.re), times(4.0 * sin(z.im) * cos(z.im), elementary::exp(-2.0 * z.re.abs())));
     } else if z.im == 0.0 {
-        return complex(libm::tanh(z.re), z.im);
+        return complex(special::tanh(z.re), z.im);
     }
-    let (x, y, secant) = (libm::tanh(z.re), elementary::tan(z.im), 1.0 / libm::cosh(z.re));
+    let (x, y, secant) = (special::tanh(z.re), elementary::tan(z.im), 1.0 / special::cosh(z.re));
     let divisor = 1.0 + (x * y) * (x * y);
     complex(x * (1.0 + y * y) / divisor, y / divisor * secant * secant)
 }
@@ -121,7 +127,7 @@ fn acos(z: Complex) -> Complex {
         return complex(re, -log_length(z, 1).copysign(z.im));
     }
     let (a, b) = (sqrt(complex(1.0 - z.re, -z.im)), sqrt(complex(1.0 + z.re, z.im)));
-    complex(2.0 * atan2(a.re, b.re), libm::asinh(b.re * a.im - b.im * a.re))
+    complex(2.0 * atan2(a.re, b.re), special::asinh(b.re * a.im - b.im * a.re))
 }
 
 fn acosh(z: Complex) -> Complex {
@@ -129,7 +135,7 @@ fn acosh(z: Complex) -> Complex {
         return complex(log_length(z, 1), z.phase());
     }
     let (a, b) = (sqrt(complex(z.re - 1.0, z.im)), sqrt(complex(z.re + 1.0, z.im)));
-    complex(libm::asinh(a.re * b.re + a.im * b.im), 2.0 * atan2(a.im, b.re))
+    complex(special::asinh(a.re * b.re + a.im * b.im), 2.0 * atan2(a.im, b.re))
 }
 
 fn asinh(z: Complex) -> Complex {
@@ -137,7 +143,7 @@ fn asinh(z: Complex) -> Complex {
         return complex(log_length(z, 1).copysign(z.re), if z.im == 0.0 { z.im } else { atan2(z.im, z.re.abs()) });
     }
     let (a, b) = (sqrt(complex(1.0 + z.im, -z.re)), sqrt(complex(1.0 - z.im, z.re)));
-    complex(libm::asinh(a.re * b.im - b.re * a.im), atan2(z.im, a.re * b.re - a.im * b.im))
+    complex(special::asinh(a.re * b.im - b.re * a.im), atan2(z.im, a.re * b.re - a.im * b.im))
 }
 
 fn atanh(z: Complex) -> Complex {
@@ -148,12 +154,12 @@ fn atanh(z: Complex) -> Complex {
         let half = hypot(z.re / 2.0, y / 2.0);
         let re = if z.is_infinite() || z.re == 0.0 { 0f64.copysign(z.re) } else { z.re / 4.0 / half / half };
         complex(re, if y.is_nan() || z.re.is_nan() && is_finite(y) { f64::NAN } else { FRAC_PI_2.copysign(z.im) })
-    } else if z.re == 1.0 && y < 1e-154 {
+    } else if z.re == 1.0 && y < 1e-153 {
         complex((LN_2 - ln(y)) / 2.0, (atan2(2.0, -y) / 2.0).copysign(z.im))
     } else {
         let gap = 1.0 - z.re;
         complex(
-            libm::log1p(4.0 * z.re / (gap * gap + y * y)) / 4.0,
+            special::log1p(4.0 * z.re / (gap * gap + y * y)) / 4.0,
             -atan2(-2.0 * z.im, gap * (1.0 + z.re) - y * y) / 2.0,
         )
     }

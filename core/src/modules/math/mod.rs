@@ -5,8 +5,9 @@ mod sums;
 
 use core::f64::consts::{E, PI, TAU};
 
-use anthill_number::binary::{is_finite, to_f64};
+use anthill_number::binary::{decompose, is_finite, modulo, to_f64};
 use anthill_number::elementary::{self, Base};
+use anthill_number::special;
 
 use crate::prelude::*;
 use crate::types::float::{exact_float, pow};
@@ -41,7 +42,7 @@ fn checked(result: f64, inputs: &[f64], is_pole: bool, vm: &mut Vm) -> Result<f6
     }
 }
 
-/// Applies a function that has no poles.
+/// Applies a function that gives NaN at its poles.
 #[inline(never)]
 fn apply<'s>(function: fn(f64) -> f64, x: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
     let x = x.to_f64(vm)?;
@@ -50,6 +51,21 @@ fn apply<'s>(function: fn(f64) -> f64, x: Handle, vm: &mut Vm<'s>) -> Result<Han
         result = checked(result, &[x], false, vm)?;
     }
     vm.new_float(result)
+}
+
+/// Applies a function whose only pole is where `x` is zero.
+#[inline(never)]
+fn apply_to_two<'s>(function: fn(f64, f64) -> f64, x: Handle, y: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    let (x, y) = (x.to_f64(vm)?, y.to_f64(vm)?);
+    let result = checked(function(x, y), &[x, y], x == 0.0, vm)?;
+    vm.new_float(result)
+}
+
+/// What is left of `x` after the nearest multiple of `y`, or the even one of two as near.
+fn nearest_remainder(x: f64, y: f64) -> f64 {
+    let (rest, is_odd) = modulo(x, y);
+    let beyond = rest - y.copysign(x);
+    if beyond.abs() < rest.abs() || is_odd && beyond == -rest { beyond } else { rest }
 }
 
 /// The logarithm of any number, also of an int too large for a float.
@@ -108,36 +124,58 @@ macro_rules! plain_functions {
 
 plain_functions! {
     acos = elementary::acos;
-    acosh = libm::acosh;
+    acosh = special::acosh;
     asin = elementary::asin;
-    asinh = libm::asinh;
+    asinh = special::asinh;
     atan = |x| elementary::atan2(x, 1.0);
-    cbrt = libm::cbrt;
+    atanh = special::atanh;
+    cbrt = special::cbrt;
     cos = elementary::cos;
-    cosh = libm::cosh;
-    erf = libm::erf;
-    erfc = libm::erfc;
+    cosh = special::cosh;
+    erf = special::erf;
+    erfc = special::erfc;
     exp = elementary::exp;
     exp2 = |x| pow(2.0, x);
-    expm1 = libm::expm1;
+    expm1 = special::expm1;
     fabs = f64::abs;
+    gamma = special::gamma;
+    lgamma = special::lgamma;
+    log1p = special::log1p;
+    radians = |x| x * (PI / 180.0);
     sin = elementary::sin;
-    sinh = libm::sinh;
+    sinh = special::sinh;
     sqrt = libm::sqrt;
     tan = elementary::tan;
-    tanh = libm::tanh;
+    tanh = special::tanh;
+    ulp = |x| if is_finite(x) { to_f64(&[1], decompose(x).1 as isize, false) } else { x.abs() };
 }
 
 struct Math;
 
 #[functions(MATH)]
 impl Math {
-    fn atan2(y: f64, x: f64) -> f64 {
-        elementary::atan2(y, x)
+    fn atan2<'s>(x: Handle, y: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        apply_to_two(elementary::atan2, x, y, vm)
     }
 
-    fn atanh(x: f64, vm: &mut Vm) -> Result<f64> {
-        checked(libm::atanh(x), &[x], true, vm)
+    fn copysign<'s>(x: Handle, y: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        apply_to_two(f64::copysign, x, y, vm)
+    }
+
+    fn pow<'s>(x: Handle, y: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        apply_to_two(pow, x, y, vm)
+    }
+
+    fn fmod<'s>(x: Handle, y: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        apply_to_two(|x, y| modulo(x, y).0, x, y, vm)
+    }
+
+    fn remainder<'s>(x: Handle, y: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        apply_to_two(nearest_remainder, x, y, vm)
+    }
+
+    fn degrees(x: f64) -> f64 {
+        x * (180.0 / PI)
     }
 
     fn log<'s>(x: Handle, base: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
@@ -154,30 +192,6 @@ impl Math {
         logarithm(x, Base::Ten, vm)
     }
 
-    fn log1p(x: f64, vm: &mut Vm) -> Result<f64> {
-        checked(libm::log1p(x), &[x], true, vm)
-    }
-
-    fn pow(x: f64, y: f64, vm: &mut Vm) -> Result<f64> {
-        checked(pow(x, y), &[x, y], x == 0.0, vm)
-    }
-
-    fn gamma(x: f64, vm: &mut Vm) -> Result<f64> {
-        checked(libm::tgamma(x), &[x], x == 0.0, vm)
-    }
-
-    fn lgamma(x: f64, vm: &mut Vm) -> Result<f64> {
-        checked(libm::lgamma(x), &[x], x <= 0.0, vm)
-    }
-
-    fn fmod(x: f64, y: f64, vm: &mut Vm) -> Result<f64> {
-        checked(libm::fmod(x, y), &[x, y], true, vm)
-    }
-
-    fn remainder(x: f64, y: f64, vm: &mut Vm) -> Result<f64> {
-        checked(libm::remainder(x, y), &[x, y], true, vm)
-    }
-
     fn fma(x: f64, y: f64, z: f64, vm: &mut Vm) -> Result<f64> {
         let result = sums::fused_multiply_add(x, y, z);
         match checked(result, &[x, y, z], false, vm) {
@@ -185,18 +199,6 @@ impl Math {
             Err(_) => raise!(vm, OverflowError, "overflow in fma"),
             fine => fine,
         }
-    }
-
-    fn degrees(x: f64) -> f64 {
-        x * (180.0 / PI)
-    }
-
-    fn radians(x: f64) -> f64 {
-        x * (PI / 180.0)
-    }
-
-    fn copysign(x: f64, y: f64) -> f64 {
-        x.copysign(y)
     }
 
     fn isfinite(x: f64) -> bool {
@@ -273,9 +275,5 @@ impl Math {
             0 => 0f64.copysign(x),
             _ => f64::from_bits(reached.unsigned_abs() | reached as u64 & 1 << 63),
         })
-    }
-
-    fn ulp(x: f64) -> f64 {
-        if is_finite(x) { to_f64(&[1], anthill_number::binary::decompose(x).1 as isize, false) } else { x.abs() }
     }
 }

@@ -2,7 +2,7 @@
 
 use core::cmp::Ordering;
 
-use anthill_number::binary::{decompose, is_finite};
+use anthill_number::binary::{decompose, is_finite, modulo};
 use anthill_number::signed::Signed;
 use anthill_number::{elementary, limbs, word};
 
@@ -39,7 +39,7 @@ pub fn div_mod<'s>(a: f64, b: f64, vm: &mut Vm<'s>) -> Result<[Handle<'s>; 2]> {
 
 /// The remainder with the sign of `b`, and the exact one with the sign of `a`.
 fn remainder(a: f64, b: f64) -> (f64, f64) {
-    let exact = libm::fmod(a, b);
+    let exact = modulo(a, b).0;
     let wraps = exact != 0.0 && exact.is_sign_negative() != b.is_sign_negative();
     (if wraps { exact + b } else { exact.copysign(b) }, exact)
 }

@@ -1,0 +1,147 @@
+//! The hyperbolic, gamma and error functions and their like, built on the series in [`crate::elementary`].
+//!
+//! With bits to spare and no overflow, each is its textbook formula, in a fifth of the flash that `libm`'s take.
+//! A domain error or a pole gives NaN, and an overflow gives an infinity.
+
+use crate::binary::{self, is_finite};
+use crate::elementary::{HALF_PI, LN_2, exp_minus_one, exponential, log_one_plus, logarithm, sine, split_logarithm};
+use crate::extended::Extended;
+
+const ONE: Extended = Extended::ONE;
+const TWO: Extended = Extended::constant(1 << 63, -62);
+
+/// Applies `function` to anything but a NaN or a zero, which are returned. An infinity is passed as a huge number.
+#[inline(never)]
+fn keeping_zero(x: f64, function: fn(Extended) -> Option<Extended>) -> f64 {
+    if x.abs() > 0.0 { function(Extended::from_f64(x)).map_or(f64::NAN, Extended::to_f64) } else { x }
+}
+
+/// The same for an odd function, given for positive numbers.
+#[inline(never)]
+fn odd(x: f64, function: fn(Extended) -> Option<Extended>) -> f64 {
+    keeping_zero(x.abs(), function).copysign(x)
+}
+
+fn positive(x: Extended) -> Option<Extended> {
+    (!x.negative && !x.is_zero()).then_some(x)
+}
+
+pub fn expm1(x: f64) -> f64 {
+    keeping_zero(x, |x| Some(exp_minus_one(x)))
+}
+
+pub fn log1p(x: f64) -> f64 {
+    if x == f64::INFINITY { x } else { keeping_zero(x, |x| positive(ONE + x).map(|_| log_one_plus(x))) }
+}
+
+pub fn sinh(x: f64) -> f64 {
+    odd(x, |x| Some((exp_minus_one(x) - exp_minus_one(-x)).scaled(-1)))
+}
+
+pub fn cosh(x: f64) -> f64 {
+    if x == 0.0 { 1.0 } else { keeping_zero(x, |x| Some((exponential(x) + exponential(-x)).scaled(-1))) }
+}
+
+pub fn tanh(x: f64) -> f64 {
+    odd(x, |x| {
+        let grown = exp_minus_one(x.scaled(1));
+        Some(grown / (grown + TWO))
+    })
+}
+
+pub fn asinh(x: f64) -> f64 {
+    if is_finite(x) { odd(x, |x| Some(log_one_plus(x + x * x / (ONE + (ONE + x * x).sqrt())))) } else { x }
+}
+
+pub fn acosh(x: f64) -> f64 {
+    let excess = Extended::from_f64(x) - ONE;
+    match x {
+        1.0..f64::INFINITY => log_one_plus(excess + (excess * (excess + TWO)).sqrt()).to_f64().abs(),
+        f64::INFINITY => x,
+        _ => f64::NAN,
+    }
+}
+
+pub fn atanh(x: f64) -> f64 {
+    odd(x, |x| Some(log_one_plus(x.scaled(1) / positive(ONE - x)?).scaled(-1)))
+}
+
+pub fn cbrt(x: f64) -> f64 {
+    let root = |x| {
+        let ((twos, rest), three) = (split_logarithm(x), Extended::from_i32(3));
+        let whole = (twos / three).round();
+        Some(exponential(((twos - Extended::from_i32(3 * whole)) * LN_2 + rest) / three).scaled(whole))
+    };
+    if is_finite(x) { odd(x, root) } else { x }
+}
+
+/// Returns `erf(x)` for a positive `x`, or `erfc(x)` if `complement`.
+fn error_function(x: Extended, complement: bool) -> Extended {
+    let (square, mut sum) = (x * x, x);
+    let bell = exponential(-square) / HALF_PI.scaled(1).sqrt();
+    let is_small = square.bit_length() <= 1;
+    let direct = if is_small {
+        for odd in (1..32).rev() {
+            sum = x + sum * square.scaled(1) / Extended::from_i32(2 * odd + 1);
+        }
+        bell * sum.scaled(1)
+    } else {
+        // Laplace's continued fraction converges faster the further out `x` is.
+        for term in (1..12 + (640 >> square.bit_length().min(16))).rev() {
+            sum = x + Extended::from_i32(term).scaled(-1) / sum;
+        }
+        bell / sum
+    };
+    if is_small == complement { ONE - direct } else { direct }
+}
+
+pub fn erf(x: f64) -> f64 {
+    odd(x, |x| Some(error_function(x, false)))
+}
+
+pub fn erfc(x: f64) -> f64 {
+    let complement =
+        |x: Extended| Some(if x.negative { ONE + error_function(-x, false) } else { error_function(x, true) });
+    if x == 0.0 { 1.0 } else { keeping_zero(x, complement) }
+}
+
+/// Returns `(exponent, factor)` such that `gamma(x)` is `e**exponent * factor`, unless the finite `x` is a pole.
+fn gamma_parts(x: f64) -> Option<(Extended, Extended)> {
+    /// The coefficients of Stirling's series, the last first.
+    const STIRLING: [(i16, i32); 7] = [(1, 156), (-691, 360_360), (1, 1188), (-1, 1680), (1, 1260), (-1, 360), (1, 12)];
+    let magnitude = positive(Extended::from_f64(x.abs()))?;
+    let (mut shifted, mut divisor) = (magnitude, ONE);
+    while shifted.bit_length() <= 4 {
+        (divisor, shifted) = (divisor * shifted, shifted + ONE);
+    }
+    let mut series = Extended::from_i32(0);
+    for (numerator, denominator) in STIRLING {
+        series = series / (shifted * shifted) + Extended::from_i32(numerator.into()) / Extended::from_i32(denominator);
+    }
+    let exponent = shifted * (logarithm(shifted) - ONE) + series / shifted;
+    let factor = (HALF_PI.scaled(2) / shifted).sqrt() / divisor;
+    if x.is_sign_positive() {
+        return Some((exponent, factor));
+    }
+    // Euler's reflection formula.
+    let right_angles = Extended::from_f64(binary::modulo(-x, 2.0).0).scaled(1);
+    let quadrant = right_angles.round();
+    let sine = sine(quadrant as u32, (right_angles - Extended::from_i32(quadrant)) * HALF_PI);
+    (!sine.is_zero()).then(|| (-exponent, -HALF_PI.scaled(1) / (sine * magnitude * factor)))
+}
+
+pub fn gamma(x: f64) -> f64 {
+    if !is_finite(x) {
+        return if x > 0.0 { x } else { f64::NAN };
+    }
+    gamma_parts(x).map_or(f64::NAN, |(exponent, factor)| (exponential(exponent) * factor).to_f64())
+}
+
+pub fn lgamma(x: f64) -> f64 {
+    match x {
+        1.0 | 2.0 => 0.0,
+        _ if !is_finite(x) => x.abs(),
+        _ => gamma_parts(x)
+            .map_or(f64::NAN, |(exponent, factor)| (exponent + logarithm(factor.with_sign(false))).to_f64()),
+    }
+}
