@@ -1,3 +1,4 @@
+# host only: contextlib is in the full library
 def attempt(function, *args, **kwargs):
     try:
         print(repr(function(*args, **kwargs)))

@@ -1,3 +1,4 @@
+# host only: weakref is in the full library
 import gc
 import weakref
 

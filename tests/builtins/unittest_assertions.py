@@ -1,3 +1,4 @@
+# host only: unittest is in the full library
 import unittest
 
 case = unittest.TestCase()

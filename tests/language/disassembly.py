@@ -1,3 +1,4 @@
+# host only: dis is in the full library
 # anthill only: the instructions are not CPython's
 import dis
 import io

@@ -1,3 +1,4 @@
+# host only: cmath is in the full library
 import cmath
 from cmath import inf, nan
 
