@@ -157,8 +157,8 @@ impl Session for Prompt<'_, '_> {
 
     fn write_banner(&mut self) {
         let machine = self.vm.platform().description();
-        for piece in ["Anthill ", VERSION, " (Python 3.13) on ", machine, "\r\n"] {
-            self.write(piece.as_bytes());
+        for piece in ["Anthill ", VERSION, " (Python 3.13) on ", machine, "\n"] {
+            let _nobody_listens = self.vm.write_text(self.stream(), piece.as_bytes());
         }
     }
 
