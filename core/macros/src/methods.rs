@@ -87,6 +87,8 @@ fn add_row(
     let ident = function.sig.ident.clone();
     let mut has = |attribute| take_attribute(&mut function.attrs, attribute).is_some();
     let (getter, setter, class, free) = (has("getter"), has("setter"), has("class_method"), has("static_method"));
+    let member = has("member");
+    let getter = getter || member;
     let name = take_name(&mut function.attrs)?.unwrap_or_else(|| {
         let name = ident.unraw().to_string();
         name.strip_prefix("set_").filter(|_| setter).unwrap_or(&name).to_owned()
@@ -100,6 +102,8 @@ fn add_row(
     };
 
     let signature::Signature { required, most, keywords, arguments } = signature::parse(function, receiver)?;
+    // An accessor is always given its object, so requiring nothing can mark a member.
+    let required = if member { 0 } else { required };
     let fallible = matches!(&function.sig.output,
         syn::ReturnType::Type(_, ty) if signature::type_name(ty).is_some_and(|name| name == "Result"));
     let unwrap = fallible.then(|| quote!(?));

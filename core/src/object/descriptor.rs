@@ -139,6 +139,9 @@ impl Native {
     pub fn assign(&'static self, instance: Handle, value: Option<Handle>, vm: &mut Vm) -> Result<()> {
         self.check_applies_to(instance, vm)?;
         let owner = self.owner_type().map_or("", |owner| owner.name);
+        if self.is_member() {
+            return raise!(vm, AttributeError, "readonly attribute");
+        }
         if !self.is_writable() {
             return raise!(vm, AttributeError, "attribute '{}' of '{}' objects is not writable", self.name(), owner);
         }

@@ -135,6 +135,11 @@ impl Native {
         self.most > 1
     }
 
+    /// Whether an accessor is what CPython calls a member, which refuses to be set in other words.
+    pub fn is_member(&self) -> bool {
+        self.required == 0
+    }
+
     /// Whether an accessor's setter takes an `Option`, which is `None` for a deletion.
     pub fn is_deletable(&self) -> bool {
         self.most > 2

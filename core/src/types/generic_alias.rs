@@ -175,7 +175,7 @@ impl GenericAlias {
         parts(this, vm)?.0.get_attribute(name, vm)
     }
 
-    #[getter]
+    #[member]
     #[name("__origin__ __args__ __parameters__ __unpacked__")]
     fn part<'s>(this: Handle<GenericAlias>, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let (origin, arguments) = parts(this, vm)?;

@@ -64,6 +64,10 @@ impl Method {
         }
     }
 
+    fn __get__<'a>(this: Handle<'a>, _instance: Handle, _owner: Option<Handle>) -> Handle<'a> {
+        this
+    }
+
     fn __repr__<'s>(this: Handle<Method>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
         let function = vm.root(this.view(vm).function.get());
         let name = match function.find_attribute(names::__qualname__, vm)? {
@@ -74,7 +78,7 @@ impl Method {
         message!(vm, "<bound method {} of {r}>", name, vm.root(this.view(vm).receiver.get()))
     }
 
-    #[getter]
+    #[member]
     #[name("__func__ __self__")]
     fn part<'s>(this: Handle<Method>, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Handle<'s> {
         vm.root(if name == b"__func__" { &this.view(vm).function } else { &this.view(vm).receiver }.get())

@@ -4,6 +4,7 @@ use crate::heap::Weak;
 use crate::object::attribute::{Viewpoint, attribute_name, default_set, get_by_default, is_inherited_from_object};
 use crate::object::{Class, TypeFlags};
 use crate::prelude::*;
+use crate::types::dict::proxy::MappingProxy;
 use crate::types::module::Module;
 use crate::types::type_object::{check_same_layout, merge_class_names};
 
@@ -189,8 +190,13 @@ mod added {
     #[methods(OBJECT)]
     impl Object {
         #[getter]
-        fn __dict__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Dict>> {
-            this.attribute_dict(vm)?.map_or_else(|| raise!(vm, AttributeError, "This object has no __dict__"), Ok)
+        fn __dict__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+            match (this.attribute_dict(vm)?, this.get(vm).view_as::<Class>()) {
+                (Some(dict), _) => Ok(dict.any()),
+                // Its metaclass lists an ordinary class before `type`.
+                (_, Some(class)) => MappingProxy::create(vm.root(class.namespace.get()), vm),
+                _ => raise!(vm, AttributeError, "This object has no __dict__"),
+            }
         }
 
         #[setter]

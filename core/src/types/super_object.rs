@@ -38,7 +38,7 @@ pub fn get_through_super<'s>(
 
 fn class_to_search<'s>(start: Handle<Type>, object: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Type>> {
     let derives = |class: Handle, vm: &Vm<'s>| {
-        Some(vm.root(class.get(vm).cast::<Type>().filter(|class| class.is_subtype_of(start.get(vm)))?))
+        Some(vm.root(class.get(vm).cast::<Type>().filter(|class| class.mro().any(|ancestor| ancestor == start))?))
     };
     if let Some(class) = derives(object, vm).or_else(|| derives(object.class(vm).any(), vm)) {
         return Ok(class);
@@ -137,7 +137,7 @@ impl Super {
         }
     }
 
-    #[getter]
+    #[member]
     #[name("__thisclass__ __self__ __self_class__")]
     fn part<'s>(this: Handle<Super>, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Handle<'s> {
         vm.root(match name {

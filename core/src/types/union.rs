@@ -97,7 +97,7 @@ mod own {
             Ok(union.handle(vm))
         }
 
-        #[getter]
+        #[member]
         #[name("__args__ __parameters__")]
         fn part<'s>(this: Handle, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
             let members = members_of(this, vm)?;

@@ -91,13 +91,18 @@ impl<'s> Vm<'s> {
                 Some(method) if method.takes_self() => (self.root(method), self.root(value)),
                 Some(method) => {
                     let bound = self.root(method).bind(Some(callee), callee.class(self).any(), self)?;
-                    return self.begin_call(bound, args, exit);
+                    // Only a function is sure to end the chain, which could otherwise fill this scope.
+                    return if bound.is::<Function>() {
+                        self.begin_call(bound, args, exit)
+                    } else {
+                        bound.call_with(*args, self).map(Some)
+                    };
                 }
                 None => return raise!(self, TypeError, "'{t}' object is not callable", callee),
             },
         };
         let args = args.prepend(first, self)?;
-        self.begin_call(function, &args, exit)
+        if function.is::<Method>() { function.call_with(args, self).map(Some) } else { self.begin_call(function, &args, exit) }
     }
 
     /// Starts a call whose callee is the first of `all`, and whose slot may be overwritten with `self`.

@@ -50,7 +50,7 @@ impl Code {
         message!(vm, "<code object {} at {p}, file \"{}\", line {}>", this.name(vm)?, this, file, line)
     }
 
-    #[getter]
+    #[member]
     #[name("co_argcount co_posonlyargcount co_kwonlyargcount co_firstlineno co_flags co_nlocals")]
     fn number(this: Handle<Code>, #[own_name] name: &[u8], vm: &mut Vm) -> Result<usize> {
         let code = this.view(vm);
@@ -68,7 +68,7 @@ impl Code {
         }))
     }
 
-    #[getter]
+    #[member]
     #[name("co_name co_qualname co_filename co_consts co_code co_varnames co_cellvars co_freevars co_names")]
     fn part<'s>(this: Handle<Code>, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         Ok(match name {

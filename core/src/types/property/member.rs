@@ -76,7 +76,7 @@ impl Member {
         message!(vm, "<member '{}' of '{n}' objects>", name, owner)
     }
 
-    #[getter]
+    #[member]
     #[name("__name__ __objclass__ __qualname__")]
     fn part<'s>(this: Handle<Member>, #[own_name] which: &[u8], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let (name, owner) = parts(this, vm);

@@ -143,7 +143,7 @@ impl Property {
         Ok(copy)
     }
 
-    #[getter]
+    #[member]
     #[name("fget fset fdel")]
     fn get_function<'s>(this: Handle<Property>, #[own_name] role: &[u8], vm: &mut Vm<'s>) -> Handle<'s> {
         vm.root(this.view(vm).function(role).get())

@@ -89,7 +89,7 @@ impl WrappedFunction {
         message!(vm, "<{}method({r})>", kind, vm.root(this.view(vm).function.get()))
     }
 
-    #[getter]
+    #[member]
     #[name("__func__ __wrapped__")]
     fn get_function<'s>(this: Handle<WrappedFunction>, vm: &mut Vm<'s>) -> Handle<'s> {
         vm.root(this.view(vm).function.get())

@@ -100,7 +100,7 @@ impl Class {
         assign_bases(class, bases, vm)
     }
 
-    #[getter]
+    #[member]
     fn __base__<'s>(this: Handle<Type>, vm: &mut Vm<'s>) -> Option<Handle<'s, Type>> {
         this.get(vm).base().map(|base| vm.root(base))
     }

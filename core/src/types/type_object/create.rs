@@ -10,7 +10,7 @@ use crate::types::cell::Cell;
 use crate::types::function::Function;
 use crate::types::object::{OBJECT, dict_descriptor, weak_reference_descriptor};
 use crate::types::property::{CLASS_METHOD, STATIC_METHOD, WrappedFunction};
-use crate::types::super_object::get_through_super;
+use crate::types::super_object::SUPER;
 
 /// The one among `metaclass` and those of the bases that derives from all the others.
 pub fn most_derived_metaclass<'s>(
@@ -82,11 +82,11 @@ pub fn create_class<'s>(metaclass: Handle<Type>, args: Args, vm: &mut Vm<'s>) ->
     vm.enlist_class(class);
     announce_names(class, namespace, vm)?;
     if let Some(this) = class.cast::<Type>() {
-        let hook = get_through_super(this, class.any(), this, names::__init_subclass__, vm)?;
         let keywords = args.skip(3);
-        let is_idle = !keywords.has_keywords() && is_inherited_from_object(this.get(vm), names::__init_subclass__, vm);
-        if let Some(hook) = hook.filter(|_| !is_idle) {
-            hook.call_with(keywords, vm)?;
+        let is_idle = is_inherited_from_object(this.get(vm), names::__init_subclass__, vm) && class.is_exactly(&TYPE);
+        if keywords.has_keywords() || !is_idle {
+            let parents = SUPER.handle().call(&[class.any(), class.any()], vm)?;
+            parents.get_attribute(names::__init_subclass__, vm)?.call_with(keywords, vm)?;
         }
     }
     Ok(class.any())

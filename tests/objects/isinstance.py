@@ -1,0 +1,72 @@
+"""isinstance and issubclass, with hooks, unions and aliases."""
+
+
+def attempt(*sources):
+    for source in sources:
+        try:
+            exec(source, globals())
+        except Exception as error:
+            print(type(error).__name__, error)
+        else:
+            print("accepted:", source)
+
+
+class Even(type):
+    def __instancecheck__(cls, instance):
+        return instance % 2 == 0 and "yes"
+
+    def __subclasscheck__(cls, subclass):
+        return subclass is int
+
+
+class Number(metaclass=Even):
+    pass
+
+
+class Impostor:
+    __class__ = int
+
+
+class Classlike:
+    def __init__(self, *bases):
+        self.__bases__ = bases
+
+
+root = Classlike()
+print(isinstance(2, Number), isinstance(3, Number), isinstance(Number(), Number), issubclass(int, Number))
+print(isinstance(Impostor(), int), isinstance(True, (str, (float, int))), issubclass(bool, int | None), isinstance(1, ()))
+print(issubclass(Classlike(Classlike(root)), root), issubclass(root, Classlike()), isinstance(None, str | None))
+union = int | list[int] | None | int
+print(union, union.__args__, union == None | int | list[int], int | int, hash(int | str) == hash(str | int))
+alias = dict[str, tuple[Number, ...]]
+print(alias, alias.__origin__, alias.__args__, alias(a=1), alias.fromkeys("a"), alias == dict[str, tuple[Number, ...]])
+print(type[int], tuple[()], list[[int, str]], [*tuple[int]], list[int].__parameters__)
+
+
+class Sub(list[int]):
+    pass
+
+
+class Own:
+    def __class_getitem__(cls, key):
+        return cls, key
+
+
+def pairs[K, V]():
+    return dict[K, list[V]], K | None
+
+
+generic = pairs()[0]
+print(Sub.__mro__, Sub.__orig_bases__, Own[1, 2], generic, generic.__parameters__, generic[int, str])
+attempt(
+    "isinstance(1, 1)",
+    "issubclass(1, int)",
+    "issubclass(int, 1)",
+    "isinstance([], list[int])",
+    "issubclass(list, list[int])",
+    "int | 1",
+    "None | None",
+    "int[1]",
+    "list[int][str]",
+    "generic[int]",
+)
