@@ -87,9 +87,15 @@ class TypeVar(_Parameter):
     pass
 
 
+class _Unpacked(_Named):
+    def __init__(self, variable: _Parameter) -> None:
+        super().__init__("*" + variable.__name__)
+        self.__parameters__ = (variable,)
+
+
 class TypeVarTuple(_Parameter):
     def __iter__(self) -> "Iterator[object]":
-        yield _Named("*" + self.__name__)
+        yield _Unpacked(self)
 
     def __repr__(self) -> str:
         return self.__name__
@@ -141,3 +147,52 @@ def _type_alias(name: str, parameters: tuple[object, ...], value: "Callable[[], 
 
 def _generic_base(parameters: tuple[object, ...]) -> object:
     return _Alias(Generic, parameters)
+
+
+def _variables_in(argument: "Any") -> "Any":
+    if isinstance(argument, _Parameter):
+        return (argument,)
+    inner = () if isinstance(argument, type) else getattr(argument, "__parameters__", ())
+    return inner if isinstance(inner, tuple) else ()
+
+
+def _parameters_of(arguments: tuple[object, ...]) -> "tuple[Any, ...]":
+    """The `__parameters__` of an alias or a union."""
+    return tuple({variable: None for argument in arguments for variable in _variables_in(argument)})
+
+
+def _substitute(alias: "Any", key: object) -> tuple[object, ...]:
+    """The arguments of `alias`, with the items of `key` in place of its type variables."""
+    variables, given = alias.__parameters__, key if isinstance(key, tuple) else (key,)
+    if not variables:
+        raise TypeError(f"{alias!r} is not a generic class")
+    values, rest = {}, given
+    for position, variable in enumerate(variables):
+        count = max(len(rest) - len(variables) + position + 1, 0) if isinstance(variable, TypeVarTuple) else 1
+        if len(rest) < count and not variable.has_default():
+            raise TypeError(f"Too few arguments for {alias!r}; actual {len(given)}, expected at least {position + 1}")
+        values[variable], rest = rest[:count] if len(rest) >= count else (variable.__default__,), rest[count:]
+    if rest:
+        raise TypeError(f"Too many arguments for {alias!r}; actual {len(given)}, expected {len(variables)}")
+    arguments: list[object] = []
+    for argument in alias.__args__:
+        chosen = tuple(value for variable in _variables_in(argument) for value in values[variable])
+        if isinstance(argument, (_Parameter, _Unpacked)):
+            arguments += chosen
+        else:
+            arguments.append(argument[chosen] if _variables_in(argument) else argument)
+    return tuple(arguments)
+
+
+def _substitute_union(union: object, key: object) -> object:
+    members: Any = _substitute(union, key)
+    result = members[0]
+    for member in members[1:]:
+        result |= member
+    return result
+
+
+def _reduce_alias(alias: "Any") -> tuple[object, ...]:
+    if alias.__unpacked__:
+        return next, (iter(_Alias(alias.__origin__, alias.__args__)),)
+    return type(alias), (alias.__origin__, alias.__args__)

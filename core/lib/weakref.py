@@ -65,12 +65,25 @@ class WeakMethod(ref):  # type: ignore[type-arg]
 _waiting: dict[finalize, tuple[Any, ...]] = {}
 
 
-class finalize:
-    """Calls a function once: when an object dies, or when this is called."""
+class _Exit:
+    """The one instance lives until the program ends."""
 
-    __slots__ = ()
+    def __del__(self) -> None:
+        for finalizer in reversed(list(_waiting)):
+            if finalizer.atexit:
+                finalizer()
+
+
+_exit = _Exit()
+
+
+class finalize:
+    """Calls a function once: when an object dies, when this is called, or at exit."""
+
+    __slots__ = ("atexit",)
 
     def __init__(self, obj: object, func: Callable[..., Any], /, *args: Any, **kwargs: Any) -> None:
+        self.atexit = True
         _waiting[self] = ref(obj, self), func, args, kwargs
 
     def __call__(self, _: object = None) -> Any:

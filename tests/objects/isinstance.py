@@ -58,6 +58,13 @@ def pairs[K, V]():
 
 generic = pairs()[0]
 print(Sub.__mro__, Sub.__orig_bases__, Own[1, 2], generic, generic.__parameters__, generic[int, str])
+
+
+def variadic[T, *Rest]():
+    return tuple[T, *Rest], list[T] | int
+
+
+print(variadic()[0][int, str, bytes], variadic()[0][int], variadic()[1][str])
 attempt(
     "isinstance(1, 1)",
     "issubclass(1, int)",
@@ -69,4 +76,5 @@ attempt(
     "int[1]",
     "list[int][str]",
     "generic[int]",
+    "generic[int, int, int]",
 )

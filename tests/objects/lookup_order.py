@@ -83,3 +83,12 @@ class Labelled(metaclass=Meta):
 
 
 print(Labelled.label, Labelled().label, Labelled.hidden, Labelled.only, hasattr(Labelled(), "only"), Labelled.other)
+
+
+class Unwilling:
+    @property
+    def __eq__(self):
+        raise AttributeError
+
+
+print(Unwilling() == Unwilling())

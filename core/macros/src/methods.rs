@@ -64,7 +64,8 @@ pub fn expand(table: Table, Owners(owners): Owners, mut item: ItemImpl) -> syn::
     let tables = owners.iter().map(|owner| {
         let table = format_ident!("{owner}_{suffix}");
         let entries = by_name.iter().map(|((length, name), Row { kind, required, most, keywords, names, .. })| {
-            let text = LitByteStr::new(&[name.as_bytes(), keywords].concat(), Span::call_site());
+            let which = names.iter().position(|listed| listed == name).filter(|_| names.len() > 1).map(|at| at as u8);
+            let text = LitByteStr::new(&[name.as_bytes(), keywords, which.as_slice()].concat(), Span::call_site());
             let (adapter, length) = (adapter(&names[0]), *length as u8);
             quote!(#object::Native::#make(&#owner, #object::NativeKind::#kind, #text, [#length, #required, #most], #adapter))
         });
@@ -111,6 +112,9 @@ fn add_row(
     let body = quote!(::anthill_core::object::Returned::#deliver(<#container>::#ident(#(#arguments),*)#unwrap, vm));
 
     let names: Vec<String> = name.split_whitespace().map(str::to_owned).collect();
+    if names.len() == 1 && !setter && body.to_string().contains("native . which") {
+        return Err(Error::new(ident.span(), "`#[which]` needs several names"));
+    }
     let key = crate::table_order(&names[0]);
     match rows.get_mut(&key) {
         // An accessor is called with one argument to get, and with two to set or delete.

@@ -60,6 +60,7 @@ pub fn parse(function: &mut ImplItemFn, receiver: Receiver) -> syn::Result<Signa
         let argument = match kind.as_str() {
             "Vm" => quote!(vm),
             _ if take_attribute(&mut parameter.attrs, "own_name").is_some() => quote!(call.native.name()),
+            _ if take_attribute(&mut parameter.attrs, "which").is_some() => quote!(call.native.which()),
             "Handles" => {
                 signature.most = ANY_NUMBER;
                 quote!(call.args.positional().skip(#position))

@@ -79,8 +79,7 @@ impl<'s> Vm<'s> {
         for weak in self.watchers().filter(|weak| weak.is_finalizer() && weak.target.get() != 0) {
             weak.callback.set_or_clear(weak.target());
             weak.target.set(0);
-            weak.next_due.set_or_clear(self[Root::DueWatchers].find().and_then(Value::cast::<Weak>));
-            self[Root::DueWatchers].set(weak.value());
+            self.put_first(weak);
         }
     }
 
@@ -92,34 +91,40 @@ impl<'s> Vm<'s> {
         Some(due)
     }
 
+    fn put_first(&self, due: &Weak) {
+        due.next_due.set_or_clear(self[Root::DueWatchers].get().cast::<Weak>());
+        self[Root::DueWatchers].set(due.value());
+    }
+
     pub(super) fn settle_weak_references(&mut self, marker: &mut Marker) {
         let bitmap = marker.bitmap;
-        // Finalizers run oldest first, and then callbacks newest first.
         let first_due = self[Root::DueWatchers].get().view_as::<Weak>();
         let mut last_due = core::iter::successors(first_due, |due| due.next_due.view()).last();
-        // All deaths are decided before any object is brought back, so that a whole cycle is finalized at once.
-        for weak in self.watchers().filter(|weak| bitmap.is_unreached(weak.target.get())) {
-            // Most generators have run to their end, and bringing those back would only fill the heap.
-            if weak.is_finalizer()
-                && weak.target().and_then(Value::view_as).is_some_and(|dead: &Generator| !dead.needs_closing())
-            {
-                weak.is_finalizer.set(false);
+        let mut make_due = |weak, goes_last| {
+            match last_due.filter(|_| goes_last) {
+                Some(last) => last.next_due.set(Weak::value(weak)),
+                None => self.put_first(weak),
             }
-            if weak.is_finalizer() {
+            last_due = if weak.next_due.is_set() { last_due } else { Some(weak) };
+        };
+        // All deaths are decided before any object is brought back, so that a whole cycle is finalized at once.
+        for weak in self.watchers().filter(|weak| weak.target.get() != 0 && bitmap.is_unreached(weak.target.get())) {
+            // Most generators have run to their end, and bringing those back would only fill the heap.
+            if weak.is_finalizer() && weak.target().and_then(Value::view_as).is_none_or(Generator::needs_closing) {
                 weak.callback.set_or_clear(weak.target());
+                continue;
             }
             weak.target.set(0);
-            if weak.is_finalizer() || weak.callback.is_set() && bitmap.is_marked(weak.value().word()) {
-                if let Some(last) = last_due.filter(|_| !weak.is_finalizer()) {
-                    last.next_due.set(weak.value());
-                } else {
-                    weak.next_due.set_or_clear(self[Root::DueWatchers].find().and_then(Value::cast::<Weak>));
-                    self[Root::DueWatchers].set(weak.value());
-                }
-                last_due = if weak.next_due.is_set() { last_due } else { Some(weak) };
+            if weak.callback.is_set() && bitmap.is_marked(weak.value().word()) {
+                make_due(weak, true);
             }
         }
-        for weak in self.watchers().filter(|weak| weak.is_finalizer()) {
+        // An owner's `__del__` may use what it owns, so an object that another has brought back waits its turn.
+        for weak in self.watchers().filter(|weak| weak.is_finalizer() && weak.target.get() != 0) {
+            if weak.callback.is_set() {
+                make_due(weak, !bitmap.is_unreached(weak.target.get()));
+                weak.target.set(0);
+            }
             let slot = weak.value().word();
             marker.mark_from(&raw const slot as usize..&raw const slot as usize + WORD);
         }

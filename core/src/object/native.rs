@@ -30,7 +30,7 @@ pub struct Native {
     most: u8,
     name_length: u8,
     pub kind: NativeKind,
-    /// The name, then the position, length and name of each keyword, then an end mark.
+    /// The name, then the position, length and name of each keyword, an end mark, and any `which`.
     text: *const u8,
     /// A `NativeType` or a `NativeModule`. Both are objects.
     owner: Static,
@@ -159,9 +159,19 @@ impl Native {
         })
     }
 
+    fn end_mark_at(&self) -> usize {
+        self.keywords().fold(self.name_length.into(), |at, (_, name)| at + 2 + name.len())
+    }
+
     fn takes_any_keywords(&self) -> bool {
-        let listed: usize = self.keywords().map(|(_, name)| 2 + name.len()).sum();
-        self.text(usize::from(self.name_length) + listed, 1) == [ANY_KEYWORDS]
+        self.text(self.end_mark_at(), 1)[0] == ANY_KEYWORDS
+    }
+
+    /// The position of this row's name among the several that its function has.
+    #[doc(hidden)]
+    #[inline(never)]
+    pub fn which(&self) -> usize {
+        self.text(self.end_mark_at() + 1, 1)[0].into()
     }
 
     /// Checks the arguments against the signature and runs the function. Its handles are left to the caller's scope.
@@ -280,7 +290,7 @@ impl<'a> NativeCall<'a> {
                 raise!(vm, TypeError, "expected {}{} argument{s}, got {}", bound, limit, given)
             }
             (0, 0) => raise!(vm, TypeError, "{}() takes no arguments ({} given)", self.qualified_title(vm)?, given),
-            (1, 1) => {
+            (1, 1) if self.title() == self.native.name() => {
                 raise!(vm, TypeError, "{}() takes exactly one argument ({} given)", self.qualified_title(vm)?, given)
             }
             _ => raise!(vm, TypeError, "{} expected {}{} argument{s}, got {}", self.title(), bound, limit, given),

@@ -29,9 +29,9 @@ impl Cell {
 
     /// Cells compare by their contents, and an empty one comes first.
     #[name("__lt__ __le__ __eq__ __ne__ __gt__ __ge__")]
-    fn compare<'s>(this: Handle<Cell>, #[own_name] name: &[u8], other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    fn compare<'s>(this: Handle<Cell>, #[which] which: usize, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let Some(other) = other.cast::<Cell>() else { return Ok(Handle::NOT_IMPLEMENTED) };
-        let op = crate::object::protocol::comparison_named(name, vm);
+        let op = CompareOp::ALL[which % 6];
         match (vm.root_field(&this.view(vm).content), vm.root_field(&other.view(vm).content)) {
             (Some(left), Some(right)) => left.compare(op, right, vm),
             (left, right) => Ok(Handle::bool(op.holds(left.is_some().cmp(&right.is_some())))),

@@ -74,80 +74,9 @@ fn push_types(out: &Builder, items: Handle<Tuple>, vm: &mut Vm) -> Result<()> {
     out.push(b"]", vm)
 }
 
-/// The type variables in one argument of an alias, and whether it is itself one.
-fn variables_in<'s>(argument: Handle, vm: &mut Vm<'s>) -> Result<(Handle<'s, Tuple>, bool)> {
-    if !argument.is::<Type>() {
-        if argument.find_named("__typing_subst__", vm)?.is_some() {
-            return Ok((vm.new_tuple(&[argument])?, true));
-        }
-        if let Some(inner) = argument.find_named("__parameters__", vm)?.and_then(Handle::cast) {
-            return Ok((inner, false));
-        }
-    }
-    Ok((vm.new_tuple(&[])?, false))
-}
-
-fn position_in(items: &[Field], item: Handle) -> Option<usize> {
-    items.iter().position(|other| other.get() == item)
-}
-
-/// `__parameters__`
-pub(super) fn parameters_of<'s>(arguments: Handle<Tuple>, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
-    let found = vm.new_list(&[])?;
-    let add = &mut |variable: Handle, vm: &mut Vm| match position_in(found.view(vm).items(), variable) {
-        Some(_) => Ok(()),
-        None => found.push(variable, vm),
-    };
-    arguments.each_member(&mut |argument, vm| variables_in(argument, vm)?.0.each_member(add, vm), vm)?;
-    found.to_tuple(vm)
-}
-
-/// The `arguments` of `alias`, with the items of `key` in place of its type variables.
-pub(super) fn substitute<'s>(
-    alias: Handle,
-    arguments: Handle<Tuple>,
-    key: Handle,
-    vm: &mut Vm<'s>,
-) -> Result<Handle<'s, Tuple>> {
-    let (parameters, values) = (parameters_of(arguments, vm)?, as_tuple(key, vm)?);
-    let (expected, given) = (parameters.view(vm).len(), values.view(vm).len());
-    if expected == 0 {
-        return raise!(vm, TypeError, "{r} is not a generic class", alias);
-    }
-    if given != expected {
-        let fault = if given > expected { "many" } else { "few" };
-        return raise!(
-            vm,
-            TypeError,
-            "Too {} arguments for {r}; actual {}, expected {}",
-            fault,
-            alias,
-            given,
-            expected
-        );
-    }
-    let result = vm.new_list(&[])?;
-    arguments.each_member(
-        &mut |argument, vm| {
-            let (variables, is_variable) = variables_in(argument, vm)?;
-            let chosen = vm.new_list(&[])?;
-            variables.each_member(
-                &mut |variable, vm| {
-                    let value = position_in(parameters.view(vm).items(), variable)
-                        .and_then(|at| values.view(vm).items().get(at));
-                    chosen.push(value.map_or(variable, |value| vm.root(value.get())), vm)
-                },
-                vm,
-            )?;
-            match chosen.view(vm).items() {
-                [] => result.push(argument, vm),
-                _ if is_variable => result.extend_from(chosen.any(), vm),
-                _ => result.push(argument.get_item(chosen.to_tuple(vm)?.any(), vm)?, vm),
-            }
-        },
-        vm,
-    )?;
-    result.to_tuple(vm)
+/// Calls one of the functions that deal with type variables, which are beside those in `lib/_typing.py`.
+pub(super) fn in_python<'s>(function: &str, arguments: &[Handle], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    vm.import_member("_typing", function)?.call(arguments, vm)
 }
 
 #[methods(GENERIC_ALIAS)]
@@ -177,12 +106,12 @@ impl GenericAlias {
 
     #[member]
     #[name("__origin__ __args__ __parameters__ __unpacked__")]
-    fn part<'s>(this: Handle<GenericAlias>, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    fn part<'s>(this: Handle<GenericAlias>, #[which] which: usize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let (origin, arguments) = parts(this, vm)?;
-        Ok(match name {
-            b"__origin__" => origin,
-            b"__args__" => arguments.any(),
-            b"__parameters__" => parameters_of(arguments, vm)?.any(),
+        Ok(match which {
+            0 => origin,
+            1 => arguments.any(),
+            2 => in_python("_parameters_of", &[arguments.any()], vm)?,
             _ => Handle::bool(this.view(vm).is_starred.get()),
         })
     }
@@ -199,8 +128,11 @@ impl GenericAlias {
     }
 
     fn __getitem__<'s>(this: Handle<GenericAlias>, key: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        let (origin, arguments) = parts(this, vm)?;
-        GenericAlias::create(origin, substitute(this.any(), arguments, key, vm)?.any(), vm)
+        GenericAlias::create(parts(this, vm)?.0, in_python("_substitute", &[this.any(), key], vm)?, vm)
+    }
+
+    fn __reduce__<'s>(this: Handle<GenericAlias>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        in_python("_reduce_alias", &[this.any()], vm)
     }
 
     fn __iter__<'s>(this: Handle<GenericAlias>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {

@@ -80,7 +80,7 @@ impl Method {
 
     #[member]
     #[name("__func__ __self__")]
-    fn part<'s>(this: Handle<Method>, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Handle<'s> {
-        vm.root(if name == b"__func__" { &this.view(vm).function } else { &this.view(vm).receiver }.get())
+    fn part<'s>(this: Handle<Method>, #[which] which: usize, vm: &mut Vm<'s>) -> Handle<'s> {
+        vm.root(if which == 0 { &this.view(vm).function } else { &this.view(vm).receiver }.get())
     }
 }

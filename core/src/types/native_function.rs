@@ -49,9 +49,13 @@ impl Builtin {
     fn __self__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
         let (native, receiver) = unbind(this, vm)?;
         match native.owner_module() {
-            Some(module) if module.name == "builtins" => Ok(vm.root_field(&vm[Root::Builtins])),
+            Some(module) if core::ptr::eq(module, &crate::modules::builtins::BUILTINS) => {
+                Ok(vm.root_field(&vm[Root::Builtins]))
+            }
             Some(module) => vm.root(vm[Root::Modules].get()).find_item(vm.new_str(module.name)?.any(), vm),
-            None if native.name() == b"__new__" => Ok(native.owner_type().map(|owner| owner.handle().any())),
+            None if native.name() == names::__new__.bytes(vm) => {
+                Ok(native.owner_type().map(|owner| owner.handle().any()))
+            }
             None => Ok(receiver),
         }
     }
@@ -69,13 +73,13 @@ mod naming {
     impl Builtin {
         #[getter]
         #[name("__name__ __qualname__")]
-        fn name<'s>(this: Handle, #[own_name] which: &[u8], vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+        fn name<'s>(this: Handle, #[which] which: usize, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
             let (native, receiver) = unbind(this, vm)?;
             let owner = match receiver.filter(|_| !is_slot(native, vm)) {
                 Some(receiver) => Some(receiver.cast().unwrap_or(receiver.class(vm))),
                 None => native.owner_type().map(NativeType::handle),
             };
-            match owner.filter(|_| which != b"__name__") {
+            match owner.filter(|_| which != 0) {
                 Some(owner) => message!(vm, "{}.{}", owner.qualified_name(vm)?, native.name()),
                 None => vm.intern_text(native.name()),
             }

@@ -156,7 +156,7 @@ impl Range {
         create(parts[0], parts[1], parts[2], vm)
     }
 
-    #[getter]
+    #[member]
     #[name("start stop step")]
     fn part<'s>(this: Handle<Range>, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Handle<'s> {
         this.parts(vm)[part_named(name)]

@@ -54,7 +54,7 @@ impl Slice {
         Ok(made)
     }
 
-    #[getter]
+    #[member]
     #[name("start stop step")]
     fn part<'s>(this: Handle<Slice>, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Handle<'s> {
         this.parts(vm)[part_named(name)]

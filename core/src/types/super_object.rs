@@ -23,7 +23,7 @@ pub fn find_after<'v>(start: Value<Type>, class: Value<'v, Type>, name: Value<St
 }
 
 /// The same, bound to `object`.
-pub fn get_through_super<'s>(
+fn get_through_super<'s>(
     start: Handle<Type>,
     object: Handle,
     class: Handle<Type>,
@@ -68,10 +68,23 @@ fn implicit_arguments<'s>(vm: &Vm<'s>) -> core::result::Result<[Handle<'s>; 2], 
         first = &cell.content;
     }
     let first = vm.root_field(first).ok_or("arg[0] deleted")?;
-    let position = record.captures().position(|capture| capture.name == b"__class__");
+    let position = record.captures().position(|capture| capture.name == names::__class__.bytes(vm));
     let cell =
         position.and_then(|position| frame.function().closure.view()?.items().get(position)?.get().view_as::<Cell>());
     Ok([vm.root_field(&cell.ok_or("__class__ cell not found")?.content).ok_or("empty __class__ cell")?, first])
+}
+
+/// `super(start, object).name`, without making the `super`, if the rest of the MRO has the name.
+pub fn get_directly<'s>(
+    start: Handle,
+    object: Handle,
+    name: Handle<Str>,
+    vm: &mut Vm<'s>,
+) -> Result<Option<Handle<'s>>> {
+    match start.cast().filter(|_| name != names::__class__ && !object.is_none()) {
+        Some(start) => get_through_super(start, object, class_to_search(start, object, vm)?, name, vm),
+        None => Ok(None),
+    }
 }
 
 impl Handle<'_, Super> {
@@ -139,11 +152,8 @@ impl Super {
 
     #[member]
     #[name("__thisclass__ __self__ __self_class__")]
-    fn part<'s>(this: Handle<Super>, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Handle<'s> {
-        vm.root(match name {
-            b"__thisclass__" => this.view(vm).start.get(),
-            b"__self__" => this.view(vm).object.get(),
-            _ => this.view(vm).class.get(),
-        })
+    fn part<'s>(this: Handle<Super>, #[which] which: usize, vm: &mut Vm<'s>) -> Handle<'s> {
+        let view = this.view(vm);
+        vm.root([view.start.get(), view.object.get(), view.class.get()][which % 3])
     }
 }

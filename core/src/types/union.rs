@@ -1,7 +1,7 @@
 //! `X | Y`
 
 use crate::prelude::*;
-use crate::types::generic_alias::{GENERIC_ALIAS, GenericAlias, parameters_of, push_type, substitute};
+use crate::types::generic_alias::{GENERIC_ALIAS, GenericAlias, in_python, push_type};
 use crate::types::singletons::NONE_TYPE;
 use crate::types::type_object::TYPE;
 
@@ -40,11 +40,11 @@ pub fn unite<'s>(left: Handle, right: Handle, vm: &mut Vm<'s>) -> Result<Handle<
 #[methods(TYPE, UNION, GENERIC_ALIAS)]
 impl Union {
     #[name("__or__ __ror__")]
-    fn either<'s>(this: Handle, #[own_name] name: &[u8], other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    fn either<'s>(this: Handle, #[which] which: usize, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         if !(other.is_none() || other.is::<Type>() || other.is::<Union>() || other.is::<GenericAlias>()) {
             return Ok(Handle::NOT_IMPLEMENTED);
         }
-        if name == b"__or__" { unite(this, other, vm) } else { unite(other, this, vm) }
+        if which == 0 { unite(this, other, vm) } else { unite(other, this, vm) }
     }
 }
 
@@ -81,27 +81,14 @@ mod own {
         }
 
         fn __getitem__<'s>(this: Handle, key: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-            let union = vm.local(Handle::NOT_IMPLEMENTED.get(vm));
-            substitute(this, members_of(this, vm)?, key, vm)?.each_member(
-                &mut |member, vm| {
-                    let so_far = union.handle(vm);
-                    union.set(if so_far == Handle::NOT_IMPLEMENTED {
-                        member
-                    } else {
-                        so_far.binary(BinaryOp::Or, member, vm)?
-                    });
-                    Ok(())
-                },
-                vm,
-            )?;
-            Ok(union.handle(vm))
+            in_python("_substitute_union", &[this, key], vm)
         }
 
         #[member]
         #[name("__args__ __parameters__")]
-        fn part<'s>(this: Handle, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
+        fn part<'s>(this: Handle, #[which] which: usize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
             let members = members_of(this, vm)?;
-            if name == b"__args__" { Ok(members) } else { parameters_of(members, vm) }
+            if which == 0 { Ok(members.any()) } else { in_python("_parameters_of", &[members.any()], vm) }
         }
     }
 }

@@ -4,9 +4,11 @@ use crate::heap::Weak;
 use crate::object::TypeFlags;
 use crate::prelude::*;
 
-pub static WEAK_REFERENCE: NativeType = NativeType::new::<Weak>(&WEAK_REFERENCE, "weakref.ReferenceType")
-    .subclassable()
-    .methods(&[&WEAK_REFERENCE_METHODS]);
+pub static WEAK_REFERENCE: NativeType =
+    NativeType::new::<Weak>(&WEAK_REFERENCE, "weakref.ReferenceType").subclassable().methods(&[
+        #[cfg(feature = "full-library")]
+        &WEAK_REFERENCE_METHODS,
+    ]);
 
 /// How many of the newest references are searched for one to reuse. A target does not know its own.
 const REUSED_AMONG: usize = 64;
@@ -78,9 +80,9 @@ impl Weak {
     }
 
     #[name("__eq__ __ne__")]
-    fn compare<'s>(this: Handle<Weak>, #[own_name] name: &[u8], other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    fn compare<'s>(this: Handle<Weak>, #[which] which: usize, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let Some(other) = other.cast::<Weak>() else { return Ok(Handle::NOT_IMPLEMENTED) };
-        let op = crate::object::protocol::comparison_named(name, vm);
+        let op = if which == 0 { CompareOp::Equal } else { CompareOp::NotEqual };
         match (target(this, vm), target(other, vm)) {
             (Some(left), Some(right)) => left.compare(op, right, vm),
             _ => Ok(Handle::bool((this == other) == (op == CompareOp::Equal))),

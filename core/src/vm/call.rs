@@ -102,7 +102,11 @@ impl<'s> Vm<'s> {
             },
         };
         let args = args.prepend(first, self)?;
-        if function.is::<Method>() { function.call_with(args, self).map(Some) } else { self.begin_call(function, &args, exit) }
+        if function.is::<Method>() {
+            function.call_with(args, self).map(Some)
+        } else {
+            self.begin_call(function, &args, exit)
+        }
     }
 
     /// Starts a call whose callee is the first of `all`, and whose slot may be overwritten with `self`.

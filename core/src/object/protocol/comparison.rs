@@ -118,7 +118,17 @@ impl Handle<'_> {
         }
         vm.check_stack(" in comparison")?;
         for (object, op, operand) in attempts {
-            if let Some(result) = object.try_operator(COMPARISONS[op as usize].1, operand, vm)? {
+            let Some(method) = vm.special(object.get(vm), COMPARISONS[op as usize].1) else { continue };
+            let method = vm.root(method);
+            let result = vm.escape(|vm| match method.get(vm).takes_self() {
+                true => method.call_on(object, &[operand], vm),
+                // A descriptor that cannot produce the method stands for none.
+                false => match method.bind(Some(object), object.class(vm).any(), vm) {
+                    Ok(bound) => bound.call(&[operand], vm),
+                    Err(_) => vm.catch(AttributeError).map(|()| Handle::NOT_IMPLEMENTED),
+                },
+            })?;
+            if result != Handle::NOT_IMPLEMENTED {
                 return Ok(result);
             }
         }
@@ -147,10 +157,4 @@ impl Handle<'_> {
             None => Ok(self == other || self.test(CompareOp::Equal, other, vm)?),
         }
     }
-}
-
-/// The operator of a special method such as `__lt__`.
-pub fn comparison_named(method: &[u8], vm: &Vm) -> CompareOp {
-    let is_named = |op: &CompareOp| COMPARISONS[*op as usize].1.bytes(vm) == method;
-    CompareOp::ALL.into_iter().find(is_named).unwrap_or(CompareOp::Equal)
 }

@@ -16,15 +16,21 @@ const FLAGS: [(CodeFlags, u16); 6] = [
 ];
 const OPTIMIZED_WITH_NEW_LOCALS: u16 = 0x3;
 
-/// One of the names that `attribute` lists.
-fn listed<'a>(record: CodeView<'a>, attribute: &[u8], index: usize) -> Option<&'a [u8]> {
+// The attributes that list names, by their positions in `names`.
+const VARIABLES: usize = 0;
+const CELLS: usize = 1;
+const CAPTURES: usize = 2;
+const GLOBALS: usize = 3;
+
+#[inline(never)]
+fn listed(record: CodeView<'_>, attribute: usize, index: usize) -> Option<&[u8]> {
     let extras =
         [CodeFlags::VAR_POSITIONAL, CodeFlags::VAR_KEYWORDS].map(|flag| u32::from(record.flags().contains(flag)));
     let parameters = (record.positional_count() + record.keyword_only_count() + extras[0] + extras[1]) as usize;
     let wants_cells = match attribute {
-        b"co_freevars" => return Some(record.captures().nth(index)?.name),
-        b"co_names" => return record.globals().nth(index),
-        other => other == b"co_cellvars",
+        CAPTURES => return Some(record.captures().nth(index)?.name),
+        GLOBALS => return record.globals().nth(index),
+        other => other == CELLS,
     };
     let mut variables = record
         .variables()
@@ -33,7 +39,7 @@ fn listed<'a>(record: CodeView<'a>, attribute: &[u8], index: usize) -> Option<&'
     Some(variables.nth(index)?.1.name)
 }
 
-fn list<'s>(this: Handle<Code>, attribute: &[u8], vm: &mut Vm<'s>) -> Result<Handle<'s, List>> {
+fn list<'s>(this: Handle<Code>, attribute: usize, vm: &mut Vm<'s>) -> Result<Handle<'s, List>> {
     let found = vm.new_list(&[])?;
     while let index = found.view(vm).len()
         && listed(this.view(vm).record(), attribute, index).is_some()
@@ -51,40 +57,46 @@ impl Code {
     }
 
     #[member]
-    #[name("co_argcount co_posonlyargcount co_kwonlyargcount co_firstlineno co_flags co_nlocals")]
-    fn number(this: Handle<Code>, #[own_name] name: &[u8], vm: &mut Vm) -> Result<usize> {
+    #[name("co_argcount co_posonlyargcount co_kwonlyargcount co_firstlineno co_flags")]
+    fn number(this: Handle<Code>, #[which] which: usize, vm: &mut Vm) -> usize {
         let code = this.view(vm);
-        Ok(usize::from(match name {
-            b"co_argcount" if code.flags().contains(CodeFlags::NAMESPACE) => 0,
-            b"co_argcount" => code.positional.get(),
-            b"co_posonlyargcount" => code.positional_only.get(),
-            b"co_kwonlyargcount" => code.keyword_only.get(),
-            b"co_flags" => {
-                let first = if code.flags().contains(CodeFlags::NAMESPACE) { 0 } else { OPTIMIZED_WITH_NEW_LOCALS };
-                FLAGS.iter().filter(|(flag, _)| code.flags().contains(*flag)).fold(first, |bits, (_, bit)| bits | bit)
-            }
-            b"co_firstlineno" => return Ok(code.record().first_line() as usize),
-            _ => return Ok(list(this, name, vm)?.view(vm).len()),
-        }))
+        let is_function = u16::from(!code.flags().contains(CodeFlags::NAMESPACE));
+        let flags = FLAGS.iter().filter(|(flag, _)| code.flags().contains(*flag));
+        let flags = flags.fold(is_function * OPTIMIZED_WITH_NEW_LOCALS, |bits, (_, bit)| bits | bit);
+        let counts = [is_function * code.positional.get(), code.positional_only.get(), code.keyword_only.get()];
+        let [positional, positional_only, keyword_only] = counts.map(u32::from);
+        [positional, positional_only, keyword_only, code.record().first_line(), flags.into()][which % 5] as usize
     }
 
     #[member]
-    #[name("co_name co_qualname co_filename co_consts co_code co_varnames co_cellvars co_freevars co_names")]
-    fn part<'s>(this: Handle<Code>, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        Ok(match name {
-            b"co_name" => this.name(vm)?.any(),
-            b"co_qualname" => this.qualified_name(vm)?.any(),
-            b"co_filename" => vm.root(this.view(vm).filename.get()),
-            b"co_consts" => {
-                this.link(vm)?;
-                let constants = vm.new_unfilled_tuple(this.view(vm).items().len())?;
-                Field::copy(constants.view(vm).items(), this.view(vm).items());
-                // Such code may be given to another function before its own `def` has run.
-                this.view(vm).items().iter().filter_map(|constant| constant.get().view_as()).for_each(Code::share);
-                constants.any()
-            }
-            b"co_code" => this.instructions(vm)?.any(),
-            _ => list(this, name, vm)?.to_tuple(vm)?.any(),
+    fn co_nlocals(this: Handle<Code>, vm: &mut Vm) -> Result<usize> {
+        Ok(list(this, VARIABLES, vm)?.view(vm).len())
+    }
+
+    #[member]
+    #[name("co_varnames co_cellvars co_freevars co_names")]
+    fn names<'s>(this: Handle<Code>, #[which] which: usize, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
+        list(this, which, vm)?.to_tuple(vm)
+    }
+
+    #[member]
+    #[name("co_name co_qualname co_filename co_code")]
+    fn text_part<'s>(this: Handle<Code>, #[which] which: usize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        Ok(match which {
+            0 => this.name(vm)?.any(),
+            1 => this.qualified_name(vm)?.any(),
+            2 => vm.root(this.view(vm).filename.get()),
+            _ => this.instructions(vm)?.any(),
         })
+    }
+
+    #[member]
+    fn co_consts<'s>(this: Handle<Code>, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
+        this.link(vm)?;
+        let constants = vm.new_unfilled_tuple(this.view(vm).items().len())?;
+        Field::copy(constants.view(vm).items(), this.view(vm).items());
+        // Such code may be given to another function before its own `def` has run.
+        this.view(vm).items().iter().filter_map(|constant| constant.get().view_as()).for_each(Code::share);
+        Ok(constants)
     }
 }

@@ -9,20 +9,12 @@ use crate::types::code::Code;
 use crate::types::extras::HasExtras;
 use crate::types::module::Module;
 
-/// In the order of the constants in `extra`.
-const EXTRAS: &[Handle<Str>] = &[
-    names::__annotate__,
-    names::__annotations__,
-    names::__name__,
-    names::__qualname__,
-    names::__module__,
-    names::__doc__,
-    names::__type_params__,
-];
-
-fn extra_named(name: &[u8], vm: &Vm) -> usize {
-    EXTRAS.iter().position(|extra| extra.bytes(vm) == name).unwrap_or(extra::DOC)
-}
+// The positions of the names of `part`.
+const CODE: usize = 0;
+const DEFAULTS: usize = 1;
+const KEYWORD_DEFAULTS: usize = 2;
+const CLOSURE: usize = 3;
+const GLOBALS: usize = 4;
 
 fn get_extra<'s>(this: Handle<Function>, index: usize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
     let function = this.view(vm);
@@ -49,6 +41,7 @@ fn get_extra<'s>(this: Handle<Function>, index: usize, vm: &mut Vm<'s>) -> Resul
     })
 }
 
+#[inline(never)]
 fn capture_count(code: &Code) -> usize {
     code.record().captures().count()
 }
@@ -115,16 +108,23 @@ impl Function {
         message!(vm, "<function {} at {p}>", this.qualified_name(vm)?, this)
     }
 
+    /// The names are in the order of the constants in `extra`.
     #[getter]
     #[name("__annotate__ __annotations__ __name__ __qualname__ __module__ __doc__ __type_params__")]
-    fn rare<'s>(this: Handle<Function>, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        get_extra(this, extra_named(name, vm), vm)
+    fn rare<'s>(this: Handle<Function>, #[which] index: usize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        get_extra(this, index, vm)
     }
 
     #[setter]
     #[name("__annotate__")]
-    fn set_rare(this: Handle<Function>, #[own_name] name: &[u8], value: Option<Handle>, vm: &mut Vm) -> Result<()> {
-        let (index, value) = (extra_named(name, vm), value.unwrap_or(Handle::NONE));
+    fn set_rare(
+        this: Handle<Function>,
+        #[which] index: usize,
+        #[own_name] name: &[u8],
+        value: Option<Handle>,
+        vm: &mut Vm,
+    ) -> Result<()> {
+        let value = value.unwrap_or(Handle::NONE);
         match index {
             extra::NAME | extra::QUALIFIED_NAME if !value.is::<Str>() => return must_be(name, "string object", vm),
             extra::TYPE_PARAMETERS if !value.is::<Tuple>() => return must_be(name, "tuple", vm),
@@ -141,14 +141,14 @@ impl Function {
 
     #[getter]
     #[name("__code__ __defaults__ __kwdefaults__ __closure__ __globals__ __builtins__")]
-    fn part<'s>(this: Handle<Function>, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
+    fn part<'s>(this: Handle<Function>, #[which] which: usize, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
         let function = this.view(vm);
-        let value = vm.root(match name {
-            b"__code__" => function.code.get(),
-            b"__defaults__" => function.defaults.get(),
-            b"__kwdefaults__" => function.keyword_defaults.get(),
-            b"__closure__" => function.closure.get(),
-            b"__globals__" => function.globals.get(),
+        let value = vm.root(match which {
+            CODE => function.code.get(),
+            DEFAULTS => function.defaults.get(),
+            KEYWORD_DEFAULTS => function.keyword_defaults.get(),
+            CLOSURE => function.closure.get(),
+            GLOBALS => function.globals.get(),
             _ => function.builtins.get(),
         });
         Ok(if value.is::<Module>() { value.attribute_dict(vm)?.map(Handle::any) } else { Some(value) })
@@ -156,18 +156,22 @@ impl Function {
 
     #[setter]
     #[name("__code__")]
-    fn set_part(this: Handle<Function>, #[own_name] name: &[u8], value: Option<Handle>, vm: &mut Vm) -> Result<()> {
+    fn set_part(
+        this: Handle<Function>,
+        #[which] which: usize,
+        #[own_name] name: &[u8],
+        value: Option<Handle>,
+        vm: &mut Vm,
+    ) -> Result<()> {
         let (function, value) = (this.view(vm), value.unwrap_or(Handle::NONE));
-        match name {
-            b"__defaults__" if value.is_none() || value.is::<Tuple>() => {
-                function.defaults.set_or_clear(value.cast::<Tuple>())
-            }
-            b"__defaults__" => return must_be(name, "tuple object", vm),
-            b"__kwdefaults__" if value.is_none() || value.is::<Dict>() => {
+        match which {
+            DEFAULTS if value.is_none() || value.is::<Tuple>() => function.defaults.set_or_clear(value.cast::<Tuple>()),
+            DEFAULTS => return must_be(name, "tuple object", vm),
+            KEYWORD_DEFAULTS if value.is_none() || value.is::<Dict>() => {
                 function.keyword_defaults.set_or_clear(value.cast::<Dict>())
             }
-            b"__kwdefaults__" => return must_be(name, "dict object", vm),
-            b"__code__" => {
+            KEYWORD_DEFAULTS => return must_be(name, "dict object", vm),
+            CODE => {
                 let Some(code) = value.cast::<Code>() else { return must_be(name, "code object", vm) };
                 let (wanted, given) = (function.closure.view().map_or(0, Tuple::len), capture_count(code.view(vm)));
                 if wanted != given {

@@ -78,11 +78,11 @@ impl Member {
 
     #[member]
     #[name("__name__ __objclass__ __qualname__")]
-    fn part<'s>(this: Handle<Member>, #[own_name] which: &[u8], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    fn part<'s>(this: Handle<Member>, #[which] which: usize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let (name, owner) = parts(this, vm);
         Ok(match which {
-            b"__name__" => name,
-            b"__objclass__" => owner.any(),
+            0 => name,
+            1 => owner.any(),
             _ => message!(vm, "{}.{}", owner.qualified_name(vm)?, name)?.any(),
         })
     }

@@ -23,15 +23,17 @@ pub struct Property {
 pub static PROPERTY: NativeType =
     NativeType::new::<Property>(&PROPERTY, "property").subclassable().methods(&[&PROPERTY_METHODS]);
 
-impl Property {
-    /// The function for "getter" or "fget", and likewise for the other two.
-    fn function(&self, name: &[u8]) -> &Field {
-        match name.strip_prefix(b"f").unwrap_or(name).first() {
-            Some(b'g') => &self.getter,
-            Some(b's') => &self.setter,
-            _ => &self.deleter,
-        }
-    }
+const GET: usize = 0;
+const SET: usize = 1;
+const DELETE: usize = 2;
+
+fn function<'s>(this: Handle<Property>, role: usize, vm: &Vm<'s>) -> Handle<'s> {
+    let property = this.view(vm);
+    vm.root(match role {
+        GET => property.getter.get(),
+        SET => property.setter.get(),
+        _ => property.deleter.get(),
+    })
 }
 
 fn name_of<'s>(this: Handle<Property>, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
@@ -41,10 +43,11 @@ fn name_of<'s>(this: Handle<Property>, vm: &mut Vm<'s>) -> Result<Option<Handle<
     }
 }
 
-fn run<'s>(this: Handle<Property>, role: &str, arguments: &[Handle], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    if let Some(function) = vm.root(this.view(vm).function(role.as_bytes()).get()).unless_none() {
+fn run<'s>(this: Handle<Property>, role: usize, arguments: &[Handle], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    if let Some(function) = function(this, role, vm).unless_none() {
         return function.call(arguments, vm);
     }
+    let role = ["getter", "setter", "deleter"][role % 3];
     let class = arguments[0].class(vm).qualified_name(vm)?;
     match name_of(this, vm)? {
         Some(name) => raise!(vm, AttributeError, "property {r} of {r} object has no {}", name, class, role),
@@ -105,15 +108,15 @@ impl Property {
         _owner: Option<Handle>,
         vm: &mut Vm<'s>,
     ) -> Result<Handle<'s>> {
-        if instance.is_none() { Ok(vm.root(this.get(vm).any())) } else { run(this, "getter", &[instance], vm) }
+        if instance.is_none() { Ok(vm.root(this.get(vm).any())) } else { run(this, GET, &[instance], vm) }
     }
 
     fn __set__(this: Handle<Property>, instance: Handle, value: Handle, vm: &mut Vm) -> Result<()> {
-        run(this, "setter", &[instance, value], vm).map(drop)
+        run(this, SET, &[instance, value], vm).map(drop)
     }
 
     fn __delete__(this: Handle<Property>, instance: Handle, vm: &mut Vm) -> Result<()> {
-        run(this, "deleter", &[instance], vm).map(drop)
+        run(this, DELETE, &[instance], vm).map(drop)
     }
 
     fn __set_name__(this: Handle<Property>, args: Handles, vm: &mut Vm) -> Result<()> {
@@ -127,17 +130,17 @@ impl Property {
     #[name("getter setter deleter")]
     fn copy_with<'s>(
         this: Handle<Property>,
-        #[own_name] role: &[u8],
-        function: Handle,
+        #[which] role: usize,
+        replacement: Handle,
         vm: &mut Vm<'s>,
     ) -> Result<Handle<'s>> {
-        let old = this.view(vm);
-        let keep = |field: &Field| match function.unless_none() {
-            Some(function) if core::ptr::eq(field, old.function(role)) => function,
-            _ => vm.root(field.get()),
-        };
-        let doc = if old.doc_is_the_getters.get() { Handle::NONE } else { vm.root(old.doc.get()) };
-        let arguments = [keep(&old.getter), keep(&old.setter), keep(&old.deleter), doc];
+        let mut arguments = [Handle::NONE; 4];
+        for (kept, argument) in arguments[..=DELETE].iter_mut().enumerate() {
+            *argument = replacement.unless_none().filter(|_| kept == role).unwrap_or(function(this, kept, vm));
+        }
+        if !this.view(vm).doc_is_the_getters.get() {
+            arguments[3] = vm.root(this.view(vm).doc.get());
+        }
         let copy = this.class(vm).call(&arguments, vm)?;
         copy.get(vm).view_as::<Property>().inspect(|copy| copy.name.copy_from(&this.view(vm).name));
         Ok(copy)
@@ -145,8 +148,8 @@ impl Property {
 
     #[member]
     #[name("fget fset fdel")]
-    fn get_function<'s>(this: Handle<Property>, #[own_name] role: &[u8], vm: &mut Vm<'s>) -> Handle<'s> {
-        vm.root(this.view(vm).function(role).get())
+    fn get_function<'s>(this: Handle<Property>, #[which] role: usize, vm: &mut Vm<'s>) -> Handle<'s> {
+        function(this, role, vm)
     }
 
     #[getter]
@@ -172,8 +175,8 @@ impl Property {
 
     #[getter]
     fn __isabstractmethod__(this: Handle<Property>, vm: &mut Vm) -> Result<bool> {
-        for role in [b"g", b"s", b"d"] {
-            if is_abstract(vm.root(this.view(vm).function(role).get()), vm)? {
+        for role in GET..=DELETE {
+            if is_abstract(function(this, role, vm), vm)? {
                 return Ok(true);
             }
         }

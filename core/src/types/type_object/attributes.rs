@@ -48,17 +48,23 @@ fn native_namespace<'s>(class: Handle<Type>, native: &NativeType, vm: &mut Vm<'s
 impl Class {
     #[getter]
     #[name("__name__ __qualname__")]
-    fn either_name<'s>(this: Handle<Type>, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
-        if name == b"__name__" { this.name(vm) } else { this.qualified_name(vm) }
+    fn either_name<'s>(this: Handle<Type>, #[which] which: usize, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+        if which == 0 { this.name(vm) } else { this.qualified_name(vm) }
     }
 
     #[setter]
     #[name("__name__")]
-    fn set_either_name(this: Handle, #[own_name] name: &[u8], value: Option<Handle>, vm: &mut Vm) -> Result<()> {
+    fn set_either_name(
+        this: Handle,
+        #[which] which: usize,
+        #[own_name] name: &[u8],
+        value: Option<Handle>,
+        vm: &mut Vm,
+    ) -> Result<()> {
         let (class, value) = changeable(this, name, value, vm)?;
         match value.cast::<Str>() {
             None => return raise!(vm, TypeError, "can only assign string to {n}.{}, not '{t}'", class, name, value),
-            Some(text) if name == b"__name__" => {
+            Some(text) if which == 0 => {
                 check_name(text, vm)?;
                 class.view(vm).name.set(text);
             }
@@ -68,14 +74,14 @@ impl Class {
     }
 
     #[getter]
-    #[name("__module__ __doc__ __type_params__")]
+    #[name("__module__ __doc__ __type_params__ __annotate__")]
     fn entry<'s>(this: Handle<Type>, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let key = vm.intern_text(name)?;
         let native = this.get(vm).as_native();
         match (this.own_entry(key, vm).filter(|_| native.is_none()), native) {
             (Some(doc), _) if key == names::__doc__ => doc.bind(None, this.any(), vm),
             (Some(value), _) => Ok(value),
-            _ if key == names::__doc__ => Ok(Handle::NONE),
+            _ if key == names::__doc__ || key == names::__annotate__ => Ok(Handle::NONE),
             _ if key == names::__type_params__ => Ok(vm.new_tuple(&[])?.any()),
             (_, Some(native)) => Ok(vm.intern_text(native.split_name().0.as_bytes())?.any()),
             _ => Err(vm.raise_with(AttributeError, key.any())),

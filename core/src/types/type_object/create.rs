@@ -103,6 +103,11 @@ pub(super) fn check_name(name: Handle<Str>, vm: &mut Vm) -> Result<()> {
     Ok(())
 }
 
+/// Two that a class does not keep, one that becomes a static method, and two that become class methods.
+const SPECIAL_ENTRIES: &[Handle<Str>] =
+    &[names::__qualname__, names::__classcell__, names::__new__, names::__init_subclass__, names::__class_getitem__];
+const LEFT_OUT: usize = 2;
+
 fn defines_equality_alone(namespace: Handle<Dict>, vm: &Vm) -> bool {
     namespace.named(names::__eq__, vm).is_some() && namespace.named(names::__hash__, vm).is_none()
 }
@@ -130,10 +135,12 @@ fn copy_namespace<'s>(
     class.view(vm).namespace.set(namespace);
     body.for_each_entry(
         &mut |key, value, vm| {
-            let wrapper = match key.cast::<Str>().map_or(&[][..], |key| key.bytes(vm)) {
-                b"__qualname__" | b"__classcell__" => return Ok(()),
-                b"__new__" if value.is::<Function>() => &STATIC_METHOD,
-                b"__init_subclass__" | b"__class_getitem__" if value.is::<Function>() => &CLASS_METHOD,
+            let text = key.get(vm).view_as::<Str>();
+            let is_named = |name: &Handle<Str>| text.is_some_and(|text| text.equals(name.view(vm)));
+            let wrapper = match SPECIAL_ENTRIES.iter().position(is_named) {
+                Some(..LEFT_OUT) => return Ok(()),
+                Some(LEFT_OUT) if value.is::<Function>() => &STATIC_METHOD,
+                Some(_) if value.is::<Function>() => &CLASS_METHOD,
                 _ => return namespace.insert(key, value, vm),
             };
             namespace.insert(key, WrappedFunction::create(wrapper, value, vm)?, vm)

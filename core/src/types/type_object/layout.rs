@@ -193,6 +193,7 @@ fn slot_name<'s>(name: Handle, class_name: Handle<Str>, vm: &mut Vm<'s>) -> Resu
 }
 
 /// How many attributes the methods of a class and of its ancestors assign to on `self`.
+#[inline(never)]
 fn room_for_attributes(class: &Class, vm: &Vm) -> usize {
     let (mut seen, mut count) = ([0; MOST_ROOM], 0);
     let own = class.namespace.view();

@@ -5,7 +5,7 @@ use anthill_compiler::isa::Op;
 use crate::object::cache::Question;
 use crate::prelude::*;
 use crate::types::method::Method;
-use crate::types::super_object::SUPER;
+use crate::types::super_object::{SUPER, get_directly};
 use crate::vm::frame::Exit;
 use crate::vm::plan::{Access, follow, super_method};
 use crate::vm::step::{Flow, NEXT, Step};
@@ -91,6 +91,9 @@ pub fn load_from_super(step: &Step, vm: &mut Vm) -> Result<Flow> {
         && let Some(function) = super_method(start, object.get(vm), name.get(vm), vm)
     {
         return finish_with_method(step, vm.root(function), object, vm);
+    }
+    if is_built_in && let Some(value) = get_directly(start, object, name, vm)? {
+        return finish_with_value(step, value.get(vm), vm);
     }
     let arguments = [start, object];
     let value = maker.call(if is_built_in { &arguments } else { &[] }, vm)?.get_attribute(name, vm)?;
