@@ -13,6 +13,7 @@ pub(crate) struct Notes {
     /// Whether the last byte that `sys.stdin` read was a CR.
     pub read_return: bool,
     pub is_finalizing: bool,
+    pub is_running_watchers: bool,
     pub gc_is_disabled: bool,
     pub gc_threshold: Option<isize>,
 }

@@ -15,7 +15,11 @@ const REUSED_AMONG: usize = 64;
 
 impl Vm<'_> {
     pub fn run_due_watchers(&mut self) {
-        while self.scope(|vm| vm.take_due_watcher().map(|weak| run_watcher(weak, vm))).is_some() {}
+        // One that collects must not let the next in before it has finished.
+        if !core::mem::replace(&mut self.notes.is_running_watchers, true) {
+            while self.scope(|vm| vm.take_due_watcher().map(|weak| run_watcher(weak, vm))).is_some() {}
+            self.notes.is_running_watchers = false;
+        }
     }
 }
 
