@@ -1,5 +1,7 @@
 //! Where the algorithms put their results.
 
+use anthill_macros::hot;
+
 use super::utf8;
 
 /// Writes what fits in a buffer and counts everything, so the same code both measures a result and writes it.
@@ -34,9 +36,13 @@ impl<'a> Sink<'a> {
         }
     }
 
+    #[inline(never)]
+    #[hot]
     pub fn put(&mut self, bytes: &[u8]) {
-        if let Some(place) = self.reserve(bytes.len()) {
-            place.copy_from_slice(bytes);
+        match (self.reserve(bytes.len()), bytes) {
+            (None, _) | (_, []) => {}
+            (Some([place]), [byte]) => *place = *byte,
+            (Some(place), _) => place.copy_from_slice(bytes),
         }
     }
 
@@ -46,10 +52,10 @@ impl<'a> Sink<'a> {
 
     /// Puts `bytes` `count` times.
     pub fn repeat(&mut self, bytes: &[u8], count: usize) {
-        let Some(place) = self.reserve(bytes.len().saturating_mul(count)) else { return };
         if let [byte] = bytes {
-            return place.fill(*byte);
+            return self.reserve(count).unwrap_or(&mut []).fill(*byte);
         }
+        let Some(place) = self.reserve(bytes.len().saturating_mul(count)) else { return };
         let Some(first) = place.get_mut(..bytes.len()) else { return };
         first.copy_from_slice(bytes);
         let mut done = bytes.len();

@@ -77,7 +77,7 @@ impl<'a> Number<'a> {
 /// Reads the decimal digits, of any script, at the start of `text`. `None` if there are none.
 pub fn take_integer(text: &mut &[u8]) -> Result<Option<usize>, SpecError> {
     let mut value = None;
-    while let Some((code, len)) = utf8::first(text)
+    while let Some((code, len)) = Alphabet::Unicode.first(text)
         && let Some(digit) = anthill_unicode::decimal(code)
     {
         let so_far: usize = value.unwrap_or(0);
@@ -128,7 +128,7 @@ impl Spec {
     /// Parses `text`. The default kind is `s` for a str, `d` for an int and `\0` for a float or complex.
     pub fn parse(mut text: &[u8], default_kind: char) -> Result<Self, SpecError> {
         let mut spec = Self::new(default_kind);
-        let Some((first, first_len)) = utf8::first(text) else { return Ok(spec) };
+        let Some((first, first_len)) = Alphabet::Unicode.first(text) else { return Ok(spec) };
         let after_fill = alignment(text.get(first_len));
         let align = after_fill.or_else(|| alignment(text.first()));
         if let Some(align) = align {
@@ -156,7 +156,7 @@ impl Spec {
         if take(text, |byte| byte == b'.').is_some() {
             spec.precision = Some(take_integer(text)?.ok_or(SpecError::MissingPrecision)?);
         }
-        match utf8::first(text) {
+        match Alphabet::Unicode.first(text) {
             None => {}
             Some((code, len)) if len == text.len() => spec.kind = char::from_u32(code).ok_or(SpecError::Invalid)?,
             Some(_) => return Err(SpecError::Invalid),

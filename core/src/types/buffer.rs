@@ -26,15 +26,26 @@ impl<'v> Value<'v> {
     #[inline(never)]
     #[hot]
     pub fn contents(self) -> Option<&'v [u8]> {
-        if let Some(text) = self.view_as::<Str>() {
-            return Some(text.bytes());
-        }
-        if let Some(bytes) = self.view_as::<Bytes>() {
-            return Some(bytes.bytes());
-        }
         match self.view_as::<MemoryView>() {
             Some(view) => view.contents(),
+            None => self.own_contents(),
+        }
+    }
+
+    /// The same, for all but a memoryview.
+    #[inline(always)]
+    pub(crate) fn own_contents(self) -> Option<&'v [u8]> {
+        match self.immutable_contents() {
+            Some(bytes) => Some(bytes),
             None => Some(self.resizable()?.bytes()),
+        }
+    }
+
+    #[inline(always)]
+    fn immutable_contents(self) -> Option<&'v [u8]> {
+        match self.view_as::<Str>() {
+            Some(text) => Some(text.bytes()),
+            None => Some(self.view_as::<Bytes>()?.bytes()),
         }
     }
 
@@ -123,7 +134,10 @@ impl<'a> Buffer<'a> {
     #[inline(never)]
     #[hot]
     pub fn bytes<'v>(self, vm: &'v Vm) -> &'v [u8] {
-        self.0.get(vm).contents().unwrap_or(&[])
+        match self.0.get(vm).immutable_contents() {
+            Some(bytes) => bytes,
+            None => self.0.get(vm).contents().unwrap_or(&[]),
+        }
     }
 
     #[inline(always)]

@@ -11,8 +11,10 @@ pub fn next_by_index(sequence: Value<'_>, index: usize) -> Option<Option<Value<'
     if let Some(items) = sequence.exact_sequence_items() {
         return Some(items.get(index).map(Field::get));
     }
-    if let Some(text) = sequence.view_exact::<Str>() {
-        return text.is_ascii().then(|| text.bytes().get(index).map(|&byte| Str::ascii(byte).any()));
+    if let Some(text) = sequence.view_exact::<Str>()
+        && text.is_ascii()
+    {
+        return Some(text.bytes().get(index).map(|&byte| Str::ascii(byte).any()));
     }
     Some(exact_byte_items(sequence)?.get(index).map(|&byte| Value::wrapping_small(byte.into())))
 }

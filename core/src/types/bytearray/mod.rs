@@ -49,7 +49,6 @@ impl Handle<'_, ByteArray> {
         self.splice(kept..((last + 1) * size).min(length), 0, vm).map(drop)
     }
 
-    #[hot]
     fn assign_slice(self, slice: Handle<Slice>, values: Handle, vm: &mut Vm) -> Result<()> {
         let bounds = slice.bounds(vm)?;
         let source = match values.find_buffer(vm) {
@@ -122,7 +121,6 @@ impl Methods {
         Ok(())
     }
 
-    #[hot]
     fn __setitem__(this: Handle<ByteArray>, key: Handle, value: Handle, vm: &mut Vm) -> Result<()> {
         if let Some(slice) = key.cast() {
             return this.assign_slice(slice, value, vm);

@@ -87,7 +87,6 @@ impl Handle<'_, ByteArray> {
     }
 
     /// Puts `count` bytes in place of `range`, and returns them for the caller to write.
-    #[hot]
     pub fn splice<'v>(self, range: Range<usize>, count: usize, vm: &'v mut Vm) -> Result<&'v mut [u8]> {
         let old = self.view(vm).length.get();
         let end = range.end.min(old);
@@ -107,7 +106,6 @@ impl Handle<'_, ByteArray> {
     }
 
     /// `self[range] = source`
-    #[hot]
     pub fn replace(self, range: Range<usize>, source: Buffer, vm: &mut Vm) -> Result<()> {
         let count = source.len(vm);
         vm.scope(|vm| {

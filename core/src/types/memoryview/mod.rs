@@ -6,12 +6,12 @@ pub use view::MemoryView;
 
 use crate::object::{FromPython, NativeCall};
 use crate::prelude::*;
-use crate::types::buffer::Buffer;
+use crate::types::buffer::{Buffer, BufferMut};
 use crate::types::bytearray::exact_byte_items;
 use crate::types::bytes::binary::hex;
 use crate::types::scalar::Scalar;
 use crate::types::sequence::has_index;
-use crate::types::slice::{Slice, resolve_index};
+use crate::types::slice::{Slice, Span, resolve_index};
 
 pub static MEMORYVIEW: NativeType =
     NativeType::new::<MemoryView>(&MEMORYVIEW, "memoryview").matches_sequence().methods(&[&MEMORYVIEW_METHODS]);
@@ -28,7 +28,6 @@ struct Open<'a>(Handle<'a, MemoryView>);
 
 impl<'a> FromPython<'a> for Open<'a> {
     #[inline(never)]
-    #[hot]
     fn from_python(given: Handle<'a>, call: &NativeCall, vm: &mut Vm) -> Result<Self> {
         let view = Handle::<MemoryView>::from_python(given, call, vm)?;
         view.check(vm).map(|()| Open(view))
@@ -36,8 +35,9 @@ impl<'a> FromPython<'a> for Open<'a> {
 }
 
 /// The position that a subscript other than a slice means.
-#[hot]
+#[inline(never)]
 fn position(this: Handle<MemoryView>, key: Handle, vm: &mut Vm) -> Result<usize> {
+    this.check(vm)?;
     let key = match key.get(vm).view_as::<Tuple>().map(Tuple::items) {
         Some([only]) => vm.root(only.get()),
         _ => key,
@@ -47,6 +47,23 @@ fn position(this: Handle<MemoryView>, key: Handle, vm: &mut Vm) -> Result<usize>
     }
     let position = resolve_index(key.to_subscript(vm)?, this.view(vm).count.get());
     position.map_or_else(|| raise!(vm, IndexError, "index out of bounds on dimension 1"), Ok)
+}
+
+#[inline(never)]
+fn check_writable(this: Handle<MemoryView>, vm: &mut Vm) -> Result<()> {
+    this.check(vm)?;
+    if this.view(vm).writable.get() { Ok(()) } else { raise!(vm, TypeError, "cannot modify read-only memory") }
+}
+
+#[inline(never)]
+fn assign_span(this: Handle<MemoryView>, span: Span, value: Handle, vm: &mut Vm) -> Result<()> {
+    check_writable(this, vm)?;
+    let source = vm.root(value.get(vm)).find_flattened(vm)?.map_or_else(|| value.buffer(vm), Ok)?;
+    let view = this.view(vm);
+    if value.get(vm).item_code() != view.code.get() || source.len(vm) != span.count * view.item_size() {
+        return raise!(vm, ValueError, "memoryview assignment: lvalue and rvalue have different structures");
+    }
+    this.store_span(span, source, vm)
 }
 
 fn is_byte_format(code: u8) -> bool {
@@ -95,34 +112,44 @@ impl Methods {
         this.0.view(vm).count.get()
     }
 
+    #[inline(never)]
     #[hot]
-    fn __getitem__<'s>(Open(this): Open, key: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        let Some(slice) = key.cast::<Slice>() else { return this.load(position(this, key, vm)?, vm) };
+    fn __getitem__<'s>(this: Handle<MemoryView>, key: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let Some(slice) = key.cast::<Slice>().filter(|_| this.view(vm).base.is_set()) else {
+            return this.load(position(this, key, vm)?, vm);
+        };
         let span = slice.bounds(vm)?.within(this.view(vm).count.get());
         let part = this.duplicate(vm)?;
         part.view(vm).narrow(span);
         Ok(part.any())
     }
 
+    /// Plain bytes that are all in order are stored here, and whatever needs converting or refusing is passed on.
+    #[inline(never)]
     #[hot]
-    fn __setitem__(Open(this): Open, key: Handle, value: Handle, vm: &mut Vm) -> Result<()> {
-        if !this.view(vm).writable.get() {
-            return raise!(vm, TypeError, "cannot modify read-only memory");
-        }
-        let Some(slice) = key.cast::<Slice>() else { return this.store(position(this, key, vm)?, value, vm) };
+    fn __setitem__(this: Handle<MemoryView>, key: Handle, value: Handle, vm: &mut Vm) -> Result<()> {
+        let (buffer, is_plain) = (BufferMut(Buffer(this.any())), this.view(vm).code.get() == b'B');
+        let Some(slice) = key.cast::<Slice>() else {
+            if let (true, Some(index), Some(byte @ 0..256)) = (is_plain, key.as_small(), value.as_small())
+                && let Some(place) = buffer.bytes_mut(vm).get_mut(index as usize)
+            {
+                *place = byte as u8;
+                return Ok(());
+            }
+            check_writable(this, vm)?;
+            return this.store(position(this, key, vm)?, value, vm);
+        };
         let span = slice.bounds(vm)?.within(this.view(vm).count.get());
-        let source = vm.root(value.get(vm)).find_flattened(vm)?.map_or_else(|| value.buffer(vm), Ok)?;
-        this.check(vm)?;
-        let view = this.view(vm);
-        if value.get(vm).item_code() != view.code.get() || source.len(vm) != span.count * view.item_size() {
-            return raise!(vm, ValueError, "memoryview assignment: lvalue and rvalue have different structures");
+        let fits = matches!(byte_items(value.get(vm)), Some(bytes) if bytes.len() == span.count);
+        if is_plain && fits && span.step == 1 && this.get(vm).any().place().is_some() {
+            buffer.write(span.start..span.start + span.count, Buffer(value), 0, vm);
+            return Ok(());
         }
-        this.store_span(span, source, vm)
+        assign_span(this, span, value, vm)
     }
 
-    fn __delitem__(this: Open, _key: Handle, vm: &mut Vm) -> Result<()> {
-        let writable = this.0.view(vm).writable.get();
-        raise!(vm, TypeError, if writable { "cannot delete memory" } else { "cannot modify read-only memory" })
+    fn __delitem__(this: Handle<MemoryView>, _key: Handle, vm: &mut Vm) -> Result<()> {
+        check_writable(this, vm).and_then(|()| raise!(vm, TypeError, "cannot delete memory"))
     }
 
     fn __iter__<'s>(this: Open, vm: &mut Vm<'s>) -> Result<Handle<'s, MemoryIterator>> {
@@ -277,18 +304,9 @@ impl Methods {
     }
 
     #[getter]
+    #[name("contiguous c_contiguous f_contiguous")]
     fn contiguous(this: Open, vm: &Vm) -> bool {
         this.0.view(vm).range().is_some()
-    }
-
-    #[getter]
-    fn c_contiguous(this: Open, vm: &Vm) -> bool {
-        Methods::contiguous(this, vm)
-    }
-
-    #[getter]
-    fn f_contiguous(this: Open, vm: &Vm) -> bool {
-        Methods::contiguous(this, vm)
     }
 }
 

@@ -53,7 +53,7 @@ impl MemoryView {
     #[inline(never)]
     #[hot]
     pub(crate) fn contents(&self) -> Option<&[u8]> {
-        self.base.get().contents()?.get(self.range()?)
+        self.base.find()?.own_contents()?.get(self.range()?)
     }
 
     /// The contents, if the items are plain bytes.
@@ -87,7 +87,6 @@ impl MemoryView {
 
 impl<'s> Vm<'s> {
     /// A view of a bytes-like object. `None` if it is not one.
-    #[hot]
     pub fn new_memoryview(&mut self, object: Handle) -> Result<Option<Handle<'s, MemoryView>>> {
         if let Some(view) = object.cast::<MemoryView>() {
             return view.check(self).and_then(|()| view.duplicate(self)).map(Some);
@@ -106,7 +105,7 @@ impl<'s> Vm<'s> {
 
 impl Handle<'_, MemoryView> {
     /// Raises unless every item can be reached.
-    #[hot]
+    #[inline(never)]
     pub(crate) fn check(self, vm: &mut Vm) -> Result<()> {
         let view = self.view(vm);
         let Some(bytes) = view.base.get().contents() else {
@@ -139,7 +138,6 @@ impl Handle<'_, MemoryView> {
         Scalar::native(self.view(vm).code.get()).ok_or_else(|| vm.raise_class(NotImplementedError))
     }
 
-    #[hot]
     pub(super) fn load<'s>(self, index: usize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         if let Some(&byte) = self.view(vm).byte_items().and_then(|bytes| bytes.get(index)) {
             return Ok(vm.root(Value::wrapping_small(byte.into())));
@@ -149,6 +147,7 @@ impl Handle<'_, MemoryView> {
     }
 
     /// The view must be writable.
+    #[inline(never)]
     pub(super) fn store(self, index: usize, value: Handle, vm: &mut Vm) -> Result<()> {
         let scalar = self.scalar(vm)?;
         let (encoded, code) = (scalar.encode(value, true, vm), &[scalar.code][..]);
@@ -164,12 +163,11 @@ impl Handle<'_, MemoryView> {
     }
 
     /// Copies consecutive items from `source` to those that a slice picks. The view must be writable.
-    #[hot]
     pub(super) fn store_span(self, span: Span, source: Buffer, vm: &mut Vm) -> Result<()> {
-        let (base, view) = (self.base_buffer(vm), self.view(vm));
-        let (start, size) = (view.offset_of(span.start), view.item_size());
-        if span.step == 1 && view.range().is_some() {
-            base.write(start..start.wrapping_add(span.count * size), source, 0, vm);
+        let (base, size) = (self.base_buffer(vm), self.view(vm).item_size());
+        if let (1, Some(range)) = (span.step, self.view(vm).range()) {
+            let start = range.start + span.start * size;
+            base.write(start..start + span.count * size, source, 0, vm);
             return Ok(());
         }
         // The two may overlap.

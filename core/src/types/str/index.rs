@@ -11,34 +11,31 @@ const STRIDE: usize = 32;
 /// Up to this many bytes, walking from the start is as quick as finding a table.
 const SHORT: usize = 128;
 
-/// The offset of character `STRIDE * number`. Tables hold words as bytes, which the collector need not trace.
-fn mark(table: &[u8], number: usize) -> Option<usize> {
-    table.as_chunks().0.get(number).copied().map(usize::from_ne_bytes)
-}
-
 impl Handle<'_, Str> {
     /// The byte offset of the character at `index`, or the end.
+    #[inline(never)]
     pub fn find_offset(self, index: usize, vm: &mut Vm) -> Result<usize> {
         vm.scope(|vm| {
-            let table = self.table(index, vm)?.map_or(&[][..], |table| table.bytes(vm));
-            let (start, rest) = mark(table, index / STRIDE).map_or((0, index), |start| (start, index % STRIDE));
+            let table = self.table(index, vm)?.map_or(&[][..], |table| table.view(vm).limbs());
+            let (start, rest) = table.get(index / STRIDE).map_or((0, index), |&start| (start as usize, index % STRIDE));
             Ok(utf8::advance(self.bytes(vm), start, rest))
         })
     }
 
     /// How many characters come before a byte offset.
+    #[inline(never)]
     pub fn find_index(self, offset: usize, vm: &mut Vm) -> Result<usize> {
         vm.scope(|vm| {
-            let table = self.table(offset, vm)?.map_or(&[][..], |table| table.bytes(vm));
-            let number =
-                table.as_chunks().0.partition_point(|&mark| usize::from_ne_bytes(mark) <= offset).saturating_sub(1);
-            Ok(number * STRIDE + utf8::count(part(self.bytes(vm), mark(table, number).unwrap_or(0)..offset)))
+            let table = self.table(offset, vm)?.map_or(&[][..], |table| table.view(vm).limbs());
+            let number = table.partition_point(|&start| start as usize <= offset).saturating_sub(1);
+            let start = table.get(number).map_or(0, |&start| start as usize);
+            Ok(number * STRIDE + utf8::count(part(self.bytes(vm), start..offset)))
         })
     }
 
     /// The table, if going this far calls for one and there is room for it.
     fn table<'s>(self, distance: usize, vm: &mut Vm<'s>) -> Result<Option<Handle<'s, Bytes>>> {
-        if distance <= SHORT {
+        if distance <= SHORT || u32::try_from(self.bytes(vm).len()).is_err() {
             return Ok(None);
         }
         let table = self.find_or_make_table(vm);
@@ -56,7 +53,7 @@ impl Handle<'_, Str> {
         let table = vm.build::<Bytes>(&mut |vm, out| {
             let (text, mut at) = (self.bytes(vm), 0usize);
             loop {
-                out.put(&at.to_ne_bytes());
+                out.put(&(at as u32).to_ne_bytes());
                 let next = utf8::advance(text, at, STRIDE);
                 if utf8::count(part(text, at..next)) < STRIDE {
                     break;

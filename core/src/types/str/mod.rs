@@ -5,11 +5,9 @@ mod index;
 mod layout;
 mod translate;
 
-use anthill_unicode::property::{DECIMAL, NUMERIC, PRINTABLE};
 pub use layout::{Str, hash_without_seed, rom_name, rom_str};
 
 use crate::prelude::*;
-use crate::text::case::{self, Change};
 use crate::text::escape;
 use crate::types::text::encoding::Encoding;
 use crate::types::text::{STR_TABLES, Text};
@@ -111,23 +109,12 @@ impl Methods {
         }
     }
 
-    fn casefold<'s>(this: Text, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        this.change_case(Change::Fold, vm)
+    fn casefold<'s>(this: Text, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        this.change_case(name, vm)
     }
 
-    fn isdecimal(this: Text, vm: &Vm) -> bool {
-        this.consists_of(DECIMAL, vm)
-    }
-
-    fn isnumeric(this: Text, vm: &Vm) -> bool {
-        this.consists_of(NUMERIC, vm)
-    }
-
-    fn isprintable(this: Text, vm: &Vm) -> bool {
-        case::all_have(this.alphabet(vm), this.bytes(vm), PRINTABLE)
-    }
-
-    fn isidentifier(this: Text, vm: &Vm) -> bool {
-        case::is_identifier(this.bytes(vm))
+    #[name("isdecimal isnumeric isprintable isidentifier")]
+    fn has_property(this: Text, #[own_name] name: &[u8], vm: &Vm) -> bool {
+        this.has_property(name, vm)
     }
 }

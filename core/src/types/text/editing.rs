@@ -1,12 +1,12 @@
 //! Methods that make a changed copy of a text, or ask what it is made of.
 
-use anthill_unicode::property::{ALPHA, DIGIT, LOWER, NUMERIC, SPACE, TITLE, UPPER};
+use anthill_unicode::property::{ALPHA, DECIMAL, DIGIT, LOWER, NUMERIC, PRINTABLE, SPACE, TITLE, UPPER};
 
 use super::{Operand, Text};
 use crate::object::{FromPython, NativeCall};
 use crate::prelude::*;
 use crate::text::case::{self, Change};
-use crate::text::{edit, search};
+use crate::text::{Alphabet, edit, search, tail};
 use crate::types::buffer::Buffer;
 use crate::types::bytearray::{BYTEARRAY, ByteArray};
 use crate::types::bytes::BYTES;
@@ -70,18 +70,37 @@ fn pad<'s>(margin: Margin, this: Text, width: isize, fill: Option<Fill>, vm: &mu
 }
 
 impl Text<'_> {
-    pub fn change_case<'s>(self, change: Change, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    /// The method called `name`, which changes case.
+    pub fn change_case<'s>(self, name: &[u8], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let change = match name {
+            [b'l', ..] => Change::Lower,
+            [b'u', ..] => Change::Upper,
+            [b's', ..] => Change::Swap,
+            [b't', ..] => Change::Title,
+            b"casefold" => Change::Fold,
+            _ => Change::Capitalize,
+        };
         self.build(self.0, &mut |vm, out| case::change(self.alphabet(vm), self.bytes(vm), change, out), vm)
     }
 
-    /// Whether there are characters, and each has one of these Unicode properties.
-    pub fn consists_of(self, wanted: u16, vm: &Vm) -> bool {
-        let text = self.bytes(vm);
-        !text.is_empty() && case::all_have(self.alphabet(vm), text, wanted)
-    }
-
-    fn is_cased_as(self, first: u16, others: u16, vm: &Vm) -> bool {
-        case::is_cased_as(self.alphabet(vm), self.bytes(vm), first, others)
+    /// The method called `name`, which is `is` and a property.
+    pub fn has_property(self, name: &[u8], vm: &Vm) -> bool {
+        let (alphabet, text) = (self.alphabet(vm), self.bytes(vm));
+        let wanted = match tail(name, 2) {
+            [b'a', b's', ..] => return alphabet == Alphabet::Ascii || text.is_ascii(),
+            [b'i', ..] => return case::is_identifier(text),
+            [b'p', ..] => return case::all_have(alphabet, text, PRINTABLE),
+            [b'l', ..] => return case::is_cased_as(alphabet, text, LOWER, LOWER),
+            [b'u', ..] => return case::is_cased_as(alphabet, text, UPPER, UPPER),
+            [b't', ..] => return case::is_cased_as(alphabet, text, UPPER | TITLE, LOWER),
+            [b'a', .., b'a'] => ALPHA,
+            [b'a', ..] => ALPHA | NUMERIC,
+            [b'd', b'e', ..] => DECIMAL,
+            [b'd', ..] => DIGIT,
+            [b'n', ..] => NUMERIC,
+            _ => SPACE,
+        };
+        !text.is_empty() && case::all_have(alphabet, text, wanted)
     }
 }
 
@@ -129,71 +148,33 @@ impl Editing {
         )
     }
 
-    fn ljust<'s>(this: Text, width: isize, fill: Option<Fill>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        pad(Margin::After, this, width, fill, vm)
-    }
-
-    fn rjust<'s>(this: Text, width: isize, fill: Option<Fill>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        pad(Margin::Before, this, width, fill, vm)
-    }
-
-    fn center<'s>(this: Text, width: isize, fill: Option<Fill>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        pad(Margin::Both, this, width, fill, vm)
+    #[name("ljust rjust center")]
+    fn justify<'s>(
+        this: Text,
+        #[own_name] name: &[u8],
+        width: isize,
+        fill: Option<Fill>,
+        vm: &mut Vm<'s>,
+    ) -> Result<Handle<'s>> {
+        let margin = match name {
+            [b'l', ..] => Margin::After,
+            [b'r', ..] => Margin::Before,
+            _ => Margin::Both,
+        };
+        pad(margin, this, width, fill, vm)
     }
 
     fn zfill<'s>(this: Text, width: isize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         pad(Margin::Zeros, this, width, None, vm)
     }
 
-    fn lower<'s>(this: Text, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        this.change_case(Change::Lower, vm)
+    #[name("lower upper swapcase capitalize title")]
+    fn change_case<'s>(this: Text, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        this.change_case(name, vm)
     }
 
-    fn upper<'s>(this: Text, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        this.change_case(Change::Upper, vm)
-    }
-
-    fn swapcase<'s>(this: Text, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        this.change_case(Change::Swap, vm)
-    }
-
-    fn capitalize<'s>(this: Text, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        this.change_case(Change::Capitalize, vm)
-    }
-
-    fn title<'s>(this: Text, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        this.change_case(Change::Title, vm)
-    }
-
-    fn isalpha(this: Text, vm: &Vm) -> bool {
-        this.consists_of(ALPHA, vm)
-    }
-
-    fn isalnum(this: Text, vm: &Vm) -> bool {
-        this.consists_of(ALPHA | NUMERIC, vm)
-    }
-
-    fn isdigit(this: Text, vm: &Vm) -> bool {
-        this.consists_of(DIGIT, vm)
-    }
-
-    fn isspace(this: Text, vm: &Vm) -> bool {
-        this.consists_of(SPACE, vm)
-    }
-
-    fn isascii(this: Text, vm: &Vm) -> bool {
-        this.0.get(vm).view_as::<Str>().map_or_else(|| this.bytes(vm).is_ascii(), Str::is_ascii)
-    }
-
-    fn islower(this: Text, vm: &Vm) -> bool {
-        this.is_cased_as(LOWER, LOWER, vm)
-    }
-
-    fn isupper(this: Text, vm: &Vm) -> bool {
-        this.is_cased_as(UPPER, UPPER, vm)
-    }
-
-    fn istitle(this: Text, vm: &Vm) -> bool {
-        this.is_cased_as(UPPER | TITLE, LOWER, vm)
+    #[name("isalpha isalnum isascii isdigit isspace islower isupper istitle")]
+    fn has_property(this: Text, #[own_name] name: &[u8], vm: &Vm) -> bool {
+        this.has_property(name, vm)
     }
 }

@@ -12,7 +12,7 @@ use core::ops::Range;
 
 use crate::object::{FromPython, Native, NativeCall};
 use crate::prelude::*;
-use crate::text::{Alphabet, Sink};
+use crate::text::{Alphabet, Side, Sink};
 use crate::types::buffer::Buffer;
 use crate::types::bytearray::ByteArray;
 
@@ -49,6 +49,12 @@ impl<'a> From<Handle<'a, Str>> for Text<'a> {
     fn from(text: Handle<'a, Str>) -> Self {
         Text(text.any())
     }
+}
+
+/// The side that a method works from: the right for `rfind`, `rsplit` and their like.
+#[inline(always)]
+fn side_named(name: &[u8]) -> Side {
+    if let [b'r', ..] = name { Side::Right } else { Side::Left }
 }
 
 /// An argument of the same sort as `self`: a str for a str, and otherwise anything bytes-like.

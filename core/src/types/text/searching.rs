@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use super::{Operand, Text};
+use super::{Operand, Text, side_named};
 use crate::object::{FromPython, NativeCall};
 use crate::prelude::*;
 use crate::text::{Side, part, search};
@@ -54,49 +54,52 @@ fn window(this: Text, limits: Limits, vm: &mut Vm) -> Result<Option<Range<usize>
     Ok(if start > end { None } else { Some(this.offset_of(start, vm)?..this.offset_of(end, vm)?) })
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Query {
-    First,
-    Last,
-    Count,
-}
-
-/// An index, with -1 for none, or a count.
+#[inline(never)]
 #[hot]
-fn ask(query: Query, this: Text, needle: Needle, limits: Limits, vm: &mut Vm) -> Result<isize> {
+fn ask(name: &[u8], this: Text, needle: Needle, limits: Limits, vm: &mut Vm) -> Result<isize> {
     let range = window(this, limits, vm)?;
     let byte = if needle.0.get(vm).contents().is_none() { [to_byte(needle.0, false, vm)?] } else { [0] };
-    let Some(range) = range else { return Ok(if query == Query::Count { 0 } else { -1 }) };
-    let (start, text) = (range.start, part(this.bytes(vm), range));
-    let needle = needle.0.get(vm).contents().unwrap_or(&byte);
-    let found = match query {
-        Query::Count if needle.is_empty() => this.alphabet(vm).count(text) + 1,
-        Query::Count => search::count(text, needle),
-        _ => match search::find_from(if query == Query::First { Side::Left } else { Side::Right }, text, needle) {
-            Some(at) => this.index_at(start + at, vm)?,
-            None => return Ok(-1),
-        },
-    };
-    Ok(found as isize)
-}
-
-fn insist(query: Query, this: Text, needle: Needle, limits: Limits, vm: &mut Vm) -> Result<isize> {
-    match ask(query, this, needle, limits, vm)? {
-        -1 => raise!(vm, ValueError, if this.is_str() { "substring not found" } else { "subsection not found" }),
-        index => Ok(index),
+    if let Some(range) = range {
+        let (start, text) = (range.start, part(this.bytes(vm), range));
+        let needle = needle.0.get(vm).contents().unwrap_or(&byte);
+        if let [b'c', ..] = name {
+            return Ok(if needle.is_empty() { this.alphabet(vm).count(text) + 1 } else { search::count(text, needle) }
+                as isize);
+        }
+        if let Some(at) = search::find_from(side_named(name), text, needle) {
+            return Ok(this.index_at(start + at, vm)? as isize);
+        }
+    }
+    match name {
+        [b'c', ..] => Ok(0),
+        [.., b'd'] => Ok(-1),
+        _ => raise!(vm, ValueError, if this.is_str() { "substring not found" } else { "subsection not found" }),
     }
 }
 
+#[inline(never)]
 #[hot]
-fn has_affix(side: Side, this: Text, affixes: Handle, limits: Limits, vm: &mut Vm) -> Result<bool> {
+fn has_affix(name: &[u8], this: Text, affixes: Handle, limits: Limits, vm: &mut Vm) -> Result<bool> {
+    let side = if let [b's', ..] = name { Side::Left } else { Side::Right };
     let range = window(this, limits, vm)?;
-    let matches = |affix: Buffer, vm: &Vm| {
-        range.clone().is_some_and(|range| search::has_affix(side, part(this.bytes(vm), range), affix.bytes(vm)))
+    let matches = |affix: Buffer, vm: &Vm| match &range {
+        Some(range) => search::has_affix(side, part(this.bytes(vm), range.clone()), affix.bytes(vm)),
+        None => false,
     };
-    if let Some(affix) = this.find_operand(affixes, vm) {
-        return Ok(matches(affix, vm));
+    match this.find_operand(affixes, vm) {
+        Some(affix) => Ok(matches(affix, vm)),
+        None => any_affix(name, this, affixes, &matches, vm),
     }
-    let name = if side == Side::Left { "startswith" } else { "endswith" };
+}
+
+#[inline(never)]
+fn any_affix(
+    name: &[u8],
+    this: Text,
+    affixes: Handle,
+    matches: &dyn Fn(Buffer, &Vm) -> bool,
+    vm: &mut Vm,
+) -> Result<bool> {
     let Some(affixes) = affixes.cast::<Tuple>() else {
         let sort = if this.is_str() { "str" } else { "bytes" };
         return raise!(vm, TypeError, "{} first arg must be {} or a tuple of {}, not {t}", name, sort, sort, affixes);
@@ -108,12 +111,6 @@ fn has_affix(side: Side, this: Text, affixes: Handle, limits: Limits, vm: &mut V
         Ok(matches(this.operand(affix, "", vm)?, vm))
     };
     affixes.any_item(&mut test, vm)
-}
-
-fn remove_affix<'s>(side: Side, this: Text, Operand(affix): Operand, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    let (text, affix) = (this.bytes(vm), affix.bytes(vm));
-    let cut = if search::has_affix(side, text, affix) { affix.len() } else { 0 };
-    this.part(if side == Side::Left { cut..text.len() } else { 0..text.len() - cut }, vm)
 }
 
 struct Searching;
@@ -128,39 +125,35 @@ impl Searching {
         Ok(search::find(this.bytes(vm), item.get(vm).contents().unwrap_or(&byte)).is_some())
     }
 
-    fn find(this: Text, sub: Needle, start: Option<Handle>, end: Option<Handle>, vm: &mut Vm) -> Result<isize> {
-        ask(Query::First, this, sub, [start, end], vm)
+    #[name("find rfind index rindex count")]
+    fn find(
+        this: Text,
+        #[own_name] name: &[u8],
+        sub: Needle,
+        start: Option<Handle>,
+        end: Option<Handle>,
+        vm: &mut Vm,
+    ) -> Result<isize> {
+        ask(name, this, sub, [start, end], vm)
     }
 
-    fn rfind(this: Text, sub: Needle, start: Option<Handle>, end: Option<Handle>, vm: &mut Vm) -> Result<isize> {
-        ask(Query::Last, this, sub, [start, end], vm)
+    #[name("startswith endswith")]
+    fn has_affix(
+        this: Text,
+        #[own_name] name: &[u8],
+        affix: Handle,
+        start: Option<Handle>,
+        end: Option<Handle>,
+        vm: &mut Vm,
+    ) -> Result<bool> {
+        has_affix(name, this, affix, [start, end], vm)
     }
 
-    fn index(this: Text, sub: Needle, start: Option<Handle>, end: Option<Handle>, vm: &mut Vm) -> Result<isize> {
-        insist(Query::First, this, sub, [start, end], vm)
-    }
-
-    fn rindex(this: Text, sub: Needle, start: Option<Handle>, end: Option<Handle>, vm: &mut Vm) -> Result<isize> {
-        insist(Query::Last, this, sub, [start, end], vm)
-    }
-
-    fn count(this: Text, sub: Needle, start: Option<Handle>, end: Option<Handle>, vm: &mut Vm) -> Result<isize> {
-        ask(Query::Count, this, sub, [start, end], vm)
-    }
-
-    fn startswith(this: Text, prefix: Handle, start: Option<Handle>, end: Option<Handle>, vm: &mut Vm) -> Result<bool> {
-        has_affix(Side::Left, this, prefix, [start, end], vm)
-    }
-
-    fn endswith(this: Text, suffix: Handle, start: Option<Handle>, end: Option<Handle>, vm: &mut Vm) -> Result<bool> {
-        has_affix(Side::Right, this, suffix, [start, end], vm)
-    }
-
-    fn removeprefix<'s>(this: Text, prefix: Operand, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        remove_affix(Side::Left, this, prefix, vm)
-    }
-
-    fn removesuffix<'s>(this: Text, suffix: Operand, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        remove_affix(Side::Right, this, suffix, vm)
+    #[name("removeprefix removesuffix")]
+    fn remove_affix<'s>(this: Text, #[own_name] name: &[u8], affix: Operand, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let side = if name == b"removeprefix" { Side::Left } else { Side::Right };
+        let (text, affix) = (this.bytes(vm), affix.0.bytes(vm));
+        let cut = if search::has_affix(side, text, affix) { affix.len() } else { 0 };
+        this.part(if side == Side::Left { cut..text.len() } else { 0..text.len() - cut }, vm)
     }
 }

@@ -5,20 +5,9 @@ use crate::prelude::*;
 use crate::text::{Alphabet, escape, part, tail, utf8};
 use crate::types::bytearray::{BYTEARRAY, ByteArray};
 use crate::types::bytes::BYTES;
-use crate::types::sequence::has_index;
+use crate::types::sequence::{comparison_named, has_index};
 use crate::types::slice::{Slice, Span, resolve_index};
 use crate::types::str::STR;
-
-/// UTF-8 sorts as its code points do, so all three compare bytes.
-#[hot]
-fn compare(op: CompareOp, this: Text, other: Handle, vm: &Vm) -> Handle<'static> {
-    let (class, other) = (this.0.get(vm), other.get(vm));
-    let is_comparable = if class.is::<Bytes>() { other.is::<Bytes>() } else { class.is::<Str>() == other.is::<Str>() };
-    match other.contents() {
-        Some(other) if is_comparable => Handle::bool(op.holds(this.bytes(vm).cmp(other))),
-        _ => Handle::NOT_IMPLEMENTED,
-    }
-}
 
 impl Text<'_> {
     /// The item that starts at a byte offset, and its length in bytes.
@@ -61,7 +50,6 @@ impl Text<'_> {
     }
 
     /// The position that a subscript means.
-    #[hot]
     pub fn position(self, index: isize, vm: &mut Vm) -> Result<usize> {
         match resolve_index(index, self.len(vm)?) {
             Some(position) => Ok(position),
@@ -98,6 +86,7 @@ impl Sequence {
         this.len(vm)
     }
 
+    #[inline(never)]
     #[hot]
     fn __getitem__<'s>(this: Text, key: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         if let Some(slice) = key.cast::<Slice>() {
@@ -118,7 +107,6 @@ impl Sequence {
         iterator::create(this, vm)
     }
 
-    #[hot]
     fn __add__<'s>(this: Text, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let Some(tail) = this.find_operand(other, vm) else { return Ok(Handle::NOT_IMPLEMENTED) };
         this.build(
@@ -131,11 +119,8 @@ impl Sequence {
         )
     }
 
-    fn __mul__<'s>(this: Text, count: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        this.repeat(count, vm)
-    }
-
-    fn __rmul__<'s>(this: Text, count: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    #[name("__mul__ __rmul__")]
+    fn repeat<'s>(this: Text, count: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         this.repeat(count, vm)
     }
 
@@ -161,27 +146,13 @@ impl Sequence {
         if is_array { message!(vm, "{t}({})", this.0, literal) } else { Ok(literal) }
     }
 
-    fn __lt__(this: Text, other: Handle, vm: &Vm) -> Handle<'static> {
-        compare(CompareOp::Less, this, other, vm)
-    }
-
-    fn __le__(this: Text, other: Handle, vm: &Vm) -> Handle<'static> {
-        compare(CompareOp::LessEqual, this, other, vm)
-    }
-
-    fn __eq__(this: Text, other: Handle, vm: &Vm) -> Handle<'static> {
-        compare(CompareOp::Equal, this, other, vm)
-    }
-
-    fn __ne__(this: Text, other: Handle, vm: &Vm) -> Handle<'static> {
-        compare(CompareOp::NotEqual, this, other, vm)
-    }
-
-    fn __gt__(this: Text, other: Handle, vm: &Vm) -> Handle<'static> {
-        compare(CompareOp::Greater, this, other, vm)
-    }
-
-    fn __ge__(this: Text, other: Handle, vm: &Vm) -> Handle<'static> {
-        compare(CompareOp::GreaterEqual, this, other, vm)
+    /// UTF-8 sorts as its code points do, so all three compare bytes.
+    #[name("__lt__ __le__ __eq__ __ne__ __gt__ __ge__")]
+    fn compare(this: Text, #[own_name] name: &[u8], other: Handle, vm: &Vm) -> Handle<'static> {
+        let is_comparable = if this.0.is::<Bytes>() { other.is::<Bytes>() } else { this.is_str() == other.is::<Str>() };
+        match other.get(vm).contents() {
+            Some(other) if is_comparable => Handle::bool(comparison_named(name).holds(this.bytes(vm).cmp(other))),
+            _ => Handle::NOT_IMPLEMENTED,
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use super::Text;
+use super::{Text, side_named};
 use crate::prelude::*;
 use crate::text::split::{Splitter, Unwanted, first_line, trim};
 use crate::text::{Side, search, tail};
@@ -11,7 +11,6 @@ use crate::types::bytes::BYTES;
 use crate::types::str::STR;
 
 /// A list of the parts of `this` that `next` picks.
-#[hot]
 fn pieces<'s>(
     this: Text,
     next: &mut dyn FnMut(&Vm) -> Option<Range<usize>>,
@@ -24,7 +23,6 @@ fn pieces<'s>(
     Ok(list)
 }
 
-#[hot]
 fn split<'s>(
     side: Side,
     this: Text,
@@ -68,28 +66,26 @@ fn partition<'s>(side: Side, this: Text, separator: Handle, vm: &mut Vm<'s>) -> 
     vm.new_tuple(&parts)
 }
 
-#[hot]
-fn strip<'s>(sides: &[Side], this: Text, chars: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+fn strip<'s>(name: &[u8], this: Text, chars: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
     let unwanted = match chars.and_then(Handle::unless_none) {
-        Some(chars) => {
-            let complaint = match sides {
-                [Side::Left] => "lstrip arg must be None or str",
-                [Side::Right] => "rstrip arg must be None or str",
-                _ => "strip arg must be None or str",
-            };
-            Unwanted::AnyOf(this.operand(chars, complaint, vm)?.bytes(vm))
-        }
+        Some(chars) if !this.is_str() => Unwanted::AnyOf(chars.buffer(vm)?.bytes(vm)),
+        Some(chars) => match chars.cast::<Str>() {
+            Some(chars) => Unwanted::AnyOf(chars.bytes(vm)),
+            None => return raise!(vm, TypeError, "{} arg must be None or str", name),
+        },
         None => Unwanted::Space,
     };
     let (alphabet, text) = (this.alphabet(vm), this.bytes(vm));
     let mut range = 0..text.len();
-    for &side in sides {
-        trim(alphabet, side, text, &mut range, unwanted);
+    if side_named(name) == Side::Left {
+        trim(alphabet, Side::Left, text, &mut range, unwanted);
+    }
+    if !matches!(name, [b'l', ..]) {
+        trim(alphabet, Side::Right, text, &mut range, unwanted);
     }
     this.part(range, vm)
 }
 
-#[hot]
 fn join<'s>(this: Text, items: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
     let sequence = match items.get(vm).exact_sequence_items() {
         Some(_) => vm.root(items.get(vm)),
@@ -139,26 +135,17 @@ struct Splitting;
 
 #[methods(STR, BYTES, BYTEARRAY)]
 impl Splitting {
+    #[name("split rsplit")]
     fn split<'s>(
         this: Text,
+        #[own_name] name: &[u8],
         #[keyword] sep: Option<Handle>,
         #[keyword]
         #[default(-1)]
         maxsplit: isize,
         vm: &mut Vm<'s>,
     ) -> Result<Handle<'s, List>> {
-        split(Side::Left, this, sep, maxsplit, vm)
-    }
-
-    fn rsplit<'s>(
-        this: Text,
-        #[keyword] sep: Option<Handle>,
-        #[keyword]
-        #[default(-1)]
-        maxsplit: isize,
-        vm: &mut Vm<'s>,
-    ) -> Result<Handle<'s, List>> {
-        split(Side::Right, this, sep, maxsplit, vm)
+        split(side_named(name), this, sep, maxsplit, vm)
     }
 
     fn splitlines<'s>(
@@ -177,24 +164,19 @@ impl Splitting {
         pieces(this, &mut next_line, vm)
     }
 
-    fn partition<'s>(this: Text, separator: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
-        partition(Side::Left, this, separator, vm)
+    #[name("partition rpartition")]
+    fn partition<'s>(
+        this: Text,
+        #[own_name] name: &[u8],
+        separator: Handle,
+        vm: &mut Vm<'s>,
+    ) -> Result<Handle<'s, Tuple>> {
+        partition(side_named(name), this, separator, vm)
     }
 
-    fn rpartition<'s>(this: Text, separator: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
-        partition(Side::Right, this, separator, vm)
-    }
-
-    fn strip<'s>(this: Text, chars: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        strip(&[Side::Left, Side::Right], this, chars, vm)
-    }
-
-    fn lstrip<'s>(this: Text, chars: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        strip(&[Side::Left], this, chars, vm)
-    }
-
-    fn rstrip<'s>(this: Text, chars: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        strip(&[Side::Right], this, chars, vm)
+    #[name("strip lstrip rstrip")]
+    fn strip<'s>(this: Text, #[own_name] name: &[u8], chars: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        strip(name, this, chars, vm)
     }
 
     fn join<'s>(this: Text, items: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
