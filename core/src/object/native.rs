@@ -375,9 +375,12 @@ impl<'a> NativeCall<'a> {
     #[cold]
     #[inline(never)]
     pub fn wrong_type(&self, given: Handle, expected: &str, vm: &mut Vm) -> Raised {
-        let position = self.args.positional().iter().position(|argument| argument == given).unwrap_or(0) + 1;
+        // By slot, since the same object may have been passed twice.
+        let slot = |argument: Handle| Handles::from(argument).fields(vm).as_ptr();
+        let is_given = |argument: Handle| slot(argument) == slot(given);
+        let position = self.args.positional().iter().position(is_given).unwrap_or(0) + 1;
         let shown = if given.is_none() { "None".into() } else { given.into() };
-        let is_given_as = |&(at, name): &(usize, &[u8])| self.args.find(at, name, vm).is_some_and(|it| it == given);
+        let is_given_as = |&(at, name): &(usize, &[u8])| self.args.find(at, name, vm).is_some_and(is_given);
         if let Some((_, name)) = self.native.keywords().find(is_given_as) {
             let arguments = [self.title().into(), name.into(), expected.into(), shown];
             return vm.raise_message(TypeError, "{}() argument '{}' must be {}, not {t}", &arguments);
