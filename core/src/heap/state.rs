@@ -42,6 +42,8 @@ pub enum Root {
     ExceptionGroup,
     /// The tables that speed up indexing text that is not ASCII, in a dict by address.
     TextIndexes,
+    /// The formats that `struct` used last, each followed by its compiled form.
+    StructFormats,
     Count,
 }
 

@@ -29,7 +29,27 @@ pub struct Scalar {
 }
 
 impl Scalar {
-    pub const BYTE: Scalar = Scalar { code: b'B', kind: ScalarKind::Unsigned, size: 1, big_endian: false };
+    /// A byte of text or padding, whose `code` is the caller's business.
+    pub fn byte(code: u8) -> Scalar {
+        Scalar { code, kind: ScalarKind::Char, size: 1, big_endian: false }
+    }
+
+    /// The scalar as plain data, to keep in an object.
+    pub fn to_word(self) -> u32 {
+        u32::from_le_bytes([self.code, self.kind as u8, self.size, self.big_endian.into()])
+    }
+
+    #[inline(always)]
+    pub fn from_word(word: u32) -> Scalar {
+        let kind = match (word >> 8) as u8 {
+            0 => ScalarKind::Signed,
+            1 => ScalarKind::Unsigned,
+            2 => ScalarKind::Float,
+            3 => ScalarKind::Bool,
+            _ => ScalarKind::Char,
+        };
+        Scalar { code: word as u8, kind, size: (word >> 16) as u8, big_endian: word >> 24 != 0 }
+    }
 
     /// The scalar with this machine's size and byte order.
     #[inline]
@@ -106,18 +126,24 @@ impl Scalar {
     #[inline(never)]
     #[hot]
     pub fn decode<'s>(self, bits: u64, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        if self.size <= 4 {
-            let spare = usize::BITS - 8 * u32::from(self.size);
-            let number = match self.kind {
-                ScalarKind::Signed => Value::small((bits as isize) << spare >> spare),
-                ScalarKind::Unsigned if bits as isize >= 0 => Value::small(bits as isize),
-                _ => None,
-            };
-            if let Some(number) = number {
-                return Ok(vm.root(number));
-            }
+        match self.decode_small(bits) {
+            Some(number) => Ok(vm.root(number)),
+            None => self.decode_any(bits, vm),
         }
-        self.decode_any(bits, vm)
+    }
+
+    /// The same, if it is a small int of at most 32 bits.
+    #[inline(always)]
+    pub fn decode_small(self, bits: u64) -> Option<Value<'static>> {
+        if self.size > 4 {
+            return None;
+        }
+        let spare = usize::BITS - 8 * u32::from(self.size);
+        match self.kind {
+            ScalarKind::Signed => Value::small((bits as isize) << spare >> spare),
+            ScalarKind::Unsigned if bits as isize >= 0 => Value::small(bits as isize),
+            _ => None,
+        }
     }
 
     #[inline(never)]

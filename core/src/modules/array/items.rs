@@ -14,6 +14,7 @@ pub struct TypedArray {
     pub code: Raw<u8>,
     /// The size of an item is two to this power.
     pub shift: Raw<u8>,
+    scalar: Raw<u32>,
     pub storage: Field<ByteArray>,
 }
 
@@ -34,9 +35,8 @@ impl TypedArray {
         self.storage.view().map_or(&[], ByteArray::bytes)
     }
 
-    #[inline(never)]
     fn scalar(&self) -> Scalar {
-        Scalar::native(self.scalar_code()).unwrap_or(Scalar::BYTE)
+        Scalar::from_word(self.scalar.get())
     }
 }
 
@@ -46,6 +46,7 @@ pub fn create<'s>(class: Handle<Type>, code: u8, vm: &mut Vm<'s>) -> Result<Hand
     let view = array.view(vm);
     view.storage.set(storage);
     view.code.set(code);
+    view.scalar.set(Scalar::native(view.scalar_code()).unwrap_or(Scalar::byte(code)).to_word());
     view.shift.set(view.scalar().size().trailing_zeros() as u8);
     Ok(array)
 }

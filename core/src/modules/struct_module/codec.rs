@@ -1,74 +1,48 @@
 //! Packing and unpacking by a format.
 
 use super::error;
-use super::format::{Reader, Run};
-use crate::object::{FromPython, NativeCall};
+use super::format::{Format, Run};
 use crate::prelude::*;
-use crate::text::part;
 use crate::types::buffer::Buffer;
 use crate::types::bytearray::ByteArray;
 use crate::types::scalar::{Scalar, ScalarKind};
 
-/// A format that has been checked.
-#[derive(Clone, Copy)]
-pub struct Format<'a> {
-    /// A str or a bytes.
-    pub text: Buffer<'a>,
-    pub size: usize,
-    /// How many values it packs.
-    pub count: usize,
-}
-
-impl<'a> FromPython<'a> for Format<'a> {
+impl Handle<'_, Format> {
     #[inline(always)]
-    fn from_python(given: Handle<'a>, _: &NativeCall, vm: &mut Vm) -> Result<Self> {
-        Format::new(given, vm)
+    pub(super) fn size(self, vm: &Vm) -> usize {
+        self.view(vm).size.get()
     }
-}
 
-impl<'a> Format<'a> {
-    #[inline(never)]
-    #[hot]
-    pub fn new(given: Handle<'a>, vm: &mut Vm) -> Result<Self> {
-        if !given.is::<Str>() && !given.is::<Bytes>() {
-            return Err(refuse_format(given, None, vm));
-        }
-        let text = Buffer(given);
-        let bytes = text.bytes(vm);
-        let (mut reader, mut count) = (Reader::new(bytes), 0usize);
-        while let Some(run) = reader.next(bytes) {
-            count = count.saturating_add(run.values());
-        }
-        match reader.problem {
-            None => Ok(Format { text, size: reader.size, count }),
-            problem => Err(refuse_format(given, problem, vm)),
-        }
+    /// A run's numbers have 32 bits. A larger format can be measured, but not used.
+    #[inline(always)]
+    fn check_usable(self, vm: &mut Vm) -> Result<()> {
+        if u32::try_from(self.size(vm)).is_ok() { Ok(()) } else { vm.out_of_memory() }
     }
 
     /// `function` names the caller in errors.
     #[inline(never)]
     #[hot]
-    pub fn pack<'s>(&self, values: Handles, function: &str, vm: &mut Vm<'s>) -> Result<Handle<'s, Bytes>> {
-        if values.len() != self.count {
-            let template = "{} expected {} items for packing (got {})";
-            return raise!(vm, error(), template, function, self.count, values.len());
+    pub(super) fn pack<'s>(self, values: Handles, function: &str, vm: &mut Vm<'s>) -> Result<Handle<'s, Bytes>> {
+        if values.len() != self.view(vm).count.get() {
+            return Err(refuse_count(self, values.len(), function, vm));
         }
-        let packed = vm.allocate_with_tail::<Bytes>(self.size)?;
-        let (mut reader, mut next) = (Reader::new(self.text.bytes(vm)), 0);
-        while let Some(run) = reader.next(self.text.bytes(vm)) {
-            let (end, mut offset) = (next + run.values(), run.offset);
-            while next < end {
-                let value = values.get(next).unwrap_or(Handle::NONE);
-                next += 1;
-                let Some(scalar) = run.scalar else {
-                    pack_string(&run, value, packed, vm)?;
-                    break;
-                };
-                match scalar.encode(value, reader.is_native(), vm) {
-                    Ok(Some(bits)) => scalar.store(bits, packed.bytes_mut(vm), offset),
-                    outcome => return Err(refuse_value(scalar, value, outcome.err(), vm)),
+        self.check_usable(vm)?;
+        let packed = vm.allocate_with_tail::<Bytes>(self.size(vm))?;
+        let (mut at, mut values) = (0, values);
+        while let Some(mut run) = self.view(vm).next_run(&mut at) {
+            if run.is_string() {
+                pack_string(run, values.get(0).unwrap_or(Handle::NONE), packed, vm)?;
+                values = values.skip(1);
+                continue;
+            }
+            while run.count > 0
+                && let Some(value) = values.get(0)
+            {
+                match run.scalar.encode(value, self.view(vm).is_native.get(), vm) {
+                    Ok(Some(bits)) => run.scalar.store(bits, packed.bytes_mut(vm), run.offset),
+                    outcome => return Err(refuse_value(run.scalar, value, outcome.err(), vm)),
                 }
-                offset += scalar.size();
+                (values, run.count, run.offset) = (values.skip(1), run.count - 1, run.offset + run.scalar.size());
             }
         }
         Ok(packed)
@@ -77,37 +51,53 @@ impl<'a> Format<'a> {
     /// The caller has checked that the buffer is long enough.
     #[inline(never)]
     #[hot]
-    pub fn unpack<'s>(&self, buffer: Buffer, start: usize, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
-        let values = vm.new_unfilled_tuple(self.count)?;
-        let (mut reader, mut next) = (Reader::new(self.text.bytes(vm)), 0);
-        while let Some(run) = reader.next(self.text.bytes(vm)) {
-            let (end, mut offset) = (next + run.values(), start + run.offset);
+    pub(super) fn unpack<'s>(self, buffer: Buffer, start: usize, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
+        self.check_usable(vm)?;
+        let values = vm.new_unfilled_tuple(self.view(vm).count.get())?;
+        let (mut at, mut next, mut bytes) = (0, 0, buffer.bytes(vm));
+        while let Some(mut run) = self.view(vm).next_run(&mut at) {
+            run.offset += start;
+            let end = next + if run.is_string() { 1 } else { run.count };
             while next < end {
-                vm.scope(|vm| {
-                    let value = match run.scalar {
-                        Some(scalar) => scalar.decode(scalar.load(buffer.bytes(vm), offset), vm)?,
-                        None => unpack_string(&run, buffer, offset, vm)?.any(),
-                    };
-                    values.view(vm).items()[next].set(value);
-                    Ok(())
-                })?;
-                (next, offset) = (next + 1, offset + run.scalar.map_or(0, Scalar::size));
+                let bits = run.scalar.load(bytes, run.offset);
+                if let Some(number) = run.scalar.decode_small(bits) {
+                    values.view(vm).items()[next].set(number);
+                } else {
+                    unpack_object(run, bits, buffer, values, next, vm)?;
+                    bytes = buffer.bytes(vm);
+                }
+                (next, run.offset) = (next + 1, run.offset + run.scalar.size());
             }
         }
         Ok(values)
     }
 }
 
-fn pack_string(run: &Run, value: Handle, packed: Handle<Bytes>, vm: &mut Vm) -> Result<()> {
+/// Sets an item that needs an object: a string, or a scalar with these bits.
+#[inline(never)]
+fn unpack_object(run: Run, bits: u64, buffer: Buffer, values: Handle<Tuple>, index: usize, vm: &mut Vm) -> Result<()> {
+    let mut range = run.offset..run.offset + run.count;
+    if run.scalar.code == b'p' && run.count > 0 {
+        range = run.offset + 1..range.end.min(run.offset + 1 + bits as usize);
+    }
+    vm.scope(|vm| {
+        let value = if run.is_string() { buffer.copy_part(range, vm)?.any() } else { run.scalar.decode(bits, vm)? };
+        values.view(vm).items()[index].set(value);
+        Ok(())
+    })
+}
+
+#[inline(never)]
+fn pack_string(run: Run, value: Handle, packed: Handle<Bytes>, vm: &mut Vm) -> Result<()> {
     let is_string = value.is::<Bytes>() || value.is::<ByteArray>() || vm.in_micropython_module();
     let Some(source) = value.find_buffer(vm).filter(|_| is_string) else {
-        let code = [run.code];
+        let code = [run.scalar.code];
         return raise!(vm, error(), "argument for '{}' must be a bytes object", &code[..]);
     };
     vm.scope(|vm| {
         let (out, [source]) = packed.bytes_mut_with([source.to_bytes(vm)?], vm);
         let mut field = out.get_mut(run.offset..run.offset + run.count).unwrap_or(&mut []);
-        if let (b'p', [length, rest @ ..]) = (run.code, &mut field) {
+        if let (b'p', [length, rest @ ..]) = (run.scalar.code, &mut field) {
             *length = source.len().min(rest.len()).min(255) as u8;
             field = &mut field[1..];
         }
@@ -116,29 +106,16 @@ fn pack_string(run: &Run, value: Handle, packed: Handle<Bytes>, vm: &mut Vm) -> 
     })
 }
 
-fn unpack_string<'s>(run: &Run, buffer: Buffer, offset: usize, vm: &mut Vm<'s>) -> Result<Handle<'s, Bytes>> {
-    let mut range = offset..offset + run.count;
-    if let (b'p', [length, ..]) = (run.code, part(buffer.bytes(vm), range.clone())) {
-        range = offset + 1..range.end.min(offset + 1 + usize::from(*length));
-    }
-    buffer.copy_part(range, vm)
-}
-
 #[cold]
-fn refuse_format(given: Handle, problem: Option<&str>, vm: &mut Vm) -> Raised {
-    let Some(problem) = problem else {
-        return vm.raise_message(
-            TypeError,
-            "Struct() argument 1 must be a str or bytes object, not {t}",
-            &[given.into()],
-        );
-    };
-    let has_null = Buffer(given).bytes(vm).contains(&0);
-    vm.raise_text(error(), if has_null { "embedded null character" } else { problem })
+#[inline(never)]
+fn refuse_count(format: Handle<Format>, given: usize, function: &str, vm: &mut Vm) -> Raised {
+    let arguments = [function.into(), format.view(vm).count.get().into(), given.into()];
+    vm.raise_message(error(), "{} expected {} items for packing (got {})", &arguments)
 }
 
 /// The error for a value that is out of range, or whose conversion has `raised`.
 #[cold]
+#[inline(never)]
 fn refuse_value(scalar: Scalar, value: Handle, raised: Option<Raised>, vm: &mut Vm) -> Raised {
     let code = [scalar.code];
     let problem = match (scalar.kind, raised) {

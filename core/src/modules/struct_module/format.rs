@@ -1,94 +1,135 @@
-//! The format strings of `struct`. One is short, so it is read again at each use and nothing is cached.
+//! The format strings of `struct`, which are compiled to runs. The last few are remembered by their identity.
 
+use super::error;
+use crate::prelude::*;
+use crate::types::buffer::Buffer;
 use crate::types::scalar::Scalar;
 
-/// One letter of a format with its count.
+/// The tail is a scalar, a count and an offset for each run, in 32 bits each. Padding has no run.
+#[object(FORMAT, bytes)]
+pub struct Format {
+    pub size: Raw<usize>,
+    /// How many values it packs.
+    pub count: Raw<usize>,
+    pub is_native: Raw<bool>,
+}
+
+static FORMAT: NativeType = NativeType::new::<Format>(&FORMAT, "struct format");
+
+const REMEMBERED: usize = 8;
+
+/// One letter of a format. A string has the code `s` or `p`, and its size for a count.
 #[derive(Clone, Copy)]
 pub struct Run {
-    pub code: u8,
-    /// `None` for padding and strings, whose count is their size.
-    pub scalar: Option<Scalar>,
+    pub scalar: Scalar,
     pub count: usize,
     pub offset: usize,
 }
 
-/// A place in a format. It holds no borrow, since the text moves with the collector.
-pub struct Reader {
-    at: usize,
-    order: u8,
-    /// The size of the runs so far.
-    pub size: usize,
-    /// Why the reader stopped early.
-    pub problem: Option<&'static str>,
-}
-
-const NATIVE: u8 = b'@';
-const TOO_LONG: &str = "total struct size too long";
-
-impl Reader {
-    #[inline(always)]
-    pub fn new(text: &[u8]) -> Reader {
-        let (at, order) = match text {
-            [b'!', ..] => (1, b'>'),
-            [b'=', ..] => (1, if cfg!(target_endian = "big") { b'>' } else { b'<' }),
-            [order @ (b'<' | b'>' | NATIVE), ..] => (1, *order),
-            _ => (0, NATIVE),
-        };
-        Reader { at, order, size: 0, problem: None }
-    }
-
-    #[inline(never)]
-    #[anthill_macros::hot]
-    pub fn next(&mut self, text: &[u8]) -> Option<Run> {
-        let (mut count, mut is_counted) = (1, false);
-        let code = loop {
-            if self.at >= text.len() {
-                return if is_counted { self.fail("repeat count given without format specifier") } else { None };
-            }
-            let byte = text[self.at];
-            self.at += 1;
-            match byte {
-                b'0'..=b'9' if count > isize::MAX as usize / 10 => return self.fail(TOO_LONG),
-                b'0'..=b'9' => count = if is_counted { count * 10 } else { 0 } + usize::from(byte - b'0'),
-                b' ' | b'\t'..=b'\r' if !is_counted => continue,
-                _ => break byte,
-            }
-            is_counted = true;
-        };
-        let scalar =
-            if self.order == NATIVE { Scalar::native(code) } else { Scalar::standard(code, self.order == b'>') };
-        let size = match scalar {
-            Some(scalar) => scalar.size(),
-            None if matches!(code, b'x' | b's' | b'p') => 1,
-            None => return self.fail("bad char in struct format"),
-        };
-        let padding = match size {
-            _ if self.order != NATIVE => 0,
-            8 => align_of::<u64>() - 1,
-            _ => size - 1,
-        };
-        let offset = (self.size + padding) & !padding;
-        let length = if count < 1 << 16 { count * size } else { count.saturating_mul(size) };
-        self.size = offset.saturating_add(length);
-        if self.size > isize::MAX as usize { self.fail(TOO_LONG) } else { Some(Run { code, scalar, count, offset }) }
-    }
-
-    #[inline(always)]
-    pub fn is_native(&self) -> bool {
-        self.order == NATIVE
-    }
-
-    #[inline(always)]
-    fn fail(&mut self, problem: &'static str) -> Option<Run> {
-        self.problem = Some(problem);
-        None
-    }
-}
-
 impl Run {
-    /// How many Python values it stands for.
     #[inline(always)]
-    pub fn values(self) -> usize {
-        if self.scalar.is_some() { self.count } else { usize::from(self.code != b'x') }
+    pub fn is_string(&self) -> bool {
+        matches!(self.scalar.code, b's' | b'p')
     }
+}
+
+impl Format {
+    /// The run that starts at limb `at`, which is moved past it.
+    #[inline(always)]
+    pub fn next_run(&self, at: &mut usize) -> Option<Run> {
+        let (limbs, start) = (self.limbs(), *at);
+        if start >= limbs.len() {
+            return None;
+        }
+        *at += 3;
+        let [scalar, count, offset, ..] = limbs[start..] else { return None };
+        Some(Run { scalar: Scalar::from_word(scalar), count: count as usize, offset: offset as usize })
+    }
+}
+
+/// The compiled form of a str or a bytes.
+#[inline(never)]
+#[hot]
+pub fn format_for<'s>(text: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Format>> {
+    if let Some(known) = vm[Root::StructFormats].get().view_exact::<Array>() {
+        let mut rest = known.items();
+        while let [key, format, others @ ..] = rest {
+            if key.get() == text
+                && let Some(format) = format.get().cast()
+            {
+                return Ok(vm.root(format));
+            }
+            rest = others;
+        }
+    }
+    compile_and_remember(text, vm)
+}
+
+#[inline(never)]
+fn compile_and_remember<'s>(text: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Format>> {
+    let format = compile(text, vm)?;
+    if !vm[Root::StructFormats].is_set() {
+        let known = vm.allocate_with_tail::<Array>(2 * REMEMBERED)?;
+        vm[Root::StructFormats].set(known);
+    }
+    if let Some(known @ [key, value, older @ ..]) = vm[Root::StructFormats].get().view_as().map(Array::items) {
+        Field::copy(older, known);
+        key.set(text);
+        value.set(format);
+    }
+    Ok(format)
+}
+
+fn compile<'s>(text: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Format>> {
+    if !text.is::<Str>() && !text.is::<Bytes>() {
+        return raise!(vm, TypeError, "Struct() argument 1 must be a str or bytes object, not {t}", text);
+    }
+    let text = Buffer(text);
+    if text.bytes(vm).contains(&0) {
+        return raise!(vm, error(), "embedded null character");
+    }
+    let order = text.bytes(vm).first().copied().filter(|first| b"@=<>!".contains(first));
+    let is_native = matches!(order, None | Some(b'@'));
+    let big_endian = if order == Some(b'=') { cfg!(target_endian = "big") } else { order != Some(b'<') };
+
+    let format = vm.allocate_with_tail::<Format>(text.len(vm).saturating_mul(12))?;
+    let (mut size, mut values, mut filled, mut repeat) = (0usize, 0usize, 0, None);
+    for at in usize::from(order.is_some())..text.len(vm) {
+        let code = text.bytes(vm)[at];
+        let scalar = match code {
+            b'0'..=b'9' => {
+                repeat = Some(repeat.unwrap_or(0usize).saturating_mul(10).saturating_add((code - b'0').into()));
+                continue;
+            }
+            b' ' | b'\t'..=b'\r' if repeat.is_none() => continue,
+            b's' | b'p' | b'x' => Some(Scalar::byte(code)),
+            _ if is_native => Scalar::native(code),
+            _ => Scalar::standard(code, big_endian),
+        };
+        let Some(scalar) = scalar else { return raise!(vm, error(), "bad char in struct format") };
+        let alignment = if scalar.size() == 8 { align_of::<u64>() } else { scalar.size() };
+        let offset = if is_native { size.next_multiple_of(alignment) } else { size };
+        let run = Run { scalar, count: repeat.take().unwrap_or(1), offset };
+        size = offset.saturating_add(run.count.saturating_mul(scalar.size()));
+        if size > isize::MAX as usize {
+            return raise!(vm, error(), "total struct size too long");
+        } else if code != b'x' {
+            values += if run.is_string() { 1 } else { run.count };
+            format.limbs_mut(vm)[filled..filled + 3].copy_from_slice(&[
+                scalar.to_word(),
+                run.count as u32,
+                offset as u32,
+            ]);
+            filled += 3;
+        }
+    }
+    if repeat.is_some() {
+        return raise!(vm, error(), "repeat count given without format specifier");
+    }
+    vm.shrink_tail(format, filled * 4);
+    let view = format.view(vm);
+    view.size.set(size);
+    view.count.set(values);
+    view.is_native.set(is_native);
+    Ok(format)
 }

@@ -3,7 +3,7 @@
 mod codec;
 mod format;
 
-use codec::Format;
+use format::{Format, format_for};
 
 use crate::error::classes::native;
 use crate::prelude::*;
@@ -21,19 +21,24 @@ fn error() -> Handle<'static, Type> {
     ERROR.handle()
 }
 
-fn unpack<'s>(format: &Format, buffer: Buffer, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
+fn unpack<'s>(format: Handle<Format>, buffer: Buffer, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
     let length = buffer.len(vm);
-    if length != format.size && !(length > format.size && vm.in_micropython_module()) {
-        return raise!(vm, error(), "unpack requires a buffer of {} bytes", format.size);
+    if length != format.size(vm) && !(length > format.size(vm) && vm.in_micropython_module()) {
+        return raise!(vm, error(), "unpack requires a buffer of {} bytes", format.size(vm));
     }
     format.unpack(buffer, 0, vm)
 }
 
-fn unpack_from<'s>(format: &Format, buffer: Buffer, offset: isize, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
-    format.unpack(buffer, locate(format.size, offset, buffer.len(vm), "unpack", vm)?, vm)
+fn unpack_from<'s>(
+    format: Handle<Format>,
+    buffer: Buffer,
+    offset: isize,
+    vm: &mut Vm<'s>,
+) -> Result<Handle<'s, Tuple>> {
+    format.unpack(buffer, locate(format.size(vm), offset, buffer.len(vm), "unpack", vm)?, vm)
 }
 
-fn pack_into(format: &Format, arguments: Handles, vm: &mut Vm) -> Result<()> {
+fn pack_into(format: Handle<Format>, arguments: Handles, vm: &mut Vm) -> Result<()> {
     let (Some(buffer), Some(offset)) = (arguments.get(0), arguments.get(1)) else {
         return raise!(
             vm,
@@ -46,8 +51,8 @@ fn pack_into(format: &Format, arguments: Handles, vm: &mut Vm) -> Result<()> {
     let offset = offset.to_index(vm)?;
     // Packing comes first, since it may run Python that resizes the buffer.
     let packed = format.pack(arguments.skip(2), "pack_into", vm)?;
-    let start = locate(format.size, offset, buffer.len(vm), "pack", vm)?;
-    buffer.write(start..start + format.size, packed.into(), 0, vm);
+    let start = locate(format.size(vm), offset, buffer.len(vm), "pack", vm)?;
+    buffer.write(start..start + format.size(vm), packed.into(), 0, vm);
     Ok(())
 }
 
@@ -80,14 +85,14 @@ fn locate(size: usize, offset: isize, length: usize, action: &str, vm: &mut Vm) 
     }
 }
 
-fn iter_unpack<'s>(format: &Format, buffer: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Unpacker>> {
-    if format.size == 0 {
+fn iter_unpack<'s>(format: Handle<Format>, buffer: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Unpacker>> {
+    if format.size(vm) == 0 {
         return raise!(vm, error(), "cannot iteratively unpack with a struct of length 0");
-    } else if buffer.buffer(vm)?.len(vm) % format.size != 0 {
-        return raise!(vm, error(), "iterative unpacking requires a buffer of a multiple of {} bytes", format.size);
+    } else if buffer.buffer(vm)?.len(vm) % format.size(vm) != 0 {
+        return raise!(vm, error(), "iterative unpacking requires a buffer of a multiple of {} bytes", format.size(vm));
     }
     let unpacker = vm.allocate::<Unpacker>()?;
-    unpacker.view(vm).format.set(format.text.object());
+    unpacker.view(vm).format.set(format);
     unpacker.view(vm).buffer.set(buffer);
     Ok(unpacker)
 }
@@ -96,52 +101,50 @@ struct Functions;
 
 #[functions(STRUCT)]
 impl Functions {
-    fn calcsize(format: Format) -> usize {
-        format.size
+    fn calcsize(format: Handle, vm: &mut Vm) -> Result<usize> {
+        Ok(format_for(format, vm)?.size(vm))
     }
 
-    fn pack<'s>(format: Format, values: Handles, vm: &mut Vm<'s>) -> Result<Handle<'s, Bytes>> {
-        format.pack(values, "pack", vm)
+    fn pack<'s>(format: Handle, values: Handles, vm: &mut Vm<'s>) -> Result<Handle<'s, Bytes>> {
+        format_for(format, vm)?.pack(values, "pack", vm)
     }
 
-    fn pack_into(format: Format, arguments: Handles, vm: &mut Vm) -> Result<()> {
-        pack_into(&format, arguments, vm)
+    fn pack_into(format: Handle, arguments: Handles, vm: &mut Vm) -> Result<()> {
+        pack_into(format_for(format, vm)?, arguments, vm)
     }
 
-    fn unpack<'s>(format: Format, buffer: Buffer, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
-        unpack(&format, buffer, vm)
+    fn unpack<'s>(format: Handle, buffer: Buffer, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
+        unpack(format_for(format, vm)?, buffer, vm)
     }
 
     fn unpack_from<'s>(
-        format: Format,
+        format: Handle,
         #[keyword] buffer: Buffer,
         #[keyword]
         #[default(0)]
         offset: isize,
         vm: &mut Vm<'s>,
     ) -> Result<Handle<'s, Tuple>> {
-        unpack_from(&format, buffer, offset, vm)
+        unpack_from(format_for(format, vm)?, buffer, offset, vm)
     }
 
-    fn iter_unpack<'s>(format: Format, buffer: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Unpacker>> {
-        iter_unpack(&format, buffer, vm)
+    fn iter_unpack<'s>(format: Handle, buffer: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Unpacker>> {
+        iter_unpack(format_for(format, vm)?, buffer, vm)
     }
 }
 
 #[object(COMPILED)]
 struct Compiled {
-    size: Raw<usize>,
-    count: Raw<usize>,
+    format: Field<Format>,
     text: Field<Str>,
 }
 
 static COMPILED: NativeType =
     NativeType::new::<Compiled>(&COMPILED, "_struct.Struct").subclassable().methods(&[&COMPILED_METHODS]);
 
-fn format_of<'s>(this: Handle<Compiled>, vm: &Vm<'s>) -> Format<'s> {
-    let compiled = this.view(vm);
-    let text = vm.root_field(&compiled.text).unwrap_or(names::EMPTY).into();
-    Format { text, size: compiled.size.get(), count: compiled.count.get() }
+fn format_of<'s>(this: Handle<Compiled>, vm: &mut Vm<'s>) -> Result<Handle<'s, Format>> {
+    vm.root_field(&this.view(vm).format)
+        .map_or_else(|| raise!(vm, RuntimeError, "Struct object is not initialized"), Ok)
 }
 
 #[methods(COMPILED)]
@@ -150,14 +153,13 @@ impl Compiled {
         vm.instantiate(class, 0)
     }
 
-    fn __init__(this: Handle<Compiled>, #[keyword] format: Format, vm: &mut Vm) -> Result<()> {
-        // A format that has passed is ASCII.
-        let text = vm.build::<Str>(&mut |vm, out| out.put(format.text.bytes(vm)))?;
+    fn __init__(this: Handle<Compiled>, #[keyword] format: Handle, vm: &mut Vm) -> Result<()> {
+        let compiled = format_for(format, vm)?;
+        // A format that compiles is ASCII.
+        let text = vm.build::<Str>(&mut |vm, out| out.put(Buffer(format).bytes(vm)))?;
         text.view(vm).seal();
-        let compiled = this.view(vm);
-        compiled.text.set(text);
-        compiled.size.set(format.size);
-        compiled.count.set(format.count);
+        this.view(vm).text.set(text);
+        this.view(vm).format.set(compiled);
         Ok(())
     }
 
@@ -171,24 +173,24 @@ impl Compiled {
 
     #[getter]
     fn format<'s>(this: Handle<Compiled>, vm: &mut Vm<'s>) -> Handle<'s> {
-        format_of(this, vm).text.object()
+        vm.root(this.view(vm).text.get())
     }
 
     #[getter]
-    fn size(this: Handle<Compiled>, vm: &mut Vm) -> usize {
-        this.view(vm).size.get()
+    fn size(this: Handle<Compiled>, vm: &mut Vm) -> isize {
+        this.view(vm).format.view().map_or(-1, |format| format.size.get() as isize)
     }
 
     fn pack<'s>(this: Handle<Compiled>, values: Handles, vm: &mut Vm<'s>) -> Result<Handle<'s, Bytes>> {
-        format_of(this, vm).pack(values, "pack", vm)
+        format_of(this, vm)?.pack(values, "pack", vm)
     }
 
     fn pack_into(this: Handle<Compiled>, arguments: Handles, vm: &mut Vm) -> Result<()> {
-        pack_into(&format_of(this, vm), arguments, vm)
+        pack_into(format_of(this, vm)?, arguments, vm)
     }
 
     fn unpack<'s>(this: Handle<Compiled>, buffer: Buffer, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
-        unpack(&format_of(this, vm), buffer, vm)
+        unpack(format_of(this, vm)?, buffer, vm)
     }
 
     fn unpack_from<'s>(
@@ -199,18 +201,18 @@ impl Compiled {
         offset: isize,
         vm: &mut Vm<'s>,
     ) -> Result<Handle<'s, Tuple>> {
-        unpack_from(&format_of(this, vm), buffer, offset, vm)
+        unpack_from(format_of(this, vm)?, buffer, offset, vm)
     }
 
     fn iter_unpack<'s>(this: Handle<Compiled>, buffer: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Unpacker>> {
-        iter_unpack(&format_of(this, vm), buffer, vm)
+        iter_unpack(format_of(this, vm)?, buffer, vm)
     }
 }
 
 #[object(UNPACKER)]
 struct Unpacker {
     offset: Raw<usize>,
-    format: Field,
+    format: Field<Format>,
     /// Unset once the end has been reached.
     buffer: Field,
 }
@@ -224,20 +226,20 @@ impl Unpacker {
         this
     }
 
-    fn __length_hint__(this: Handle<Unpacker>, vm: &mut Vm) -> Result<usize> {
-        let size = Format::new(vm.root(this.view(vm).format.get()), vm)?.size;
+    fn __length_hint__(this: Handle<Unpacker>, vm: &mut Vm) -> usize {
+        let size = this.view(vm).format.view().map_or(1, |format| format.size.get());
         let length = this.view(vm).buffer.get().contents().map_or(0, <[u8]>::len);
-        Ok(length.saturating_sub(this.view(vm).offset.get()) / size.max(1))
+        length.saturating_sub(this.view(vm).offset.get()) / size.max(1)
     }
 
     fn __next__<'s>(this: Handle<Unpacker>, vm: &mut Vm<'s>) -> Result<Option<Handle<'s, Tuple>>> {
-        let format = Format::new(vm.root(this.view(vm).format.get()), vm)?;
+        let Some(format) = vm.root_field(&this.view(vm).format) else { return Ok(None) };
         let (buffer, offset) = (Buffer(vm.root(this.view(vm).buffer.get())), this.view(vm).offset.get());
-        if offset + format.size > buffer.len(vm) {
+        if offset + format.size(vm) > buffer.len(vm) {
             this.view(vm).buffer.clear();
             return Ok(None);
         }
-        this.view(vm).offset.set(offset + format.size);
+        this.view(vm).offset.set(offset + format.size(vm));
         format.unpack(buffer, offset, vm).map(Some)
     }
 }

@@ -2,7 +2,8 @@
 
 use core::num::NonZeroUsize;
 
-use anthill_number::word::{join, mul_wide};
+use anthill_number::limbs::div_limb;
+use anthill_number::word::{join, mul_wide, split};
 
 use super::BoxedInt;
 use crate::prelude::*;
@@ -22,9 +23,45 @@ fn unpack(value: Value) -> Option<(bool, u64)> {
 }
 
 /// `left op right`, if both are exact ints, all three fit 64 bits and the heap has room. The word is the result.
+#[inline(always)]
+pub fn wide_binary(op: BinaryOp, left: Value, right: Value, vm: &mut Vm) -> Option<NonZeroUsize> {
+    let is_bitwise = matches!(op, BinaryOp::And | BinaryOp::Or | BinaryOp::Xor | BinaryOp::ShiftRight);
+    if usize::BITS == 32 && is_bitwise { one_limb(op, left, right, vm) } else { two_limbs(op, left, right, vm) }
+}
+
+/// The lowest limb of an exact int that is not negative, unless it has more and `whole` is asked for.
+#[inline(always)]
+fn low_limb(value: Value, whole: bool) -> Option<u32> {
+    if let Some(number) = value.as_small() {
+        return if number >= 0 { Some(number as u32) } else { None };
+    }
+    let boxed = value.view_exact::<BoxedInt>()?;
+    match *boxed.limbs() {
+        [low, ..] if !boxed.is_negative.get() && (!whole || boxed.limbs().len() == 1) => Some(low),
+        _ => None,
+    }
+}
+
+/// Bit operations on unsigned words, which unlike pairs of them fit the chip's eight registers.
 #[inline(never)]
 #[hot]
-pub fn wide_binary(op: BinaryOp, left: Value, right: Value, vm: &mut Vm) -> Option<NonZeroUsize> {
+fn one_limb(op: BinaryOp, left: Value, right: Value, vm: &mut Vm) -> Option<NonZeroUsize> {
+    let result = match (op, low_limb(left, op != BinaryOp::And), low_limb(right, true)) {
+        (BinaryOp::And, Some(a), Some(b)) => a & b,
+        (BinaryOp::Xor, Some(a), Some(b)) => a ^ b,
+        (BinaryOp::Or, Some(a), Some(b)) => a | b,
+        (_, Some(a), Some(count @ ..32)) => a >> count,
+        _ => return two_limbs(op, left, right, vm),
+    };
+    if result as usize <= Value::SMALL_MAX as usize {
+        return Some(Value::wrapping_small(result as isize).bits());
+    }
+    Some(vm.try_new_wide_int(false, result.into())?.bits())
+}
+
+#[inline(never)]
+#[hot]
+fn two_limbs(op: BinaryOp, left: Value, right: Value, vm: &mut Vm) -> Option<NonZeroUsize> {
     let (mut negative, a) = unpack(left)?;
     let (b_negative, b) = unpack(right)?;
     let magnitude = match op {
@@ -51,6 +88,11 @@ pub fn wide_binary(op: BinaryOp, left: Value, right: Value, vm: &mut Vm) -> Opti
         BinaryOp::Or => a | b,
         BinaryOp::Xor => a ^ b,
         BinaryOp::ShiftRight if b < 64 => a >> b,
+        BinaryOp::FloorDivide | BinaryOp::Remainder if b != 0 && b >> 32 == 0 => {
+            let mut quotient = split(a);
+            let rest = div_limb(&mut quotient, b as u32);
+            if op == BinaryOp::Remainder { rest.into() } else { join(quotient[1], quotient[0]) }
+        }
         _ => return None,
     };
     if magnitude <= Value::SMALL_MAX as u64 + u64::from(negative) {

@@ -41,15 +41,23 @@ pub fn quick_arithmetic(op: BinaryOp, left: Value, right: Value, vm: &mut Vm) ->
     mixed_float_arithmetic(op, left, right, vm)
 }
 
+/// An int of 32 bits is exactly a float, so even dividing two of them this way rounds correctly.
+#[inline(always)]
+fn small_as_float(value: Value) -> Option<f64> {
+    Some(i32::try_from(value.as_small()?).ok()?.into())
+}
+
 #[inline(never)]
 #[hot]
 fn mixed_float_arithmetic(op: BinaryOp, left: Value, right: Value, vm: &mut Vm) -> Option<NonZeroUsize> {
-    // An int of 32 bits is exactly a float, so even dividing two of them this way rounds correctly.
-    let as_float = |value: Value| exact_float(value).or_else(|| Some(i32::try_from(value.as_small()?).ok()?.into()));
-    if op != BinaryOp::Divide && exact_float(left).is_none() && exact_float(right).is_none() {
-        return wide_binary(op, left, right, vm);
-    }
-    let result = float_binary(op, as_float(left)?, as_float(right)?)?;
+    let (a, b) = match (exact_float(left), exact_float(right)) {
+        (Some(a), Some(b)) => (a, b),
+        (Some(a), None) => (a, small_as_float(right)?),
+        (None, Some(b)) => (small_as_float(left)?, b),
+        (None, None) if op == BinaryOp::Divide => (small_as_float(left)?, small_as_float(right)?),
+        (None, None) => return wide_binary(op, left, right, vm),
+    };
+    let result = float_binary(op, a, b)?;
     vm.try_new_float(result).map(|result| result.bits())
 }
 
