@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-import _os
+import _os  # type: ignore[import-not-found]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -456,7 +456,9 @@ class TextIOWrapper(TextIOBase):
         self._ahead, self._used = "", 0
 
     def __repr__(self) -> str:
-        details = "".join(f" {key}={getattr(self, key)!r}" for key in ("name", "mode", "encoding") if hasattr(self, key))
+        details = "".join(
+            f" {key}={getattr(self, key)!r}" for key in ("name", "mode", "encoding") if hasattr(self, key)
+        )
         return f"<_io.TextIOWrapper{details}>"
 
     @property
@@ -544,7 +546,9 @@ class TextIOWrapper(TextIOBase):
     def readline(self, size: int | None = -1, /) -> str:
         if not self._reads:
             self._refuse("not readable")
-        return self._gather(size if type(size) is int else _limit(size), (self._newline,) if self._newline else ("\n", "\r"))
+        return self._gather(
+            size if type(size) is int else _limit(size), (self._newline,) if self._newline else ("\n", "\r")
+        )
 
     def write(self, text: str, /) -> int:
         if not isinstance(text, str):
@@ -555,7 +559,9 @@ class TextIOWrapper(TextIOBase):
             self.seek(0, SEEK_CUR)
         if self._marked and not self.buffer.tell():
             self.buffer.write(b"\xef\xbb\xbf")
-        self.buffer.write((text.replace("\n", self._newline) if self._newline else text).encode(self._codec, self.errors))
+        self.buffer.write(
+            (text.replace("\n", self._newline) if self._newline else text).encode(self._codec, self.errors)
+        )
         if self.line_buffering and "\n" in text:
             self.flush()
         return len(text)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-import _traceback
+import _traceback  # type: ignore[import-not-found]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,8 +46,8 @@ class StackSummary(list):  # type: ignore[type-arg]
     @classmethod
     def extract(cls, frame_gen: Iterable[tuple[FrameType, int]], *, limit: int | None = None) -> StackSummary:
         frames = [FrameSummary(frame.f_code.co_filename, line, frame.f_code.co_name) for frame, line in frame_gen]
-        if limit is None and (limit := getattr(sys, "tracebacklimit", None)) is not None:
-            limit = max(limit, 0)
+        if limit is None and (default := getattr(sys, "tracebacklimit", None)) is not None:
+            limit = max(default, 0)
         return cls(frames if limit is None else frames[:limit] if limit >= 0 else frames[limit:])
 
     @classmethod

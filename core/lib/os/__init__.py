@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import _os
-from _os import chdir, fspath, getcwd, listdir, mkdir, remove, rename, rmdir, urandom
+import _os  # type: ignore[import-not-found]
+from _os import chdir, fspath, getcwd, listdir, mkdir, remove, rename, rmdir, urandom  # noqa: F401
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,7 +43,11 @@ class stat_result(tuple):  # type: ignore[type-arg]
         return self[_STAT_FIELDS.index(field[3:])]
 
     def __repr__(self) -> str:
-        return "os.stat_result(" + ", ".join(f"st_{field}={value}" for field, value in zip(_STAT_FIELDS, self)) + ")"
+        return (
+            "os.stat_result("
+            + ", ".join(f"st_{field}={value}" for field, value in zip(_STAT_FIELDS, self, strict=True))
+            + ")"
+        )
 
 
 def stat(path: Any) -> stat_result:

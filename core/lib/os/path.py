@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import _os
 import os
+
+import _os  # type: ignore[import-not-found]
 from _os import fspath
 
 TYPE_CHECKING = False
@@ -29,7 +30,7 @@ def _parts(path: str) -> list[str]:
 
 def _shared_length(sequences: list[Any]) -> int:
     length = 0
-    for column in zip(*sequences):
+    for column in zip(*sequences, strict=False):
         if column.count(column[0]) < len(column):
             break
         length += 1
