@@ -6,10 +6,28 @@
 
 use super::{Side, part, tail};
 
+/// A PC reads eight bytes from any address at once. A small chip is quicker taking one at a time.
+const HAS_WIDE_LOADS: bool = usize::BITS == 64;
+
+#[inline(always)]
+fn word_at(text: &[u8], at: usize) -> Option<u64> {
+    text.get(at..)?.first_chunk().copied().map(u64::from_le_bytes)
+}
+
 /// The offset of the first `byte`.
 #[inline]
 pub fn find_byte(text: &[u8], byte: u8) -> Option<usize> {
+    const ONES: u64 = u64::MAX / 0xFF;
     let mut at = 0;
+    while HAS_WIDE_LOADS && let Some(word) = word_at(text, at) {
+        // The lowest byte that was zero borrows, and so gains its top bit.
+        let word = word ^ (ONES * u64::from(byte));
+        let zeros = word.wrapping_sub(ONES) & !word & (ONES << 7);
+        if zeros != 0 {
+            return Some(at + zeros.trailing_zeros() as usize / 8);
+        }
+        at += 8;
+    }
     while *text.get(at)? != byte {
         at += 1;
     }
@@ -35,6 +53,9 @@ fn find_plainly(side: Side, text: &[u8], needle: &[u8]) -> Option<usize> {
     let Some(&first) = needle.first() else { return Some(at) };
     let mut compared = 0;
     while at <= last {
+        if side == Side::Left {
+            at += find_byte(part(text, at..last + 1), first)?;
+        }
         if text.get(at) == Some(&first) {
             let same = common_prefix(tail(text, at), needle);
             if same == needle.len() {
@@ -56,6 +77,9 @@ fn find_plainly(side: Side, text: &[u8], needle: &[u8]) -> Option<usize> {
 #[inline]
 pub fn common_prefix(left: &[u8], right: &[u8]) -> usize {
     let mut same = 0;
+    while HAS_WIDE_LOADS && word_at(left, same).is_some_and(|word| Some(word) == word_at(right, same)) {
+        same += 8;
+    }
     while same < left.len() && same < right.len() && left[same] == right[same] {
         same += 1;
     }
