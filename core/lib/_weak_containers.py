@@ -108,8 +108,9 @@ class WeakValueDictionary(_WeakMapping):
     __module__ = "weakref"
 
     def _forget(self, dead: Any) -> None:
-        if self.data.get(dead.key) is dead:
-            del self.data[dead.key]
+        key = dead.key
+        if self.data.get(key) is dead:
+            del self.data[key]
 
     def __getitem__(self, key: Any) -> Any:
         value = self.data[key]()

@@ -90,6 +90,7 @@ def _belongs(cls: Any, subclass: type) -> bool:
 
 
 class ABCMeta(type):
+    __abstractmethods__: frozenset[str]
     _abc_impl: _Records
 
     def __new__(mcls, name: str, bases: tuple[type, ...], namespace: dict[str, Any], /, **kwargs: Any) -> ABCMeta:
@@ -98,7 +99,7 @@ class ABCMeta(type):
         cls._abc_impl = _Records()
         return cls
 
-    def register(cls, subclass: Any) -> Any:
+    def register(cls: Any, subclass: Any) -> Any:
         global _registrations
         if not isinstance(subclass, type):
             raise TypeError("Can only register classes")

@@ -94,3 +94,11 @@ def _reduce_set(items: Any) -> tuple[Any, ...]:
 
 def _reduce_deque(queue: Any) -> tuple[Any, ...]:
     return type(queue), () if queue.maxlen is None else ((), queue.maxlen), queue.__getstate__(), iter(queue)
+
+
+def _unite(first: Any, *others: Any) -> Any:
+    return first | _unite(*others) if others else first
+
+
+pickle(type(int | str), lambda union: (_unite, union.__args__))
+pickle(type(_unite.__get__(1)), lambda method: (type(method), (method.__func__, method.__self__)))

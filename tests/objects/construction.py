@@ -49,7 +49,23 @@ class Endless:
 
 Endless.__call__ = Endless()
 print(Other(), type(None)(), type(...)(), type(NotImplemented)())
+
+
+class Mixed(KeyError, OSError):
+    pass
+
+
+class Items(list):
+    pass
+
+
+print(Mixed.__base__, repr(Mixed(1, 2)))
 attempt(
+    "object.__new__(Items)",
+    "type.__new__(type, 1)",
+    "type(1, x=2)",
+    "type.__call__(1)",
+    "list.append(1, 2)",
     "Neither(1)",
     "Neither().__init__(1)",
     "object(x=1)",

@@ -129,7 +129,7 @@ impl Native {
             (NativeKind::Function, _) | (_, None) => Ok(this),
             (NativeKind::Accessor, Some(instance)) => self.call(Handles::from(instance).into(), vm),
             (NativeKind::Method, Some(instance)) => {
-                self.check_applies_to(instance, vm)?;
+                self.check_applies_to(instance, false, vm)?;
                 Method::create(this, instance, vm)
             }
         }
@@ -137,7 +137,7 @@ impl Native {
 
     /// `__set__` and `__delete__`, for an accessor.
     pub fn assign(&'static self, instance: Handle, value: Option<Handle>, vm: &mut Vm) -> Result<()> {
-        self.check_applies_to(instance, vm)?;
+        self.check_applies_to(instance, false, vm)?;
         let owner = self.owner_type().map_or("", |owner| owner.name);
         if self.is_member() {
             return raise!(vm, AttributeError, "readonly attribute");

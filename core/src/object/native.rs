@@ -3,7 +3,7 @@
 use super::{FromPython, Returned};
 use crate::heap::{Header, Static, Tail};
 use crate::prelude::*;
-use crate::types::native_function::{ACCESSOR, BUILTIN_FUNCTION, CLASS_METHOD_DESCRIPTOR, METHOD_DESCRIPTOR};
+use crate::types::native_function::{ACCESSOR, BUILTIN_FUNCTION, CLASS_METHOD_DESCRIPTOR, METHOD_DESCRIPTOR, is_slot};
 
 // These match the writer in the macros' `signature.rs`.
 const ANY_KEYWORDS: u8 = 254;
@@ -319,7 +319,7 @@ impl<'a> NativeCall<'a> {
     fn checked_receiver(&self, vm: &mut Vm) -> Result<Handle<'a>> {
         let this = self.required(0);
         if this.get(vm).class() != self.native.owner.value() {
-            self.native.check_applies_to(this, vm)?;
+            self.native.check_applies_to(this, true, vm)?;
         }
         Ok(this)
     }
@@ -362,10 +362,11 @@ impl<'a> NativeCall<'a> {
             return Ok(class);
         }
         let class = self.receiver_class(vm)?;
-        let built_in = core::iter::successors(Some(class.get(vm)), |class| class.base()).find_map(Value::as_native);
-        let built_in = built_in.map_or(TypeError, NativeType::handle);
-        let maker = vm.class_attribute(built_in.get(vm), names::__new__).map(|found| found.value);
-        if maker.is_some_and(|maker| maker != self.native.value()) {
+        // The nearest base whose `__new__` is built in must have this one.
+        let nearest = core::iter::successors(Some(class.get(vm)), |class| class.base())
+            .find_map(|base| Some((base, vm.class_attribute(base, names::__new__)?.value.as_native_function()?)));
+        if let Some((built_in, _)) = nearest.filter(|(_, maker)| !core::ptr::eq(*maker, self.native)) {
+            let built_in = vm.root(built_in);
             let owner = self.native.owner_type().map_or("", |owner| owner.name);
             return raise!(vm, TypeError, "{}.__new__({n}) is not safe, use {n}.__new__()", owner, class, built_in);
         }
@@ -400,10 +401,13 @@ impl<'a> NativeCall<'a> {
 impl Native {
     /// Checks that `object` is an instance of the type that this method or accessor belongs to.
     #[inline(never)]
-    pub fn check_applies_to(&self, object: Handle, vm: &mut Vm) -> Result<()> {
+    pub fn check_applies_to(&self, object: Handle, is_called: bool, vm: &mut Vm) -> Result<()> {
         match self.owner_type() {
             Some(owner) if !object.is_instance_of(owner.handle(), vm) => {
-                let template = "descriptor '{}' for '{}' objects doesn't apply to a '{t}' object";
+                let template = match is_called && is_slot(self, vm) {
+                    true => "descriptor '{}' requires a '{}' object but received a '{t}'",
+                    false => "descriptor '{}' for '{}' objects doesn't apply to a '{t}' object",
+                };
                 raise!(vm, TypeError, template, self.name(), owner.name, object)
             }
             _ => Ok(()),

@@ -33,7 +33,7 @@ fn unbind<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<(&'static Native, Option<
 }
 
 /// Whether CPython has a slot for the method, and so calls it a wrapper.
-fn is_slot(native: &Native, vm: &Vm) -> bool {
+pub fn is_slot(native: &Native, vm: &Vm) -> bool {
     const LOOKED_UP_BY_NAME: &str = "__bytes__ __complex__ __dir__ __enter__ __exit__ __format__ __instancecheck__ \
         __length_hint__ __missing__ __reversed__ __round__ __set_name__ __subclasscheck__";
     let name = native.name();

@@ -122,6 +122,9 @@ impl<'s> Vm<'s> {
             slot.copy_from(&method.receiver);
             return self.begin_call(function, all, exit);
         }
+        if value == TYPE.value() {
+            return self.begin_construction(all, exit);
+        }
         if let Some(class) = value.cast::<Type>() {
             let known = self.cache.find(Question::OnClass, class.word(), names::EMPTY.get(self).word());
             let Answer { action, target } = known.unwrap_or_else(|| plan_construction(class, self));
@@ -154,6 +157,13 @@ impl<'s> Vm<'s> {
     /// `type.__call__`. The class is the first of `args`, in a slot that may be overwritten.
     fn begin_construction(&mut self, args: &Args, exit: Exit) -> Begun<'s> {
         let Some(class) = args.positional().get(0).and_then(Handle::cast::<Type>) else { return Ok(None) };
+        if class == TYPE.value() && args.positional().len() != 4 {
+            return match (args.positional().get(1), args.positional().len(), args.has_keywords()) {
+                (Some(object), 2, false) => Ok(Some(self.root(object.get(self).class().any()))),
+                (_, 2, _) => raise!(self, TypeError, "type() takes no keyword arguments"),
+                _ => raise!(self, TypeError, "type() takes 1 or 3 arguments"),
+            };
+        }
         let class = self.root(class.get(self));
         let new = self.class_attribute(class.get(self), names::__new__).map(|found| found.value);
         let is_plain = core::ptr::eq(class.get(self).instance_shape().as_shape().layout(), Object::native());
@@ -161,11 +171,8 @@ impl<'s> Vm<'s> {
             return raise!(self, TypeError, "cannot create '{n}' instances", class);
         };
         let instance = self.root(new).bind(None, class.any(), self)?.call_with(*args, self)?;
-        let asks_for_type = class == TYPE.value() && args.positional().len() == 2;
         let init = self.special(instance.get(self), names::__init__);
-        let Some(init) =
-            init.filter(|_| !asks_for_type && !belongs_to(init, &OBJECT) && instance.is_instance_of(class, self))
-        else {
+        let Some(init) = init.filter(|_| !belongs_to(init, &OBJECT) && instance.is_instance_of(class, self)) else {
             return Ok(Some(instance));
         };
         let init = self.root(init);

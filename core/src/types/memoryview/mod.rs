@@ -13,8 +13,10 @@ use crate::types::scalar::Scalar;
 use crate::types::sequence::has_index;
 use crate::types::slice::{Slice, Span, resolve_index};
 
-pub static MEMORYVIEW: NativeType =
-    NativeType::new::<MemoryView>(&MEMORYVIEW, "memoryview").matches_sequence().methods(&[&MEMORYVIEW_METHODS]);
+pub static MEMORYVIEW: NativeType = NativeType::new::<MemoryView>(&MEMORYVIEW, "memoryview")
+    .matches_sequence()
+    .weakly_referable()
+    .methods(&[&MEMORYVIEW_METHODS]);
 
 /// The content of an exact bytes or bytearray, or of a memoryview of plain bytes.
 #[inline(always)]

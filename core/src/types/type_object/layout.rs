@@ -3,7 +3,7 @@
 use super::TYPE;
 use crate::heap::{Extension, Storage, Tail};
 use crate::object::descriptor::Role;
-use crate::object::{Class, TypeFlags};
+use crate::object::{Class, Native, TypeFlags};
 use crate::prelude::*;
 use crate::types::object::OBJECT;
 use crate::types::property::Member;
@@ -13,11 +13,13 @@ const MOST_SLOTS: usize = 20_000;
 const DEFAULT_ROOM: usize = 3;
 const MOST_ROOM: usize = 64;
 
-/// The most distant ancestor whose instances have the same struct and slots.
+/// The most distant ancestor whose instances have the same struct and slots, and are made in the same way.
 pub(super) fn solid_base(mut class: Value<Type>) -> Value<Type> {
     let Extension { layout, slots, .. } = class.extension();
-    while let Some(base) =
-        class.base().filter(|base| core::ptr::eq(base.extension().layout, layout) && base.extension().slots == slots)
+    let is_alike =
+        |base: &Value<Type>| core::ptr::eq(base.extension().layout, layout) && base.extension().slots == slots;
+    while let Some(base) = class.base().filter(is_alike)
+        && class.as_native().is_none_or(|native| Native::search(native.methods, b"__new__").is_none())
     {
         class = base;
     }

@@ -21,16 +21,9 @@ pub static TYPE: NativeType = NativeType::new::<Class>(&TYPE, "type").subclassab
 #[methods(TYPE)]
 impl Class {
     fn __new__<'s>(metaclass: Handle<Type>, args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        let given = args.positional();
-        let is_type = metaclass == TYPE.value();
-        match (given.get(0), given.len()) {
-            (Some(_), 1) if is_type && args.has_keywords() => {
-                raise!(vm, TypeError, "type() takes no keyword arguments")
-            }
-            (Some(object), 1) if is_type => Ok(object.class(vm).any()),
-            (_, 3) => create_class(metaclass, args, vm),
-            _ if is_type => raise!(vm, TypeError, "type() takes 1 or 3 arguments"),
-            (_, count) => raise!(vm, TypeError, "type.__new__() takes exactly 3 arguments ({} given)", count),
+        match args.positional().len() {
+            3 => create_class(metaclass, args, vm),
+            count => raise!(vm, TypeError, "type.__new__() takes exactly 3 arguments ({} given)", count),
         }
     }
 
