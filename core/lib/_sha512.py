@@ -28,9 +28,9 @@ def digest(message: bytes) -> bytes:
             mixed = _mix(words[-15], 1, 8, 7, False) + _mix(words[-2], 19, 61, 6, False)
             words.append((mixed + words[-16] + words[-7]) & _MASK)
         a, b, c, d, e, f, g, h = state
-        for constant, word in zip(constants, words):
+        for constant, word in zip(constants, words, strict=True):
             carried = h + _mix(e, 14, 18, 41, True) + (e & f ^ ~e & g) + constant + word
             fresh = carried + _mix(a, 28, 34, 39, True) + (a & b ^ a & c ^ b & c)
             a, b, c, d, e, f, g, h = fresh & _MASK, a, b, c, (d + carried) & _MASK, e, f, g
-        state = [(old + new) & _MASK for old, new in zip(state, (a, b, c, d, e, f, g, h))]
+        state = [(old + new) & _MASK for old, new in zip(state, (a, b, c, d, e, f, g, h), strict=True)]
     return b"".join([word.to_bytes(8) for word in state])

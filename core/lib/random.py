@@ -6,9 +6,8 @@ same published method and in the same order.
 
 from __future__ import annotations
 
-from math import cos, exp, log, sin, sqrt, tau
-
 import _random
+from math import cos, exp, log, sin, sqrt, tau
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -47,7 +46,7 @@ class Random(_random.Random):
 
     def seed(self, a: Any = None) -> None:
         if isinstance(a, (str, bytes, bytearray)):
-            from _sha512 import digest
+            from _sha512 import digest  # type: ignore[import-not-found]
 
             text = a.encode() if isinstance(a, str) else bytes(a)
             a = int.from_bytes(text + digest(text))

@@ -164,7 +164,7 @@ impl Vm<'_> {
 
         // SAFETY: the arena's limits keep room for the tables above the heap.
         let bitmap = unsafe { Bitmap::new(heap.start, heap.end) };
-        assert!(bitmap.end() as usize * 2 - heap.end < stack.start);
+        assert!(bitmap.end() as usize - heap.end + (bitmap.end() as usize) < stack.start);
         let mut marker = Marker { bitmap, stack_end: stack.start as *mut usize, put_off: NOTHING };
         let weak_tables = [Root::Interned, Root::Identities].map(|table| self[table].word());
         weak_tables.iter().filter(|&&table| table != 0).for_each(|&table| marker.mark_only(table));

@@ -1,0 +1,4 @@
+import random
+
+for seed in ("anthill", b"x" * 120):
+    print(random.Random(seed).getrandbits(64))
