@@ -29,8 +29,9 @@ class World:
     def __init__(self, seed):
         self.state, self.serial, self.log = seed, 0, []
         self.metas = [type("M", (type,), {}), type("N", (type,), {})]
+        self.plain = [type(name, (), {"__slots__": ()}) for name in "PQR"]
         root = self.metas[0]("Root", (), {"__slots__": ("d", "__dict__")})
-        left, right = type("Left", (root,), {}), type("Right", (root,), {})
+        left, right = type("Left", (root,), {}), type("Right", (root, self.plain[1]), {})
         self.classes = [root, left, right, type("Both", (left, right), {}), type("Leaf", (left,), {})]
         self.descriptor = type("Descriptor", (), {})
         self.instances = [cls() for cls in self.classes]
@@ -82,7 +83,7 @@ class World:
         elif kind == 14:
             instance.__class__ = cls
         elif kind == 15:
-            self.classes[4].__bases__ = (self.pick(self.classes[:4]),)
+            self.classes[4].__bases__ = self.pick(self.classes[:4]), self.pick(self.plain)
         elif kind == 16:
             self.pick([vars(instance), {}])[name] = self.number()
             instance.__dict__ = self.pick([vars(instance), {}])
@@ -107,6 +108,8 @@ class World:
                 self.note(sites["call_" + name], subject)
             self.note(sites["super_" + name], self.pick(self.classes), self.pick(self.instances))
             self.note(sites["read_" + name])
+        for instance in self.instances:
+            self.log.append(isinstance(instance, (self.plain[1], self.plain[2])))
 
 
 def history(seed, steps):

@@ -20,7 +20,7 @@ const ENTRIES: usize = if WORD == 4 { 256 } else { 1024 };
 pub(crate) enum Question {
     /// For a shape: what does loading this attribute do?
     Load = 0,
-    /// For a shape: what does storing it do?
+    /// For a shape: what does storing it do? For a class, with another in place of a name: `isinstance`.
     Store = 1,
     /// For a class: what does its MRO have under this name?
     Lookup = 2,

@@ -1,5 +1,6 @@
 //! `isinstance` and `issubclass`.
 
+use super::cache::{Answer, Question};
 use crate::prelude::*;
 use crate::types::type_object::TYPE;
 use crate::types::union::Union;
@@ -8,10 +9,10 @@ impl Handle<'_> {
     /// `isinstance(self, classes)`
     #[inline]
     pub fn is_instance(self, classes: Handle, vm: &mut Vm) -> Result<bool> {
-        if self.get(vm).class() == classes {
-            return Ok(true);
+        match known_verdict(self.get(vm).class(), classes.get(vm), vm) {
+            Some(verdict) => Ok(verdict),
+            None => belongs(self, classes, false, vm),
         }
-        belongs(self, classes, false, vm)
     }
 
     /// `issubclass(self, classes)`
@@ -23,9 +24,21 @@ impl Handle<'_> {
     pub fn is_instance_by_default(self, class: Handle, vm: &mut Vm) -> Result<bool> {
         let real = class.cast::<Type>();
         match real {
-            Some(class) if self.is_instance_of(class, vm) => return Ok(true),
-            Some(_) if !may_claim_another_class(self.get(vm), vm) => return Ok(false),
-            Some(_) => {}
+            Some(class) => {
+                let verdict = self.is_instance_of(class, vm);
+                if verdict || !may_claim_another_class(self.get(vm), vm) {
+                    if class.get(vm).class() == TYPE.value() {
+                        let answer = Answer { action: verdict.into(), target: 0 };
+                        vm.cache.remember(
+                            Question::Store,
+                            self.get(vm).class().word(),
+                            key(class.get(vm).any()),
+                            answer,
+                        );
+                    }
+                    return Ok(verdict);
+                }
+            }
             None => check_is_class(class, "isinstance() arg 2 must be a type, a tuple of types, or a union", vm)?,
         }
         match (self.find_attribute(names::__class__, vm)?, real) {
@@ -44,6 +57,29 @@ impl Handle<'_> {
         check_is_class(class, "issubclass() arg 2 must be a class, a tuple of classes, or a union", vm)?;
         derives_through_bases(self, class, vm)
     }
+}
+
+/// The cache has verdicts under the object's type and this. It is odd, so it is not any name.
+fn key(class: Value) -> usize {
+    class.word() | 1
+}
+
+/// What `isinstance` has said before of an instance of `own`, given a class or a flat tuple of them.
+#[inline(never)]
+fn known_verdict(own: Value<Type>, classes: Value, vm: &Vm) -> Option<bool> {
+    if own == classes {
+        return Some(true);
+    }
+    let remembered = |class: Value| {
+        Some(vm.cache.find(Question::Store, own.word(), key(class)).filter(|_| class.is_object())?.action != 0)
+    };
+    let Some(classes) = classes.view_exact::<Tuple>() else { return remembered(classes) };
+    for class in classes.items() {
+        if own == class.get() || remembered(class.get())? {
+            return Some(true);
+        }
+    }
+    Some(false)
 }
 
 /// False if `object.__class__` is sure to be `type(object)`.

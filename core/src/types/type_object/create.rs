@@ -81,13 +81,11 @@ pub fn create_class<'s>(metaclass: Handle<Type>, args: Args, vm: &mut Vm<'s>) ->
     update_mro(class, vm)?;
     vm.enlist_class(class);
     announce_names(class, namespace, vm)?;
-    if let Some(this) = class.cast::<Type>() {
-        let keywords = args.skip(3);
-        let is_idle = is_inherited_from_object(this.get(vm), names::__init_subclass__, vm) && class.is_exactly(&TYPE);
-        if keywords.has_keywords() || !is_idle {
-            let parents = SUPER.handle().call(&[class.any(), class.any()], vm)?;
-            parents.get_attribute(names::__init_subclass__, vm)?.call_with(keywords, vm)?;
-        }
+    let keywords = args.skip(3);
+    let is_plain = class.is_exactly(&TYPE) && bases.view(vm).len() == 1 && !keywords.has_keywords();
+    if !(is_plain && is_inherited_from_object(base.get(vm), names::__init_subclass__, vm)) {
+        let parents = SUPER.handle().call(&[class.any(), class.any()], vm)?;
+        parents.get_attribute(names::__init_subclass__, vm)?.call_with(keywords, vm)?;
     }
     Ok(class.any())
 }
