@@ -12,6 +12,7 @@ use core::ops::{Deref, DerefMut, Range};
 use core::ptr::NonNull;
 
 use allocator_api2::alloc::{AllocError, Allocator};
+use anthill_macros::together;
 
 /// Every block's size and alignment is a multiple of this, which suits hashbrown's widest groups.
 const GRAIN: usize = 16;
@@ -66,7 +67,7 @@ impl<'a> Scratch<'a> {
         unsafe { self.base.add(offset) }
     }
 
-    #[inline(never)]
+    #[together(both_passes)]
     fn take(&self, size: usize) -> Option<NonNull<u8>> {
         let size = size.next_multiple_of(GRAIN);
         for hole in &self.holes {
@@ -85,7 +86,7 @@ impl<'a> Scratch<'a> {
     }
 
     /// Leaves the block's bytes as they are.
-    #[inline(never)]
+    #[together(both_passes)]
     fn release(&self, block: NonNull<u8>, size: usize) {
         let (mut start, mut size) = (block.addr().get() - self.base.addr().get(), size.next_multiple_of(GRAIN));
         let mut smallest = &self.holes[0];
@@ -141,7 +142,7 @@ impl Output<'_> {
     /// Offsets must fit in a `Word`.
     const LIMIT: usize = 1 << 30;
 
-    #[inline(never)]
+    #[together(both_passes)]
     pub fn extend(&mut self, bytes: &[u8]) {
         let end = self.0.image_end.get();
         if bytes.len() > self.0.gap().min(Self::LIMIT - end) {
@@ -150,6 +151,17 @@ impl Output<'_> {
         // SAFETY: the gap has room, and nothing refers to it.
         unsafe { self.0.at(end).copy_from_nonoverlapping(NonNull::from(bytes).cast(), bytes.len()) };
         self.0.image_end.set(end + bytes.len());
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, byte: u8) {
+        let end = self.0.image_end.get();
+        if end == self.0.blocks_start.get() || end == Self::LIMIT {
+            return self.0.exhaust();
+        }
+        // SAFETY: as in `extend`.
+        unsafe { self.0.at(end).write(byte) };
+        self.0.image_end.set(end + 1);
     }
 
     /// Appends each word with its low byte first.
@@ -228,6 +240,7 @@ impl<'a, T> Stack<'a, T> {
         self.buffer.scratch
     }
 
+    #[together(both_passes)]
     pub fn reserve(&mut self, extra: usize) -> bool {
         self.buffer.capacity - self.buffer.length >= extra || self.buffer.grow(extra, size_of::<T>())
     }
@@ -244,7 +257,7 @@ impl<'a, T> Stack<'a, T> {
         true
     }
 
-    #[inline(never)]
+    #[together(both_passes)]
     pub fn push(&mut self, item: T) -> bool {
         self.push_inline(item)
     }
@@ -286,7 +299,7 @@ impl Stack<'_, u32> {
 }
 
 impl Stack<'_, u8> {
-    #[inline(never)]
+    #[together(both_passes)]
     pub fn extend(&mut self, bytes: &[u8]) {
         if self.reserve(bytes.len()) {
             let source = NonNull::from(bytes).cast();
@@ -306,7 +319,7 @@ impl Stack<'_, u8> {
         }
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     pub fn push_varint(&mut self, mut value: u32) {
         loop {
             let rest = value >> 7;

@@ -1,5 +1,7 @@
 //! A stack of large records, one for each open scope. A record is used again by the next scope at its depth.
 
+use anthill_macros::together;
+
 use crate::memory::{Scratch, Stack};
 
 pub struct Nest<'a, T> {
@@ -23,6 +25,7 @@ impl<'a, T> Nest<'a, T> {
 
     /// Makes a spare record current, as its last user left it. Returns whether there was memory.
     #[must_use]
+    #[together(both_passes)]
     pub fn enter(&mut self) -> bool {
         if self.depth == self.levels.len()
             && let Some(record) = (self.make)(self.levels.scratch())
@@ -35,13 +38,14 @@ impl<'a, T> Nest<'a, T> {
         true
     }
 
+    #[together(both_passes)]
     pub fn leave(&mut self) {
         self.depth -= 1;
         core::mem::swap(&mut self.levels[self.depth], &mut self.current);
     }
 
     /// The record at a depth, where the module's is at zero.
-    #[inline(never)]
+    #[together(both_passes)]
     pub fn at(&mut self, level: usize) -> &mut T {
         if level < self.depth { self.levels[level] } else { self.current }
     }

@@ -1,5 +1,7 @@
 //! Writes names and constants into the image, each of them once.
 
+use anthill_macros::together;
+
 use crate::image::{Constant, Image};
 use crate::known;
 use crate::memory::{Output, Scratch, Stack};
@@ -9,9 +11,14 @@ use crate::word::{Word, class, tag};
 /// A longer string literal is not worth interning, even if it looks like a name.
 const LONGEST_INTERNED: usize = 40;
 
+const RECENT: usize = 64;
+
+#[repr(C)]
 pub struct Entries<'a> {
     pub output: Output<'a>,
     table: Table<'a>,
+    /// The entry last asked for under each hash, since a name that is used is soon used again.
+    recent: [Word; RECENT],
 }
 
 impl Entries<'_> {
@@ -20,7 +27,7 @@ impl Entries<'_> {
         Image::new(&self.output)
     }
 
-    #[inline(never)]
+    #[together(first_pass)]
     pub fn intern(&mut self, class: u8, bytes: &[u8]) -> Word {
         let hash = known::hash(bytes);
         if class == class::NAME
@@ -28,12 +35,29 @@ impl Entries<'_> {
         {
             return word;
         }
-        let image = self.image();
-        let found = self.table.find(hash, &|word| {
-            let entry = image.entry(Word(word));
-            entry.0 == class && known::same(entry.1, bytes)
-        });
-        if let Some(word) = found {
+        let recent = (hash as usize) % RECENT;
+        if !self.holds(self.recent[recent], class, bytes) {
+            self.recent[recent] = self.find_or_add(class, bytes, hash);
+        }
+        self.recent[recent]
+    }
+
+    /// Whether a word is an entry with this content.
+    #[together(first_pass)]
+    fn holds(&self, word: Word, class: u8, bytes: &[u8]) -> bool {
+        let Some([header, rest @ ..]) = word.as_entry().and_then(|offset| self.output.get(offset..)) else {
+            return false;
+        };
+        if *header >= 0x80 {
+            return self.image().entry(word) == (class, bytes);
+        }
+        usize::from(*header) == bytes.len() << 2 | usize::from(class)
+            && rest.get(..bytes.len()).is_some_and(|content| known::same(content, bytes))
+    }
+
+    #[together(first_pass)]
+    fn find_or_add(&mut self, class: u8, bytes: &[u8], hash: u32) -> Word {
+        if let Some(word) = self.table.find(hash, &|word| self.holds(Word(word), class, bytes)) {
             return Word(word);
         }
         let word = self.append(class, bytes);
@@ -43,6 +67,7 @@ impl Entries<'_> {
     }
 
     /// Writes an entry that nothing will look for.
+    #[together(both_passes)]
     pub fn append(&mut self, class: u8, bytes: &[u8]) -> Word {
         let start = self.output.len();
         let header = self.varint((bytes.len() as u32) << 2 | u32::from(class));
@@ -51,7 +76,7 @@ impl Entries<'_> {
     }
 
     /// Writes a section of a code record.
-    #[inline(never)]
+    #[together(second_pass)]
     pub fn section(&mut self, bytes: &[u8]) {
         self.varint(bytes.len() as u32);
         if !bytes.is_empty() {
@@ -60,49 +85,52 @@ impl Entries<'_> {
     }
 
     /// Returns how many bytes it should take.
-    #[inline(never)]
+    #[together(both_passes)]
     fn varint(&mut self, mut value: u32) -> usize {
         let mut count = 1;
         while value >= 0x80 {
-            self.output.extend(&[value as u8 | 0x80]);
+            self.output.push(value as u8 | 0x80);
             (value, count) = (value >> 7, count + 1);
         }
-        self.output.extend(&[value as u8]);
+        self.output.push(value as u8);
         count
     }
 }
 
+#[repr(C)]
 pub struct Pool<'a> {
-    pub entries: Entries<'a>,
     /// Where entries are put together. Each user starts at the end, and leaves it as it was.
     pub draft: Stack<'a, u8>,
+    pub entries: Entries<'a>,
 }
 
 impl<'a> Pool<'a> {
+    #[inline(always)]
     pub fn new(scratch: &'a Scratch<'a>, mut output: Output<'a>) -> Self {
         output.extend(&[0; 4]);
         let mut table = Table::new(scratch);
         table.reserve(100, &|_| 0);
-        Pool { entries: Entries { output, table }, draft: Stack::new(scratch) }
+        Pool { entries: Entries { output, table, recent: [Word::NONE; RECENT] }, draft: Stack::new(scratch) }
     }
 
-    #[inline(never)]
+    #[together(both_passes)]
     pub fn text(&self, word: Word) -> &[u8] {
         self.entries.image().text(word.0)
     }
 
+    #[together(both_passes)]
     pub fn constant(&self, word: Word) -> Constant<'_> {
         self.entries.image().constant(word)
     }
 
     /// Adds the text of a name or string to the draft.
-    #[inline(never)]
+    #[together(both_passes)]
     pub fn draft_text(&mut self, word: Word) {
         self.draft.extend(self.entries.image().text(word.0));
     }
 
     /// Makes an entry of the draft from `start` on.
-    #[inline(never)]
+    #[together(both_passes)]
     pub fn finish(&mut self, class: u8, start: usize) -> Word {
         let word = self.entries.intern(class, self.draft.get(start..).unwrap_or_default());
         self.draft.truncate(start);
@@ -110,13 +138,14 @@ impl<'a> Pool<'a> {
     }
 
     /// Makes a section of a code record of the draft from `start` on.
-    #[inline(never)]
+    #[together(second_pass)]
     pub fn finish_section(&mut self, start: usize) {
         self.entries.section(&self.draft[start..]);
         self.draft.truncate(start);
     }
 
     /// Like `finish`, for a string, which is marked for interning if it looks like a name.
+    #[together(both_passes)]
     pub fn finish_string(&mut self, start: usize) -> Word {
         let text = self.draft.get(start..).unwrap_or_default();
         let is_name = text.len() <= LONGEST_INTERNED && text.iter().all(|&byte| crate::lexer::is_name_byte(byte));

@@ -2,6 +2,7 @@
 
 use core::mem::ManuallyDrop;
 
+use anthill_macros::together;
 use hashbrown::HashTable;
 
 use crate::memory::{Scratch, Stack};
@@ -25,18 +26,18 @@ impl<'a> Table<'a> {
         Table(ManuallyDrop::new(HashTable::new_in(scratch)))
     }
 
-    #[inline(never)]
+    #[together(both_passes)]
     pub fn find(&self, hash: u32, matches: &dyn Fn(u32) -> bool) -> Option<u32> {
         self.0.find(widen(hash), |&item| matches(item)).copied()
     }
 
     /// Makes room for `count` more items.
-    #[inline(never)]
+    #[together(both_passes)]
     pub fn reserve(&mut self, count: usize, hash_of: &dyn Fn(u32) -> u32) -> bool {
         self.0.try_reserve(count, hasher(hash_of)).is_ok()
     }
 
-    #[inline(never)]
+    #[together(both_passes)]
     pub fn insert(&mut self, hash: u32, item: u32, hash_of: &dyn Fn(u32) -> u32) {
         if self.reserve(1, hash_of) {
             self.0.insert_unique(widen(hash), item, hasher(hash_of));
@@ -58,15 +59,22 @@ fn hasher(hash_of: &dyn Fn(u32) -> u32) -> impl Fn(&u32) -> u64 {
 /// Keys in the order of their arrival. Most sets are small, so only keys past the first few are hashed.
 pub struct Set<'a> {
     keys: Stack<'a, u32>,
+    /// The bits of the first few keys, which rule out most keys that are not among them.
+    filter: u32,
     later: Table<'a>,
 }
 
-const SEARCHED: usize = 32;
+const SEARCHED: usize = 24;
+
+#[inline(always)]
+fn filter_bit(key: u32) -> u32 {
+    1 << (scramble(key) >> 27)
+}
 
 impl<'a> Set<'a> {
-    #[inline(never)]
+    #[together(both_passes)]
     pub fn new(scratch: &'a Scratch<'a>) -> Self {
-        Set { keys: Stack::new(scratch), later: Table::new(scratch) }
+        Set { keys: Stack::new(scratch), filter: 0, later: Table::new(scratch) }
     }
 
     #[inline(always)]
@@ -74,10 +82,14 @@ impl<'a> Set<'a> {
         &self.keys
     }
 
-    #[inline(never)]
+    #[together(both_passes)]
     pub fn find(&self, key: u32) -> Option<usize> {
         let keys = self.keys();
-        let mut index = if keys.len() > SEARCHED { SEARCHED } else { keys.len() };
+        let mut index = match keys.len() {
+            _ if self.filter & filter_bit(key) == 0 => 0,
+            length @ ..SEARCHED => length,
+            _ => SEARCHED,
+        };
         while index != 0 {
             index -= 1;
             if keys[index] == key {
@@ -87,23 +99,25 @@ impl<'a> Set<'a> {
         if keys.len() > SEARCHED { self.find_later(key) } else { None }
     }
 
-    #[inline(never)]
+    #[together(both_passes)]
     fn find_later(&self, key: u32) -> Option<usize> {
         self.later.find(scramble(key), &|index| self.keys[index as usize] == key).map(|index| index as usize)
     }
 
     /// Adds a key that is not there yet, and returns its index.
-    #[inline(never)]
+    #[together(both_passes)]
     pub fn push(&mut self, key: u32) -> usize {
         let index = self.keys.len();
-        if self.keys.push(key) && index >= SEARCHED {
+        if !self.keys.push_inline(key) || index < SEARCHED {
+            self.filter |= filter_bit(key);
+        } else {
             self.later.insert(scramble(key), index as u32, &|index| scramble(self.keys[index as usize]));
         }
         index
     }
 
     /// The index of a key, which is added if it is new.
-    #[inline(never)]
+    #[together(both_passes)]
     pub fn index(&mut self, key: u32) -> usize {
         match self.find(key) {
             Some(index) => index,
@@ -113,7 +127,7 @@ impl<'a> Set<'a> {
 
     /// Like `index`, for a set in which a repeat wastes a word and does no other harm. When memory is short
     /// it forgets which keys it has, so as not to let its table grow.
-    #[inline(never)]
+    #[together(second_pass)]
     pub fn loose_index(&mut self, key: u32) -> usize {
         if let Some(index) = self.find(key) {
             return index;
@@ -129,11 +143,12 @@ impl<'a> Set<'a> {
         self.keys.len() == self.index(key)
     }
 
-    #[inline(never)]
+    #[together(both_passes)]
     pub fn clear(&mut self) {
         if self.keys.len() > SEARCHED {
             self.later.release();
         }
+        self.filter = 0;
         self.keys.clear();
     }
 }
@@ -144,7 +159,7 @@ pub struct Map<'a> {
 }
 
 impl<'a> Map<'a> {
-    #[inline(never)]
+    #[together(both_passes)]
     pub fn new(scratch: &'a Scratch<'a>) -> Self {
         Map { values: Stack::new(scratch), keys: Set::new(scratch) }
     }
@@ -165,20 +180,20 @@ impl<'a> Map<'a> {
     }
 
     /// The key and value that arrived at `index`.
-    #[inline(never)]
+    #[together(both_passes)]
     pub fn at(&self, index: usize) -> Option<(u32, u32)> {
         Some((*self.keys.keys().get(index)?, *self.values.get(index)?))
     }
 
     /// Adds a key that is not there yet, and returns its index.
-    #[inline(never)]
+    #[together(both_passes)]
     pub fn push(&mut self, key: u32, value: u32) -> usize {
         self.values.push(value);
         self.keys.push(key)
     }
 
     /// Sets bits in a key's value, which starts as zero, and returns the value that it had.
-    #[inline(never)]
+    #[together(first_pass)]
     pub fn set_bits(&mut self, key: u32, bits: u32) -> u32 {
         if let Some(index) = self.keys.find(key)
             && let Some(value) = self.values.get_mut(index)
@@ -194,6 +209,7 @@ impl<'a> Map<'a> {
         self.keys.find(key).and_then(|index| self.values.get_mut(index)).map(|old| *old = value).is_some()
     }
 
+    #[together(both_passes)]
     pub fn clear(&mut self) {
         self.keys.clear();
         self.values.clear();

@@ -1,5 +1,7 @@
 //! The syntax tree of a simple statement, or of the header of a compound one.
 
+use anthill_macros::together;
+
 use crate::lexer::Span;
 use crate::memory::{Scratch, Stack};
 use crate::word::Word;
@@ -230,15 +232,16 @@ impl Node {
     }
 }
 
+#[repr(C)]
 pub struct Tree<'a> {
     pub nodes: Stack<'a, Node>,
     /// Takes the writes to a node for which there was no memory.
-    sink: Node,
+    sink: &'a mut Node,
 }
 
 impl<'a> Tree<'a> {
-    pub fn new(scratch: &'a Scratch<'a>) -> Self {
-        Tree { nodes: Stack::new(scratch), sink: Node::ABSENT }
+    pub fn new(scratch: &'a Scratch<'a>) -> Option<Self> {
+        Some(Tree { nodes: Stack::new(scratch), sink: scratch.keep(|| Node::ABSENT)? })
     }
 
     #[inline(always)]
@@ -264,36 +267,37 @@ impl<'a> Tree<'a> {
         self.nodes.get(id.0 as usize).unwrap_or(&Node::ABSENT)
     }
 
-    #[inline(never)]
+    #[together(first_pass)]
     pub fn get(&self, id: Id) -> &Node {
         self.read(id)
     }
 
-    #[inline(never)]
+    #[together(first_pass)]
     pub fn edit(&mut self, id: Id) -> &mut Node {
-        self.nodes.get_mut(id.0 as usize).unwrap_or(&mut self.sink)
+        self.nodes.get_mut(id.0 as usize).unwrap_or(self.sink)
     }
 
-    #[inline(never)]
+    #[together(first_pass)]
     pub fn kind(&self, id: Id) -> Kind {
         self.read(id).kind
     }
 
-    #[inline(never)]
+    #[together(first_pass)]
     pub fn first(&self, id: Id) -> Id {
         self.read(id).first
     }
 
-    #[inline(never)]
+    #[together(first_pass)]
     pub fn next(&self, id: Id) -> Id {
         self.read(id).next
     }
 
-    #[inline(never)]
+    #[together(first_pass)]
     pub fn second(&self, id: Id) -> Id {
         self.read(self.read(id).first).next
     }
 
+    #[together(first_pass)]
     pub fn is_present(&self, id: Id) -> bool {
         self.kind(id) != Kind::Absent
     }

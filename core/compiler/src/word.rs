@@ -43,6 +43,7 @@ impl Word {
         (self.0 & 1 != 0).then_some(unzigzag(self.0 >> 1))
     }
 
+    #[inline(always)]
     pub fn as_entry(self) -> Option<usize> {
         (self.0 & 1 == 0 && self.0 >= FIRST_ENTRY << 1).then(|| ((self.0 >> 1) - FIRST_ENTRY) as usize)
     }

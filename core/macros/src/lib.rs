@@ -47,3 +47,17 @@ pub fn hot(_: TokenStream, item: TokenStream) -> TokenStream {
     let item = proc_macro2::TokenStream::from(item);
     quote::quote!(#[cfg_attr(feature = "hot-code-in-ram", unsafe(link_section = ".data.hot"), allow(unsafe_code))] #item).into()
 }
+
+/// Keeps a function out of line, and on a chip next to the others of its group: `#[together(first_pass)]`.
+///
+/// Code that lies in one piece no larger than a flash cache cannot evict itself from it, as scattered code does.
+#[proc_macro_attribute]
+pub fn together(group: TokenStream, item: TokenStream) -> TokenStream {
+    let (section, item) = (format!(".text.together.{group}"), proc_macro2::TokenStream::from(item));
+    quote::quote! {
+        #[inline(never)]
+        #[cfg_attr(target_os = "none", unsafe(link_section = #section), allow(unsafe_code))]
+        #item
+    }
+    .into()
+}

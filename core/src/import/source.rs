@@ -9,6 +9,9 @@ use crate::types::code::Code;
 
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
+/// How much free memory the compiler would like.
+const ROOM_PER_SOURCE_BYTE: usize = 8;
+
 /// Where source text is.
 #[derive(Clone, Copy)]
 pub enum Origin<'a> {
@@ -76,6 +79,11 @@ impl<'s> Vm<'s> {
     /// Compiles source, or raises its `SyntaxError`.
     pub fn compile(&mut self, origin: Origin, filename: Handle<Str>, options: Options) -> Result<Handle<'s, Code>> {
         let options = Options { stack_limit: self.native_stack_limit, ..options };
+        // Amid garbage, a long source would compile slowly in what room is left, or fail late and start again.
+        let comfortable = self.free_bytes() / ROOM_PER_SOURCE_BYTE;
+        if let Ok(1..) = (Reader { origin, vm: self, failure: None }).read_at(comfortable, &mut [0]) {
+            self.collect();
+        }
         self.escape(|vm| {
             let (mut error, mut failure) = (None, None);
             let image = vm.build_in_gap::<Bytes>(&mut |vm, scratch| {

@@ -4,6 +4,8 @@
 //! a dict. An annotated variable under an `if` or the like counts only if its statement ran, which it
 //! records by adding its offset to the set `__conditional_annotations__`.
 
+use anthill_macros::together;
+
 use super::function::{Function, Symbol};
 use super::name::Access;
 use super::{Generator, Label, Register};
@@ -43,7 +45,7 @@ impl Generator<'_> {
         register
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn annotate_function(&mut self, function: Register, parameters: Id) {
         let returned = self.next(parameters);
         let mut count = u32::from(returned.exists());

@@ -1,5 +1,7 @@
 //! Assignment and deletion.
 
+use anthill_macros::together;
+
 use super::name::{Access, Place};
 use super::{Generator, Register};
 use crate::isa::Op;
@@ -11,7 +13,7 @@ use crate::tree::{Id, Kind, for_siblings};
 const MOST_IN_PARALLEL: u32 = 16;
 
 impl Generator<'_> {
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn assignment(&mut self, id: Id) {
         let (first, value) = (self.first(id), self.node(id).last);
         if self.next(first) == value {
@@ -25,7 +27,7 @@ impl Generator<'_> {
         });
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn assign(&mut self, target: Id, value: Id) {
         if let Some(local) = self.local_target(target) {
             self.evaluate(local, value);
@@ -84,7 +86,7 @@ impl Generator<'_> {
         });
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn store(&mut self, target: Id, value: Register) {
         let top = self.top();
         let node = self.node(target);
@@ -106,7 +108,7 @@ impl Generator<'_> {
         self.free_from(top);
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     fn attribute_instruction(&mut self, op: Op, value: Register, object: Register, attribute: Id) {
         let name = self.parser.name(attribute);
         if op == Op::StoreAttribute {

@@ -1,12 +1,14 @@
 //! Calls.
 
+use anthill_macros::together;
+
 use super::{Generator, Register};
 use crate::isa::Op;
 use crate::tree::{Display, Id, Kind, flag, for_siblings};
 use crate::word::tag;
 
 impl Generator<'_> {
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn call(&mut self, to: Register, id: Id) {
         let (base, callee) = (self.top(), self.first(id));
         let is_method = self.kind(callee) == Kind::Attribute && !self.node(id).has(flag::UNPACKS);
@@ -22,7 +24,7 @@ impl Generator<'_> {
 
     /// Evaluates a call's arguments and makes the call. The callee is at `base`, and any registers in use
     /// above it hold the first arguments.
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn finish_call(&mut self, to: Register, base: Register, id: Id, is_method: bool) {
         if self.node(id).has(flag::UNPACKS) {
             return self.unpacking_call(to, base, self.second(id));

@@ -2,6 +2,8 @@
 
 use core::ops::Range;
 
+use anthill_macros::together;
+
 use super::function::Symbol;
 use super::{Generator, Register};
 use crate::isa::Op;
@@ -29,6 +31,7 @@ struct Collector {
 
 impl Display {
     /// The instruction for this display, given the one for a list.
+    #[together(second_pass)]
     fn op(self, for_list: Op) -> Op {
         for_list.plus(self as usize - Display::List as usize)
     }
@@ -119,7 +122,7 @@ impl Generator<'_> {
         self.free_from(run);
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     fn load_run(&mut self, collector: &mut Collector) {
         if self.words.len() - collector.run >= RUN.start {
             self.add_run(collector, tag::TUPLE);
@@ -130,7 +133,7 @@ impl Generator<'_> {
         self.words.truncate(collector.run);
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn comprehension(&mut self, to: Register, id: Id) {
         let display = match self.node(id).detail {
             0 => return self.generator_expression(to, id),
@@ -198,7 +201,7 @@ impl Generator<'_> {
     }
 
     /// Evaluates what a `For` loops over, which for `async for` is its iterator.
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn iterable(&mut self, clause: Id) -> Register {
         let iterable = self.second(clause);
         if self.node(clause).has(flag::ASYNC) {
@@ -211,7 +214,7 @@ impl Generator<'_> {
     }
 
     /// Emits a `for` clause of a comprehension, with all that follows it inside its loop.
-    #[inline(never)]
+    #[together(second_pass)]
     fn loop_clause(&mut self, id: Id, clause: Id, iterable: Register, result: Register) {
         if self.parser.is_too_deep() {
             return;

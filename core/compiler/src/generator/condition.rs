@@ -1,5 +1,7 @@
 //! Comparisons and Boolean operators, as values and as jumps.
 
+use anthill_macros::together;
+
 use super::{Generator, Label, Register};
 use crate::isa::{CompareOp, Op};
 use crate::tree::{Id, Kind, comparison, for_siblings};
@@ -7,7 +9,7 @@ use crate::word::Word;
 
 impl Generator<'_> {
     /// Jumps to `label` if the truth of the condition is `when`.
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn branch(&mut self, id: Id, when: bool, label: &mut Label) {
         if self.parser.is_too_deep() {
             return;

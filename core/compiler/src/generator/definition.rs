@@ -1,5 +1,7 @@
 //! Functions, lambdas and classes.
 
+use anthill_macros::together;
+
 use super::name::{Access, Place};
 use super::{Generator, Register};
 use crate::image::CodeFlags;
@@ -12,7 +14,7 @@ use crate::word::{Word, tag};
 
 impl Generator<'_> {
     /// A `def` or a `class`.
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn definition(&mut self, id: Id) {
         let (decorators, name) = (self.first(id), self.second(id));
         let (type_parameters, own_name) = (self.next(name), self.node(name).word);
@@ -65,12 +67,13 @@ impl Generator<'_> {
 
     /// Starts the code of a `def` or a `class`, whose first line is that of its first decorator.
     #[must_use]
+    #[together(second_pass)]
     fn enter_definition(&mut self, id: Id, kind: ScopeKind) -> bool {
         self.line = self.node(self.first(id)).line;
         self.enter_function(kind, self.node(self.second(id)).word, Key::of(id, self.parser))
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     fn push_def(&mut self, id: Id) -> Register {
         let parameters = self.next(self.next(self.second(id)));
         if !self.enter_definition(id, ScopeKind::Function) {
@@ -85,6 +88,7 @@ impl Generator<'_> {
         function
     }
 
+    #[together(second_pass)]
     fn push_finished_body(&mut self, id: Id) -> Register {
         self.leave(Op::ReturnNone, Register::FIRST);
         self.start_statement(id);
@@ -105,6 +109,7 @@ impl Generator<'_> {
         }
     }
 
+    #[together(second_pass)]
     fn count_parameters(&mut self, parameters: Id) {
         let mut counts = [0u16; Passing::VarKeywords as usize + 1];
         for_siblings!(parameter from self.first(parameters), in self, {
@@ -118,7 +123,7 @@ impl Generator<'_> {
     }
 
     /// Pushes a tuple of the positional defaults and a dict of the keyword ones, each only if there are any.
-    #[inline(never)]
+    #[together(second_pass)]
     fn push_defaults(&mut self, parameters: Id) -> [Option<Register>; 2] {
         let mut registers = [None; 2];
         for (is_keyword, register) in [false, true].into_iter().zip(&mut registers) {
@@ -142,6 +147,7 @@ impl Generator<'_> {
         registers
     }
 
+    #[together(second_pass)]
     fn set_defaults(&mut self, function: Register, [positional, keyword]: [Option<Register>; 2]) {
         if let Some(tuple) = positional {
             self.emit(Op::SetFunctionPart, function, tuple, FunctionPart::Defaults as u8);
@@ -198,7 +204,7 @@ impl Generator<'_> {
         cell
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     fn finish_class_body(&mut self, cell: Option<Register>) {
         self.finish_annotations();
         let start = self.words.len();

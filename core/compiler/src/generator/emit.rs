@@ -4,6 +4,8 @@
 //! which locals are certainly assigned. A label meets the facts of every jump to it. Nothing is emitted
 //! where control cannot reach, so dead code is checked for errors but takes no room.
 
+use anthill_macros::together;
+
 use super::Generator;
 use crate::Intrinsic;
 use crate::isa::{MAX_REGISTERS, Op, REGISTER_SCALE, WORD};
@@ -77,23 +79,23 @@ impl Generator<'_> {
         self.emit_two_operands(op, a.0, b.into());
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn emit1(&mut self, op: Op, a: Register) {
         self.emit_operands(op, a.0, UNUSED, UNUSED);
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     fn emit_two_operands(&mut self, op: Op, a: u32, b: u32) {
         self.emit_operands(op, a, b, UNUSED);
     }
 
     /// Emits an instruction whose second operand takes both `b` and `c`.
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn emit_long(&mut self, op: Op, a: Register, bc: u32) {
         self.emit_operands(op, a.0, bc & 0xff | bc >> 8 & 0xff00, bc >> 8 & 0xff | bc >> 16 & 0xff00);
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     fn emit_operands(&mut self, op: Op, a: u32, b: u32, c: u32) {
         if !self.function().is_reachable {
             return;
@@ -108,7 +110,7 @@ impl Generator<'_> {
         self.push_word(word);
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     fn push_word(&mut self, word: u32) {
         let function = self.function();
         function.is_reachable = function.code.push_inline(word);
@@ -131,7 +133,7 @@ impl Generator<'_> {
         self.parser.lexer.fail(span, "too many variables or constants in one function");
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     fn note_line(&mut self) {
         let (line, at) = (self.line, self.here());
         let function = self.function();
@@ -144,13 +146,13 @@ impl Generator<'_> {
     }
 
     /// Emits an instruction that control does not come back from.
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn leave(&mut self, op: Op, a: Register) {
         self.emit1(op, a);
         self.function().is_reachable = false;
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn copy(&mut self, to: Register, from: Register) {
         if to != from {
             self.emit2(Op::Move, to, from);
@@ -169,7 +171,7 @@ impl Generator<'_> {
     }
 
     /// Makes the `count` registers from `first` on the topmost in use, and returns `first`.
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn hold(&mut self, first: Register, count: u32) -> Register {
         let function = self.function();
         function.top = first.plus(count);
@@ -182,19 +184,19 @@ impl Generator<'_> {
         first
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn temporary(&mut self) -> Register {
         let top = self.top();
         self.hold(top, 1)
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn constant_index(&mut self, word: Word) -> u32 {
         let function = self.function();
         if function.is_reachable { function.constants.loose_index(word.0) as u32 } else { 0 }
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn load_constant(&mut self, to: Register, word: Word) {
         match (word, word.as_small()) {
             (_, Some(value @ -0x8000..0x8000)) => self.emit_long(Op::LoadInteger, to, value as u32 & 0xffff),
@@ -207,7 +209,7 @@ impl Generator<'_> {
         }
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn push_constant(&mut self, word: Word) -> Register {
         let register = self.temporary();
         self.load_constant(register, word);
@@ -251,13 +253,13 @@ impl Generator<'_> {
         self.function().code.len() as u32
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn mark(&mut self) -> Mark {
         Mark { at: self.here(), assigned: self.function().assigned }
     }
 
     /// Completes the jump that was just emitted.
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn aim(&mut self, label: &mut Label) {
         if self.function().is_reachable {
             let at = self.here();
@@ -269,7 +271,7 @@ impl Generator<'_> {
     }
 
     /// Completes the jump that was just emitted, towards an earlier offset.
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn aim_back(&mut self, target: u32) {
         if self.function().is_reachable {
             let opcode = self.here() - 1;
@@ -278,13 +280,13 @@ impl Generator<'_> {
     }
 
     /// Emits a jump that has one register.
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn jump_on(&mut self, op: Op, a: Register, label: &mut Label) {
         self.emit1(op, a);
         self.aim(label);
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn jump(&mut self, label: &mut Label) {
         self.jump_on(Op::Jump, Register::FIRST, label);
         self.function().is_reachable = false;
@@ -297,7 +299,7 @@ impl Generator<'_> {
         self.function().is_reachable = false;
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn bind(&mut self, label: Label) {
         if !label.is_used() {
             return;

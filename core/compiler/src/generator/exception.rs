@@ -4,6 +4,8 @@
 //! `finally` is emitted once, after the range that it guards, and runs as a subroutine. Its statement holds
 //! two registers: one for the way back or the exception, and one for a value that is being returned.
 
+use anthill_macros::together;
+
 use super::emit::Mark;
 use super::expression::Awaited;
 use super::name::{Access, Place};
@@ -68,7 +70,7 @@ impl Generator<'_> {
         self.function().blocks.pop().unwrap_or(Block::new(BlockKind::Star, Register::FIRST))
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     fn add_range(&mut self, start: u32, end: u32, target: u32, register: Register) {
         if end > start {
             for number in [start, end - start, target, register.index()] {
@@ -123,7 +125,7 @@ impl Generator<'_> {
         value
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn return_statement(&mut self, id: Id) {
         let is_expression = self.parser.options.mode == Mode::Expression;
         let (value, function) = (self.first(id), self.function());

@@ -1,5 +1,7 @@
 //! Expressions.
 
+use anthill_macros::together;
+
 use super::function::Symbol;
 use super::name::{Access, Place};
 use super::{Generator, Label, Register};
@@ -23,7 +25,7 @@ pub enum Awaited {
 
 impl Generator<'_> {
     /// A register that holds the value: the local itself if the node names one, or else a new temporary.
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn operand(&mut self, id: Id) -> Register {
         if self.kind(id) != Kind::Name {
             return self.push(id);
@@ -43,7 +45,7 @@ impl Generator<'_> {
     }
 
     /// Evaluates into a new temporary.
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn push(&mut self, id: Id) -> Register {
         let register = self.temporary();
         self.evaluate(register, id);
@@ -51,7 +53,7 @@ impl Generator<'_> {
     }
 
     /// Evaluates into `to`. If that is a local, it changes only when nothing more can read it or raise.
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn evaluate(&mut self, to: Register, id: Id) {
         if let Some(word) = self.constant(id) {
             return self.load_constant(to, word);
@@ -96,7 +98,7 @@ impl Generator<'_> {
     }
 
     /// Emits `op`, or `with_constant` if the last operand is one.
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn emit_with_right(&mut self, op: Op, with_constant: Op, a: Register, b: Register, right: Id) {
         let (op, c) = match self.constant(right) {
             Some(word) => (with_constant, self.constant_index(word)),
@@ -105,7 +107,7 @@ impl Generator<'_> {
         self.emit(op, a, b, c);
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     fn evaluate_rarer(&mut self, to: Register, id: Id) {
         let node = self.node(id);
         let (first, last, detail) = (node.first, node.last, node.detail);
@@ -188,7 +190,7 @@ impl Generator<'_> {
     }
 
     /// Loads an attribute, or a method into `to` and the register after it.
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn attribute(&mut self, to: Register, id: Id, is_method: bool) {
         let (top, object) = (self.top(), self.first(id));
         let name = self.parser.name(id);

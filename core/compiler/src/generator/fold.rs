@@ -1,5 +1,7 @@
 //! Works out simple expressions of constants while compiling.
 
+use anthill_macros::together;
+
 use super::Generator;
 use crate::image::Constant;
 use crate::isa::BinaryOp;
@@ -15,7 +17,7 @@ const LONGEST_JOINED: usize = 256;
 
 impl Generator<'_> {
     /// The value of an expression, if it is known now. One that is left out stands for `None`.
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn constant(&mut self, id: Id) -> Option<Word> {
         let node = self.parser.tree.read(id);
         match node.kind {
@@ -28,7 +30,7 @@ impl Generator<'_> {
     }
 
     /// Leaves the answer in the node, so that it is worked out only once.
-    #[inline(never)]
+    #[together(second_pass)]
     fn fold(&mut self, id: Id, depth: u32) -> Option<Word> {
         let node = self.node(id);
         let (first, last, detail) = (node.first, node.last, node.detail);
@@ -71,6 +73,7 @@ impl Generator<'_> {
     }
 
     /// Makes a list or set of constants a constant itself, where it is only searched or looped over.
+    #[together(second_pass)]
     pub(super) fn freeze(&mut self, id: Id) {
         let tag = match self.kind(id) {
             Kind::List => tag::TUPLE,

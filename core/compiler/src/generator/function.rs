@@ -1,5 +1,7 @@
 //! The state of a function being compiled, and its record in the image.
 
+use anthill_macros::together;
+
 use super::Generator;
 use super::emit::Register;
 use super::exception::Block;
@@ -121,6 +123,7 @@ impl<'a> Function<'a> {
     }
 
     /// Lists a variable. One with a range must be followed by its start and end.
+    #[together(second_pass)]
     pub fn list_variable(&mut self, name: Word, symbol: Symbol, has_range: bool) {
         self.variables.push_varint(name.0);
         let is_cell = symbol.has(symbol::CAPTURED);
@@ -131,7 +134,7 @@ impl<'a> Function<'a> {
 impl Generator<'_> {
     /// Starts a function inside the current one, on the current line. Returns whether it could.
     #[must_use]
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn enter_function(&mut self, kind: ScopeKind, name: Word, key: Key) -> bool {
         let is_entered = !self.parser.is_too_deep() && self.functions.enter();
         if is_entered {
@@ -141,6 +144,7 @@ impl Generator<'_> {
     }
 
     /// Gives the variables their registers, and emits what comes before the body.
+    #[together(second_pass)]
     pub(super) fn start_function(&mut self, kind: ScopeKind, name: Word, key: Key) {
         let line = self.line;
         let function = self.function();
@@ -209,7 +213,7 @@ impl Generator<'_> {
     }
 
     /// Ends the current function, and pushes a function object made of it in the one around it.
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn push_finished_function(&mut self) -> Register {
         self.leave(Op::ReturnNone, Register::FIRST);
         let code = self.write_function();
@@ -217,6 +221,7 @@ impl Generator<'_> {
         self.push_function(code)
     }
 
+    #[together(second_pass)]
     pub(super) fn push_function(&mut self, code: Word) -> Register {
         let (register, index) = (self.temporary(), self.constant_index(code));
         self.emit_long(Op::MakeFunction, register, index);
@@ -224,6 +229,7 @@ impl Generator<'_> {
     }
 
     /// Moves the current function to the image, and returns it as a constant.
+    #[together(second_pass)]
     pub(super) fn write_function(&mut self) -> Word {
         let word = self.write_all_but_code();
         let code = &mut self.functions.current.code;
@@ -232,7 +238,7 @@ impl Generator<'_> {
         word
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn write_all_but_code(&mut self) -> Word {
         let function = &mut *self.functions.current;
         let pool = &mut self.parser.lexer.pool;

@@ -1,5 +1,7 @@
 //! `for` and `while`.
 
+use anthill_macros::together;
+
 use super::emit::Mark;
 use super::exception::{Block, BlockKind};
 use super::expression::Awaited;
@@ -26,7 +28,7 @@ pub struct Loop {
 
 impl Generator<'_> {
     /// Starts the loop of a `For` node, with its state in the next temporaries, and assigns the target.
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn start_loop(&mut self, clause: Id, iterable: Register, is_iterator: bool) -> Loop {
         let (state, target) = (self.top(), self.first(clause));
         let (mut next, mut fetch_end) = (Label::NEW, 0);
@@ -53,7 +55,7 @@ impl Generator<'_> {
     }
 
     /// Ends the body. What is emitted next runs when the items have run out.
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn finish_loop(&mut self, started: &Loop, next: Label) {
         self.bind(next);
         self.line = started.line;

@@ -23,6 +23,8 @@ mod statement;
 
 use core::ops::Range;
 
+use anthill_macros::together;
+
 use crate::image::{CodeFlags, MICROPYTHON_BIT};
 use crate::isa::Op;
 use crate::lexer::Lexer;
@@ -32,7 +34,7 @@ use crate::parser::Parser;
 use crate::pool::Pool;
 use crate::scope::{Key, ScopeKind, Scopes, contains};
 use crate::table::Map;
-use crate::tree::{Id, Kind, Node};
+use crate::tree::{Id, Kind, Node, Tree};
 use crate::word::Word;
 use crate::{Error, Options, Source, known};
 use emit::{Label, Register};
@@ -65,8 +67,9 @@ impl<'a> Generator<'a> {
         scratch: &'a Scratch<'a>,
         output: Output<'a>,
     ) -> Option<&'a mut Self> {
-        let pool = Pool::new(scratch, output);
-        let parser = scratch.keep(|| Parser::new(Lexer::new(source, pool, scratch), *options, scratch))?;
+        let tree = Tree::new(scratch)?;
+        let parser = scratch
+            .keep(|| Parser::new(Lexer::new(source, Pool::new(scratch, output), scratch), tree, *options, scratch))?;
         let scopes = Scopes::new(scratch, options.micropython)?;
         let scopes = scratch.keep(|| scopes)?;
         let functions = Nest::new(scratch, Function::create)?;
@@ -133,31 +136,32 @@ impl<'a> Generator<'a> {
         &mut self.parser.lexer.pool
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     fn node(&self, id: Id) -> &Node {
         self.parser.tree.read(id)
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     fn kind(&self, id: Id) -> Kind {
         self.parser.tree.read(id).kind
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     fn first(&self, id: Id) -> Id {
         self.parser.tree.read(id).first
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     fn next(&self, id: Id) -> Id {
         self.parser.tree.read(id).next
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     fn second(&self, id: Id) -> Id {
         self.next(self.first(id))
     }
 
+    #[together(second_pass)]
     fn is_present(&self, id: Id) -> bool {
         self.kind(id) != Kind::Absent
     }

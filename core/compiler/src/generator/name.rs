@@ -1,5 +1,7 @@
 //! Finds where a name lives, and loads, stores and deletes it.
 
+use anthill_macros::together;
+
 use super::function::{Symbol, TWIN};
 use super::{Generator, Label, Register};
 use crate::isa::Op;
@@ -34,7 +36,7 @@ pub enum Access {
 }
 
 impl Generator<'_> {
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn resolve(&mut self, name: Word) -> Place {
         let function = self.function();
         let mut sees_own_names = true;
@@ -60,14 +62,14 @@ impl Generator<'_> {
         }
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     fn inlined_variable(&mut self, level: usize, name: Word) -> Option<Symbol> {
         self.functions.at(level).inlined.iter().rfind(|variable| variable.0 == name).map(|variable| variable.1)
     }
 
     /// The index of a variable in the closure of the function at `level`, if a function around it has one
     /// of that name. It is added to the closures of all the functions in between.
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn capture(&mut self, level: usize, name: Word) -> Option<u32> {
         let mut owner = level;
         let mut from = loop {
@@ -112,7 +114,7 @@ impl Generator<'_> {
     }
 
     /// The register of a local, with a check first unless it is certainly bound.
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn bound_local(&mut self, symbol: Symbol) -> Register {
         let register = symbol.register();
         let is_assigned = symbol.has(symbol::PRESET) || self.function().assigned & register.bit() != 0;
@@ -123,13 +125,13 @@ impl Generator<'_> {
         register
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn mark_assigned(&mut self, register: Register) {
         self.function().assigned |= register.bit();
     }
 
     /// The register of the local that a node names, if it names one.
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn local_target(&mut self, id: Id) -> Option<Register> {
         if self.kind(id) != Kind::Name || self.node(id).word == known::DEBUG {
             return None;
@@ -141,12 +143,13 @@ impl Generator<'_> {
         }
     }
 
+    #[together(second_pass)]
     pub(super) fn load_name(&mut self, to: Register, name: Word) {
         let place = self.resolve(name);
         self.load_place(to, name, place);
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn load_place(&mut self, to: Register, name: Word, mut place: Place) {
         let mut found = Label::NEW;
         if !matches!(place, Place::Local(_) | Place::Cell(_)) {
@@ -166,6 +169,7 @@ impl Generator<'_> {
     }
 
     /// The value of a name that is known while compiling.
+    #[together(second_pass)]
     pub(super) fn constant_named(&mut self, name: Word, place: Place) -> Option<Word> {
         if name == known::DEBUG {
             return Some(Word::from_bool(!self.parser.options.strip_asserts));
@@ -181,7 +185,7 @@ impl Generator<'_> {
     }
 
     /// Emits the look into a class's namespace that comes before some loads. Returns where to look next.
-    #[inline(never)]
+    #[together(second_pass)]
     fn look_in_class(&mut self, to: Register, name: Word, place: Place, found: &mut Label) -> Place {
         let (depth, top) = (self.functions.depth(), self.top());
         let mut level = depth;
@@ -211,14 +215,14 @@ impl Generator<'_> {
         place
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn access_name(&mut self, access: Access, register: Register, name: Word) {
         let place = self.resolve(name);
         self.access(access, register, name, place);
     }
 
     /// Stores into, or deletes, the name of a node.
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn change_name(&mut self, access: Access, register: Register, id: Id) {
         let name = self.parser.name(id);
         if name == known::DEBUG {
@@ -242,13 +246,13 @@ impl Generator<'_> {
     }
 
     /// Stores the topmost temporary under a name, and frees it.
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn pop_into_namespace(&mut self, register: Register, name: Word) {
         self.access(Access::Store, register, name, Place::Namespace);
         self.free_from(register);
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn access(&mut self, access: Access, register: Register, name: Word, place: Place) {
         let (load, operand) = match place {
             Place::Local(symbol) if access == Access::Store => {

@@ -1,5 +1,7 @@
 //! Blocks, and the statements that need no file of their own.
 
+use anthill_macros::together;
+
 use super::name::Place;
 use super::{Generator, Label, Register};
 use crate::isa::Op;
@@ -10,7 +12,7 @@ use crate::{Intrinsic, Mode, known};
 
 impl Generator<'_> {
     /// Emits the statements up to the `End` of a block, and returns the token after it.
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn block(&mut self) -> u8 {
         let mark = self.parser.mark();
         loop {
@@ -42,7 +44,7 @@ impl Generator<'_> {
         (self.line, self.copies_locals) = (node.line, node.has(flag::HAS_WALRUS));
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     pub(super) fn statement(&mut self, id: Id) {
         self.start_statement(id);
         let top = self.top();
@@ -86,7 +88,7 @@ impl Generator<'_> {
         }
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     fn if_statement(&mut self, mut clause: Id) {
         let (mark, mut done) = (self.parser.mark(), Label::NEW);
         loop {
@@ -107,7 +109,7 @@ impl Generator<'_> {
         }
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     fn rarer_statement(&mut self, id: Id) {
         let (first, second) = (self.first(id), self.second(id));
         match self.kind(id) {

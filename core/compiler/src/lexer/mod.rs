@@ -15,6 +15,8 @@ pub use failure::{Decimal, Failure, Span};
 pub use string::{Quote, Stop};
 pub use token::{Token, is_name_byte};
 
+use anthill_macros::together;
+
 use crate::error::ErrorKind;
 use crate::known;
 use crate::memory::{Scratch, Stack};
@@ -110,7 +112,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    #[inline(never)]
+    #[together(first_pass)]
     pub fn advance(&mut self) {
         self.cursor.previous_end = self.cursor.end;
         if (Token::Newline..=Token::End).contains(&self.cursor.token) && self.start_line() {
@@ -157,7 +159,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// Returns the offset after the LF, CR or CRLF at `at`.
-    #[inline(never)]
+    #[together(first_pass)]
     fn pass_newline(&mut self, at: u32) -> u32 {
         self.cursor.end_line += 1;
         at + if self.window.byte(at) == b'\r' && self.window.byte(at + 1) == b'\n' { 2 } else { 1 }
@@ -208,7 +210,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// Passes blank lines and compares the indentation. Returns whether that made a token.
-    #[inline(never)]
+    #[together(first_pass)]
     fn start_line(&mut self) -> bool {
         match self.cursor.token {
             Token::Newline => {}
@@ -271,7 +273,7 @@ impl<'a> Lexer<'a> {
         changed || !consistent
     }
 
-    #[inline(never)]
+    #[together(first_pass)]
     fn name(&mut self) {
         let start = self.cursor.start;
         let end = self.window.skip(start, run::NAME);
@@ -290,7 +292,7 @@ impl<'a> Lexer<'a> {
         (self.cursor.token, self.cursor.end) = (known::token(self.cursor.word), end);
     }
 
-    #[inline(never)]
+    #[together(first_pass)]
     fn operator(&mut self, first: u8) {
         use Token::*;
         let Cursor { mut token, mut end, .. } = self.cursor;
@@ -329,7 +331,7 @@ impl<'a> Lexer<'a> {
         (self.cursor.token, self.cursor.end) = (token, end);
     }
 
-    #[inline(never)]
+    #[together(first_pass)]
     pub fn open_bracket(&mut self, opener: u8) {
         if self.brackets.len() >= MAX_BRACKETS {
             return self.reject(Span::at(self.cursor.start), "too many nested parentheses", &[]);
@@ -341,7 +343,7 @@ impl<'a> Lexer<'a> {
         self.brackets.last().map_or(0, |bracket| bracket.line)
     }
 
-    #[inline(never)]
+    #[together(first_pass)]
     fn close_bracket(&mut self, closer: u8) {
         let bracket = self.brackets.pop();
         let expected = match bracket {

@@ -1,5 +1,7 @@
 //! Number literals.
 
+use anthill_macros::together;
+
 use super::{Decimal, Lexer, Span, Token, is_name_byte, run};
 use crate::known;
 use crate::word::{Word, class, tag};
@@ -16,7 +18,7 @@ fn digit_value(byte: u8) -> u32 {
 
 impl Lexer<'_> {
     /// Reads a short decimal or hexadecimal int here, and leaves any other number to `general_number`.
-    #[inline(never)]
+    #[together(first_pass)]
     pub(super) fn number(&mut self) {
         self.cursor.token = Token::Number;
         let start = self.cursor.start;
@@ -39,6 +41,7 @@ impl Lexer<'_> {
     }
 
     /// Drafts digits, between which there may be single underscores. Returns where they end.
+    #[together(first_pass)]
     fn digits(&mut self, mut at: u32, radix: u32) -> u32 {
         loop {
             let gap = u32::from(self.window.byte(at) == b'_');
@@ -51,7 +54,7 @@ impl Lexer<'_> {
         }
     }
 
-    #[inline(never)]
+    #[together(first_pass)]
     fn general_number(&mut self) {
         let (start, draft) = (self.cursor.start, self.pool.draft.len());
         let has_leading_zero = self.window.byte(start) == b'0';

@@ -3,6 +3,8 @@
 //! The parser asks for a string's text piece by piece, and parses the fields of an f-string in
 //! between with ordinary tokens. So the lexer needs no stack of modes.
 
+use anthill_macros::together;
+
 use super::{Decimal, Lexer, Span, Token, run, unicode};
 use crate::word::Word;
 
@@ -62,6 +64,7 @@ pub enum Stop {
 }
 
 impl Lexer<'_> {
+    #[together(first_pass)]
     pub(super) fn open_string(&mut self, at: u32, flags: u8) {
         let mark = self.window.byte(at);
         let is_triple = self.is_triple(at, mark);
@@ -70,6 +73,7 @@ impl Lexer<'_> {
         self.cursor.end = at + if is_triple { 3 } else { 1 };
     }
 
+    #[together(first_pass)]
     fn is_triple(&mut self, at: u32, mark: u8) -> bool {
         self.window.byte(at + 1) == mark && self.window.byte(at + 2) == mark
     }
@@ -80,7 +84,7 @@ impl Lexer<'_> {
     }
 
     /// Decodes text into the draft, from the end of the token in hand. That end moves past what stopped it.
-    #[inline(never)]
+    #[together(first_pass)]
     pub fn string_piece(&mut self, quote: Quote, in_specification: bool) -> Stop {
         let mut at = self.cursor.end;
         while self.failure.is_none() {

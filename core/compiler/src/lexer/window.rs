@@ -1,5 +1,7 @@
 //! A view of a few hundred bytes of the source, which follows whatever offset is asked for.
 
+use anthill_macros::together;
+
 use super::token::RUNS;
 use crate::memory::{Scratch, Stack};
 use crate::source::Source;
@@ -35,7 +37,7 @@ impl<'a> Window<'a> {
         }
     }
 
-    #[inline(never)]
+    #[together(first_pass)]
     pub fn byte(&mut self, at: u32) -> u8 {
         self.byte_inline(at)
     }
@@ -81,7 +83,7 @@ impl<'a> Window<'a> {
     }
 
     /// The offset of the first byte from `at` on that is not in `run`.
-    #[inline(never)]
+    #[together(first_pass)]
     pub fn skip(&mut self, mut at: u32, run: u8) -> u32 {
         loop {
             let mut index = at.wrapping_sub(self.start) as usize;
@@ -99,7 +101,7 @@ impl<'a> Window<'a> {
         }
     }
 
-    #[inline(never)]
+    #[together(first_pass)]
     pub fn span(&mut self, start: u32, end: u32) -> &[u8] {
         let length = end.saturating_sub(start) as usize;
         if start < self.start || (end - self.start) as usize > self.bytes.len() {

@@ -1,5 +1,7 @@
 //! The arguments of a call.
 
+use anthill_macros::together;
+
 use super::Parser;
 use crate::known;
 use crate::lexer::{Span, Token};
@@ -8,7 +10,7 @@ use crate::word::Word;
 
 impl Parser<'_> {
     /// Parses the arguments in parentheses, and puts the positional ones first as they are evaluated.
-    #[inline(never)]
+    #[together(first_pass)]
     pub(super) fn call(&mut self, callee: Id, is_generic_class: bool) -> Id {
         if self.is_too_deep() {
             return Id::NONE;
@@ -100,7 +102,7 @@ impl Parser<'_> {
         });
     }
 
-    #[inline(never)]
+    #[together(first_pass)]
     pub fn check_assignable(&mut self, node: Id, name: Word) {
         if name == known::DEBUG {
             self.fail(node, "cannot assign to __debug__");

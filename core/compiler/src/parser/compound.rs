@@ -1,5 +1,7 @@
 //! The headers of compound statements.
 
+use anthill_macros::together;
+
 use super::{Parser, Place};
 use crate::error::ErrorKind;
 use crate::known;
@@ -37,7 +39,7 @@ impl Parser<'_> {
         header
     }
 
-    #[inline(never)]
+    #[together(first_pass)]
     fn enter_block(&mut self, header: Id) {
         let kind = self.tree.kind(header);
         self.docstring_may_come = matches!(kind, Kind::Def | Kind::Class);
@@ -98,7 +100,7 @@ impl Parser<'_> {
         self.lexer.failure.is_none() && self.lexer.window.byte(at) == 0 && self.lexer.window.is_end(at)
     }
 
-    #[inline(never)]
+    #[together(first_pass)]
     fn conditional_header(&mut self, kind: Kind) -> Id {
         let node = self.take(kind);
         let condition = self.named_expression();
@@ -181,7 +183,7 @@ impl Parser<'_> {
     }
 
     /// A function or a class, with its decorators.
-    #[inline(never)]
+    #[together(first_pass)]
     fn definition(&mut self) -> Id {
         let decorators = self.begin(Kind::Group);
         while self.accept(Token::At) {

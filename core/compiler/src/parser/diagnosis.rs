@@ -1,5 +1,7 @@
 //! Checks targets, and works out what to say when the grammar has no place for a token.
 
+use anthill_macros::together;
+
 use super::Parser;
 use super::expression::precedence;
 use crate::error::ErrorKind;
@@ -152,7 +154,7 @@ impl Parser<'_> {
     }
 
     /// The first part of a target that cannot be assigned to or deleted, or `Id::NONE`.
-    #[inline(never)]
+    #[together(first_pass)]
     pub(super) fn invalid_target(&mut self, target: Id, is_deleted: bool) -> Id {
         match self.tree.kind(target) {
             Kind::Name | Kind::Attribute | Kind::Subscript => Id::NONE,
@@ -170,7 +172,7 @@ impl Parser<'_> {
         }
     }
 
-    #[inline(never)]
+    #[together(first_pass)]
     pub(super) fn check_target(&mut self, target: Id, is_deleted: bool) {
         let invalid = self.invalid_target(target, is_deleted);
         if invalid.exists() {

@@ -4,6 +4,8 @@
 //! tree is large, a display's remaining items are only checked, and a `Rest` node notes where they are.
 //! `Items` parses them again, one at a time, for whoever walks the tree.
 
+use anthill_macros::together;
+
 use super::Parser;
 use super::expression::precedence;
 use crate::lexer::{Span, Token};
@@ -26,7 +28,7 @@ impl Items {
 
 impl Parser<'_> {
     /// The next item, or `Id::NONE`. An item lasts only until the next is asked for.
-    #[inline(never)]
+    #[together(both_passes)]
     pub fn next_item(&mut self, items: &mut Items) -> Id {
         let item = items.next;
         let node = self.tree.get(item);
@@ -63,7 +65,7 @@ impl Parser<'_> {
         item
     }
 
-    #[inline(never)]
+    #[together(first_pass)]
     pub(super) fn parenthesized(&mut self) -> Id {
         let Span { start, .. } = self.lexer.token_span();
         let line = self.lexer.cursor.line;
@@ -97,7 +99,7 @@ impl Parser<'_> {
     }
 
     /// A list, a set or a dict.
-    #[inline(never)]
+    #[together(first_pass)]
     pub(super) fn display(&mut self) -> Id {
         let (kind, mut display, closer) = match self.token() {
             Token::LeftBracket => (Kind::List, Display::List, Token::RightBracket),
@@ -122,6 +124,7 @@ impl Parser<'_> {
         node
     }
 
+    #[together(first_pass)]
     fn item(&mut self, is_in_dict: bool) -> Id {
         if !is_in_dict {
             self.starred_or_named()
@@ -148,7 +151,7 @@ impl Parser<'_> {
     }
 
     /// Parses what follows the first item, to the closing bracket.
-    #[inline(never)]
+    #[together(first_pass)]
     fn rest_of_display(&mut self, node: Id, display: Display, closer: Token) {
         let mut last = self.tree.first(node);
         if matches!(self.token(), Token::For | Token::Async) {
@@ -222,6 +225,7 @@ impl Parser<'_> {
     }
 
     /// `for target in iterable`, perhaps after `async`.
+    #[together(first_pass)]
     pub(super) fn for_clause(&mut self, is_in_comprehension: bool) -> Id {
         let clause = self.begin(Kind::For);
         if self.accept(Token::Async) {

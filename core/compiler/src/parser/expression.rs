@@ -1,5 +1,7 @@
 //! Expressions, by precedence climbing.
 
+use anthill_macros::together;
+
 use super::Parser;
 use crate::lexer::Token;
 use crate::tree::{Id, Kind, comparison, flag};
@@ -25,6 +27,7 @@ impl Parser<'_> {
     }
 
     /// What may stand on the right of `=`.
+    #[together(first_pass)]
     pub(super) fn yield_or_expressions(&mut self) -> Id {
         if self.token() == Token::Yield { self.yield_expression() } else { self.expressions() }
     }
@@ -43,7 +46,7 @@ impl Parser<'_> {
     }
 
     /// An expression, or a tuple without parentheses.
-    #[inline(never)]
+    #[together(first_pass)]
     pub(super) fn expressions(&mut self) -> Id {
         self.bare_tuple(Self::starred_expression)
     }
@@ -69,6 +72,7 @@ impl Parser<'_> {
         self.bare_tuple(Self::target)
     }
 
+    #[together(first_pass)]
     pub(super) fn target(&mut self) -> Id {
         if self.token() == Token::Star { self.starred(Kind::Starred) } else { self.binary(precedence::BITWISE_OR) }
     }
@@ -84,11 +88,12 @@ impl Parser<'_> {
         if self.token() == Token::Star { self.starred(Kind::Starred) } else { self.expression() }
     }
 
+    #[together(first_pass)]
     pub(super) fn starred_or_named(&mut self) -> Id {
         if self.token() == Token::Star { self.starred(Kind::Starred) } else { self.named_expression() }
     }
 
-    #[inline(never)]
+    #[together(first_pass)]
     pub(super) fn named_expression(&mut self) -> Id {
         let left = self.expression();
         if self.token() == Token::Walrus { self.walrus(left) } else { left }
@@ -116,7 +121,7 @@ impl Parser<'_> {
         node.kind == kind && !node.has(flag::PARENTHESIZED)
     }
 
-    #[inline(never)]
+    #[together(first_pass)]
     pub(super) fn expression(&mut self) -> Id {
         if self.token() == Token::Lambda {
             return self.lambda();
@@ -158,7 +163,7 @@ impl Parser<'_> {
     }
 
     /// An expression whose operators bind at least as tightly as `lowest`.
-    #[inline(never)]
+    #[together(first_pass)]
     pub(super) fn binary(&mut self, lowest: u8) -> Id {
         let mut left = match self.token() {
             Token::Name => self.take_name(Kind::Name),
@@ -176,7 +181,7 @@ impl Parser<'_> {
         }
     }
 
-    #[inline(never)]
+    #[together(first_pass)]
     pub(super) fn attribute(&mut self, object: Id) -> Id {
         self.advance();
         // The node keeps the line of the name, which is what a traceback shows for a chain of calls.
@@ -187,7 +192,7 @@ impl Parser<'_> {
         id
     }
 
-    #[inline(never)]
+    #[together(first_pass)]
     fn infix(&mut self, left: Id) -> Id {
         if self.is_too_deep() {
             return Id::NONE;
@@ -222,7 +227,7 @@ impl Parser<'_> {
         }
     }
 
-    #[inline(never)]
+    #[together(first_pass)]
     fn prefixed_or_atom(&mut self, lowest: u8) -> Id {
         if self.is_too_deep() {
             return Id::NONE;
@@ -252,6 +257,7 @@ impl Parser<'_> {
         self.add(node, operand)
     }
 
+    #[together(first_pass)]
     pub(super) fn singleton(&mut self) -> Id {
         self.lexer.cursor.word = match self.token() {
             Token::None => Word::NONE,
@@ -262,7 +268,7 @@ impl Parser<'_> {
         self.take(Kind::Constant)
     }
 
-    #[inline(never)]
+    #[together(first_pass)]
     fn subscript(&mut self, object: Id) -> Id {
         if self.is_too_deep() {
             return Id::NONE;
@@ -282,6 +288,7 @@ impl Parser<'_> {
         self.add(node, index)
     }
 
+    #[together(first_pass)]
     fn slice(&mut self) -> Id {
         let start = match self.token() {
             Token::Star => return self.starred_argument(Kind::Starred),
@@ -302,7 +309,7 @@ impl Parser<'_> {
     }
 
     /// Passes a closing bracket, which comes after the item `last`.
-    #[inline(never)]
+    #[together(first_pass)]
     pub(super) fn close(&mut self, closer: Token, last: Id) {
         if !self.accept(closer) {
             self.fail_in_brackets(last);

@@ -19,6 +19,8 @@ mod string;
 
 pub use display::Items;
 
+use anthill_macros::together;
+
 use crate::error::ErrorKind;
 use crate::lexer::{Cursor, Failure, Lexer, Span, Token};
 use crate::memory::Scratch;
@@ -27,7 +29,7 @@ use crate::tree::{Id, Kind, Node, Tree, flag};
 use crate::word::{Word, class};
 use crate::{Mode, Options};
 
-/// Bounds on how many nodes are kept. Between them, they may take an eighth of the free memory.
+/// Bounds on how many nodes are kept. Between them, they may take a sixth of the free memory.
 const NODE_BUDGET: core::ops::RangeInclusive<usize> = 64..=1 << 12;
 
 /// Where the next statement is.
@@ -48,10 +50,14 @@ enum Trees {
     Replay,
 }
 
+// The fields are in order of use, because Thumb reaches only the first few cheaply.
 #[repr(C)]
 pub struct Parser<'a> {
-    pub lexer: Lexer<'a>,
     pub tree: Tree<'a>,
+    /// The class whose name mangles private names, or `Word::NONE`.
+    pub private: Word,
+    stack_limit: usize,
+    pub lexer: Lexer<'a>,
     place: Place,
     trees: Trees,
     /// What the statement being parsed has been found to contain.
@@ -63,8 +69,6 @@ pub struct Parser<'a> {
     /// How many nodes there were when the statement began, and its offset.
     statement_mark: usize,
     statement_start: u32,
-    /// The class whose name mangles private names, or `Word::NONE`.
-    pub private: Word,
     /// For finding repeats.
     pub seen: Set<'a>,
     pub options: Options,
@@ -80,10 +84,11 @@ pub struct Batch {
 
 impl<'a> Parser<'a> {
     #[inline(always)]
-    pub fn new(lexer: Lexer<'a>, options: Options, scratch: &'a Scratch<'a>) -> Self {
+    pub fn new(lexer: Lexer<'a>, tree: Tree<'a>, options: Options, scratch: &'a Scratch<'a>) -> Self {
         Parser {
             lexer,
-            tree: Tree::new(scratch),
+            tree,
+            stack_limit: options.stack_limit,
             place: Place::LineStart,
             trees: Trees::Keep,
             statement_flags: 0,
@@ -101,7 +106,7 @@ impl<'a> Parser<'a> {
     pub fn begin_batch(&mut self) -> Batch {
         let nodes = &mut self.tree.nodes;
         nodes.release();
-        let affordable = nodes.scratch().gap() / (8 * size_of::<Node>());
+        let affordable = nodes.scratch().gap() / (6 * size_of::<Node>());
         self.node_budget = affordable.max(*NODE_BUDGET.start()).min(*NODE_BUDGET.end());
         nodes.reserve(self.node_budget + self.node_budget / 8);
         (self.trees, self.link) = (Trees::Keep, Id::NONE);
@@ -109,9 +114,12 @@ impl<'a> Parser<'a> {
         Batch { head: self.link, start: self.lexer.cursor, docstring_may_come: self.docstring_may_come }
     }
 
-    /// Whether the batch should end before the next statement at the top of the module.
-    pub fn is_batch_full(&self) -> bool {
-        self.place == Place::LineStart && (self.trees == Trees::Drop || self.mark() > self.node_budget / 2)
+    /// Whether the batch should end before the next statement at the top of the module, which is
+    /// guessed to be half as large again as the last, whose nodes began at `last_mark`.
+    pub fn is_batch_full(&self, last_mark: usize) -> bool {
+        let last = self.mark().saturating_sub(last_mark);
+        let expected = (last + last / 2).max(self.node_budget / 4);
+        self.place == Place::LineStart && (self.trees == Trees::Drop || self.mark() + expected > self.node_budget)
     }
 
     /// Goes back to the start of a batch.
@@ -144,7 +152,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The next statement, or `End` after any error. Nodes made since `mark` may be dropped.
-    #[inline(never)]
+    #[together(both_passes)]
     pub fn statement(&mut self, mark: usize, is_case: bool) -> Id {
         let mut statement = self.link;
         if self.trees == Trees::Replay {
@@ -171,6 +179,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Whether `statement` ends a block, as the absent one after an error does.
+    #[together(both_passes)]
     pub fn is_end(&self, statement: Id) -> bool {
         matches!(self.tree.kind(statement), Kind::End | Kind::Absent)
     }
@@ -222,13 +231,13 @@ impl<'a> Parser<'a> {
     }
 
     /// The node's name, mangled if it is private to a class.
-    #[inline(never)]
+    #[together(both_passes)]
     pub fn name(&mut self, id: Id) -> Word {
         let node = self.tree.get(id);
         if node.has(flag::PRIVATE) && self.private != Word::NONE { self.mangle(node.word) } else { node.word }
     }
 
-    #[inline(never)]
+    #[together(first_pass)]
     fn mangle(&mut self, name: Word) -> Word {
         let pool = &mut self.lexer.pool;
         let (text, class_name) = (pool.text(name), pool.text(self.private));
@@ -247,10 +256,10 @@ impl<'a> Parser<'a> {
     }
 
     /// Fails if there is too little native stack to go deeper.
-    #[inline(never)]
+    #[together(both_passes)]
     pub fn is_too_deep(&mut self) -> bool {
         let marker = core::mem::MaybeUninit::<u8>::uninit();
-        let is_too_deep = (&raw const marker).addr() < self.options.stack_limit;
+        let is_too_deep = (&raw const marker).addr() < self.stack_limit;
         if is_too_deep {
             self.fail_too_deep();
         }
@@ -282,6 +291,7 @@ impl<'a> Parser<'a> {
         self.lexer.fail_with(self.span(node), template, argument);
     }
 
+    #[together(first_pass)]
     pub fn span(&self, node: Id) -> Span {
         self.tree.get(node).span
     }
@@ -296,7 +306,7 @@ impl<'a> Parser<'a> {
         self.lexer.advance();
     }
 
-    #[inline(never)]
+    #[together(first_pass)]
     fn accept(&mut self, token: Token) -> bool {
         let is_there = self.token() == token;
         if is_there {
@@ -305,7 +315,7 @@ impl<'a> Parser<'a> {
         is_there
     }
 
-    #[inline(never)]
+    #[together(first_pass)]
     fn expect(&mut self, token: Token) {
         if !self.accept(token) {
             self.fail_syntax();
@@ -317,14 +327,14 @@ impl<'a> Parser<'a> {
     }
 
     /// Makes a node at the token in hand, with that token's word.
-    #[inline(never)]
+    #[together(first_pass)]
     fn begin(&mut self, kind: Kind) -> Id {
         let Cursor { word, start, end, line, .. } = self.lexer.cursor;
         self.tree.push(kind, word, Id::NONE, line, Span { start, end })
     }
 
     /// Makes a node of the token in hand, and moves on.
-    #[inline(never)]
+    #[together(first_pass)]
     fn take(&mut self, kind: Kind) -> Id {
         let node = self.begin(kind);
         self.advance();
@@ -332,7 +342,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The same, for a token that must be a name.
-    #[inline(never)]
+    #[together(first_pass)]
     fn take_name(&mut self, kind: Kind) -> Id {
         if self.token() != Token::Name {
             self.fail_syntax();
@@ -345,15 +355,15 @@ impl<'a> Parser<'a> {
         node
     }
 
-    /// Makes a node that starts with its first child.
-    #[inline(never)]
+    /// Makes a node that starts with its first child, and has that child's word.
+    #[together(first_pass)]
     fn wrap(&mut self, kind: Kind, child: Id) -> Id {
-        let &Node { line, span, .. } = self.tree.get(child);
-        self.tree.push(kind, Word::NONE, child, line, span)
+        let &Node { word, line, span, .. } = self.tree.get(child);
+        self.tree.push(kind, word, child, line, span)
     }
 
     /// Appends a child, which the parser has just passed. Returns the parent.
-    #[inline(never)]
+    #[together(first_pass)]
     fn add(&mut self, parent: Id, child: Id) -> Id {
         let node = self.tree.edit(parent);
         node.span.end = self.lexer.cursor.previous_end;
@@ -367,21 +377,21 @@ impl<'a> Parser<'a> {
     }
 
     /// Parses an expression as the next child.
-    #[inline(never)]
+    #[together(first_pass)]
     fn add_expression(&mut self, parent: Id) -> Id {
         let child = self.expression();
         self.add(parent, child)
     }
 
     /// The same after `token`, or else an `Absent` child.
-    #[inline(never)]
+    #[together(first_pass)]
     fn add_expression_after(&mut self, parent: Id, token: Token) {
         let child = if self.accept(token) { self.expression() } else { self.begin(Kind::Absent) };
         self.add(parent, child);
     }
 
     /// Stretches a node over the token just passed.
-    #[inline(never)]
+    #[together(first_pass)]
     fn finish(&mut self, node: Id) -> Id {
         self.tree.edit(node).span.end = self.lexer.cursor.previous_end;
         node

@@ -1,5 +1,7 @@
 //! The parameters of a function, and type parameters.
 
+use anthill_macros::together;
+
 use super::Parser;
 use crate::TypeParameterKind;
 use crate::lexer::Token;
@@ -7,7 +9,7 @@ use crate::tree::{Id, Kind, Passing, flag, for_siblings};
 
 impl Parser<'_> {
     /// Parses up to `closer`, which is a colon for a lambda, and does not pass it.
-    #[inline(never)]
+    #[together(first_pass)]
     pub(super) fn parameters(&mut self, closer: Token) -> Id {
         let group = self.begin(Kind::Group);
         let mut passing = Passing::Positional;
@@ -96,6 +98,7 @@ impl Parser<'_> {
         token
     }
 
+    #[together(first_pass)]
     fn parameter(&mut self, group: Id, passing: Passing, closer: Token) -> Id {
         let parameter = self.take_name(Kind::Parameter);
         self.tree.edit(parameter).detail = passing as u8;
@@ -123,7 +126,7 @@ impl Parser<'_> {
     }
 
     /// A group, which is empty if no bracket comes.
-    #[inline(never)]
+    #[together(first_pass)]
     pub(super) fn type_parameters(&mut self) -> Id {
         let group = self.begin(Kind::Group);
         if !self.accept(Token::LeftBracket) {

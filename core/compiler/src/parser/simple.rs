@@ -1,5 +1,7 @@
 //! Simple statements.
 
+use anthill_macros::together;
+
 use super::Parser;
 use crate::image::Constant;
 use crate::known;
@@ -33,7 +35,7 @@ impl Parser<'_> {
         }
     }
 
-    #[inline(never)]
+    #[together(first_pass)]
     fn assignment_or_expression(&mut self) -> Id {
         let mut last = self.yield_or_expressions();
         let node = self.wrap(Kind::Assign, last);

@@ -1,5 +1,7 @@
 //! String literals, f-strings and docstrings.
 
+use anthill_macros::together;
+
 use super::Parser;
 use crate::Mode;
 use crate::known;
@@ -12,7 +14,7 @@ const MAX_FIELD_DEPTH: u32 = 2;
 
 impl Parser<'_> {
     /// Adjacent string literals, as a `Constant` or a `Joined`.
-    #[inline(never)]
+    #[together(first_pass)]
     pub(super) fn strings(&mut self) -> Id {
         let node = self.begin(Kind::Constant);
         let (start, draft) = (self.lexer.cursor.start, self.lexer.pool.draft.len());
@@ -49,7 +51,7 @@ impl Parser<'_> {
     }
 
     /// Keeps a string that is a statement by itself out of the image, unless something can see it.
-    #[inline(never)]
+    #[together(first_pass)]
     fn lone_string(&mut self, draft: usize) -> Word {
         let pool = &mut self.lexer.pool;
         let word = if self.docstring_may_come && !self.options.strip_docstrings {

@@ -1,12 +1,14 @@
 //! The names and scopes in expressions.
 
+use anthill_macros::together;
+
 use super::{Analyzer, Key, ScopeKind, contains, symbol};
 use crate::known;
 use crate::parser::Items;
 use crate::tree::{Display, Id, Kind, Passing, flag, for_siblings};
 
 impl Analyzer<'_, '_> {
-    #[inline(never)]
+    #[together(first_pass)]
     pub(super) fn expression(&mut self, id: Id) {
         let node = self.parser.tree.get(id);
         match node.kind {
@@ -22,7 +24,7 @@ impl Analyzer<'_, '_> {
         }
     }
 
-    #[inline(never)]
+    #[together(first_pass)]
     pub(super) fn children(&mut self, id: Id) {
         if self.parser.is_too_deep() {
             return;
@@ -57,7 +59,7 @@ impl Analyzer<'_, '_> {
         self.children(id);
     }
 
-    #[inline(never)]
+    #[together(first_pass)]
     pub(super) fn target(&mut self, id: Id, bits: u32) {
         match self.parser.tree.kind(id) {
             Kind::Name => {
@@ -89,6 +91,7 @@ impl Analyzer<'_, '_> {
         self.parser.fail_naming(id, template, self.parser.tree.get(id).word);
     }
 
+    #[together(first_pass)]
     pub(super) fn defaults(&mut self, parameters: Id) {
         for_siblings!(parameter from self.parser.tree.first(parameters), in self.parser.tree, {
             self.expression(self.parser.tree.second(parameter));
@@ -97,7 +100,7 @@ impl Analyzer<'_, '_> {
 
     /// Opens a function's scope, with its parameters in the order of their registers.
     #[must_use]
-    #[inline(never)]
+    #[together(first_pass)]
     pub(super) fn open_function(&mut self, parameters: Id) -> bool {
         if !self.open(ScopeKind::Function) {
             return false;
@@ -118,6 +121,7 @@ impl Analyzer<'_, '_> {
         true
     }
 
+    #[together(first_pass)]
     fn parameter(&mut self, id: Id) {
         if id.exists() {
             self.parser.check_assignable(id, self.parser.tree.get(id).word);
@@ -127,7 +131,7 @@ impl Analyzer<'_, '_> {
         }
     }
 
-    #[inline(never)]
+    #[together(first_pass)]
     fn comprehension(&mut self, id: Id) {
         let tree = &self.parser.tree;
         let (element, outermost) = (tree.first(id), tree.second(id));

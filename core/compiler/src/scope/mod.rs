@@ -7,6 +7,8 @@
 mod expression;
 mod statement;
 
+use anthill_macros::together;
+
 use crate::known;
 use crate::memory::{Scratch, Stack};
 use crate::nest::Nest;
@@ -104,7 +106,7 @@ impl Key {
     /// Has an empty summary.
     pub const NONE: Key = Key(u32::MAX);
 
-    #[inline(never)]
+    #[together(first_pass)]
     pub fn of(node: Id, parser: &Parser) -> Key {
         Key(parser.span(node).start << 1)
     }
@@ -149,8 +151,9 @@ impl<'a> Scopes<'a> {
     pub fn analyze(&mut self, parser: &mut Parser<'a>) -> (u32, u32) {
         self.index.clear();
         self.summaries.clear();
-        let mut count = 0;
-        while !parser.is_batch_full() {
+        let (mut count, mut mark) = (0, parser.mark());
+        while !parser.is_batch_full(mark) {
+            mark = parser.mark();
             let statement = parser.statement(0, false);
             if parser.is_end(statement) {
                 break;
@@ -162,7 +165,7 @@ impl<'a> Scopes<'a> {
         (count, self.open.current.contains)
     }
 
-    #[inline(never)]
+    #[together(second_pass)]
     pub fn summary(&self, key: Key) -> Summary {
         let start = self.index.get(key.0).map_or(usize::MAX, |start| start as usize);
         match self.summaries.get(start..) {
@@ -172,7 +175,7 @@ impl<'a> Scopes<'a> {
     }
 
     /// Takes the next name and its `symbol` bits from a summary.
-    #[inline(never)]
+    #[together(second_pass)]
     pub fn next_symbol(&self, summary: &mut Summary) -> Option<(Word, u32)> {
         let &[name, bits, ..] = self.summaries.get(summary.next..summary.end)? else { return None };
         summary.next += 2;
@@ -196,19 +199,19 @@ impl<'a> Analyzer<'_, 'a> {
     }
 
     /// Notes what the scope does with a name, and returns what it did before.
-    #[inline(never)]
+    #[together(first_pass)]
     fn note(&mut self, name: Word, bits: u32) -> u32 {
         self.scope().symbols.set_bits(name.0, bits)
     }
 
-    #[inline(never)]
+    #[together(first_pass)]
     fn note_name(&mut self, node: Id, bits: u32) -> u32 {
         let name = self.parser.name(node);
         self.note(name, bits)
     }
 
     #[must_use]
-    #[inline(never)]
+    #[together(first_pass)]
     fn open(&mut self, kind: ScopeKind) -> bool {
         let (was_in_function, iterables) = (self.scope().is_in_function, self.scope().iterables);
         if self.parser.is_too_deep() || !self.scopes.open.enter() {
@@ -221,7 +224,7 @@ impl<'a> Analyzer<'_, 'a> {
         true
     }
 
-    #[inline(never)]
+    #[together(first_pass)]
     fn close(&mut self, key: Key) {
         use symbol::*;
         let Scopes { open, index, summaries, .. } = &mut *self.scopes;

@@ -1,5 +1,7 @@
 //! The names and scopes in statements, and the order of a compound statement's clauses.
 
+use anthill_macros::together;
+
 use super::{Analyzer, Key, ScopeKind, contains, symbol};
 use crate::lexer::Token;
 use crate::tree::{Id, Kind, flag, for_siblings};
@@ -13,7 +15,7 @@ const MICROPYTHON_MODULES: &str = "machine micropython rp2 framebuf uarray uasyn
 
 impl Analyzer<'_, '_> {
     /// Goes over a block, and returns the token after it.
-    #[inline(never)]
+    #[together(first_pass)]
     fn block(&mut self) -> u8 {
         let mark = self.parser.mark();
         loop {
@@ -25,7 +27,7 @@ impl Analyzer<'_, '_> {
         }
     }
 
-    #[inline(never)]
+    #[together(first_pass)]
     pub(super) fn statement(&mut self, id: Id) {
         let node = self.parser.tree.get(id);
         let (kind, first, last) = (node.kind, node.first, node.last);
@@ -44,7 +46,7 @@ impl Analyzer<'_, '_> {
         }
     }
 
-    #[inline(never)]
+    #[together(first_pass)]
     fn compound(&mut self, id: Id) {
         if self.parser.is_too_deep() {
             return;
@@ -95,7 +97,7 @@ impl Analyzer<'_, '_> {
         self.block()
     }
 
-    #[inline(never)]
+    #[together(first_pass)]
     fn header(&mut self, id: Id) {
         let node = self.parser.tree.get(id);
         let (kind, first, last) = (node.kind, node.first, node.last);
@@ -180,7 +182,7 @@ impl Analyzer<'_, '_> {
         }
     }
 
-    #[inline(never)]
+    #[together(first_pass)]
     fn definition(&mut self, id: Id) {
         let tree = &self.parser.tree;
         let (is_class, is_async) = (tree.kind(id) == Kind::Class, tree.get(id).has(flag::ASYNC));
@@ -232,6 +234,7 @@ impl Analyzer<'_, '_> {
         }
     }
 
+    #[together(first_pass)]
     fn annotation(&mut self, id: Id) {
         if !self.scopes.annotations_are_text {
             self.deferred(id, "an annotation");
@@ -239,7 +242,7 @@ impl Analyzer<'_, '_> {
     }
 
     /// Goes over an expression that is evaluated only when asked for.
-    #[inline(never)]
+    #[together(first_pass)]
     fn deferred(&mut self, id: Id, description: &'static str) {
         if self.parser.tree.is_present(id) && self.open(ScopeKind::Annotation) {
             self.scope().description = description;
