@@ -16,6 +16,21 @@ test('Python has at least 205,000 bytes', async () => {
   assert.ok(Number(stdout) >= 205_000, stdout);
 });
 
+test('compiling at the deepest recursion leaves stack for an interrupt', async () => {
+  const pico = await inRawMode();
+  const { stderr } = await pico.exec(`
+class A:
+    def __repr__(self):
+        try: exec("def f(x): return [(1.5e-9, f'{x!r:>4}') for y in x]")
+        except RecursionError: pass
+        return repr([self])
+repr(A())`);
+  assert.match(stderr, /RecursionError/);
+  const { sram } = pico.board.chip;
+  const untouched = sram.findIndex((byte) => byte !== sram[0]);
+  assert.ok(untouched >= 512, `only ${untouched} bytes were left`);
+});
+
 test('the processor sleeps at the prompt and in time.sleep', async () => {
   const pico = await inRawMode();
   await pico.wait(0.01);

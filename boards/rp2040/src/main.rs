@@ -18,7 +18,7 @@ use crate::memory::FreeRam;
 use crate::platform::Pico;
 
 /// What the interpreter may use between two checks of the stack, and an interrupt on top of that.
-const STACK_MARGIN: usize = 2048 + 512;
+const STACK_MARGIN: usize = 3 * 1024;
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
