@@ -1,3 +1,4 @@
+# host only: abc is in the full library
 """abc, and the functions of types that make classes."""
 
 

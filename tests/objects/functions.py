@@ -1,3 +1,4 @@
+# host only: types is in the full library
 """The attributes of functions, methods, code, cells, modules and built-in functions."""
 
 

@@ -1,3 +1,4 @@
+# host only: weakref is in the full library
 """Weak references, finalizers and the containers built on them."""
 
 
