@@ -31,6 +31,7 @@ use core::mem::MaybeUninit;
 
 pub use error::{Error, ErrorKind};
 pub use intrinsic::{Intrinsic, TypeParameterKind};
+pub use lexer::character_named;
 pub use source::{Source, Unreadable};
 
 /// What the source is, as in the third argument of Python's `compile`.

@@ -27,6 +27,7 @@ static LIBRARY: &[Option<BuiltIn>] = &[
     optional(&itertools::ITERTOOLS),
     optional(&operator::OPERATOR),
     optional(&os::OS),
+    optional(&re::RE),
     optional(&traceback::TRACEBACK),
     optional(&types::TYPES),
     optional(&weakref::WEAKREF),

@@ -16,6 +16,7 @@ pub mod micropython;
 pub mod operator;
 pub mod os;
 pub mod random;
+pub mod re;
 mod record;
 pub mod struct_module;
 pub mod sys;

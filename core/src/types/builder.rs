@@ -38,6 +38,11 @@ impl<'s> Builder<'s> {
         &mut self.storage.follow().bytes_mut(vm)[..self.len()]
     }
 
+    /// What holds the bytes, and spare room after them.
+    pub(crate) fn storage(&self) -> Handle<'s, Bytes> {
+        self.storage.follow()
+    }
+
     pub fn truncate(&self, length: usize) {
         self.length.set(length.min(self.len()));
     }

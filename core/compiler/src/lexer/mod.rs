@@ -14,6 +14,7 @@ mod window;
 pub use failure::{Decimal, Failure, Span};
 pub use string::{Quote, Stop};
 pub use token::{Token, is_name_byte};
+pub use unicode::character_named;
 
 use anthill_macros::together;
 

@@ -157,7 +157,7 @@ impl<'a> Text<'a> {
     /// The byte offset of the character at `index`, which is at most the length.
     #[inline(never)]
     #[hot]
-    fn offset_of(self, index: usize, vm: &mut Vm) -> Result<usize> {
+    pub(crate) fn offset_of(self, index: usize, vm: &mut Vm) -> Result<usize> {
         match self.0.cast::<Str>() {
             Some(text) if !text.view(vm).is_ascii() => text.find_offset(index, vm),
             _ => Ok(index),
@@ -167,7 +167,7 @@ impl<'a> Text<'a> {
     /// How many characters come before a byte offset.
     #[inline(never)]
     #[hot]
-    fn index_at(self, offset: usize, vm: &mut Vm) -> Result<usize> {
+    pub(crate) fn index_at(self, offset: usize, vm: &mut Vm) -> Result<usize> {
         match self.0.cast::<Str>() {
             Some(text) if !text.view(vm).is_ascii() => text.find_index(offset, vm),
             _ => Ok(offset),

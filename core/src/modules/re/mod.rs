@@ -1,0 +1,107 @@
+//! `_re`: compiled patterns and their matches. The rest of `re` is in `lib/re.py`.
+
+mod code;
+mod compile;
+mod machine;
+mod matched;
+mod pattern;
+mod reader;
+mod search;
+
+use compile::Compiler;
+use matched::MATCH;
+use reader::Reader;
+
+use crate::prelude::*;
+use crate::types::generic_alias::GenericAlias;
+
+pub static RE: NativeModule = NativeModule::new("_re").functions(&[&RE_FUNCTIONS]).types(&[&[&PATTERN, &MATCH]]);
+
+struct Functions;
+
+#[functions(RE)]
+impl Functions {
+    fn compile<'s>(source: Handle, flags: isize, vm: &mut Vm<'s>) -> Result<Handle<'s, Pattern>> {
+        let (text, names, pattern) = (search::subject(source, vm)?, vm.new_dict()?, vm.allocate::<Pattern>()?);
+        let compiler = Compiler::run(Reader::new(text, names, vm)?, flags as u32)?;
+        let (groups, flags, loop_registers) = (compiler.groups(), compiler.flags, compiler.loop_registers);
+        let code = compiler.code.0.finish_bytes(vm)?;
+        let (view, mut prefix) = (pattern.view(vm), [0; 8]);
+        prefix[0] = machine::find_prefix(code.view(vm).limbs(), source.is::<Str>(), &mut prefix[1..]) as u8;
+        view.source.set(source);
+        view.names.set(names);
+        view.code.set(code);
+        view.flags.set(flags);
+        view.groups.set(groups as usize);
+        view.loop_registers.set(loop_registers as usize);
+        view.prefix.set(prefix);
+        Ok(pattern)
+    }
+}
+
+#[object(PATTERN)]
+pub struct Pattern {
+    flags: Raw<u32>,
+    groups: Raw<usize>,
+    loop_registers: Raw<usize>,
+    /// A length, and that many bytes with which every match starts.
+    prefix: Raw<[u8; 8]>,
+    source: Field,
+    names: Field<Dict>,
+    code: Field<Bytes>,
+}
+
+static PATTERN: NativeType = NativeType::new::<Pattern>(&PATTERN, "re.Pattern")
+    .weakly_referable()
+    .methods(&[&pattern::PATTERN_METHODS, &PATTERN_METHODS]);
+
+impl Pattern {
+    fn is_str(&self) -> bool {
+        self.source.get().is::<Str>()
+    }
+}
+
+impl Handle<'_, Pattern> {
+    fn names<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s, Dict>> {
+        vm.root_field(&self.view(vm).names).ok_or_else(|| vm.raise_class(SystemError))
+    }
+
+    fn template<'s>(self, template: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, List>> {
+        let (text, names, groups) = (self.replacement(template, vm)?, self.names(vm)?, self.view(vm).groups.get());
+        Reader::new(text, names, vm)?.template(groups as u32)
+    }
+
+    /// `text`, if it is of the pattern's sort.
+    fn replacement<'a>(self, text: Handle<'a>, vm: &mut Vm) -> Result<crate::types::buffer::Buffer<'a>> {
+        let is_str = self.view(vm).is_str();
+        if is_str == text.is::<Str>() && text.get(vm).contents().is_some() {
+            return text.buffer_or_str(vm);
+        }
+        raise!(
+            vm,
+            TypeError,
+            "expected {}, {t} found",
+            if is_str { "str instance" } else { "a bytes-like object" },
+            text
+        )
+    }
+}
+
+struct Shared;
+
+#[methods(PATTERN, MATCH)]
+impl Shared {
+    #[name("__copy__ __deepcopy__")]
+    fn copy<'s>(this: Handle, _memo: Option<Handle>, vm: &mut Vm<'s>) -> Handle<'s> {
+        vm.root(this.get(vm))
+    }
+
+    fn __repr__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        vm.import_member("re", "_describe")?.call(&[this], vm)
+    }
+
+    #[class_method]
+    fn __class_getitem__<'s>(class: Handle<Type>, key: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        GenericAlias::create(class.any(), key, vm)
+    }
+}

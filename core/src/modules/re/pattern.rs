@@ -1,0 +1,190 @@
+//! The methods of `re.Pattern`.
+
+use super::machine::Goal;
+use super::matched::{Item, Match, expand, finish, push_part, tuple_of};
+use super::search::{Search, slice};
+use super::{PATTERN, Pattern};
+use crate::prelude::*;
+use crate::types::dict::proxy::MappingProxy;
+
+/// Calls `visit` with the gap before each match, up to `most` of them unless that is zero. Returns their number.
+fn each_match(
+    search: &mut Search,
+    most: isize,
+    visit: &mut dyn FnMut(&Search, core::ops::Range<usize>, &mut Vm) -> Result<()>,
+    vm: &mut Vm,
+) -> Result<isize> {
+    let mut count = 0;
+    while most == 0 || count < most {
+        let gap_start = search.at;
+        let Some(found) = search.advance(Goal::Search, vm)? else { break };
+        vm.scope(|vm| visit(search, gap_start..found.start, vm))?;
+        count += 1;
+    }
+    Ok(count)
+}
+
+fn find_all<'s>(search: &mut Search, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    let (list, groups) = (vm.new_list(&[])?, search.pattern.view(vm).groups.get());
+    let add = &mut |search: &Search, _, vm: &mut Vm| {
+        let item: Item =
+            &mut |index, vm| slice(search.subject, search.span(index + groups.min(1), vm).unwrap_or(0..0), vm);
+        list.push(if groups < 2 { item(0, vm) } else { tuple_of(groups, item, vm) }?, vm)
+    };
+    each_match(search, 0, add, vm).map(|_| list.any())
+}
+
+struct Methods;
+
+#[methods(PATTERN)]
+impl Methods {
+    #[name("search match fullmatch findall finditer scanner")]
+    fn find<'s>(
+        this: Handle<Pattern>,
+        #[keyword] string: Handle,
+        #[keyword]
+        #[default(0)]
+        pos: isize,
+        #[keyword]
+        #[default(isize::MAX)]
+        endpos: isize,
+        #[own_name] name: &[u8],
+        vm: &mut Vm<'s>,
+    ) -> Result<Handle<'s>> {
+        let bounds = Search::bounds(this, string, pos, endpos, vm)?;
+        if let [.., b'r'] = name {
+            let scanner = vm.allocate::<Scanner>()?;
+            let view = scanner.view(vm);
+            view.pattern.set(this);
+            view.subject.set(string);
+            view.positions.set([bounds.start, bounds.end, bounds.start, 0]);
+            return Ok(scanner.any());
+        }
+        let search = &mut Search::new(this, string, bounds, vm);
+        let goal = match name {
+            [.., b'l'] => return find_all(search, vm),
+            [b's', ..] => Goal::Search,
+            [b'm', ..] => Goal::Match,
+            _ => Goal::FullMatch,
+        };
+        Ok(search.next(goal, vm)?.map_or(Handle::NONE, Handle::any))
+    }
+
+    fn split<'s>(
+        this: Handle<Pattern>,
+        #[keyword] string: Handle,
+        #[keyword]
+        #[default(0)]
+        maxsplit: isize,
+        vm: &mut Vm<'s>,
+    ) -> Result<Handle<'s, List>> {
+        let (bounds, list) = (Search::bounds(this, string, 0, isize::MAX, vm)?, vm.new_list(&[])?);
+        let search = &mut Search::new(this, string, bounds, vm);
+        let add = |search: &Search, range: Option<_>, vm: &mut Vm| {
+            vm.scope(|vm| list.push(range.map_or(Ok(Handle::NONE), |range| slice(search.subject, range, vm))?, vm))
+        };
+        let add_all = &mut |search: &Search, gap, vm: &mut Vm| {
+            add(search, Some(gap), vm)?;
+            (0..this.view(vm).groups.get()).try_for_each(|index| add(search, search.span(index + 1, vm), vm))
+        };
+        each_match(search, maxsplit, add_all, vm)?;
+        add(search, Some(search.at..usize::MAX), vm).map(|()| list)
+    }
+
+    #[name("sub subn")]
+    fn substitute<'s>(
+        this: Handle<Pattern>,
+        #[keyword] repl: Handle,
+        #[keyword] string: Handle,
+        #[keyword]
+        #[default(0)]
+        count: isize,
+        #[own_name] name: &[u8],
+        vm: &mut Vm<'s>,
+    ) -> Result<Handle<'s>> {
+        let is_plain = repl.get(vm).contents().is_some_and(|text| !text.contains(&b'\\'));
+        let template = if is_plain || repl.is_callable(vm) { None } else { Some(this.template(repl, vm)?) };
+        let (bounds, out) = (Search::bounds(this, string, 0, isize::MAX, vm)?, Builder::new(vm)?);
+        let search = &mut Search::new(this, string, bounds, vm);
+        let replace = &mut |search: &Search, gap, vm: &mut Vm| {
+            push_part(&out, search.subject, gap, vm)?;
+            let text = match template {
+                Some(pieces) => return expand(pieces, search.subject, &|group, vm| search.span(group, vm), &out, vm),
+                None if is_plain => repl,
+                None => repl.call(&[Match::create(search, vm)?.any()], vm)?,
+            };
+            if text.is_none() { Ok(()) } else { push_part(&out, this.replacement(text, vm)?, 0..usize::MAX, vm) }
+        };
+        let count = each_match(search, count, replace, vm)?;
+        let result = if count == 0 {
+            slice(search.subject, 0..usize::MAX, vm)?
+        } else {
+            push_part(&out, search.subject, search.at..usize::MAX, vm)?;
+            finish(out, string.is::<Str>(), vm)?
+        };
+        if name == b"sub" {
+            return Ok(result);
+        }
+        let count = vm.new_int(count as i64)?;
+        vm.new_tuple(&[result, count]).map(Handle::any)
+    }
+
+    #[getter]
+    #[name("pattern flags groups groupindex")]
+    fn detail<'s>(this: Handle<Pattern>, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let view = this.view(vm);
+        match name {
+            [b'p', ..] => Ok(vm.root(view.source.get())),
+            [b'f', ..] => vm.new_int(view.flags.get().into()),
+            [.., b's'] => vm.new_int(view.groups.get() as i64),
+            _ => MappingProxy::create(this.names(vm)?.any(), vm),
+        }
+    }
+
+    fn __eq__<'s>(this: Handle<Pattern>, other: Handle, vm: &mut Vm<'s>) -> Handle<'s> {
+        let Some(other) = other.cast::<Pattern>() else { return Handle::NOT_IMPLEMENTED };
+        let [one, other] = [this, other].map(|pattern| pattern.view(vm));
+        let is_alike = one.flags.get() == other.flags.get() && one.is_str() == other.is_str();
+        Handle::bool(is_alike && one.source.get().contents() == other.source.get().contents())
+    }
+
+    fn __hash__(this: Handle<Pattern>, vm: &mut Vm) -> Result<isize> {
+        vm.root(this.view(vm).source.get()).hash(vm)
+    }
+}
+
+/// What `finditer` and `scanner` return.
+#[object(SCANNER)]
+pub struct Scanner {
+    /// The bounds, the position, and whether the last match was empty.
+    positions: Raw<[usize; 4]>,
+    /// Unset at the end.
+    pattern: Field<Pattern>,
+    subject: Field,
+}
+
+static SCANNER: NativeType = NativeType::new::<Scanner>(&SCANNER, "re.Scanner").methods(&[&SCANNER_METHODS]);
+
+#[methods(SCANNER)]
+impl Scanner {
+    #[name("search match")]
+    fn step<'s>(this: Handle<Scanner>, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Result<Option<Handle<'s, Match>>> {
+        let view = this.view(vm);
+        let Some(pattern) = vm.root_field(&view.pattern) else { return Ok(None) };
+        let [start, end, at, was_empty] = view.positions.get();
+        let mut search = Search::new(pattern, vm.root(view.subject.get()), start..end, vm);
+        (search.at, search.must_advance) = (at, was_empty != 0);
+        let found = search.next(if name == b"match" { Goal::Match } else { Goal::Search }, vm)?;
+        this.view(vm).positions.set([start, end, search.at, search.must_advance.into()]);
+        this.view(vm).pattern.set_or_clear(found.and(Some(pattern)));
+        Ok(found)
+    }
+
+    fn __iter__<'s>(this: Handle<Scanner>, vm: &mut Vm<'s>) -> Handle<'s, Scanner> {
+        vm.root(this.get(vm))
+    }
+
+    fn __next__<'s>(this: Handle<Scanner>, vm: &mut Vm<'s>) -> Result<Option<Handle<'s, Match>>> {
+        Scanner::step(this, b"search", vm)
+    }
+}
