@@ -13,7 +13,7 @@ show("int(' -1_000\\n')", "int('0x_fF', 0)", "int('0b11', 16)", "int('zz', 36)",
 show("int('9' * 30)", "int('7' * 30, 8)", "int(bytearray(b'12'))", "int(memoryview(b'123')[1:])", "int('\\u0664\\u0662\\u2003')")
 show("int('')", "int('1__0')", "int('_1')", "int('1_')", "int('010', 0)", "int('- 1')", "int(b'1.5')", "int('0x', 16)")
 show("int('1', 1)", "int(1, 10)", "int(base=2)", "int(None)", "int(-2.9)", "int(1e20)", "int(float('nan'))", "int(1e999)")
-for spec in ("02d", "02X", "#010b", "+,", "_x", "*^12o", " =12", "n", ".2f", "e", "%"):
+for spec in ("02d", "02X", "9x", "00d", "4d", "#010b", "+,", "_x", "*^12o", " =12", "n", ".2f", "e", "%"):
     print(spec, [format(number, spec) for number in (5, -255, 1 << 40)])
 show("format(9731, '^3c')", "format(1, '.2')", "format(1, 's')", "format(-1, 'c')", "format(1, ',x')", "format(1, 'dd')")
 show("'%5d|%-5x|%#.4o|%+d' % (42, 255, 8, 1 << 70)", "f'{True} {True:d} {False:>3}'")

@@ -7,7 +7,7 @@
 //! Special values follow IEEE 754: a domain error gives NaN, and a pole or an overflow gives an infinity.
 
 use crate::extended::Extended;
-use crate::word::{mul_high, split};
+use crate::word::{mul_high, mul_wide, split};
 use crate::{binary, limbs, signed};
 
 /// `2 / pi * 2**1184`: enough bits to reduce the largest double.
@@ -85,7 +85,9 @@ const fn reciprocals<const N: usize>(factorial: bool) -> [u64; N] {
 fn series(x: u64, terms: &[u64], step: usize, alternate: bool) -> u64 {
     let (mut sum, mut index) = (0, terms.len() - 1);
     while let Some(&term) = terms.get(index) {
-        sum = mul_high(x, if alternate { term - sum } else { term + sum });
+        let factor = if alternate { term - sum } else { term + sum };
+        // The last terms fit one limb, which takes a quarter of the work.
+        sum = if factor >> 32 == 0 { mul_wide((x >> 32) as u32, factor as u32) >> 32 } else { mul_high(x, factor) };
         index = index.wrapping_sub(step);
     }
     sum

@@ -1,6 +1,7 @@
 //! `repr`, `str` and `format`.
 
 use crate::prelude::*;
+use crate::types::int::PlainInt;
 
 impl Handle<'_> {
     pub fn repr<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
@@ -16,13 +17,18 @@ impl Handle<'_> {
     }
 
     fn text_from<'s>(self, method: Handle<Str>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+        if let Some(plain) = PlainInt::new(self.get(vm), b"") {
+            return plain.text(vm);
+        }
         let text = self.call_special(method, &[], vm)?.unwrap_or(Handle::NONE);
         text.cast().map_or_else(|| raise!(vm, TypeError, "{} returned non-string (type {t})", method, text), Ok)
     }
 
     /// `format(self, spec)`
     pub fn format<'s>(self, spec: Handle<Str>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
-        if spec.bytes(vm).is_empty() && (self.is_exactly(Str::native()) || self.as_small().is_some()) {
+        if let Some(plain) = PlainInt::new(self.get(vm), spec.bytes(vm)) {
+            return plain.text(vm);
+        } else if spec.bytes(vm).is_empty() && self.is_exactly(Str::native()) {
             return self.str(vm);
         }
         let text = self.call_special(names::__format__, &[spec.any()], vm)?.unwrap_or(Handle::NONE);

@@ -9,14 +9,52 @@ use crate::text::{tail, utf8};
 use crate::types::float::format_float;
 use crate::types::number::unknown_format_code;
 
+/// A small int whose text needs no general layout: at most a width of one digit, in decimal or hexadecimal.
+pub struct PlainInt {
+    number: i32,
+    width: u8,
+    fill: u8,
+    kind: u8,
+}
+
+impl PlainInt {
+    /// `None` unless the value is such an int and `spec` is empty or like `3d` or `02X`.
+    #[inline(always)]
+    pub fn new(value: Value, spec: &[u8]) -> Option<PlainInt> {
+        let number = i32::try_from(value.as_small()?).ok()?;
+        let (fill, width, kind) = match *spec {
+            [] => (b' ', b'0', b'd'),
+            [b'0', width, kind] if number >= 0 => (b'0', width, kind),
+            [width, kind] if number >= 0 => (b' ', width, kind),
+            _ => return None,
+        };
+        (width.is_ascii_digit() && matches!(kind, b'd' | b'x' | b'X')).then(|| PlainInt {
+            number,
+            width: width - b'0',
+            fill,
+            kind,
+        })
+    }
+
+    #[inline(never)]
+    pub fn text<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+        let mut text = [self.fill; 12];
+        let mut start =
+            radix::format_word(self.number.unsigned_abs(), if self.kind == b'd' { 10 } else { 16 }, &mut text);
+        if self.kind == b'X' {
+            text[start..].make_ascii_uppercase();
+        } else if self.number < 0 {
+            start -= 1;
+            text[start] = b'-';
+        }
+        vm.new_str_from_utf8(tail(&text, start.min(text.len() - usize::from(self.width))))
+    }
+}
+
 /// `repr` of any int.
 pub fn repr<'s>(number: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
-    match number.as_small().and_then(|small| i32::try_from(small).ok()) {
-        Some(small) => {
-            let mut text = [b'-'; 11];
-            let start = radix::format_word(small.unsigned_abs(), 10, &mut text);
-            vm.new_str_from_utf8(tail(&text, start - usize::from(small < 0)))
-        }
+    match PlainInt::new(number.get(vm), b"") {
+        Some(plain) => plain.text(vm),
         None => format_int(number, &Spec::new('d'), 0, vm),
     }
 }

@@ -16,7 +16,7 @@ mod wide;
 use anthill_number::signed::Signed;
 use anthill_number::{limbs, word};
 pub use arithmetic::{Work, binary, compute, div_mod};
-pub use format::format_int;
+pub use format::{PlainInt, format_int};
 pub use parse::{DigitLimit, ascii_numeral, numeral_bytes};
 pub use power::{check_room, modular_power};
 pub use small::small_binary;
