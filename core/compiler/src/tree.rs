@@ -185,7 +185,7 @@ pub enum Passing {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Id(u32);
+pub struct Id(pub u32);
 
 impl Id {
     /// No node. It reads as an `Absent` one with no children and no sibling.

@@ -110,13 +110,14 @@ fn damaged_source_gives_an_error_or_sound_code() {
 fn deep_nesting_stops_at_the_stack_limit() {
     let marker = 0u8;
     let options = Options { stack_limit: (&raw const marker).addr() - (32 << 10), ..Options::default() };
-    let chains = ["-", "not ", "lambda: ", "a if a else ", "a ** ", "a + ", "a.b()."];
+    let chains = ["-", "not ", "lambda: ", "a if a else ", "a ** ", "a.b()."];
     let sources = chains.iter().map(|link| format!("x = {}a", link.repeat(20_000)));
     let clauses = format!("[a {}]", "for a in a ".repeat(3000));
     let items = format!("with {}a: pass", "a, ".repeat(3000));
     for source in sources.chain([clauses, items]) {
         assert_eq!(compile_in(source.as_bytes(), &options, 16 << 20).unwrap_err().kind, ErrorKind::TooDeep);
     }
+    verify(&compile_in(format!("def f(a): return {}a", "a + ".repeat(2000)).as_bytes(), &options, 16 << 20).unwrap());
 }
 
 #[test]

@@ -68,7 +68,7 @@ impl Generator<'_> {
         }
         let node = self.parser.tree.read(id);
         self.line = node.line;
-        let (first, last, detail) = (node.first, node.last, node.detail);
+        let (first, last) = (node.first, node.last);
         match node.kind {
             Kind::Name => {
                 let name = self.parser.name(id);
@@ -76,10 +76,7 @@ impl Generator<'_> {
             }
             Kind::Attribute => self.attribute(to, id, false),
             Kind::Call => self.call(to, id),
-            Kind::Binary => {
-                let left = self.operand(first);
-                self.binary(Op::Add.plus(detail.into()), to, left, last);
-            }
+            Kind::Binary => self.arithmetic(to, id),
             Kind::Subscript => {
                 let object = self.operand(first);
                 self.emit_with_right(Op::GetItem, Op::GetItemConstant, to, object, last);
@@ -89,6 +86,27 @@ impl Generator<'_> {
         }
         self.free_from(top);
         self.line = line;
+    }
+
+    /// Goes down the left operands in a loop, so that a long sum needs no native stack.
+    #[together(second_pass)]
+    fn arithmetic(&mut self, to: Register, mut id: Id) {
+        let (partial, outer) = (self.top(), self.words.len());
+        let mut first = self.first(id);
+        while self.kind(first) == Kind::Binary && self.constant(first).is_none() {
+            self.words.push(id.0);
+            (id, first) = (first, self.first(first));
+        }
+        let mut left = self.operand(first);
+        loop {
+            let node = self.parser.tree.read(id);
+            let (op, right) = (Op::Add.plus(node.detail.into()), node.last);
+            let following = if self.words.len() > outer { self.words.pop() } else { None };
+            self.line = node.line;
+            self.binary(op, if following.is_some() { partial } else { to }, left, right);
+            let Some(following) = following else { return };
+            (id, left) = (Id(following), self.hold(partial, 1));
+        }
     }
 
     /// `op` is of the family that takes registers.

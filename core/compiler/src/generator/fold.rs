@@ -9,8 +9,9 @@ use crate::known;
 use crate::tree::{Id, Kind, flag, for_siblings};
 use crate::word::{Word, class, tag};
 
-/// Bounds the cost of a failed attempt, and how deep constant tuples nest.
-const MAX_DEPTH: u32 = 6;
+/// Bounds the cost of a failed attempt. A tuple counts for more, since whoever loads it recurses too.
+const MAX_DEPTH: u32 = 24;
+const TUPLE_DEPTH: u32 = 4;
 
 /// Longer strings are joined when the code runs, since the parts are in the image already.
 const LONGEST_JOINED: usize = 256;
@@ -33,22 +34,23 @@ impl Generator<'_> {
     #[together(second_pass)]
     fn fold(&mut self, id: Id, depth: u32) -> Option<Word> {
         let node = self.node(id);
-        let (first, last, detail) = (node.first, node.last, node.detail);
-        let value = match node.kind {
-            Kind::Constant => return Some(node.word),
-            Kind::Name if self.declared_constants.len() == 0 && node.word != known::DEBUG => return None,
+        let (first, last, detail, word) = (node.first, node.last, node.detail, node.word);
+        let (kind, is_known_to_vary) = (node.kind, node.has(flag::VARIES));
+        let value = match kind {
+            Kind::Constant => return Some(word),
+            Kind::Name if self.declared_constants.len() == 0 && word != known::DEBUG => return None,
             Kind::Name => {
                 let name = self.parser.name(id);
                 let place = self.resolve(name);
                 return self.constant_named(name, place);
             }
-            _ if depth == MAX_DEPTH || node.has(flag::VARIES) => return None,
+            _ if depth >= MAX_DEPTH || is_known_to_vary || self.parser.is_too_deep() => return None,
             Kind::Unary => self.fold(first, depth + 1).and_then(|operand| self.fold_unary(detail, operand)),
             Kind::Binary => self.fold(last, depth + 1).and_then(|right| {
                 let left = self.fold(first, depth + 1)?;
                 self.fold_binary(BinaryOp::ALL[usize::from(detail)], left, right)
             }),
-            Kind::Tuple => self.fold_items(id, tag::TUPLE, depth + 1),
+            Kind::Tuple => self.fold_items(id, tag::TUPLE, depth + TUPLE_DEPTH),
             _ => return None,
         };
         let node = self.parser.tree.edit(id);
@@ -80,7 +82,7 @@ impl Generator<'_> {
             Kind::Set => tag::FROZEN_SET,
             _ => return,
         };
-        if let Some(word) = self.fold_items(id, tag, 1) {
+        if let Some(word) = self.fold_items(id, tag, TUPLE_DEPTH) {
             let node = self.parser.tree.edit(id);
             (node.kind, node.word) = (Kind::Constant, word);
         }

@@ -20,7 +20,22 @@ impl Analyzer<'_, '_> {
                 self.note_name(id, symbol::USED);
             }
             kind if kind.is_between(Kind::Walrus, Kind::Comprehension) => self.scoped_expression(id),
+            Kind::Binary => self.operands(id),
             _ => self.children(id),
+        }
+    }
+
+    /// Follows the left operands in a loop, as the parser did, so that a long sum needs no stack.
+    #[together(first_pass)]
+    fn operands(&mut self, mut id: Id) {
+        while !self.parser.is_too_deep() {
+            let node = self.parser.tree.get(id);
+            if node.kind != Kind::Binary {
+                return self.expression(id);
+            }
+            let right = node.last;
+            id = node.first;
+            self.expression(right);
         }
     }
 
