@@ -16,7 +16,13 @@ impl<'s> Vm<'s> {
         settings: Settings,
     ) -> Option<&'s mut Vm<'s>> {
         let vm = Vm::new(memory, platform, settings)?;
-        vm.scope(make_roots).ok().map(|()| vm)
+        if vm.scope(make_roots).is_err() {
+            // SAFETY: nobody has seen it.
+            #[allow(unsafe_code)]
+            unsafe { vm.release() };
+            return None;
+        }
+        Some(vm)
     }
 }
 

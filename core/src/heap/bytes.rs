@@ -36,7 +36,7 @@ impl<'s> Vm<'s> {
             // SAFETY: nothing else uses the space below the limit, since `&Vm` can neither allocate nor collect.
             // It is plain memory, and a sink reads only what it wrote.
             let mut sink = Sink::new(unsafe { core::slice::from_raw_parts_mut((address + HEAD) as *mut u8, room) });
-            write(self, &mut sink);
+            write(self.again(), &mut sink);
             let length = sink.total();
             let size = length.saturating_add(HEAD + WORD - 1) & !(WORD - 1);
             if size <= free {

@@ -341,7 +341,7 @@ impl<'s> Vm<'s> {
         let start = self.arena.stack_pointer.get();
         #[cfg(debug_assertions)]
         let outer = self.arena.scope_start.replace(start);
-        let result = body(self);
+        let result = body(self.again());
         #[cfg(debug_assertions)]
         self.arena.scope_start.set(outer);
         self.arena.stack_pointer.set(start);

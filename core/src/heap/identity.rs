@@ -51,8 +51,8 @@ impl Vm<'_> {
         let number = number.word() >> 1;
         self.identities.count += usize::from(is_new);
         self.identities.issued = self.identities.issued.wrapping_add(usize::from(is_new));
-        // Counting up from the VM's own address keeps clear of the objects in ROM.
-        Ok(self as *const Self as usize as u64 + number as u64 * WORD as u64)
+        // Counting up from the address of the VM's state keeps clear of the objects in ROM.
+        Ok(&raw const **self as usize as u64 + number as u64 * WORD as u64)
     }
 
     fn rebuild_identities(&mut self) -> Result<()> {

@@ -3,7 +3,7 @@
 use core::cell::{Cell, RefCell, RefMut};
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
-use core::ops::{Index, Range};
+use core::ops::{Deref, DerefMut, Index, Range};
 use core::sync::atomic::{AtomicBool, Ordering};
 
 use super::identity::Identities;
@@ -62,9 +62,19 @@ static ALWAYS_RAISED: AtomicBool = AtomicBool::new(true);
 const DEFAULT_RECURSION_LIMIT: usize = 1000;
 
 /// An interpreter, in the scope `'s` that its new handles belong to.
+///
+/// With the feature `one-interpreter` the state is a static and this is only the right to use it.
+/// Nothing is then passed from function to function, which is worth a tenth of the code on Thumb-1.
+#[repr(transparent)]
+pub struct Vm<'s> {
+    #[cfg(not(feature = "one-interpreter"))]
+    state: State,
+    scope: PhantomData<fn(&'s ()) -> &'s ()>,
+}
+
 // What the dispatch loop reads comes first, where Thumb's short loads reach it.
 #[repr(C)]
-pub struct Vm<'s> {
+pub struct State {
     /// The registers of the innermost Python frame, or null.
     pub(crate) frame: *mut usize,
     pub(crate) calls_left: isize,
@@ -88,7 +98,35 @@ pub struct Vm<'s> {
     /// Plain data that other parts of the core keep for each interpreter.
     pub(crate) notes: crate::notes::Notes,
     pub(crate) cache: Cache,
-    scope: PhantomData<fn(&'s ()) -> &'s ()>,
+}
+
+#[cfg(feature = "one-interpreter")]
+static mut STATE: MaybeUninit<State> = MaybeUninit::uninit();
+#[cfg(feature = "one-interpreter")]
+static STATE_IS_TAKEN: AtomicBool = AtomicBool::new(false);
+
+impl Deref for Vm<'_> {
+    type Target = State;
+
+    #[inline(always)]
+    fn deref(&self) -> &State {
+        cfg_select! {
+            // SAFETY: there is one `Vm` at a time, and it has set the state up.
+            feature = "one-interpreter" => unsafe { &*(&raw const STATE).cast() },
+            _ => &self.state,
+        }
+    }
+}
+
+impl DerefMut for Vm<'_> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut State {
+        cfg_select! {
+            // SAFETY: as above.
+            feature = "one-interpreter" => unsafe { &mut *(&raw mut STATE).cast() },
+            _ => &mut self.state,
+        }
+    }
 }
 
 impl Index<Root> for Vm<'_> {
@@ -112,12 +150,12 @@ impl<'s> Vm<'s> {
     ) -> Option<&'s mut Vm<'s>> {
         // SAFETY: uninitialised bytes are uninitialised words.
         let (_, words, _) = unsafe { memory.align_to_mut::<MaybeUninit<usize>>() };
-        const { assert!(align_of::<Vm>() == WORD) };
+        const { assert!(align_of::<State>() == WORD) };
         let (state, arena) = words.split_at_mut_checked(Self::OVERHEAD / WORD)?;
         if size_of_val(arena) < Arena::SMALLEST {
             return None;
         }
-        let vm = state.as_mut_ptr().cast::<Vm<'s>>();
+        let (vm, this) = (Self::claim_state(state)?, state.as_mut_ptr().cast::<Vm<'s>>());
         // SAFETY: the fields that are not written here start as zeros, which keeps the cache off the
         // native stack. The platform outlives the VM, which never lends it out for longer than itself.
         unsafe {
@@ -132,7 +170,38 @@ impl<'s> Vm<'s> {
             (&raw mut (*vm).notes).write(Default::default());
             let platform = core::mem::transmute::<&'s mut dyn Platform, &'static mut dyn Platform>(platform);
             (&raw mut (*vm).platform).write(RefCell::new(platform));
-            Some(&mut *vm)
+            Some(&mut *this)
+        }
+    }
+
+    /// Where the state goes. `None` if there can be only one interpreter, and there is one.
+    fn claim_state(_reserved: &mut [MaybeUninit<usize>]) -> Option<*mut State> {
+        cfg_select! {
+            // The chip has no atomic swap. The feature's rule is that only one thread starts interpreters.
+            feature = "one-interpreter" => (!STATE_IS_TAKEN.load(Ordering::Acquire)).then(|| {
+                STATE_IS_TAKEN.store(true, Ordering::Relaxed);
+                (&raw mut STATE).cast()
+            }),
+            _ => Some(_reserved.as_mut_ptr().cast()),
+        }
+    }
+
+    /// Lets another interpreter start.
+    ///
+    /// # Safety
+    /// This one must not be used again.
+    pub(crate) unsafe fn release(&mut self) {
+        #[cfg(feature = "one-interpreter")]
+        STATE_IS_TAKEN.store(false, Ordering::Release);
+    }
+
+    /// The same VM. Use it for an indirect call: if the state is a static, the caller then need not be given `self`.
+    #[inline(always)]
+    pub fn again(&mut self) -> &mut Vm<'s> {
+        cfg_select! {
+            // SAFETY: the type has no size, and `self` stays borrowed.
+            feature = "one-interpreter" => unsafe { core::ptr::NonNull::dangling().as_mut() },
+            _ => self,
         }
     }
 

@@ -35,13 +35,22 @@ pub enum Stop {
     Failed,
 }
 
+impl Drop for Interpreter<'_> {
+    #[allow(unsafe_code)]
+    fn drop(&mut self) {
+        // SAFETY: this holds the only reference.
+        unsafe { self.vm.release() }
+    }
+}
+
 impl<'m> Interpreter<'m> {
     /// `None` if `memory` is too small.
     pub fn new(memory: &'m mut [MaybeUninit<u8>], platform: &'m mut dyn Platform, settings: Settings) -> Option<Self> {
         let vm = Vm::start(memory, platform, settings)?;
         let console = vm.platform().console();
         vm.notes.console = console;
-        vm.scope(make_first_modules).ok().map(|()| Interpreter { vm })
+        let interpreter = Interpreter { vm };
+        interpreter.vm.scope(make_first_modules).ok().map(|()| interpreter)
     }
 
     /// Lets Python import these modules too.

@@ -36,6 +36,7 @@ pub fn serve(
         if python.with_vm(|vm| converse(&mut repl, true, vm)) == Ok(Farewell::Closed) {
             return;
         }
+        drop(python);
         let _nobody_listens = platform.write(Stream::Output, b"MPY: soft reboot\r\n");
         platform.soft_reset();
     }

@@ -182,7 +182,7 @@ impl Native {
         if args.has_keywords() || count < self.required.into() || count > self.most.into() {
             call.check_signature(vm)?;
         }
-        (self.adapter)(&call, vm)
+        (self.adapter)(&call, vm.again())
     }
 }
 

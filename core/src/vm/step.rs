@@ -165,7 +165,7 @@ impl Step {
 
     #[inline(always)]
     pub fn execute(&self, vm: &mut Vm) -> Result<Flow> {
-        HANDLERS[self.op as usize](self, vm)
+        HANDLERS[self.op as usize](self, vm.again())
     }
 }
 
