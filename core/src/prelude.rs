@@ -7,7 +7,7 @@ pub use crate::error::{Raised, Result};
 pub use crate::heap::{
     Any, Array, AsValue, Field, Handle, Handles, Kind, Layout, Local, Raw, Root, Value, Vm, WithBytes, WithValues,
 };
-pub use crate::object::{Args, BinaryOp, CompareOp, Constant, NativeModule, NativeType, Type};
+pub use crate::object::{Args, BinaryOp, CompareOp, Constant, NativeModule, NativeType, Type, TypeFlags};
 pub use crate::types::builder::Builder;
 pub use crate::types::bytes::Bytes;
 pub use crate::types::dict::Dict;

@@ -19,7 +19,9 @@ impl<'s> Vm<'s> {
         if vm.scope(make_roots).is_err() {
             // SAFETY: nobody has seen it.
             #[allow(unsafe_code)]
-            unsafe { vm.release() };
+            unsafe {
+                vm.release()
+            };
             return None;
         }
         Some(vm)

@@ -225,10 +225,12 @@ impl CodeFlags {
     /// Its generators can be awaited. Only `types.coroutine` sets this.
     pub const ITERABLE_COROUTINE: CodeFlags = CodeFlags(1 << 9);
 
+    #[inline(always)]
     pub const fn contains(self, other: CodeFlags) -> bool {
         self.0 & other.0 == other.0
     }
 
+    #[inline(always)]
     pub const fn intersects(self, other: CodeFlags) -> bool {
         self.0 & other.0 != 0
     }

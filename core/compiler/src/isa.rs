@@ -403,9 +403,11 @@ impl CompareOp {
     }
 
     /// Whether the operator holds between two values that are in this order.
+    #[inline(always)]
     pub fn holds(self, order: core::cmp::Ordering) -> bool {
-        const ORDERS_ACCEPTED: [u8; 6] = [0b001, 0b011, 0b010, 0b101, 0b100, 0b110];
-        ORDERS_ACCEPTED[self as usize] >> (order as i8 + 1) & 1 != 0
+        // A digit for each operator, last first, and in it a bit for each of less, equal and greater.
+        const ORDERS_ACCEPTED: u32 = 0x64_5231;
+        ORDERS_ACCEPTED >> (4 * self as i32 + order as i32 + 1) & 1 != 0
     }
 }
 

@@ -41,11 +41,30 @@ fn table_order(name: &str) -> (usize, String) {
     (name.len(), name.to_owned())
 }
 
-/// Runs a function from RAM, when the feature `hot-code-in-ram` is on.
+/// Runs a function from RAM, when the feature `hot-code-in-ram` is on. Its calls of `root` are
+/// inlined, since going out to flash for one would cost several times what it does.
 #[proc_macro_attribute]
 pub fn hot(_: TokenStream, item: TokenStream) -> TokenStream {
-    let item = proc_macro2::TokenStream::from(item);
-    quote::quote!(#[cfg_attr(feature = "hot-code-in-ram", unsafe(link_section = ".data.hot"), allow(unsafe_code))] #item).into()
+    let item = inline_roots(item.into());
+    quote::quote! {
+        #[cfg_attr(feature = "hot-code-in-ram", unsafe(link_section = ".data.hot"), allow(unsafe_code))]
+        #item
+    }
+    .into()
+}
+
+fn inline_roots(tokens: proc_macro2::TokenStream) -> proc_macro2::TokenStream {
+    use proc_macro2::{Group, Ident, TokenTree};
+    let replace = |token| match token {
+        TokenTree::Ident(name) if name == "root" => Ident::new("root_inline", name.span()).into(),
+        TokenTree::Group(old) => {
+            let mut new = Group::new(old.delimiter(), inline_roots(old.stream()));
+            new.set_span(old.span());
+            new.into()
+        }
+        other => other,
+    };
+    tokens.into_iter().map::<TokenTree, _>(replace).collect()
 }
 
 /// Keeps a function out of line, and on a chip next to the others of its group: `#[together(first_pass)]`.

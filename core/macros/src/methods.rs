@@ -50,12 +50,17 @@ pub fn expand(table: Table, Owners(owners): Owners, mut item: ItemImpl) -> syn::
         Table::Functions => ("FUNCTIONS", quote!(of_module)),
     };
     let adapter = |name: &str| format_ident!("adapt_{}_{}", owners[0].to_string().to_lowercase(), name);
+    let listed = owners.iter();
+    let types = (table == Table::Methods).then(|| quote!(const OWNERS: &[&#object::NativeType] = &[#(&#listed),*];));
     let adapters = rows.iter().map(|((_, name), Row { body, .. })| {
         let adapter = adapter(name);
         quote! {
-            #[allow(non_snake_case, unused_variables, clippy::unit_arg)]
+            #[allow(non_snake_case, unused_variables, dead_code, unsafe_code, clippy::unit_arg)]
             fn #adapter(call: &#object::NativeCall<'_>, vm: &mut ::anthill_core::heap::Vm<'_>)
-                -> ::anthill_core::error::Result<#object::Returned> { #body }
+                -> ::anthill_core::error::Result<#object::Returned> {
+                #types
+                #body
+            }
         }
     });
     let by_name: BTreeMap<_, _> =

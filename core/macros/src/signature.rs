@@ -1,9 +1,9 @@
 //! Reads a Python signature off a Rust function, and writes the call that fetches its arguments.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
 use syn::ext::IdentExt;
-use syn::{Attribute, Error, Expr, FnArg, ImplItemFn, LitByteStr, LitStr, Pat, Type};
+use syn::{Attribute, Error, Expr, FnArg, ImplItemFn, LitStr, Pat, Type};
 
 // These match the reader in the core's `object/native.rs`.
 const KEYWORD_ONLY: u8 = 255;
@@ -36,6 +36,14 @@ pub fn type_name(ty: &Type) -> Option<String> {
         Type::Reference(reference) => type_name(&reference.elem),
         _ => None,
     }
+}
+
+/// The `T` of `Handle<T>`.
+fn kind_of_handle(ty: &Type) -> Option<&Type> {
+    let Type::Path(path) = ty else { return None };
+    let handle = path.path.segments.last().filter(|segment| segment.ident == "Handle")?;
+    let syn::PathArguments::AngleBracketed(generics) = &handle.arguments else { return None };
+    if let syn::GenericArgument::Type(kind) = generics.args.last()? { Some(kind) } else { None }
 }
 
 pub fn take_attribute(attributes: &mut Vec<Attribute>, name: &str) -> Option<Attribute> {
@@ -72,7 +80,13 @@ pub fn parse(function: &mut ImplItemFn, receiver: Receiver) -> syn::Result<Signa
             _ if position == 0 && receiver != Receiver::None => {
                 (signature.required, signature.most) = (1, 1);
                 match receiver {
-                    Receiver::Instance => quote!(call.receiver(vm)?),
+                    Receiver::Instance => match kind_of_handle(&parameter.ty) {
+                        // SAFETY: the constant is what the call requires.
+                        Some(kind) => quote!(unsafe {
+                            call.receiver_of::<#kind>(const { ::anthill_core::object::NativeType::all_hold::<#kind>(OWNERS) }, vm)?
+                        }),
+                        None => quote!(call.receiver(vm)?),
+                    },
                     Receiver::Class => quote!(call.receiver_class(vm)?),
                     _ => quote!(call.class_to_make(vm)?),
                 }
@@ -103,17 +117,17 @@ fn ordinary_argument(
     let position = if keyword_only { KEYWORD_ONLY } else { signature.most };
     signature.most += u8::from(!keyword_only);
     signature.required += u8::from(required);
-    let index = if keyword_only { quote!(usize::MAX) } else { quote!(#position as usize) };
     let found = match &*parameter.pat {
         Pat::Ident(binding) if has_keyword => {
             let name = renamed.unwrap_or_else(|| binding.ident.unraw().to_string().trim_start_matches('_').to_owned());
+            let entry = signature.keywords.len();
             signature.keywords.extend([position, name.len() as u8]);
             signature.keywords.extend(name.bytes());
-            let name = LitByteStr::new(name.as_bytes(), Span::call_site());
-            quote!(call.args.find(#index, #name, vm))
+            quote!(call.named(#entry, vm))
         }
-        _ if required => return Ok(quote!(call.convert(call.required(#index), vm)?)),
-        _ => quote!(call.args.positional().get(#index)),
+        // SAFETY: the signature is checked before an adapter runs.
+        _ if required => return Ok(quote!(call.convert(unsafe { call.checked(#position as usize) }, vm)?)),
+        _ => quote!(call.optional(#position as usize)),
     };
     Ok(match default {
         Some(default) => quote!(match #found { Some(given) => call.convert(given, vm)?, None => #default }),

@@ -30,6 +30,32 @@ impl<'a> From<&'a [u8]> for Argument<'a> {
     }
 }
 
+/// Reduces an argument to one of a few types, so that functions that are generic over it have few copies.
+pub trait IntoArgument {
+    type Plain;
+    fn plain(self) -> Self::Plain;
+}
+
+macro_rules! plain_forms {
+    ($([$($generic:tt),*] $from:ty => $to:ty, $convert:expr;)*) => {$(
+        impl<$($generic),*> IntoArgument for $from {
+            type Plain = $to;
+
+            #[inline(always)]
+            fn plain(self) -> $to {
+                $convert(self)
+            }
+        }
+    )*};
+}
+
+plain_forms! {
+    ['a, T] Handle<'a, T> => Handle<'a>, Handle::any;
+    ['a] &'a str => &'a [u8], str::as_bytes;
+    ['a] &'a [u8] => &'a [u8], core::convert::identity;
+    ['a] Argument<'a> => Argument<'a>, core::convert::identity;
+}
+
 macro_rules! numbers {
     ($($number:ty)*) => {$(
         impl From<$number> for Argument<'_> {
@@ -38,6 +64,8 @@ macro_rules! numbers {
                 Argument::Number(number as isize)
             }
         }
+
+        plain_forms!([] $number => isize, |number| number as isize;);
     )*};
 }
 

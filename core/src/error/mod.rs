@@ -7,7 +7,7 @@
 pub mod classes;
 mod message;
 
-pub use message::Argument;
+pub use message::{Argument, IntoArgument};
 
 use crate::prelude::*;
 use crate::types::exception::Exception as ExceptionObject;
@@ -24,6 +24,15 @@ macro_rules! raise {
     ($vm:expr, $class:expr, $text:expr $(,)?) => {
         Err($vm.raise_text($class, $text))
     };
+    // The two commonest forms pass their arguments in registers, which makes each use shorter.
+    ($vm:expr, $class:expr, $template:expr, $only:expr $(,)?) => {{
+        let only = $crate::error::IntoArgument::plain($only);
+        Err($vm.raise_with_one($class, $template, only))
+    }};
+    ($vm:expr, $class:expr, $template:expr, $first:expr, $second:expr $(,)?) => {{
+        let (first, second) = ($crate::error::IntoArgument::plain($first), $crate::error::IntoArgument::plain($second));
+        Err($vm.raise_with_two($class, $template, first, second))
+    }};
     ($vm:expr, $class:expr, $template:expr, $($argument:expr),+ $(,)?) => {{
         let arguments = [$($crate::error::Argument::from($argument)),+];
         Err($vm.raise_message($class, $template, &arguments))
@@ -61,6 +70,26 @@ impl<'s> Vm<'s> {
             Ok(message) => vm.raise_with(class, message.any()),
             Err(raised) => raised,
         })
+    }
+
+    #[doc(hidden)]
+    #[cold]
+    #[inline(never)]
+    pub fn raise_with_one<'a>(&mut self, class: Handle<Type>, template: &str, only: impl Into<Argument<'a>>) -> Raised {
+        self.raise_message(class, template, &[only.into()])
+    }
+
+    #[doc(hidden)]
+    #[cold]
+    #[inline(never)]
+    pub fn raise_with_two<'a>(
+        &mut self,
+        class: Handle<Type>,
+        template: &str,
+        first: impl Into<Argument<'a>>,
+        second: impl Into<Argument<'a>>,
+    ) -> Raised {
+        self.raise_message(class, template, &[first.into(), second.into()])
     }
 
     /// `raise exception`

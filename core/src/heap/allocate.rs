@@ -5,9 +5,10 @@ use core::mem::MaybeUninit;
 use anthill_macros::{hot, object};
 
 use super::layout::tail_length;
-use super::{Fixed, Handle, Kind, Layout, Shape, Tail, Value, Vm, WORD, WithBytes};
+use super::words::{copy_words, zero_words};
+use super::{Fixed, Handle, Handles, Kind, Layout, Shape, Tail, Value, Vm, WORD, WithBytes, WithValues};
 use crate::error::Result;
-use crate::error::classes::{MemoryError, TypeError};
+use crate::error::classes::{MemoryError, RecursionError, TypeError};
 use crate::object::{NativeType, Type};
 use crate::types::float::BoxedFloat;
 use crate::types::int::BoxedInt;
@@ -20,38 +21,31 @@ static ARRAY: NativeType = NativeType::new::<Array>(&ARRAY, "storage");
 
 type GapFiller<'f> = &'f mut dyn FnMut(&Vm, &mut [MaybeUninit<u8>]) -> Option<usize>;
 
-/// # Safety
-/// The words must be the caller's to write.
+/// A size that no arena has room for, if `length` is absurd.
 #[inline(always)]
-pub(super) unsafe fn zero_words(first: usize, count: usize) {
-    const WORTH_A_CALL: usize = 12;
-    let first = first as *mut usize;
-    // SAFETY: the caller's promise. The volatile write keeps the short loop from becoming a call too.
-    unsafe {
-        if count >= WORTH_A_CALL {
-            first.write_bytes(0, count);
-        } else {
-            let mut next = first.add(count);
-            while next != first {
-                next = next.sub(1);
-                next.write_volatile(0);
-            }
-        }
-    }
+fn size_with_tail(head: usize, tail: Tail, length: usize) -> usize {
+    if length > usize::MAX / (2 * WORD) { usize::MAX } else { head + tail.words(length) * WORD }
 }
 
 impl<'s> Vm<'s> {
     /// A new object of the type that `T` was declared for. Its fields are zero or unset.
     #[inline(always)]
     pub fn allocate<T: Fixed>(&mut self) -> Result<Handle<'s, T>> {
-        self.allocate_with_tail(0)
+        // SAFETY: the shape is that of `T`.
+        self.allocate_fixed(T::native().shape(), size_of::<T>()).map(|object| unsafe { narrow(object) })
     }
 
     /// The same, with a tail of `length` zero bytes or unset values.
     #[inline(always)]
     pub fn allocate_with_tail<T: Layout>(&mut self, length: usize) -> Result<Handle<'s, T>> {
+        let (shape, head) = (T::native().shape(), size_of::<T>());
+        let object = match T::TAIL {
+            Tail::None => self.allocate_fixed(shape, head),
+            Tail::Values => self.allocate_values(shape, head, length),
+            Tail::Bytes => self.allocate_bytes(shape, head, length),
+        };
         // SAFETY: the shape is that of `T`.
-        self.allocate_native(T::native(), length).map(|object| unsafe { narrow(object) })
+        object.map(|object| unsafe { narrow(object) })
     }
 
     /// A new instance of `class`, which is any type with the layout `T`. `length` is that of the tail, if there is one.
@@ -61,22 +55,37 @@ impl<'s> Vm<'s> {
         self.instantiate_layout(class, T::native(), length).map(|object| unsafe { narrow(object) })
     }
 
+    #[inline(never)]
     #[hot]
-    fn allocate_native(&mut self, native: &'static NativeType, length: usize) -> Result<Handle<'s>> {
-        let size = self.make_room_for(native.shape(), length)?;
-        Ok(self.place(native.shape(), size, length))
+    fn allocate_fixed(&mut self, shape: &'static Shape, size: usize) -> Result<Handle<'s>> {
+        self.make_room_for(size)?;
+        Ok(self.place(shape, size, None))
+    }
+
+    #[inline(never)]
+    #[hot]
+    fn allocate_values(&mut self, shape: &'static Shape, head: usize, length: usize) -> Result<Handle<'s>> {
+        let size = size_with_tail(head, Tail::Values, length);
+        self.make_room_for(size)?;
+        Ok(self.place(shape, size, Some(length)))
+    }
+
+    #[inline(never)]
+    fn allocate_bytes(&mut self, shape: &'static Shape, head: usize, length: usize) -> Result<Handle<'s>> {
+        let size = size_with_tail(head, Tail::Bytes, length);
+        self.make_room_for(size)?;
+        Ok(self.place(shape, size, Some(length)))
     }
 
     fn instantiate_layout(&mut self, class: Handle<Type>, layout: &NativeType, length: usize) -> Result<Handle<'s>> {
-        let shape = self.root(class.get(self).instance_shape());
-        if !core::ptr::eq(shape.get(self).as_shape().layout, layout) {
+        let shape = class.get(self).instance_shape().as_shape();
+        if !core::ptr::eq(shape.layout, layout) {
             return crate::raise!(self, TypeError, "cannot create '{n}' instances", class);
         }
-        // SAFETY: the first reference is read only before anything is collected.
-        let size = self.make_room_for(unsafe { &*(shape.get(self).as_shape() as *const Shape) }, length)?;
-        let shape: *const Shape = shape.get(self).as_shape();
-        // SAFETY: placing collects nothing.
-        let object = self.place(unsafe { &*shape }, size, length);
+        let length = if shape.tail == Tail::None { None } else { Some(length) };
+        let size = size_with_tail(usize::from(shape.words) * WORD, shape.tail, length.unwrap_or(0));
+        self.make_room_for(size)?;
+        let object = self.place(class.get(self).instance_shape().as_shape(), size, length);
         if class.get(self).as_class().is_some() && self.special(object.get(self), crate::names::__del__).is_some() {
             self.finalize_later(object)?;
         }
@@ -86,10 +95,23 @@ impl<'s> Vm<'s> {
     /// An instance of a class that has the layout of `object` and no `__del__`.
     #[inline(always)]
     pub(crate) fn allocate_plain_instance(&mut self, class: Handle<Type>) -> Result<Handle<'s>> {
-        let size = self.make_room_for(class.get(self).instance_shape().as_shape(), 0)?;
-        let shape: *const Shape = class.get(self).instance_shape().as_shape();
-        // SAFETY: placing collects nothing, and making room ran no Python that could change the shape.
-        Ok(self.place(unsafe { &*shape }, size, 0))
+        let size = usize::from(class.get(self).instance_shape().as_shape().words) * WORD;
+        self.make_room_for(size)?;
+        Ok(self.place(class.get(self).instance_shape().as_shape(), size, None))
+    }
+
+    /// An object whose tail is a copy of `items`, if that needs no more than a bump. `T` has no fields.
+    #[inline(always)]
+    pub(crate) fn try_copy_of<T: WithValues>(&mut self, items: Handles) -> Option<Handle<'s, T>> {
+        const { assert!(size_of::<T>() == 2 * WORD) };
+        let object = self.arena.bump((2 + items.len()) * WORD)? as *mut usize;
+        // SAFETY: the space is new, and every word of it is written.
+        unsafe {
+            object.write(T::native().shape().address());
+            object.add(1).write(items.len());
+            copy_words(object.add(2), items.fields(self).as_ptr().cast(), items.len());
+            Some(self.root_inline(Value::from_word(object as usize)))
+        }
     }
 
     /// A float, if that needs no more than a bump. It moves nothing, so values stay valid.
@@ -129,36 +151,24 @@ impl<'s> Vm<'s> {
         }
     }
 
-    /// Returns the object's size. `shape` is stale afterwards, unless it is in ROM.
     #[inline(always)]
-    fn make_room_for(&mut self, shape: *const Shape, length: usize) -> Result<usize> {
-        // SAFETY: it is read before anything is collected.
-        let (words, tail) = unsafe { ((*shape).words, (*shape).tail) };
-        let size = match tail {
-            Tail::None => usize::from(words) * WORD,
-            // No arena is half as large as the address space.
-            _ if length > usize::MAX / (2 * WORD) => return self.out_of_memory(),
-            _ => (usize::from(words) + tail.words(length)) * WORD,
-        };
-        if self.arena.limit - self.arena.top < size {
-            self.make_room(size, 0)?;
-        }
-        Ok(size)
+    fn make_room_for(&mut self, size: usize) -> Result<()> {
+        if self.arena.limit - self.arena.top < size { self.make_room(size, 0) } else { Ok(()) }
     }
 
+    /// Puts an object in the room that has been made. That ran no Python, so a class still has the same shape.
     #[inline(always)]
-    fn place(&mut self, shape: &Shape, size: usize, length: usize) -> Handle<'s> {
-        let address = self.arena.top;
+    fn place(&mut self, shape: *const Shape, size: usize, length: Option<usize>) -> Handle<'s> {
+        let object = self.arena.top as *mut usize;
         self.arena.top += size;
-        let object = address as *mut usize;
-        // SAFETY: `make_room_for` found the space, and zeros are valid in every layout.
+        // SAFETY: the space is new, and zeros are valid in every layout.
         unsafe {
-            zero_words(address + WORD, size / WORD - 1);
-            object.write(shape.address());
-            if shape.tail != Tail::None {
+            object.write(shape as usize);
+            if let Some(length) = length {
                 object.add(1).write(length);
             }
-            self.root(Value::from_word(address))
+            zero_words(object.add(1 + usize::from(length.is_some())), object.byte_add(size));
+            self.root_inline(Value::from_word(object as usize))
         }
     }
 
@@ -172,7 +182,7 @@ impl<'s> Vm<'s> {
 
     #[cold]
     fn make_room(&mut self, heap_bytes: usize, stack_bytes: usize) -> Result<()> {
-        if self.try_make_room(heap_bytes, stack_bytes) { Ok(()) } else { self.out_of_memory() }
+        if self.try_make_room(heap_bytes, stack_bytes) { Ok(()) } else { self.out_of_room() }
     }
 
     pub(crate) fn try_make_room(&mut self, heap_bytes: usize, stack_bytes: usize) -> bool {
@@ -184,6 +194,16 @@ impl<'s> Vm<'s> {
         }
         self.collect();
         self.arena.divide(heap_bytes, stack_bytes)
+    }
+
+    /// The heap and the stack have met. Endless recursion must not pass for a full heap, so the stack is
+    /// blamed if it has a quarter of the arena.
+    fn out_of_room(&mut self) -> Result<()> {
+        if self.arena.end - self.arena.stack_pointer.get() < self.arena.size() / 4 || self.arena.free() > self.arena.size() / 16 {
+            return self.out_of_memory();
+        }
+        self.arena.release_reserve();
+        Err(self.raise_class(RecursionError))
     }
 
     /// Raises `MemoryError`, and frees the reserve for whoever handles it.
@@ -237,7 +257,7 @@ impl<'s> Vm<'s> {
                 let size = size_of::<T>() + length.next_multiple_of(WORD);
                 if self.arena.divide(size, 0) {
                     // The tail is in place already, so only the struct is cleared.
-                    let object = self.place(T::native().shape(), size_of::<T>(), length);
+                    let object = self.place(T::native().shape(), size_of::<T>(), Some(length));
                     self.arena.top = address + size;
                     // SAFETY: the shape is that of `T`.
                     return Ok(unsafe { narrow(object) });

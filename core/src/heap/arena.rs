@@ -11,8 +11,6 @@
 use core::cell::Cell;
 use core::mem::MaybeUninit;
 
-use anthill_macros::hot;
-
 use super::WORD;
 
 /// Room below `stack_limit` for handles, so that making one cannot fail.
@@ -84,11 +82,17 @@ impl Arena {
         Some(address)
     }
 
-    #[inline]
-    #[hot]
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     pub(super) fn push(&self, word: usize) -> *const usize {
+        assert!(self.stack_pointer.get() > self.top, "handles ran out: a loop needs a scope");
+        self.push_unchecked(word)
+    }
+
+    /// For callers that make only a few handles, which the slack has room for.
+    #[inline(always)]
+    pub(super) fn push_unchecked(&self, word: usize) -> *const usize {
         let slot = self.stack_pointer.get() - WORD;
-        assert!(slot >= self.top, "handles ran out: a loop needs a scope");
         #[cfg(debug_assertions)]
         assert!(self.scope_start.get().saturating_sub(slot) < SLACK / 2, "too many handles: a loop needs a scope");
         self.stack_pointer.set(slot);

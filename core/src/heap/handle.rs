@@ -128,6 +128,16 @@ impl<'s, T> Handle<'s, T> {
     }
 }
 
+impl<'s> Handle<'s> {
+    /// # Safety
+    /// The value must be a `U`.
+    #[inline(always)]
+    pub(crate) unsafe fn cast_unchecked<U: Kind>(self) -> Handle<'s, U> {
+        debug_assert!(self.is::<U>());
+        Handle(self.0, PhantomData)
+    }
+}
+
 impl<T: Layout> Handle<'_, T> {
     #[inline(always)]
     pub fn view<'v>(self, vm: &'v Vm) -> &'v T {
@@ -262,6 +272,24 @@ impl<'s> Handles<'s> {
         }
     }
 
+    /// # Safety
+    /// The slot must be in the run, and set.
+    #[inline(always)]
+    pub(crate) unsafe fn get_unchecked(self, index: usize) -> Handle<'s> {
+        debug_assert!(self.0[index].is_set());
+        // SAFETY: the caller's promise.
+        unsafe { Handle::from_slot(self.0.as_ptr().add(index).cast()) }
+    }
+
+    /// # Safety
+    /// `count` must be at most the length.
+    #[inline(always)]
+    pub(crate) unsafe fn split_unchecked(self, count: usize) -> (Self, Self) {
+        let (first, slots) = (self.0.as_ptr(), core::slice::from_raw_parts);
+        // SAFETY: the caller's promise.
+        unsafe { (Handles(slots(first, count)), Handles(slots(first.add(count), self.len() - count))) }
+    }
+
     #[inline(always)]
     pub fn skip(self, count: usize) -> Self {
         Handles(self.0.get(count..).unwrap_or(&[]))
@@ -302,6 +330,25 @@ impl<'s> Vm<'s> {
         unsafe { Handle::from_slot(self.arena.push(value.word())) }
     }
 
+    /// The same without a call, for a path that is hot and makes only a few.
+    #[inline(always)]
+    pub(crate) fn root_inline<T>(&self, value: Value<'_, T>) -> Handle<'s, T> {
+        // SAFETY: the slot lasts until the scope ends.
+        unsafe { Handle::from_slot(self.arena.push_unchecked(value.word())) }
+    }
+
+    /// A run of a few slots, on the same terms.
+    #[inline(always)]
+    pub(crate) fn root_few<const N: usize>(&self, values: [Value<'_>; N]) -> Handles<'s> {
+        let first = self.arena.stack_pointer.get() - N * WORD;
+        self.arena.stack_pointer.set(first);
+        // SAFETY: the slots lie in the slack, and last until the scope ends.
+        unsafe {
+            (first as *mut [Value; N]).write(values);
+            Handles(core::slice::from_raw_parts(first as *const Field, N))
+        }
+    }
+
     /// Roots the value of a field, if it has one.
     #[inline]
     pub fn root_field<T>(&self, field: &Field<T>) -> Option<Handle<'s, T>> {
@@ -323,14 +370,14 @@ impl<'s> Vm<'s> {
 
     #[hot]
     fn push_slots(&mut self, count: usize) -> Result<&'s [Field]> {
-        self.reserve_stack(count.saturating_mul(WORD))?;
+        self.reserve_stack(if count > usize::MAX / WORD { usize::MAX } else { count * WORD })?;
         let first = self.arena.stack_pointer.get() - count * WORD;
         self.arena.stack_pointer.set(first);
         #[cfg(debug_assertions)]
         self.arena.scope_start.set(self.arena.scope_start.get() - count * WORD);
         // SAFETY: the slots were just reserved, and last until the scope ends.
         unsafe {
-            super::allocate::zero_words(first, count);
+            super::words::zero_words(first as *mut usize, (first + count * WORD) as *mut usize);
             Ok(core::slice::from_raw_parts(first as *const Field, count))
         }
     }

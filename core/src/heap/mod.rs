@@ -26,6 +26,7 @@ mod state;
 mod table;
 mod value;
 mod weak;
+pub(crate) mod words;
 
 pub use allocate::Array;
 pub(crate) use arena::Arena;

@@ -169,8 +169,11 @@ impl<'v, T> Value<'v, T> {
     /// The shape in an object's header. An immediate has no header.
     #[inline(always)]
     pub(crate) fn header(self) -> Option<&'v Shape> {
+        if !self.is_object() {
+            return None;
+        }
         // SAFETY: an object starts with the address of its shape, which it keeps alive.
-        if self.is_object() { Some(unsafe { &**(self.word() as *const *const Shape) }) } else { None }
+        Some(unsafe { *(self.word() as *const &Shape) })
     }
 
     #[inline(always)]

@@ -1,5 +1,7 @@
 //! The arguments of a call.
 
+#![allow(unsafe_code)]
+
 use crate::prelude::*;
 
 /// A run of slots: the positional arguments, and then those that `names` names.
@@ -19,15 +21,20 @@ impl<'a> From<Handles<'a>> for Args<'a> {
 
 impl<'a> Args<'a> {
     /// `names` is a tuple of distinct strings, for the last of `values`.
-    #[inline]
+    #[inline(always)]
     pub fn with_names(values: Handles<'a>, names: Handle<'a, Tuple>, vm: &Vm) -> Self {
         let count = names.view(vm).len();
-        Args { values, positional: values.len().saturating_sub(count), names: (count > 0).then_some(names) }
+        Args {
+            values,
+            positional: values.len().saturating_sub(count),
+            names: if count > 0 { Some(names) } else { None },
+        }
     }
 
     #[inline(always)]
     pub fn positional(self) -> Handles<'a> {
-        self.values.take(self.positional)
+        // SAFETY: every constructor keeps the count within the values.
+        unsafe { self.values.split_unchecked(self.positional).0 }
     }
 
     #[inline(always)]
@@ -37,24 +44,28 @@ impl<'a> Args<'a> {
 
     #[inline(always)]
     pub fn keyword_values(self) -> Handles<'a> {
-        self.values.skip(self.positional)
+        // SAFETY: as for `positional`.
+        unsafe { self.values.split_unchecked(self.positional).1 }
     }
 
     #[inline(always)]
     pub fn keyword_names<'v>(self, vm: &'v Vm) -> &'v [Field] {
-        self.names.map_or(&[], |names| names.view(vm).items())
+        match self.names {
+            Some(names) => names.view(vm).items(),
+            None => &[],
+        }
     }
 
     /// Without the first `count` positional arguments.
-    #[inline]
+    #[inline(always)]
     pub fn skip(self, count: usize) -> Self {
         let count = count.min(self.positional);
-        Args { values: self.values.skip(count), positional: self.positional - count, names: self.names }
+        // SAFETY: as for `positional`.
+        Args { values: unsafe { self.values.split_unchecked(count).1 }, positional: self.positional - count, ..self }
     }
 
     /// The argument at `position`, or else the one called `name`.
     #[inline(never)]
-    #[hot]
     pub fn find(&self, position: usize, name: &[u8], vm: &Vm) -> Option<Handle<'a>> {
         if position < self.positional {
             return self.values.get(position);

@@ -2,8 +2,8 @@
 //!
 //! It takes no RAM for each site, serves code in ROM, and does not mind how many classes a site
 //! sees. Entries hold addresses, so a collection empties it, and so does any change to a class
-//! other than replacing one plain value with another. An entry that is pushed out waits next door,
-//! so two hot keys that collide cost a second probe and not a second lookup.
+//! other than replacing one plain value with another. An entry that is pushed out goes to a small
+//! second table with another hash, so two hot keys that collide cost a second probe and not a lookup.
 
 #![allow(unsafe_code)]
 
@@ -14,8 +14,9 @@ use crate::heap::WORD;
 use crate::prelude::*;
 
 const ENTRIES: usize = if WORD == 4 { 256 } else { 1024 };
+const SPILLED_ENTRIES: usize = ENTRIES / 4;
 
-/// The question that an entry answers. It is added to the owner's address, and spreads the keys out.
+/// The question that an entry answers. It is added to the owner's address.
 #[derive(Clone, Copy)]
 pub(crate) enum Question {
     /// For a shape: what does loading this attribute do?
@@ -40,9 +41,15 @@ impl Key {
         Key { owner: owner + question as usize, name }
     }
 
+    /// The middle bits of a product depend on all the bits in which addresses differ.
     #[inline(always)]
-    fn index(self, question: Question) -> usize {
-        (self.owner.wrapping_add(self.name) / WORD + question as usize * 22) % ENTRIES
+    fn index(self) -> usize {
+        (self.owner.wrapping_mul(self.name) >> 24) % ENTRIES
+    }
+
+    #[inline(always)]
+    fn spilled_index(self) -> usize {
+        (self.owner.wrapping_mul(self.name) >> 16) % SPILLED_ENTRIES
     }
 }
 
@@ -62,24 +69,36 @@ struct Entry {
 #[repr(C)]
 pub(crate) struct Cache {
     entries: [Entry; ENTRIES],
+    spilled: [Entry; SPILLED_ENTRIES],
     is_used: Cell<bool>,
     /// While set nothing is remembered, here or in code objects, so tests can compare the results.
     pub is_off: Cell<bool>,
+}
+
+impl Entry {
+    #[inline(always)]
+    fn has(&self, key: Key) -> bool {
+        self.key.get().name == key.name && self.key.get().owner == key.owner
+    }
 }
 
 impl Cache {
     #[inline(always)]
     pub fn find(&self, question: Question, owner: usize, name: usize) -> Option<Answer> {
         let key = Key::new(question, owner, name);
-        let mut entry = &self.entries[key.index(question)];
-        if entry.key.get() != key {
+        let mut entry = &self.entries[key.index()];
+        if !entry.has(key) {
             core::hint::cold_path();
-            entry = &self.entries[key.index(question) ^ 1];
-            if entry.key.get() != key {
-                return None;
-            }
+            entry = self.find_spilled(key.owner, key.name)?;
         }
         Some(entry.answer.get())
+    }
+
+    #[inline(never)]
+    #[hot]
+    fn find_spilled(&self, owner: usize, name: usize) -> Option<&Entry> {
+        let entry = &self.spilled[Key { owner, name }.spilled_index()];
+        if entry.has(Key { owner, name }) { Some(entry) } else { None }
     }
 
     #[inline(never)]
@@ -88,8 +107,9 @@ impl Cache {
             return;
         }
         let key = Key::new(question, owner, name);
-        let (first, second) = (&self.entries[key.index(question)], &self.entries[key.index(question) ^ 1]);
+        let first = &self.entries[key.index()];
         if first.key.get().name != 0 && first.key.get() != key {
+            let second = &self.spilled[first.key.get().spilled_index()];
             second.key.set(first.key.get());
             second.answer.set(first.answer.get());
         }
@@ -100,7 +120,9 @@ impl Cache {
 
     pub fn clear(&self) {
         if self.is_used.replace(false) {
-            self.entries.iter().for_each(|entry| entry.key.set(Key { owner: 0, name: 0 }));
+            for table in [&self.entries[..], &self.spilled] {
+                table.iter().for_each(|entry| entry.key.set(Key { owner: 0, name: 0 }));
+            }
         }
     }
 }
@@ -116,8 +138,8 @@ impl Vm<'_> {
         // SAFETY: the entry was made from a `Found`, and nothing has moved or been removed since.
         unsafe {
             let slot = (slot as *const Field).as_ref();
-            let word = slot.map_or(target, Field::word);
-            (word != 0).then(|| Found { value: Value::from_word(word), slot })
+            let word = if let Some(slot) = slot { slot.word() } else { target };
+            if word != 0 { Some(Found { value: Value::from_word(word), slot }) } else { None }
         }
     }
 

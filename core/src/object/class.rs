@@ -17,7 +17,14 @@ unsafe impl Kind for Type {
 
     #[inline]
     fn matches(value: Value<'_>) -> bool {
-        value.is_exactly(&NATIVE_TYPE) || value.is::<Class>()
+        value.is_native_type() || value.is::<Class>()
+    }
+}
+
+impl Value<'_> {
+    #[inline(always)]
+    pub(crate) fn is_native_type(self) -> bool {
+        self.is_exactly(&NATIVE_TYPE)
     }
 }
 
@@ -110,10 +117,11 @@ impl<'v> Value<'v, Type> {
     }
 
     /// The shape of a new instance. A class that is still being made has one that allows none.
-    #[inline]
+    #[inline(always)]
     pub fn instance_shape(self) -> Value<'v> {
         match self.as_class() {
-            Some(class) => class.shape.find().map_or(NATIVE_TYPE.value().any(), Value::any),
+            Some(class) if class.shape.is_set() => class.shape.get(),
+            Some(_) => NATIVE_TYPE.value().any(),
             None => self.any(),
         }
     }

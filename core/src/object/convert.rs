@@ -1,7 +1,5 @@
 //! How the parameters and results of Rust functions correspond to Python values.
 
-use core::num::NonZeroUsize;
-
 use super::NativeCall;
 use crate::prelude::*;
 
@@ -18,10 +16,12 @@ impl<'a> FromPython<'a> for Handle<'a> {
 }
 
 impl<'a, T: Kind> FromPython<'a> for Handle<'a, T> {
-    #[inline]
-    #[hot]
+    #[inline(never)]
     fn from_python(given: Handle<'a>, call: &NativeCall, vm: &mut Vm) -> Result<Self> {
-        given.cast().ok_or_else(|| call.wrong_type(given, T::native().name, vm))
+        match given.cast() {
+            Some(given) => Ok(given),
+            None => Err(call.wrong_type(given, T::native().name, vm)),
+        }
     }
 }
 
@@ -48,13 +48,15 @@ pub trait IntoPython {
     fn into_python(self, vm: &mut Vm) -> Result<Returned>;
 }
 
-/// A result on its way to the caller, who must store it before anything allocates.
-pub struct Returned(NonZeroUsize);
+/// A result on its way to the caller, who must read it before making another handle.
+pub struct Returned(Handle<'static>);
 
 impl Returned {
     #[inline(always)]
-    pub fn of(value: impl AsValue) -> Returned {
-        Returned(value.bits())
+    #[allow(unsafe_code)]
+    pub fn of<T>(result: Handle<T>) -> Returned {
+        // SAFETY: the slot is read as soon as the adapter has returned.
+        Returned(unsafe { core::mem::transmute::<Handle<'_>, Handle<'static>>(result.any()) })
     }
 
     #[inline(always)]
@@ -72,10 +74,8 @@ impl Returned {
     }
 
     #[inline(always)]
-    #[allow(unsafe_code)]
-    pub(crate) fn value<'v>(self, _vm: &'v Vm) -> Value<'v> {
-        // SAFETY: the core calls this as soon as an adapter has returned.
-        unsafe { Value::from_word(self.0.get()) }
+    pub(crate) fn value<'v>(self, vm: &'v Vm) -> Value<'v> {
+        self.0.get(vm)
     }
 }
 
@@ -88,31 +88,30 @@ impl<T> IntoPython for Handle<'_, T> {
 
 impl<T> IntoPython for Value<'_, T> {
     #[inline(always)]
-    fn into_python(self, _: &mut Vm) -> Result<Returned> {
-        Ok(Returned::of(self))
+    fn into_python(self, vm: &mut Vm) -> Result<Returned> {
+        Ok(Returned::of(vm.root(self.any())))
     }
 }
 
 impl IntoPython for () {
     #[inline(always)]
     fn into_python(self, _: &mut Vm) -> Result<Returned> {
-        Ok(Returned::of(Value::NONE))
+        Ok(Returned::of(Handle::NONE))
     }
 }
 
 impl IntoPython for bool {
     #[inline(always)]
     fn into_python(self, _: &mut Vm) -> Result<Returned> {
-        Ok(Returned::of(Value::bool(self)))
+        Ok(Returned::of(Handle::bool(self)))
     }
 }
 
 impl IntoPython for isize {
     #[inline(never)]
-    #[hot]
     fn into_python(self, vm: &mut Vm) -> Result<Returned> {
         match Value::small(self) {
-            Some(small) => Ok(Returned::of(small)),
+            Some(small) => Ok(Returned::of(vm.root_inline(small))),
             None => vm.new_int(self as i64).map(Returned::of),
         }
     }

@@ -10,12 +10,13 @@ const ANY_KEYWORDS: u8 = 254;
 const NO_MORE_KEYWORDS: u8 = 253;
 const ANY_NUMBER: u8 = 255;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd)]
 pub enum NativeKind {
     /// Never bound: a module's function, a static method or a `__new__`.
     Function,
-    Method,
     ClassMethod,
+    /// From here on, the first argument must be an instance of the owner.
+    Method,
     /// A computed attribute. It is called with the object to get, and with the value too to set or delete.
     Accessor,
 }
@@ -182,6 +183,14 @@ impl Native {
         if args.has_keywords() || count < self.required.into() || count > self.most.into() {
             call.check_signature(vm)?;
         }
+        if self.kind >= NativeKind::Method {
+            // SAFETY: a method requires `self`.
+            #[allow(unsafe_code)]
+            let this = unsafe { call.checked(0) };
+            if this.get(vm).class() != self.owner.value() {
+                self.check_applies_to(this, true, vm)?;
+            }
+        }
         (self.adapter)(&call, vm.again())
     }
 }
@@ -297,10 +306,35 @@ impl<'a> NativeCall<'a> {
         }
     }
 
-    /// An argument that the signature has been checked to have.
+    /// # Safety
+    /// The signature must require the argument, and have been checked.
+    #[doc(hidden)]
     #[inline(always)]
-    pub fn required(&self, position: usize) -> Handle<'a> {
-        self.args.positional().get(position).unwrap_or(Handle::NONE)
+    #[allow(unsafe_code)]
+    pub unsafe fn checked(&self, position: usize) -> Handle<'a> {
+        // SAFETY: the caller's promise.
+        unsafe { self.args.positional().get_unchecked(position) }
+    }
+
+    #[inline(never)]
+    pub fn optional(&self, position: usize) -> Option<Handle<'a>> {
+        self.args.positional().get(position)
+    }
+
+    /// The argument for the parameter that is this far into the list of keywords.
+    #[doc(hidden)]
+    #[inline(never)]
+    pub fn named(&self, entry: usize, vm: &Vm) -> Option<Handle<'a>> {
+        let at = usize::from(self.native.name_length) + entry;
+        let &[position, length] = self.native.text(at, 2) else { return None };
+        let position = if position == ANY_NUMBER { usize::MAX } else { position.into() };
+        self.args.find(position, self.native.text(at + 2, length.into()), vm)
+    }
+
+    /// The first argument, or `None` if there is none.
+    #[inline(always)]
+    pub fn first(&self) -> Handle<'a> {
+        self.optional(0).unwrap_or(Handle::NONE)
     }
 
     #[inline(always)]
@@ -308,25 +342,29 @@ impl<'a> NativeCall<'a> {
         T::from_python(given, self, vm)
     }
 
-    /// `self`, checked to be an instance of the method's type.
+    /// The `self` of a method or an accessor, which is known to be an instance of its type.
+    #[doc(hidden)]
     #[inline(always)]
+    #[allow(unsafe_code)]
     pub fn receiver<T: FromPython<'a>>(&self, vm: &mut Vm) -> Result<T> {
-        self.convert(self.checked_receiver(vm)?, vm)
+        debug_assert!(self.native.required > 0);
+        // SAFETY: only a method's adapter is told to ask, and a method requires it.
+        self.convert(unsafe { self.checked(0) }, vm)
     }
 
-    #[inline(never)]
-    #[hot]
-    fn checked_receiver(&self, vm: &mut Vm) -> Result<Handle<'a>> {
-        let this = self.required(0);
-        if this.get(vm).class() != self.native.owner.value() {
-            self.native.check_applies_to(this, true, vm)?;
-        }
-        Ok(this)
+    /// # Safety
+    /// The function must be a method, and `is_sure` only if every instance of its type is a `T`.
+    #[doc(hidden)]
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub unsafe fn receiver_of<T: Kind>(&self, is_sure: bool, vm: &mut Vm) -> Result<Handle<'a, T>> {
+        // SAFETY: the caller's promise.
+        if is_sure { Ok(unsafe { self.checked(0).cast_unchecked() }) } else { self.receiver(vm) }
     }
 
     /// `cls`, checked to derive from the method's type.
     pub fn receiver_class(&self, vm: &mut Vm) -> Result<Handle<'a, Type>> {
-        let (given, name) = (self.required(0), self.native.name());
+        let (given, name) = (self.first(), self.native.name());
         let owner = self.native.owner_type().map_or(TypeError, NativeType::handle);
         match given.cast::<Type>() {
             Some(class) if class.is_subtype_of(owner, vm) => Ok(class),
@@ -357,7 +395,7 @@ impl<'a> NativeCall<'a> {
 
     /// The class given to `__new__`, checked to be one that this `__new__` can make.
     pub fn class_to_make(&self, vm: &mut Vm) -> Result<Handle<'a, Type>> {
-        let class = self.required(0);
+        let class = self.first();
         if let Some(class) = class.cast().filter(|&class| class == self.native.owner.value()) {
             return Ok(class);
         }

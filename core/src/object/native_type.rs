@@ -21,6 +21,8 @@ impl TypeFlags {
     /// Sequence patterns, or mapping patterns, match instances of the type and of its subclasses.
     pub const MATCHES_SEQUENCE: TypeFlags = TypeFlags(1 << 10);
     pub const MATCHES_MAPPING: TypeFlags = TypeFlags(1 << 9);
+    /// Some instances do not have the type's own layout: they are immediates, variants or of derived built-in types.
+    pub const VARIED: TypeFlags = TypeFlags(1 << 15);
 
     #[inline(always)]
     pub const fn has(self, flag: TypeFlags) -> bool {
@@ -130,6 +132,16 @@ impl NativeType {
     #[inline(always)]
     pub const fn shape(&self) -> &Shape {
         &self.shape
+    }
+
+    /// Whether every instance of each of these types is a `T`.
+    #[doc(hidden)]
+    #[allow(unsafe_code)]
+    pub const fn all_hold<T: crate::heap::Kind>(types: &[&NativeType]) -> bool {
+        let [first, rest @ ..] = types else { return true };
+        // SAFETY: both point at statics. Their addresses cannot be compared at compile time, but their names can.
+        let is_same = unsafe { (*first.shape.layout).name.eq_ignore_ascii_case((*T::NATIVE).name) };
+        is_same && !first.flags.has(TypeFlags::VARIED) && NativeType::all_hold::<T>(rest)
     }
 
     /// The module's name and the type's own.

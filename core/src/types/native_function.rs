@@ -5,6 +5,7 @@ use crate::prelude::*;
 use crate::types::method::{METHOD, Method};
 
 pub static BUILTIN_FUNCTION: NativeType = NativeType::new::<Native>(&BUILTIN_FUNCTION, "builtin_function_or_method")
+    .flag(TypeFlags::VARIED)
     .weakly_referable()
     .methods(&[&naming::BUILTIN_FUNCTION_METHODS, &callable::BUILTIN_FUNCTION_METHODS, &BUILTIN_FUNCTION_METHODS]);
 pub static METHOD_DESCRIPTOR: NativeType = NativeType::new::<Native>(&METHOD_DESCRIPTOR, "method_descriptor")

@@ -1,8 +1,8 @@
 //! `object`
 
 use crate::heap::Weak;
+use crate::object::Class;
 use crate::object::attribute::{Viewpoint, attribute_name, default_set, get_by_default, is_inherited_from_object};
-use crate::object::{Class, TypeFlags};
 use crate::prelude::*;
 use crate::types::dict::proxy::MappingProxy;
 use crate::types::module::Module;
@@ -11,11 +11,12 @@ use crate::types::type_object::{check_same_layout, merge_class_names};
 #[object(OBJECT)]
 pub struct Object {}
 
-pub static OBJECT: NativeType = NativeType::new::<Object>(&OBJECT, "object").without_base().subclassable().methods(&[
-    &OBJECT_METHODS,
-    #[cfg(feature = "full-library")]
-    &crate::types::reduction::OBJECT_METHODS,
-]);
+pub static OBJECT: NativeType =
+    NativeType::new::<Object>(&OBJECT, "object").flag(TypeFlags::VARIED).without_base().subclassable().methods(&[
+        &OBJECT_METHODS,
+        #[cfg(feature = "full-library")]
+        &crate::types::reduction::OBJECT_METHODS,
+    ]);
 
 fn has_any(args: Args) -> bool {
     !args.positional().is_empty() || args.has_keywords()

@@ -87,6 +87,11 @@ impl<'s> Vm<'s> {
 
     #[hot]
     pub fn tuple_of(&mut self, items: Handles) -> Result<Handle<'s, Tuple>> {
+        if !items.is_empty()
+            && let Some(tuple) = self.try_copy_of(items)
+        {
+            return Ok(tuple);
+        }
         let tuple = self.new_unfilled_tuple(items.len())?;
         Field::copy(tuple.view(self).items(), items.fields(self));
         Ok(tuple)

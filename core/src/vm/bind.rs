@@ -2,7 +2,8 @@
 
 use anthill_compiler::image::CodeFlags;
 
-use super::frame::{Exit, HEADER_WORDS};
+use super::frame::Exit;
+use crate::heap::words::{copy_words, zero_few_words};
 use crate::prelude::*;
 use crate::types::code::Code;
 use crate::types::function::Function;
@@ -18,97 +19,146 @@ enum Mismatch {
 /// The position of the parameter that a keyword names.
 #[inline(always)]
 fn position_of(keyword: Value, code: &Code) -> Option<usize> {
-    let first = usize::from(code.positional_only.get());
-    let names = code.parameters.view()?.items().get(first..)?;
-    let by_text = || {
-        names
-            .iter()
-            .position(|name| name.get().view_as::<Str>().zip(keyword.view_as()).is_some_and(|(a, b)| a.equals(b)))
-    };
-    Some(first + names.iter().position(|name| name.word() == keyword.word()).or_else(by_text)?)
+    let names = code.parameters.view()?.items();
+    let mut position = usize::from(code.positional_only.get());
+    while position < names.len() {
+        if names[position].word() == keyword.word() {
+            return Some(position);
+        }
+        position += 1;
+    }
+    position_by_text(keyword.view_as::<Str>().filter(|keyword| !keyword.is_interned())?, names, code)
 }
 
-/// Sets every register that is a parameter, but for `*args` and `**kwargs`. They start out unset.
-#[inline(always)]
-fn place(
-    function: &Function,
-    code: &Code,
-    args: &Args,
-    registers: &[Field],
-    vm: &Vm,
-) -> core::result::Result<(), Mismatch> {
-    let (given, positional) = (args.positional().fields(vm), usize::from(code.positional.get()));
-    let (by_position, keyword_only) = registers.split_at(positional);
-    by_position.iter().zip(given).for_each(|(register, argument)| register.copy_from(argument));
-    for (number, (keyword, value)) in args.keyword_names(vm).iter().zip(args.keyword_values().fields(vm)).enumerate() {
-        match position_of(keyword.get(), code).and_then(|position| registers.get(position)) {
-            Some(register) if register.is_set() => return Err(Mismatch::Repeated(number)),
-            Some(register) => register.copy_from(value),
-            None if code.flags().contains(CodeFlags::VAR_KEYWORDS) => {}
-            None => return Err(Mismatch::Unexpected(number)),
-        }
-    }
-    if given.len() > positional && !code.flags().contains(CodeFlags::VAR_POSITIONAL) {
-        return Err(Mismatch::TooMany);
-    }
+#[cold]
+fn position_by_text(keyword: &Str, names: &[Field], code: &Code) -> Option<usize> {
+    let is_named = |position: &usize| names[*position].get().view_as().is_some_and(|name| keyword.equals(name));
+    (code.positional_only.get().into()..names.len()).find(is_named)
+}
 
-    let mut is_complete = true;
-    let mut defaults = function.defaults.view().map_or(&[][..], Tuple::items).iter();
-    for register in by_position.get(given.len()..).unwrap_or(&[]).iter().rev() {
-        match defaults.next_back() {
-            _ if register.is_set() => {}
-            Some(default) => register.copy_from(default),
-            None => is_complete = false,
+/// Puts the keyword arguments in their registers.
+#[inline(never)]
+#[hot]
+fn place_keywords(code: &Code, args: &Args, registers: &[Field], vm: &Vm) -> Option<Mismatch> {
+    let (keywords, values) = (args.keyword_names(vm), args.keyword_values().fields(vm));
+    let mut number = 0;
+    while let (Some(keyword), Some(value)) = (keywords.get(number), values.get(number)) {
+        match position_of(keyword.get(), code) {
+            Some(position) if registers[position].is_set() => return Some(Mismatch::Repeated(number)),
+            Some(position) => registers[position].copy_from(value),
+            None if code.flags().contains(CodeFlags::VAR_KEYWORDS) => {}
+            None => return Some(Mismatch::Unexpected(number)),
         }
+        number += 1;
     }
-    let names = code.parameters.view().and_then(|names| names.items().get(positional..)).unwrap_or(&[]);
-    for (register, name) in keyword_only.iter().zip(names).filter(|(register, _)| !register.is_set()) {
-        match function
-            .keyword_defaults
-            .view()
-            .zip(name.get().cast())
-            .and_then(|(defaults, name)| defaults.find_name(name, vm))
-        {
-            Some(default) => register.copy_from(default),
-            None => is_complete = false,
+    None
+}
+
+/// Gives their defaults to the parameters that are still unset, all of which come after the first `given`.
+#[inline(never)]
+#[hot]
+fn place_defaults(function: &Function, code: &Code, given: usize, registers: &[Field], vm: &Vm) -> Option<Mismatch> {
+    let positional = usize::from(code.positional.get());
+    if given > positional && !code.flags().contains(CodeFlags::VAR_POSITIONAL) {
+        return Some(Mismatch::TooMany);
+    }
+    let defaults = if let Some(defaults) = function.defaults.view() { defaults.items() } else { &[] };
+    let (mut position, mut mismatch) = (given.min(positional), None);
+    while position < positional + usize::from(code.keyword_only.get()) {
+        let register = &registers[position];
+        if !register.is_set() {
+            let default = match position < positional {
+                true => defaults.get((position + defaults.len()).wrapping_sub(positional)),
+                false => keyword_default(function, code, position, vm),
+            };
+            match default {
+                Some(default) => register.copy_from(default),
+                None => mismatch = Some(Mismatch::Missing),
+            }
         }
+        position += 1;
     }
-    if is_complete { Ok(()) } else { Err(Mismatch::Missing) }
+    mismatch
+}
+
+#[inline(always)]
+fn keyword_default<'v>(function: &'v Function, code: &Code, position: usize, vm: &Vm) -> Option<&'v Field> {
+    function.keyword_defaults.view()?.find_name(code.parameters.view()?.items().get(position)?.get().cast()?, vm)
 }
 
 impl Vm<'_> {
     /// Pushes the frame for a call of `function`.
     #[inline(never)]
     #[hot]
+    #[allow(unsafe_code)]
     pub(super) fn enter(&mut self, function: Handle<Function>, args: &Args, exit: Exit) -> Result<()> {
-        self.poll()?;
-        let Some(code) = self.root_field(&function.view(self).code) else { return Ok(()) };
-        let view = code.view(self);
-        if !view.is_linked() || (args.has_keywords() || view.keyword_only.get() != 0) && !view.parameters.is_set() {
-            prepare(code, args, self)?;
+        let floor = self.arena.stack_pointer.get();
+        let given = args.positional().fields(self);
+        // SAFETY: a function has its code. Nothing is collected from here until the frame has been pushed.
+        unsafe {
+            let code = &*(function.view(self).code.word() as *const Code);
+            let is_simple = usize::from(code.arity.get()) == given.len() && !args.has_keywords();
+            let (true, Some(registers)) = (is_simple || is_prepared(code, args), self.place_for_frame(floor, code))
+            else {
+                return self.prepare_and_enter(function, args, exit);
+            };
+            let (count, copied) = (given.len(), given.len().min(code.positional.get().into()));
+            copy_words(registers, given.as_ptr().cast(), copied);
+            zero_few_words(registers.add(copied), floor as *mut usize);
+            self.push_frame(registers, exit, function.view(self), code);
+            if is_simple { Ok(()) } else { self.bind_the_rest(args, count) }
         }
-        let slots = self.reserve_frame(code.view(self).registers.get().into())?;
-        let registers = slots.skip(HEADER_WORDS);
-        if let Err(mismatch) = place(function.view(self), code.view(self), args, registers.fields(self), self) {
-            return report(mismatch, function, code, args, registers, self);
+    }
+
+    /// Sets the parameters of the frame that has just been pushed, apart from those given by position.
+    #[inline(never)]
+    #[hot]
+    fn bind_the_rest(&mut self, args: &Args, given: usize) -> Result<()> {
+        let frame = self.running();
+        let mut mismatch =
+            if args.has_keywords() { place_keywords(frame.code(), args, frame.registers(), self) } else { None };
+        if mismatch.is_none() {
+            mismatch = place_defaults(frame.function(), frame.code(), given, frame.registers(), self);
         }
-        if code.view(self).flags().intersects(CodeFlags::VAR_POSITIONAL | CodeFlags::VAR_KEYWORDS) {
-            collect_extras(code, args, registers, self)?;
+        if mismatch.is_none() && !frame.code().flags().intersects(CodeFlags::VAR_POSITIONAL | CodeFlags::VAR_KEYWORDS) {
+            return Ok(());
         }
-        self.push_frame(slots, exit, function, code);
-        Ok(())
+        self.finish_binding(mismatch, args)
+    }
+
+    #[inline(never)]
+    #[allow(unsafe_code)]
+    fn finish_binding(&mut self, mismatch: Option<Mismatch>, args: &Args) -> Result<()> {
+        let frame = self.running();
+        let (function, code) = (self.root(frame.function().value()), self.root(frame.code().value()));
+        // SAFETY: the registers stay on the stack until the caller's scope ends, even if the frame is popped.
+        let registers = unsafe { Handles::from_slots(&*(frame.registers() as *const [Field])) };
+        let result = match mismatch {
+            Some(mismatch) => report(mismatch, function, code, args, registers, self),
+            None => collect_extras(code, args, registers, self),
+        };
+        result.inspect_err(|_| _ = self.pop_frame())
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn prepare_and_enter(&mut self, function: Handle<Function>, args: &Args, exit: Exit) -> Result<()> {
+        let registers = self.scope(|vm| {
+            let Some(code) = vm.root_field(&function.view(vm).code) else { return Ok(0) };
+            code.link(vm)?;
+            if !is_prepared(code.view(vm), args) {
+                code.parameter_names(vm)?;
+            }
+            Ok(code.view(vm).registers.get())
+        })?;
+        self.clear_way_for_frame(registers.into())?;
+        self.enter(function, args, exit)
     }
 }
 
-#[cold]
-fn prepare(code: Handle<Code>, args: &Args, vm: &mut Vm) -> Result<()> {
-    vm.scope(|vm| {
-        code.link(vm)?;
-        if args.has_keywords() || code.view(vm).keyword_only.get() != 0 {
-            code.parameter_names(vm)?;
-        }
-        Ok(())
-    })
+#[inline(always)]
+fn is_prepared(code: &Code, args: &Args) -> bool {
+    code.is_linked() && (code.parameters.is_set() || !args.has_keywords() && code.keyword_only.get() == 0)
 }
 
 /// Makes `*args` and `**kwargs`.

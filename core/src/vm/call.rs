@@ -2,7 +2,7 @@
 
 use super::frame::Exit;
 use crate::object::cache::{Answer, Question};
-use crate::object::{NativeKind, TypeFlags};
+use crate::object::{Class, Native, NativeKind, Returned};
 use crate::prelude::*;
 use crate::types::function::Function;
 use crate::types::method::Method;
@@ -68,9 +68,12 @@ impl<'s> Vm<'s> {
     pub(super) fn begin_call(&mut self, callee: Handle, args: &Args, exit: Exit) -> Begun<'s> {
         let value = callee.get(self);
         if let Some(function) = callee.cast::<Function>() {
-            return self.enter(function, args, exit).map(|()| None);
+            self.enter(function, args, exit)?;
+            return Ok(None);
         }
-        if let Some(native) = value.as_native_function().filter(|native| native.kind != NativeKind::Accessor) {
+        if let Some(native) = value.as_native_function()
+            && native.kind != NativeKind::Accessor
+        {
             let result = native.invoke(*args, self)?;
             return Ok(Some(self.root(result.value(self))));
         }
@@ -117,31 +120,35 @@ impl<'s> Vm<'s> {
             return Ok(None);
         };
         let value = callee.get(self);
+        if let Some(function) = callee.cast::<Function>() {
+            self.enter(function, &all.skip(1), exit)?;
+            return Ok(None);
+        }
         if let Some(method) = value.view_as::<Method>() {
-            let function = self.root(method.function.get());
+            let function = self.root_inline(method.function.get());
             slot.copy_from(&method.receiver);
             return self.begin_call(function, all, exit);
         }
-        if value == TYPE.value() {
-            return self.begin_construction(all, exit);
-        }
-        if let Some(class) = value.cast::<Type>() {
-            let known = self.cache.find(Question::OnClass, class.word(), names::EMPTY.get(self).word());
-            let Answer { action, target } = known.unwrap_or_else(|| plan_construction(class, self));
-            if action == construction::NEW_ONLY
-                || action == construction::NEW_EXCEPTION && !all.has_keywords()
-                || action == construction::INITIALISE && exit == Exit::Assign
-            {
-                // SAFETY: the target is a function, and nothing has moved since it was found.
-                let target = self.root(unsafe { Value::<Any>::from_word(target) });
-                return match (target.cast::<Function>(), callee.cast::<Type>()) {
-                    (Some(init), Some(class)) => {
-                        let instance = self.allocate_plain_instance(class)?;
-                        all.positional().fields(self)[0].set(instance);
-                        self.begin_initialising(init, instance, all)
-                    }
-                    _ => self.begin_call(target, all, exit),
+        if value.is::<Class>() || value.is_native_type() {
+            // SAFETY: those are the two sorts of type.
+            let class = unsafe { callee.cast_unchecked::<Type>() };
+            let Answer { action, target } =
+                match self.cache.find(Question::OnClass, value.word(), names::EMPTY.get(self).word()) {
+                    Some(known) => known,
+                    None => plan_construction(class.get(self), self),
                 };
+            // SAFETY: these actions have a function as their target, and nothing has moved since it was found.
+            unsafe {
+                if action == construction::NEW_ONLY || action == construction::NEW_EXCEPTION && !all.has_keywords() {
+                    let result = (*(target as *const Native)).invoke(*all, self)?;
+                    return Ok(Some(self.root_inline(result.value(self))));
+                }
+                if action == construction::INITIALISE && exit == Exit::Assign {
+                    let init = self.root_inline(Value::<Function>::from_word(target));
+                    let instance = self.allocate_plain_instance(class)?;
+                    all.positional().fields(self).get_unchecked(0).set(instance);
+                    return self.begin_initialising(init, instance, all);
+                }
             }
         }
         self.begin_call(callee, &all.skip(1), exit)
@@ -218,10 +225,11 @@ impl Handle<'_> {
     #[hot]
     pub fn call_with<'s>(self, args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         vm.check_stack(" while calling a Python object")?;
-        vm.escape(|vm| {
+        let result = vm.scope(|vm| {
             let begun = vm.begin_call(self, &args, Exit::Leave)?;
-            vm.finish_call(begun)
-        })
+            vm.finish_call(begun).map(Returned::of)
+        })?;
+        Ok(vm.root(result.value(vm)))
     }
 
     /// `callable(self)`

@@ -9,11 +9,12 @@
 
 use anthill_compiler::isa::{self, Op, REGISTER_SCALE};
 
-use super::frame::{Exit, Frame, HEADER_WORDS};
+use super::frame::{Exit, Frame};
 use super::instructions::{advance_loop, quick_arithmetic};
 use super::plan::action;
 use super::step::{Flow, Step};
 use crate::heap::WORD;
+use crate::heap::words::{copy_words, zero_few_words};
 use crate::object::Native;
 use crate::object::cache::{Answer, Question};
 use crate::prelude::*;
@@ -28,6 +29,24 @@ use crate::types::native_function::{BUILTIN_FUNCTION, METHOD_DESCRIPTOR};
 const ONE: usize = isa::WORD;
 const TWO: usize = 2 * isa::WORD;
 
+#[rustfmt::skip]
+macro_rules! general_only {
+    () => {
+        Op::Wide | Op::DeleteGlobal | Op::DeleteName | Op::JumpIfInNamespace | Op::MakeCell | Op::StoreCell |
+        Op::DeleteCell | Op::DeleteFree | Op::DeleteAttribute | Op::LoadSuperAttribute | Op::LoadSuperMethod |
+        Op::DeleteItem | Op::Power | Op::MatrixMultiply | Op::PowerInPlace | Op::MatrixMultiplyInPlace |
+        Op::PowerConstant | Op::MatrixMultiplyConstant | Op::PowerInPlaceConstant | Op::MatrixMultiplyInPlaceConstant
+        | Op::Positive | Op::In | Op::NotIn | Op::GetIterator | Op::ForPrepare | Op::BuildTuple | Op::BuildList |
+        Op::BuildSet | Op::BuildDict | Op::BuildString | Op::BuildSlice | Op::BuildSliceWithStep | Op::SetAdd |
+        Op::DictInsert | Op::ListExtend | Op::SetUpdate | Op::DictUpdate | Op::KeywordsMerge | Op::ListToTuple |
+        Op::UnpackStarred | Op::Convert | Op::Format | Op::FormatWithSpec | Op::MakeFunction | Op::SetFunctionPart |
+        Op::LoadBuildClass | Op::LoadIntrinsic | Op::CallWithKeywords | Op::CallMethodWithKeywords | Op::CallUnpacked
+        | Op::MakeGenerator | Op::Yield | Op::YieldFrom | Op::GetDelegate | Op::GetAwaitable | Op::Raise |
+        Op::RaiseFrom | Op::RaiseHandled | Op::Reraise | Op::JumpUnlessCaught | Op::CallFinally | Op::EndFinally |
+        Op::PrepareEnter | Op::PrepareExit | Op::PrepareExitWithError
+    };
+}
+
 /// Runs until the frame that Rust called leaves, or something is raised.
 ///
 /// # Safety
@@ -40,6 +59,7 @@ pub(super) unsafe fn run(vm: &mut Vm) -> Result<()> {
     // registers that an instruction reads are bound. No view is held across a call that can collect.
     unsafe {
         let mut pc = Frame::at(fp).header().pc.get();
+        let mut code: *const Code = Frame::at(fp).code();
 
         macro_rules! operand {
             (a) => {
@@ -67,7 +87,7 @@ pub(super) unsafe fn run(vm: &mut Vm) -> Result<()> {
         }
         macro_rules! constant {
             ($operand:tt) => {
-                Value::<Any>::from_word(Frame::at(fp).code().items().get_unchecked(operand!($operand)).word())
+                Value::<Any>::from_word(*code.add(1).cast::<usize>().add(operand!($operand)))
             };
         }
         macro_rules! next {
@@ -96,8 +116,7 @@ pub(super) unsafe fn run(vm: &mut Vm) -> Result<()> {
         }
         macro_rules! global {
             () => {
-                *((Frame::at(fp).code().globals.word() + size_of::<Array>()) as *const *mut usize)
-                    .add(2 * operand!(bc) + 1)
+                *(((*code).globals.word() + size_of::<Array>()) as *const *mut usize).add(2 * operand!(bc) + 1)
             };
         }
         macro_rules! free_cell {
@@ -173,6 +192,11 @@ pub(super) unsafe fn run(vm: &mut Vm) -> Result<()> {
                 }
             };
         }
+        macro_rules! resume {
+            () => {
+                (pc, code) = (Frame::at(fp).header().pc.get(), Frame::at(fp).code())
+            };
+        }
         macro_rules! leave_loop {
             () => {{
                 let frame = Frame::at(fp);
@@ -188,26 +212,23 @@ pub(super) unsafe fn run(vm: &mut Vm) -> Result<()> {
                 let (callee, count): (*mut usize, usize) = ($callee, $count);
                 let value = Value::<Any>::from_word(*callee);
                 if let Some(function) = value.view_exact::<Function>() {
-                    let code = &*(function.code.word() as *const Code);
-                    let end = fp.sub(HEADER_WORDS);
-                    let registers = end.sub(code.registers.get().into());
-                    if usize::from(code.arity.get()) == count
-                        && registers.sub(HEADER_WORDS) as usize >= vm.arena.stack_limit
-                        && vm.calls_left > 0
-                        && !vm.needs_attention()
+                    let (called, floor) = (&*(function.code.word() as *const Code), Frame::at(fp).floor());
+                    if usize::from(called.arity.get()) == count
+                        && let Some(registers) = vm.place_for_frame(floor, called)
                     {
                         vm.calls_left -= 1;
                         Frame::at(fp).header().pc.set(pc);
-                        Frame::write(registers, fp, Exit::Assign, function, code);
-                        fill_registers(registers, end, callee.add(1), count);
-                        (fp, pc) = (registers, code.first_instruction());
+                        Frame::write(registers, fp, Exit::Assign, function, called);
+                        zero_few_words(registers.add(count), floor as *mut usize);
+                        copy_words(registers, callee.add(1), count);
+                        (fp, pc, code) = (registers, called.first_instruction(), called);
                         continue;
                     }
                 } else if value.is_exactly(&METHOD_DESCRIPTOR) || value.is_exactly(&BUILTIN_FUNCTION) {
                     leave_loop!();
                     let arguments = Handles::from_slots(core::slice::from_raw_parts(callee.add(1).cast(), count));
                     let result = (*(*callee as *const Native)).invoke(arguments.into(), vm)?.value(vm).word();
-                    pc = Frame::at(fp).header().pc.get();
+                    resume!();
                     finish!(result)
                 }
             }};
@@ -215,11 +236,17 @@ pub(super) unsafe fn run(vm: &mut Vm) -> Result<()> {
         macro_rules! return_value {
             ($word:expr) => {{
                 let (header, result) = (Frame::at(fp).header(), $word);
-                if header.exit == Exit::Assign {
+                let is_plain = header.exit == Exit::Assign;
+                if is_plain || matches!(header.exit, Exit::Discard | Exit::Construct) && result == Value::NONE.word() {
                     vm.calls_left += 1;
                     fp = header.caller;
-                    pc = Frame::at(fp).header().pc.get();
-                    finish!(result)
+                    resume!();
+                    if is_plain {
+                        finish!(result)
+                    } else if header.exit == Exit::Construct {
+                        finish!(header.held.word())
+                    }
+                    next!(ONE)
                 }
             }};
         }
@@ -325,6 +352,24 @@ pub(super) unsafe fn run(vm: &mut Vm) -> Result<()> {
                 Op::XorConstant | Op::XorInPlaceConstant => arithmetic!(Xor, constant),
                 Op::Divide | Op::DivideInPlace => arithmetic!(Divide, register),
                 Op::DivideConstant | Op::DivideInPlaceConstant => arithmetic!(Divide, constant),
+                Op::Less | Op::LessEqual | Op::Equal | Op::NotEqual | Op::Greater | Op::GreaterEqual => {
+                    let (left, right) = (*slot!(b) as isize, *slot!(c) as isize);
+                    if left & right & 1 != 0 {
+                        let op = CompareOp::ALL.get_unchecked(usize::from(*pc) - Op::Less as usize);
+                        finish!(Value::bool(op.holds(left.cmp(&right))).word())
+                    }
+                }
+                Op::Not => {
+                    if let Some(truth) = immediate_truth(register!(b)) {
+                        finish!(Value::bool(!truth).word())
+                    }
+                }
+                Op::Negate | Op::Invert => {
+                    let from = Value::wrapping_small(-isize::from(*pc == Op::Invert as u8));
+                    if let Some(result) = small_binary(BinaryOp::Subtract, from, register!(b)) {
+                        finish!(result.word())
+                    }
+                }
                 Op::Is => finish!(Value::bool(*slot!(b) == *slot!(c)).word()),
                 Op::IsNot => finish!(Value::bool(*slot!(b) != *slot!(c)).word()),
 
@@ -368,6 +413,20 @@ pub(super) unsafe fn run(vm: &mut Vm) -> Result<()> {
                     }
                 }
 
+                Op::ListAppend => {
+                    if operand!(c) == 1 && (**slot!(a).cast::<*const List>()).try_push(register!(b)) {
+                        next!(ONE)
+                    }
+                }
+                Op::Unpack => {
+                    if let Some(items) = register!(b).exact_sequence_items()
+                        && items.len() == operand!(c)
+                    {
+                        copy_words(slot!(a), items.as_ptr().cast(), items.len());
+                        next!(ONE)
+                    }
+                }
+
                 Op::Call | Op::CallMethod => {
                     let (mut callee, mut count) = (slot!(b), operand!(c));
                     if *pc == Op::CallMethod as u8 {
@@ -375,10 +434,12 @@ pub(super) unsafe fn run(vm: &mut Vm) -> Result<()> {
                     }
                     call!(callee, count)
                 }
-                Op::Return => return_value!(*slot!(a)),
-                Op::ReturnNone => return_value!(Value::NONE.word()),
+                Op::Return | Op::ReturnNone => {
+                    return_value!(if *pc == Op::Return as u8 { *slot!(a) } else { Value::NONE.word() })
+                }
 
-                _ => {}
+                // Naming these spares every instruction a test that its opcode is in the jump table.
+                general_only!() => {}
             }
 
             leave_loop!();
@@ -386,7 +447,7 @@ pub(super) unsafe fn run(vm: &mut Vm) -> Result<()> {
                 return Ok(());
             }
             fp = vm.frame;
-            pc = Frame::at(fp).header().pc.get();
+            resume!();
         }
     }
 }
@@ -401,25 +462,5 @@ fn immediate_truth(value: Value) -> Option<bool> {
         Some(value != Value::wrapping_small(0))
     } else {
         None
-    }
-}
-
-/// Copies the arguments into the registers from `first` on, and unsets the rest up to `end`.
-///
-/// # Safety
-/// Both runs must be valid, and there must be at least `count` registers.
-#[inline(always)]
-unsafe fn fill_registers(first: *mut usize, mut end: *mut usize, arguments: *const usize, mut count: usize) {
-    // SAFETY: the caller's promise. Volatile writes keep these short loops from becoming calls.
-    unsafe {
-        let unset = first.add(count);
-        while end != unset {
-            end = end.sub(1);
-            end.write_volatile(0);
-        }
-        while count != 0 {
-            count -= 1;
-            first.add(count).write_volatile(*arguments.add(count));
-        }
     }
 }

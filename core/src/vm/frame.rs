@@ -223,19 +223,22 @@ impl<'s> Vm<'s> {
             .find_map(Frame::handled_exception)
     }
 
-    /// Makes the slots for a frame, all unset: its header and then its registers.
+    /// Where the registers of a frame for `code` can go below `floor`, unless something must be seen to first.
     #[inline(always)]
-    pub(super) fn reserve_frame(&mut self, registers: usize) -> Result<Handles<'s>> {
-        let bytes = (HEADER_WORDS + registers) * WORD;
-        if self.calls_left <= 0 || self.arena.stack_pointer.get() - bytes < self.arena.stack_limit {
-            self.make_room_for_frame(bytes)?;
-        }
-        self.root_many(HEADER_WORDS + registers, |_, _| {})
+    pub(super) fn place_for_frame(&self, floor: usize, code: &Code) -> Option<*mut usize> {
+        let registers = floor - usize::from(code.registers.get()) * WORD;
+        let is_clear =
+            registers - size_of::<Header>() >= self.arena.stack_limit && self.calls_left > 0 && !self.needs_attention();
+        if is_clear { Some(registers as *mut usize) } else { None }
     }
 
+    /// Sees to whatever made `place_for_frame` refuse. It may run Python.
     #[cold]
-    fn make_room_for_frame(&mut self, bytes: usize) -> Result<()> {
-        if self.calls_left > 0 && self.try_make_room(0, bytes) {
+    pub(super) fn clear_way_for_frame(&mut self, registers: usize) -> Result<()> {
+        self.poll()?;
+        let bytes = (HEADER_WORDS + registers) * WORD;
+        let has_room = self.arena.stack_pointer.get() - bytes >= self.arena.stack_limit;
+        if self.calls_left > 0 && (has_room || self.try_make_room(0, bytes)) {
             return Ok(());
         }
         if self.calls_left > 0 && self.recursion_depth() < DEEP {
@@ -245,22 +248,26 @@ impl<'s> Vm<'s> {
         self.too_deep("")
     }
 
-    /// Turns the slots from `reserve_frame` into the running frame.
+    /// Makes a frame the running one.
+    ///
+    /// # Safety
+    /// `registers` must come from `place_for_frame`, and have been set.
     #[inline(always)]
-    pub(super) fn push_frame(
+    pub(super) unsafe fn push_frame<'f>(
         &mut self,
-        slots: Handles,
+        registers: *mut usize,
         exit: Exit,
-        function: Handle<Function>,
-        code: Handle<Code>,
-    ) -> Frame<'_> {
-        let registers = slots.fields(self).as_ptr().wrapping_add(HEADER_WORDS) as *mut usize;
-        // SAFETY: the slots are this frame's, and the registers hold values or are unset.
-        unsafe { Frame::write(registers, self.frame, exit, function.view(self), code.view(self)) };
+        function: *const Function,
+        code: *const Code,
+    ) -> Frame<'f> {
+        // SAFETY: the caller's promise.
+        let frame = unsafe { Frame::write(registers, self.frame, exit, &*function, &*code) };
         self.frame = registers;
         self.calls_left -= 1;
-        // SAFETY: it has just been written.
-        unsafe { Frame::at(registers) }
+        self.arena.stack_pointer.set(frame.floor());
+        #[cfg(debug_assertions)]
+        self.arena.scope_start.set(frame.floor());
+        frame
     }
 
     /// Makes the caller of the running frame the running one, and says what the frame's exit was.

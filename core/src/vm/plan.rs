@@ -28,7 +28,7 @@ pub(super) mod action {
     pub const METHOD: usize = 2;
     /// The object's next shape. The offset of the new slot is above the low byte.
     pub const ADD_SLOT: usize = 3;
-    /// The position in the object's dict at which the name was last seen.
+    /// The position in the object's dict at which the name was last seen. The dict's offset is above the low byte.
     pub const IN_DICT: usize = 4;
     /// The value itself.
     pub const VALUE: usize = 5;
@@ -42,7 +42,7 @@ pub(super) mod action {
     pub const ASK_CLASS: usize = 9;
     /// Nothing: go the general way.
     pub const GENERAL: usize = 10;
-    /// Added to an action that holds only if the object's dict lacks the name.
+    /// Added to an action that holds only if the object's dict lacks the name, along with that offset.
     pub const UNLESS_IN_DICT: usize = 16;
 }
 
@@ -110,9 +110,10 @@ fn plan_for_class_value(Found { value, slot }: Found, vm: &Vm) -> Option<Answer>
 
 fn plan_for_own(object: Value, name: Handle<Str>, slot: &Field, vm: &Vm) -> Option<Answer> {
     match object.existing_dict() {
-        Some(dict) => {
-            Some(Answer { action: action::IN_DICT, target: dict.position_of(dict.entry_named(name.get(vm), vm)?) })
-        }
+        Some(dict) => Some(Answer {
+            action: action::IN_DICT + dict_offset(object)?,
+            target: dict.position_of(dict.entry_named(name.get(vm), vm)?),
+        }),
         None => Some(Answer { action: action::SLOT, target: fixed_offset(object, slot)? }),
     }
 }
@@ -141,7 +142,7 @@ fn plan_load(object: Value, name: Handle<Str>, vm: &Vm) -> Option<Answer> {
             .or_else(|| plan_for_descriptor(object, found.value, false, vm).filter(|_| !has_fallback))?,
     };
     if rule != Rule::DataDescriptor && object.shape().storage == Storage::Dict {
-        plan.action += action::UNLESS_IN_DICT;
+        plan.action += action::UNLESS_IN_DICT + dict_offset(object)?;
     }
     Some(plan)
 }
@@ -181,7 +182,22 @@ fn make_plan(question: Question, owner: usize, object: Value, name: Handle<Str>,
 
 #[inline(always)]
 fn find_plan(question: Question, owner: usize, object: Value, name: Handle<Str>, vm: &Vm) -> Answer {
-    vm.cache.find(question, owner, name.get(vm).word()).unwrap_or_else(|| make_plan(question, owner, object, name, vm))
+    match vm.cache.find(question, owner, name.get(vm).word()) {
+        Some(known) => known,
+        None => make_plan(question, owner, object, name, vm),
+    }
+}
+
+/// The dict of an object, for an action that has its offset.
+#[inline(always)]
+fn dict_of(object: Value<'_>, action: usize) -> Option<&Dict> {
+    // SAFETY: the offset came from an object of the same shape, and the slot is unset or holds a dict.
+    unsafe { (*((object.word() + (action >> action::BITS)) as *const *const Dict)).as_ref() }
+}
+
+/// What to add to an action that looks in the object's dict.
+fn dict_offset(object: Value) -> Option<usize> {
+    Some(fixed_offset(object, object.slot(object.shape().attributes_at.into())?)? << action::BITS)
 }
 
 /// What is left to do to load or store `object.name`.
@@ -195,13 +211,14 @@ pub(super) fn follow<'v>(question: Question, object: Value<'v>, name: Handle<Str
         class = object;
     }
     if kind & action::UNLESS_IN_DICT != 0
-        && let Some(own) = object.own_attribute(name.get(vm), vm)
+        && let Some(dict) = dict_of(object, kind)
+        && let Some(own) = dict.find_name(name.get(vm), vm)
     {
         return Access::Place(own);
     }
     // SAFETY: the action says what the target is, and the cache is cleared before it could go stale.
     unsafe {
-        let value = || Value::<Any>::from_word(target);
+        let value = Value::<Any>::from_word(target | usize::from(target == 0));
         match kind & (action::UNLESS_IN_DICT - 1) {
             action::SLOT => Access::Place(&*((object.word() + target) as *const Field)),
             action::CLASS_SLOT => Access::Place(&*(target as *const Field)),
@@ -209,17 +226,23 @@ pub(super) fn follow<'v>(question: Question, object: Value<'v>, name: Handle<Str
                 *(object.word() as *mut usize) = target;
                 Access::Place(&*((object.word() + (kind >> action::BITS)) as *const Field))
             }
-            action::IN_DICT => match object.existing_dict().and_then(|dict| dict.entries().get(target)) {
-                Some(entry) if entry.key.word() == name.get(vm).word() => Access::Place(&entry.value),
-                _ => object.own_attribute(name.get(vm), vm).map_or(Access::General, Access::Place),
-            },
-            action::METHOD => Access::Method(value(), object),
-            action::VALUE => Access::Value(value()),
-            action::CLASS_METHOD => Access::Method(value(), class),
-            action::ACCESSOR => Access::Accessor(value()),
+            action::IN_DICT => {
+                let Some(dict) = dict_of(object, kind) else { return Access::General };
+                match dict.entries().get(target) {
+                    Some(entry) if entry.key.word() == name.get(vm).word() => Access::Place(&entry.value),
+                    _ => dict.find_name(name.get(vm), vm).map_or(Access::General, Access::Place),
+                }
+            }
+            action::METHOD => Access::Method(value, object),
+            action::VALUE => Access::Value(value),
+            action::CLASS_METHOD => Access::Method(value, class),
+            action::ACCESSOR => Access::Accessor(value),
             action::DESCRIPTOR => {
                 let method = if matches!(question, Question::Store) { names::__set__ } else { names::__get__ };
-                vm.special(value(), method).map_or(Access::General, |method| Access::Descriptor(method, value()))
+                match vm.special(value, method) {
+                    Some(method) => Access::Descriptor(method, value),
+                    None => Access::General,
+                }
             }
             _ => Access::General,
         }
@@ -228,12 +251,7 @@ pub(super) fn follow<'v>(question: Question, object: Value<'v>, name: Handle<Str
 
 /// The function that `super(start, object).name` binds to `object`, if that is all that it does.
 #[inline(always)]
-pub(super) fn super_method<'v>(
-    start: Value<Type>,
-    object: Value<'v>,
-    name: Value<Str>,
-    vm: &'v Vm,
-) -> Option<Value<'v>> {
+pub(super) fn super_method<'v>(start: Value, object: Value<'v>, name: Value<Str>, vm: &'v Vm) -> Option<Value<'v>> {
     // No shape is a class written in Python, so these keys meet no other's. The action tells the starts apart.
     let (owner, key) = (object.class().as_class()?.value().word(), name.word().wrapping_add(start.word()));
     match vm.cache.find(Question::Load, owner, key) {
@@ -246,13 +264,13 @@ pub(super) fn super_method<'v>(
 #[cold]
 #[inline(never)]
 fn plan_super_method<'v>(
-    start: Value<Type>,
+    start: Value,
     object: Value<'v>,
     name: Value<Str>,
     [owner, key]: [usize; 2],
     vm: &'v Vm,
 ) -> Option<Value<'v>> {
-    let function = crate::types::super_object::find_after(start, object.class(), name, vm)?.value;
+    let function = crate::types::super_object::find_after(start.cast()?, object.class(), name, vm)?.value;
     (applies_to(function, object) && !object.is::<Type>() && name != names::__class__).then(|| {
         vm.cache.remember(Question::Load, owner, key, answer(start.word(), function));
         function

@@ -110,13 +110,13 @@ impl Step {
     #[inline(always)]
     pub fn name<'s>(&self, vm: &Vm<'s>) -> Handle<'s, Str> {
         // SAFETY: the compiler's promise.
-        vm.root(unsafe { Value::from_word(self.constant(self.c, vm).word()) })
+        vm.root_inline(unsafe { Value::from_word(self.constant(self.c, vm).word()) })
     }
 
     /// How a Python function that this instruction calls can hand its result straight to it.
     #[inline(always)]
     pub fn exit(&self, wanted: Exit) -> Option<Exit> {
-        (self.prefix == 0).then_some(wanted)
+        if self.prefix == 0 { Some(wanted) } else { None }
     }
 
     #[inline(always)]
@@ -143,7 +143,7 @@ impl Step {
         self.finish_with_word(result.bits().get())
     }
 
-    #[inline]
+    #[inline(never)]
     #[hot]
     fn finish_with_word(&self, result: usize) -> Result<Flow> {
         // SAFETY: as for `slot`.
@@ -187,7 +187,7 @@ impl<'s> Vm<'s> {
         };
         self.arena.stack_pointer.set(floor);
         outcome?;
-        let result = self.root(self[Root::Result].get());
+        let result = self.root_inline(self[Root::Result].get());
         self[Root::Result].clear();
         Ok(result)
     }

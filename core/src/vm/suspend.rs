@@ -4,11 +4,16 @@
 //! handles into a frame never move. When Python resumes one, with `for` or `yield from`, its frame
 //! is pushed like any other and its exit says where the next value goes.
 
+#![allow(unsafe_code)]
+
 use anthill_compiler::image::CodeFlags;
 
-use super::frame::{Exit, HEADER_WORDS};
+use super::frame::Exit;
 use super::step::{Flow, NEXT, Step};
+use crate::heap::words::copy_words;
+use crate::object::Returned;
 use crate::prelude::*;
+use crate::types::code::Code;
 use crate::types::exception::Exception as ExceptionObject;
 use crate::types::generator::{ASYNC_GENERATOR, COROUTINE, GENERATOR, Generator, state};
 
@@ -26,7 +31,8 @@ pub enum Resumption<'h> {
 impl Generator {
     #[inline(always)]
     fn save(&self, stopped_at: u32, length: usize, receiver: u16, vm: &Vm) {
-        self.items().iter().zip(vm.running().registers()).for_each(|(saved, register)| saved.copy_from(register));
+        // SAFETY: the running frame is this generator's, so the two are equally long.
+        unsafe { copy_words(self.items().as_ptr() as *mut usize, vm.running().address(), self.items().len()) };
         self.stopped_at.set(stopped_at);
         self.resumes_at.set(stopped_at + length as u32);
         self.receiver.set(receiver);
@@ -53,16 +59,17 @@ impl Handle<'_, Generator> {
     #[hot]
     pub fn resume<'s>(self, how: Resumption, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         vm.check_stack("")?;
-        vm.escape(|vm| {
+        let result = vm.scope(|vm| {
             let sent = if let Resumption::Send(sent) = how { sent } else { Handle::NONE };
             match (vm.enter_generator(self, sent, Exit::LeaveGenerator)?, how) {
                 (false, Resumption::Throw(exception)) => return Err(vm.reraise(exception)),
-                (false, _) => return Ok(Handle::NONE),
+                (false, _) => return Ok(Returned::of(Handle::NONE)),
                 (true, Resumption::Send(_)) => {}
                 (true, _) => redirect(self, how, vm),
             }
-            vm.run(matches!(how, Resumption::Throw(_)))
-        })
+            vm.run(matches!(how, Resumption::Throw(_))).map(Returned::of)
+        })?;
+        Ok(vm.root(result.value(vm)))
     }
 }
 
@@ -99,23 +106,26 @@ impl Vm<'_> {
     #[inline(never)]
     #[hot]
     pub(super) fn enter_generator(&mut self, generator: Handle<Generator>, sent: Handle, exit: Exit) -> Result<bool> {
-        self.poll()?;
-        let view = generator.view(self);
-        let is_ready = view.state.get() == state::SUSPENDED || view.state.get() == state::CREATED && sent.is_none();
-        let (true, Some(function), Some(code)) =
-            (is_ready, self.root_field(&view.function), self.root_field(&view.code))
-        else {
-            return refuse(generator, self);
-        };
-        let slots = self.reserve_frame(view.items().len())?;
-        let (view, registers) = (generator.view(self), slots.skip(HEADER_WORDS).fields(self));
-        registers.iter().zip(view.items()).for_each(|(register, saved)| register.copy_from(saved));
-        registers.get(usize::from(view.receiver.get())).inspect(|receiver| receiver.set(sent));
-        view.state.set(state::RUNNING);
-        let resumes_at = view.resumes_at.get();
-        let frame = self.push_frame(slots, exit, function, code);
-        frame.header().held.set(generator);
-        frame.set_offset(resumes_at);
+        // SAFETY: a generator has its code and function. Nothing is collected until the frame has been pushed.
+        unsafe {
+            let view = &*(generator.view(self) as *const Generator);
+            let code = &*(view.code.word() as *const Code);
+            if view.state.get() != state::SUSPENDED && (view.state.get() != state::CREATED || !sent.is_none()) {
+                return refuse(generator, self);
+            }
+            let Some(registers) = self.place_for_frame(self.arena.stack_pointer.get(), code) else {
+                self.clear_way_for_frame(view.items().len())?;
+                return self.enter_generator(generator, sent, exit);
+            };
+            if let Some(receiver) = view.items().get(usize::from(view.receiver.get())) {
+                receiver.set(sent);
+            }
+            copy_words(registers, view.items().as_ptr().cast(), view.items().len());
+            view.state.set(state::RUNNING);
+            let frame = self.push_frame(registers, exit, view.function.word() as *const _, code);
+            frame.header().held.set(generator);
+            frame.set_offset(view.resumes_at.get());
+        }
         Ok(true)
     }
 
@@ -126,10 +136,10 @@ impl Vm<'_> {
     pub(super) fn suspend(&mut self, value: Handle, mut length: usize, mut receiver: usize) -> Result<Flow> {
         loop {
             let frame = self.running();
-            if let Some(generator) = frame.header().held.get().view_as::<Generator>() {
-                generator.save(frame.offset(), length, (receiver / NEXT) as u16, self);
-                generator.state.set(state::SUSPENDED);
-            }
+            // SAFETY: only a generator's frame yields, and it holds its generator.
+            let generator = unsafe { &*(frame.header().held.word() as *const Generator) };
+            generator.save(frame.offset(), length, (receiver / NEXT) as u16, self);
+            generator.state.set(state::SUSPENDED);
             match self.pop_frame() {
                 Exit::NextItem => {
                     let step = Step::current(self);

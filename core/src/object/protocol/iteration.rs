@@ -2,7 +2,9 @@
 
 use crate::prelude::*;
 use crate::types::bytearray::exact_byte_items;
+use crate::types::generator::{GENERATOR, Generator};
 use crate::types::sequence_iterator::{BY_SUBSCRIPT, Cursor};
+use crate::vm::Resumption;
 
 /// Steps through an exact list, tuple, bytes, bytearray or ASCII str, which needs no iterator object.
 /// The outer `None` is for any other value, and the inner one for the end.
@@ -63,6 +65,12 @@ impl Handle<'_> {
         vm.poll()?;
         if let Some(cursor) = self.cast::<Cursor>() {
             return cursor.advance(vm);
+        }
+        if self.is_exactly(&GENERATOR)
+            && let Some(generator) = self.cast::<Generator>()
+        {
+            let item = generator.resume(Resumption::Send(Handle::NONE), vm)?;
+            return Ok(if generator.view(vm).is_finished() { None } else { Some(item) });
         }
         let item = self.next_or_raise(vm);
         vm.catching(StopIteration, item)

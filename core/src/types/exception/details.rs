@@ -28,12 +28,14 @@ pub(super) fn access<const PLACE: usize>(call: &NativeCall, vm: &mut Vm) -> Resu
 fn access_at(call: &NativeCall, vm: &mut Vm, place: usize) -> Result<Returned> {
     let (this, detail): (Handle<Exception>, _) = (call.receiver(vm)?, Detail(place & !OR_ARGUMENT));
     if call.args.positional().len() > 1 {
-        return this.set_detail(detail, call.required(1), vm).map(|()| Returned::of(Value::NONE));
+        return this
+            .set_detail(detail, call.optional(1).unwrap_or(Handle::NONE), vm)
+            .map(|()| Returned::of(Handle::NONE));
     }
-    Ok(Returned::of(match place & OR_ARGUMENT {
+    Ok(Returned::of(vm.root(match place & OR_ARGUMENT {
         0 => this.view(vm).detail(detail).unwrap_or(Value::NONE),
         _ => this.view(vm).detail_or_argument(detail),
-    }))
+    })))
 }
 
 impl Exception {

@@ -18,11 +18,10 @@ pub struct BoxedFloat {
     pub number: Raw<f64>,
 }
 
-pub static FLOAT: NativeType = NativeType::new::<BoxedFloat>(&FLOAT, "float").subclassable().methods(&[
-    &number::any::FLOAT_METHODS,
-    &number::real::FLOAT_METHODS,
-    &methods::FLOAT_METHODS,
-]);
+pub static FLOAT: NativeType = NativeType::new::<BoxedFloat>(&FLOAT, "float")
+    .flag(TypeFlags::VARIED)
+    .subclassable()
+    .methods(&[&number::any::FLOAT_METHODS, &number::real::FLOAT_METHODS, &methods::FLOAT_METHODS]);
 
 /// The number in a value whose type is exactly `float`.
 #[inline(always)]

@@ -79,13 +79,13 @@ status! {
 fn status(call: &NativeCall, vm: &mut Vm) -> Result<Returned> {
     let this: Handle<Generator> = call.receiver(vm)?;
     let generator = this.view(vm);
-    Ok(Returned::of(match call.native.name().get(3..) {
+    Ok(Returned::of(vm.root(match call.native.name().get(3..) {
         Some(b"code") => generator.code.get(),
         Some(b"frame") => return frame_of(this, vm).map(Returned::of),
         Some(b"running") => Value::bool(generator.is_running() || generator.is_stepping.get()),
         Some(b"suspended") => Value::bool(generator.is_suspended()),
         _ => generator.delegate().unwrap_or(Value::NONE),
-    }))
+    })))
 }
 
 fn frame_of<'s>(this: Handle<Generator>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {

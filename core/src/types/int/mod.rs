@@ -32,11 +32,10 @@ pub struct BoxedInt {
     pub is_negative: Raw<bool>,
 }
 
-pub static INT: NativeType = NativeType::new::<BoxedInt>(&INT, "int").subclassable().methods(&[
-    &number::any::INT_METHODS,
-    &number::real::INT_METHODS,
-    &methods::INT_METHODS,
-]);
+pub static INT: NativeType = NativeType::new::<BoxedInt>(&INT, "int")
+    .flag(TypeFlags::VARIED)
+    .subclassable()
+    .methods(&[&number::any::INT_METHODS, &number::real::INT_METHODS, &methods::INT_METHODS]);
 
 pub const ZERO: Handle<'static> = Static::small(0).handle();
 pub const ONE: Handle<'static> = Static::small(1).handle();

@@ -188,6 +188,22 @@ impl<'s> Vm<'s> {
         Ok(list)
     }
 
+    #[hot]
+    pub fn list_of(&mut self, items: Handles) -> Result<Handle<'s, List>> {
+        let list = self.allocate::<List>()?;
+        if items.is_empty() {
+            return Ok(list);
+        }
+        match self.try_copy_of::<Array>(items) {
+            Some(storage) => {
+                list.view(self).storage.set(storage);
+                list.view(self).length.set(items.len());
+            }
+            None => list.push_all(items, self)?,
+        }
+        Ok(list)
+    }
+
     pub fn new_list(&mut self, items: &[Handle]) -> Result<Handle<'s, List>> {
         let list = self.new_unfilled_list(items.len())?;
         list.view(self).items().iter().zip(items).for_each(|(slot, &item)| slot.set(item));

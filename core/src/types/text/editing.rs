@@ -19,7 +19,7 @@ impl<'a> FromPython<'a> for Fill<'a> {
     #[inline(never)]
     fn from_python(given: Handle<'a>, call: &NativeCall, vm: &mut Vm) -> Result<Self> {
         let is_single = Text(given).len(vm)? == 1;
-        match (call.required(0).is::<Str>(), given.is::<Str>()) {
+        match (call.first().is::<Str>(), given.is::<Str>()) {
             (true, true) if !is_single => {
                 raise!(vm, TypeError, "The fill character must be exactly one character long")
             }

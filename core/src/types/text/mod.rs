@@ -65,7 +65,7 @@ impl<'a> FromPython<'a> for Operand<'a> {
     #[inline(never)]
     #[hot]
     fn from_python(given: Handle<'a>, call: &NativeCall, vm: &mut Vm) -> Result<Self> {
-        if !call.required(0).is::<Str>() {
+        if !call.first().is::<Str>() {
             return given.buffer(vm).map(Operand);
         }
         Handle::<Str>::from_python(given, call, vm).map(|text| Operand(text.into()))

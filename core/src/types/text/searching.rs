@@ -21,7 +21,7 @@ impl<'a> FromPython<'a> for Needle<'a> {
     #[inline(never)]
     #[hot]
     fn from_python(given: Handle<'a>, call: &NativeCall, vm: &mut Vm) -> Result<Self> {
-        let this = Text(call.required(0));
+        let this = Text(call.first());
         match this.find_operand(given, vm) {
             None if this.is_str() => Err(call.wrong_type(given, "str", vm)),
             None if given.is::<MemoryView>() => given.buffer(vm).map(|_| Needle(given)),

@@ -12,11 +12,11 @@ use crate::object::Class;
 use crate::object::attribute::{Viewpoint, attribute_name, default_set, get_by_default};
 use crate::prelude::*;
 
-pub static TYPE: NativeType = NativeType::new::<Class>(&TYPE, "type").subclassable().weakly_referable().methods(&[
-    &TYPE_METHODS,
-    &attributes::TYPE_METHODS,
-    &super::union::TYPE_METHODS,
-]);
+pub static TYPE: NativeType = NativeType::new::<Class>(&TYPE, "type")
+    .flag(TypeFlags::VARIED)
+    .subclassable()
+    .weakly_referable()
+    .methods(&[&TYPE_METHODS, &attributes::TYPE_METHODS, &super::union::TYPE_METHODS]);
 
 #[methods(TYPE)]
 impl Class {

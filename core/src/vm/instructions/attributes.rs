@@ -10,6 +10,7 @@ use crate::vm::frame::Exit;
 use crate::vm::plan::{Access, follow, super_method};
 use crate::vm::step::{Flow, NEXT, Step};
 
+#[inline(always)]
 fn wants_method(step: &Step) -> bool {
     matches!(step.op, Op::LoadMethod | Op::LoadSuperMethod)
 }
@@ -51,8 +52,8 @@ pub fn load(step: &Step, vm: &mut Vm) -> Result<Flow> {
             };
         }
         Access::Descriptor(get, descriptor) if step.op == Op::LoadAttribute => {
-            let (get, arguments) = (vm.root(get), [vm.root(descriptor), object, vm.root(object.get(vm).class().any())]);
-            return step.call(get, &vm.gather(&arguments)?.into(), Exit::Assign, vm);
+            let arguments = vm.root_few([descriptor, object.get(vm), object.get(vm).class().any()]);
+            return step.call(vm.root(get), &arguments.into(), Exit::Assign, vm);
         }
         _ => {}
     }
@@ -66,11 +67,11 @@ pub fn store(step: &Step, vm: &mut Vm) -> Result<Flow> {
     match follow(Question::Store, object.get(vm), name, vm) {
         Access::Place(place) => place.set(value),
         Access::Accessor(setter) => {
-            return step.call(vm.root(setter), &vm.gather(&[object, value])?.into(), Exit::Discard, vm);
+            return step.call(vm.root(setter), &vm.root_few([object.get(vm), value.get(vm)]).into(), Exit::Discard, vm);
         }
         Access::Descriptor(set, descriptor) => {
-            let (set, arguments) = (vm.root(set), [vm.root(descriptor), object, value]);
-            return step.call(set, &vm.gather(&arguments)?.into(), Exit::Discard, vm);
+            let arguments = vm.root_few([descriptor, object.get(vm), value.get(vm)]);
+            return step.call(vm.root(set), &arguments.into(), Exit::Discard, vm);
         }
         _ => object.set_attribute(name, value, vm)?,
     }
@@ -87,9 +88,7 @@ pub fn load_from_super(step: &Step, vm: &mut Vm) -> Result<Flow> {
     let (maker, start, object, name) =
         (step.handle(step.a), step.handle(step.a + NEXT), step.handle(step.b), step.name(vm));
     let is_built_in = maker == SUPER.value();
-    if let Some(start) = start.get(vm).cast::<Type>().filter(|_| is_built_in)
-        && let Some(function) = super_method(start, object.get(vm), name.get(vm), vm)
-    {
+    if is_built_in && let Some(function) = super_method(start.get(vm), object.get(vm), name.get(vm), vm) {
         return finish_with_method(step, vm.root(function), object, vm);
     }
     if is_built_in && let Some(value) = get_directly(start, object, name, vm)? {

@@ -14,13 +14,12 @@ pub fn build_tuple(step: &Step, vm: &mut Vm) -> Result<Flow> {
 
 #[hot]
 pub fn fill_list(step: &Step, vm: &mut Vm) -> Result<Flow> {
-    let list = if step.op == Op::BuildList { vm.allocate()? } else { step.typed::<List>(step.a) };
-    match step.c {
-        0 => {}
-        1 if step.op == Op::ListAppend => list.push(step.handle(step.b), vm)?,
-        count => list.push_all(step.run(step.b, count), vm)?,
+    let items = step.run(step.b, step.c);
+    if step.op == Op::BuildList {
+        return step.finish(vm.list_of(items)?);
     }
-    step.finish(list)
+    step.typed::<List>(step.a).push_all(items, vm)?;
+    step.next()
 }
 
 pub fn fill_set(step: &Step, vm: &mut Vm) -> Result<Flow> {
@@ -70,19 +69,7 @@ pub fn spread(step: &Step, vm: &mut Vm) -> Result<Flow> {
     step.next()
 }
 
-#[hot]
 pub fn unpack(step: &Step, vm: &mut Vm) -> Result<Flow> {
-    if step.op == Op::Unpack
-        && let Some(items) = step.handle(step.b).get(vm).exact_sequence_items().filter(|items| items.len() == step.c)
-    {
-        step.run(step.a, step.c).fields(vm).iter().zip(items).for_each(|(register, item)| register.copy_from(item));
-        return step.next();
-    }
-    unpack_iterable(step, vm)
-}
-
-#[inline(never)]
-fn unpack_iterable(step: &Step, vm: &mut Vm) -> Result<Flow> {
     let (source, before, after) = match step.op {
         Op::Unpack => (step.handle(step.b), step.c, None),
         _ => (step.handle(step.a), step.b, Some(step.c)),

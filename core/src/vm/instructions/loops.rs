@@ -80,7 +80,8 @@ pub fn advance_loop([source, position, step]: &[Field; 3]) -> Option<Option<Valu
 #[hot]
 pub fn next(step: &Step, vm: &mut Vm) -> Result<Flow> {
     let source = step.handle(step.b);
-    if let Some(generator) = source.cast::<Generator>().filter(|generator| generator.is_exactly(&GENERATOR))
+    if source.is_exactly(&GENERATOR)
+        && let Some(generator) = source.cast::<Generator>()
         && let Some(exit) = step.exit(Exit::NextItem)
     {
         return if vm.enter_generator(generator, Handle::NONE, exit)? {

@@ -7,8 +7,7 @@ use anthill_compiler::isa::Op;
 use crate::object::protocol::{UnaryOp, quick_order, quick_truth};
 use crate::prelude::*;
 use crate::types::float::{exact_float, float_binary};
-use crate::types::function::Function;
-use crate::types::int::{small_binary, wide_binary};
+use crate::types::int::wide_binary;
 use crate::types::slice::resolve_index;
 use crate::vm::frame::Exit;
 use crate::vm::step::{Flow, Step};
@@ -21,10 +20,9 @@ fn family_and_row(op: Op, first: Op, rows: usize) -> (usize, usize) {
     (family, distance - family * rows)
 }
 
-#[inline]
-#[hot]
+#[inline(always)]
 fn operand<'h, 's: 'h>(step: &'h Step, operand: usize, is_constant: bool, vm: &Vm<'s>) -> Handle<'h> {
-    if is_constant { vm.root(step.constant(operand, vm)) } else { step.handle(operand) }
+    if is_constant { vm.root_inline(step.constant(operand, vm)) } else { step.handle(operand) }
 }
 
 /// Arithmetic on floats or wide ints whose result is immediate or needs only a bump of the heap. The word is the result.
@@ -68,24 +66,22 @@ pub fn binary(step: &Step, vm: &mut Vm) -> Result<Flow> {
     step.finish(if family % 2 == 0 { left.binary(op, right, vm)? } else { left.binary_in_place(op, right, vm)? })
 }
 
-#[hot]
 pub fn unary(step: &Step, vm: &mut Vm) -> Result<Flow> {
-    let operand = step.handle(step.b);
-    let (op, from) = match step.op {
-        Op::Negate => (UnaryOp::Negate, 0),
-        Op::Invert => (UnaryOp::Invert, -1),
-        _ => return step.finish(operand.unary(UnaryOp::Positive, vm)?),
+    let op = match step.op {
+        Op::Negate => UnaryOp::Negate,
+        Op::Invert => UnaryOp::Invert,
+        _ => UnaryOp::Positive,
     };
-    match small_binary(BinaryOp::Subtract, Value::wrapping_small(from), operand.get(vm)) {
-        Some(result) => step.finish(result),
-        None => step.finish(operand.unary(op, vm)?),
-    }
+    step.finish(step.handle(step.b).unary(op, vm)?)
 }
 
 #[inline]
 #[hot]
 fn truth(value: Handle, vm: &mut Vm) -> Result<bool> {
-    quick_truth(value.get(vm)).map_or_else(|| value.is_true(vm), Ok)
+    match quick_truth(value.get(vm)) {
+        Some(truth) => Ok(truth),
+        None => value.is_true(vm),
+    }
 }
 
 #[hot]
@@ -126,10 +122,10 @@ pub fn jump_on_comparison(step: &Step, vm: &mut Vm) -> Result<Flow> {
 #[hot]
 pub fn relate(step: &Step, vm: &mut Vm) -> Result<Flow> {
     let (left, right) = (step.handle(step.b), step.handle(step.c));
-    let holds = match right.get(vm).view_exact::<Dict>().and_then(|dict| dict.find_quickly(left.get(vm), vm)) {
+    let holds = match right.get(vm).view_exact::<Dict>() {
         _ if matches!(step.op, Op::Is | Op::IsNot) => left == right,
-        Some(entry) => entry.is_some(),
-        None => right.contains(left, vm)?,
+        Some(dict) if let Some(entry) = dict.find_quickly(left.get(vm), vm) => entry.is_some(),
+        _ => right.contains(left, vm)?,
     };
     step.finish(Value::bool(holds == matches!(step.op, Op::Is | Op::In)))
 }
@@ -151,9 +147,11 @@ pub fn get_item(step: &Step, vm: &mut Vm) -> Result<Flow> {
     if let Some(place) = place_of_item(container.get(vm), key.get(vm), vm) {
         return step.finish(place.get());
     }
-    match vm.special(container.get(vm), names::__getitem__).filter(|method| method.takes_self()) {
-        Some(method) => step.call(vm.root(method), &vm.gather(&[container, key])?.into(), Exit::Assign, vm),
-        None => step.finish(container.get_item(key, vm)?),
+    match vm.special(container.get(vm), names::__getitem__) {
+        Some(method) if method.takes_self() => {
+            step.call(vm.root(method), &vm.root_few([container.get(vm), key.get(vm)]).into(), Exit::Assign, vm)
+        }
+        _ => step.finish(container.get_item(key, vm)?),
     }
 }
 
@@ -161,16 +159,18 @@ pub fn get_item(step: &Step, vm: &mut Vm) -> Result<Flow> {
 pub fn set_item(step: &Step, vm: &mut Vm) -> Result<Flow> {
     let (container, value) = (step.handle(step.b), step.handle(step.a));
     let key = operand(step, step.c, step.op == Op::SetItemConstant, vm);
-    if let Some(dict) = container.cast::<Dict>().filter(|dict| dict.is_exactly(Dict::native())) {
+    if let Some(dict) = container.cast::<Dict>()
+        && dict.is_exactly(Dict::native())
+    {
         dict.insert(key, value, vm)?;
         return step.next();
     }
-    match vm
-        .special(container.get(vm), names::__setitem__)
-        .filter(|method| method.is::<Function>() || method.takes_self())
-    {
-        Some(method) => step.call(vm.root(method), &vm.gather(&[container, key, value])?.into(), Exit::Discard, vm),
-        None => container.set_item(key, value, vm).and_then(|()| step.next()),
+    match vm.special(container.get(vm), names::__setitem__) {
+        Some(method) if method.takes_self() => {
+            let arguments = vm.root_few([container.get(vm), key.get(vm), value.get(vm)]);
+            step.call(vm.root(method), &arguments.into(), Exit::Discard, vm)
+        }
+        _ => container.set_item(key, value, vm).and_then(|()| step.next()),
     }
 }
 
