@@ -199,7 +199,9 @@ impl<'s> Vm<'s> {
     /// The heap and the stack have met. Endless recursion must not pass for a full heap, so the stack is
     /// blamed if it has a quarter of the arena.
     fn out_of_room(&mut self) -> Result<()> {
-        if self.arena.end - self.arena.stack_pointer.get() < self.arena.size() / 4 || self.arena.free() > self.arena.size() / 16 {
+        if self.arena.end - self.arena.stack_pointer.get() < self.arena.size() / 4
+            || self.arena.free() > self.arena.size() / 16
+        {
             return self.out_of_memory();
         }
         self.arena.release_reserve();

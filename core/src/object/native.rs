@@ -347,7 +347,7 @@ impl<'a> NativeCall<'a> {
     #[inline(always)]
     #[allow(unsafe_code)]
     pub fn receiver<T: FromPython<'a>>(&self, vm: &mut Vm) -> Result<T> {
-        debug_assert!(self.native.required > 0);
+        debug_assert!(!self.args.positional().is_empty());
         // SAFETY: only a method's adapter is told to ask, and a method requires it.
         self.convert(unsafe { self.checked(0) }, vm)
     }
