@@ -2,6 +2,7 @@ x = "kept"
 print([x * 2 for x in range(5) if x % 2 if x > 1], x)
 print({x: y for x, *y in ["ab", "cde"]}, sorted({x % 2 for x in range(4)}))
 print([(x, y) for x in range(3) for y in range(x)], [[y for y in range(x)] for x in range(3)])
+print([(locals()["x"], eval("x + 1"), "print" in locals()) for x in range(2)], locals() is globals())
 print([last := x for x in range(3)], last)
 
 

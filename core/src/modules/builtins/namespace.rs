@@ -47,11 +47,27 @@ pub(super) fn current_globals<'s>(vm: &mut Vm<'s>) -> Result<Handle<'s, Dict>> {
 /// What `locals()` gives in the frame that is `depth` calls out from the running one.
 pub fn current_locals<'s>(depth: usize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
     let Some(frame) = vm.frames().nth(depth) else { return raise!(vm, SystemError, "frame does not exist") };
-    if let Some(namespace) = frame.namespace() {
-        return Ok(vm.root(namespace));
+    let (namespace, offset) = (frame.namespace().map(|namespace| vm.root(namespace)), frame.offset());
+    // The only variables of a module or class body are those of its comprehensions.
+    if let Some(namespace) = namespace
+        && !frame.code().record().variables().any(|variable| variable.range.contains(&offset))
+    {
+        return Ok(namespace);
     }
-    let (function, code, offset) = (vm.root(frame.function().value()), vm.root(frame.code().value()), frame.offset());
-    collect_variables(function, code, offset, &|vm| vm.frames().nth(depth).map_or(&[], |frame| frame.registers()), vm)
+    let (function, code) = (vm.root(frame.function().value()), vm.root(frame.code().value()));
+    let variables = collect_variables(
+        function,
+        code,
+        offset,
+        &|vm| vm.frames().nth(depth).map_or(&[], |frame| frame.registers()),
+        vm,
+    )?;
+    let Some(namespace) = namespace else { return Ok(variables) };
+    let snapshot = vm.new_dict()?;
+    for mapping in [namespace, variables] {
+        mapping.for_each_pair(&mut |name, value, vm| snapshot.insert(name, value, vm), vm)?;
+    }
+    Ok(snapshot.any())
 }
 
 /// A new dict of the variables that are bound at `offset` in a call of `function`.
