@@ -8,6 +8,7 @@ extern crate self as anthill_core;
 
 pub mod error;
 mod files;
+pub mod features;
 pub mod heap;
 pub mod import;
 mod interpreter;

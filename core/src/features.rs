@@ -1,0 +1,27 @@
+//! What this build includes.
+//!
+//! These are constants and not `cfg`s, so that every build compiles and lints all of the code, and
+//! the linker drops what a build cannot reach.
+
+use crate::object::Native;
+use crate::prelude::*;
+
+/// What programs use to look at themselves: `help`, `dis`, `unittest`, frames, suggestions in tracebacks.
+pub const INTROSPECTION: bool = cfg!(feature = "introspection");
+/// The parts of the language and its types that everyday programs do without.
+pub const WHOLE_LANGUAGE: bool = cfg!(feature = "whole-language");
+/// Every module that there is.
+pub const FULL_LIBRARY: bool = cfg!(feature = "full-library");
+
+/// A table of methods or functions, if the feature is on.
+pub const fn when(feature: bool, table: &'static [Native]) -> &'static [Native] {
+    if feature { table } else { &[] }
+}
+
+impl Vm<'_> {
+    /// Refuses something that only a build with `whole-language` has.
+    #[cold]
+    pub fn left_out<T>(&mut self, what: &str) -> Result<T> {
+        raise!(self, NotImplementedError, "{} needs a build with the feature whole-language", what)
+    }
+}
