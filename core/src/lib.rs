@@ -7,8 +7,8 @@
 extern crate self as anthill_core;
 
 pub mod error;
-mod files;
 pub mod features;
+mod files;
 pub mod heap;
 pub mod import;
 mod interpreter;

@@ -1,4 +1,7 @@
-//! Copying and clearing runs of words that are usually short. Volatile writes keep the loops from becoming calls.
+//! Copying and clearing runs of words that are usually short.
+//!
+//! Volatile writes keep the loops from becoming calls. They test at the bottom because a build for
+//! size does not rotate loops itself.
 
 use super::WORD;
 
@@ -18,11 +21,15 @@ pub(crate) unsafe fn zero_words(first: *mut usize, end: *mut usize) {
 /// As for `zero_words`.
 #[inline(always)]
 pub(crate) unsafe fn zero_few_words(mut first: *mut usize, end: *mut usize) {
-    while first != end {
+    if first == end {
+        return;
+    }
+    loop {
         // SAFETY: the caller's promise.
-        unsafe {
-            first.write_volatile(0);
-            first = first.add(1);
+        unsafe { first.write_volatile(0) };
+        first = first.wrapping_add(1);
+        if first == end {
+            return;
         }
     }
 }
@@ -32,9 +39,27 @@ pub(crate) unsafe fn zero_few_words(mut first: *mut usize, end: *mut usize) {
 #[inline(always)]
 pub(crate) unsafe fn copy_words(to: *mut usize, from: *const usize, count: usize) {
     let mut offset = count * WORD;
-    while offset != 0 {
-        offset -= WORD;
+    if offset == 0 {
+        return;
+    }
+    loop {
+        offset = opaque(offset - WORD);
         // SAFETY: the caller's promise.
         unsafe { to.byte_add(offset).write_volatile(*from.byte_add(offset)) };
+        if offset == 0 {
+            return;
+        }
     }
+}
+
+/// Hides where a number came from. Otherwise the optimiser rewrites what follows in terms of its
+/// origin, with negative offsets, which Thumb-1 has no loads or stores for.
+#[inline(always)]
+pub(crate) fn opaque(#[allow(unused_mut)] mut number: usize) -> usize {
+    #[cfg(target_arch = "arm")]
+    // SAFETY: it is no instruction at all.
+    unsafe {
+        core::arch::asm!("@ {}", inout(reg) number, options(pure, nomem, nostack, preserves_flags));
+    }
+    number
 }

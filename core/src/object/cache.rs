@@ -44,12 +44,12 @@ impl Key {
     /// The middle bits of a product depend on all the bits in which addresses differ.
     #[inline(always)]
     fn index(self) -> usize {
-        (self.owner.wrapping_mul(self.name) >> 24) % ENTRIES
+        (self.owner.wrapping_mul(self.name) >> 8) % ENTRIES
     }
 
     #[inline(always)]
     fn spilled_index(self) -> usize {
-        (self.owner.wrapping_mul(self.name) >> 16) % SPILLED_ENTRIES
+        (self.owner.wrapping_mul(self.name) >> 18) % SPILLED_ENTRIES
     }
 }
 

@@ -139,6 +139,9 @@ pub(super) unsafe fn run(vm: &mut Vm) -> Result<()> {
                 if let Some(result) = small_binary(BinaryOp::$op, left, right) {
                     finish!(result.word())
                 }
+                if WORD == 4 {
+                    core::hint::cold_path();
+                }
                 if let Some(result) = quick_arithmetic(BinaryOp::$op, left, right, vm) {
                     finish!(result.get())
                 }
@@ -150,6 +153,7 @@ pub(super) unsafe fn run(vm: &mut Vm) -> Result<()> {
                 if left.word() & right.word() & 1 != 0 {
                     jump_if!((left.word() as isize) $holds (right.word() as isize))
                 }
+                core::hint::cold_path();
                 // No immediate is a NaN, so the opposite test is the negated one.
                 if let (Some(left), Some(right)) = (left.as_immediate_float(), right.as_immediate_float()) {
                     jump_if!(left $holds right)
@@ -454,12 +458,12 @@ pub(super) unsafe fn run(vm: &mut Vm) -> Result<()> {
 
 #[inline(always)]
 fn immediate_truth(value: Value) -> Option<bool> {
-    if value == Value::TRUE {
+    if value.as_small().is_some() {
+        Some(value != Value::wrapping_small(0))
+    } else if value == Value::TRUE {
         Some(true)
     } else if value == Value::FALSE || value.is_none() {
         Some(false)
-    } else if value.as_small().is_some() {
-        Some(value != Value::wrapping_small(0))
     } else {
         None
     }

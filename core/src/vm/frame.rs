@@ -19,6 +19,7 @@ use anthill_compiler::image::CodeFlags;
 use anthill_compiler::isa::{Decoded, Instruction, Op};
 
 use crate::heap::WORD;
+use crate::heap::words::opaque;
 use crate::prelude::*;
 use crate::types::code::Code;
 use crate::types::exception::Exception as ExceptionObject;
@@ -188,7 +189,7 @@ impl<'v> Frame<'v> {
         ];
         // SAFETY: the caller's promise. The words are in the order of `Header`.
         unsafe {
-            registers.sub(HEADER_WORDS).cast::<[usize; HEADER_WORDS]>().write(words);
+            (opaque(registers.sub(HEADER_WORDS) as usize) as *mut [usize; HEADER_WORDS]).write(words);
             Frame::at(registers)
         }
     }

@@ -10,7 +10,6 @@ use anthill_compiler::image::CodeFlags;
 
 use super::frame::Exit;
 use super::step::{Flow, NEXT, Step};
-use crate::heap::words::copy_words;
 use crate::object::Returned;
 use crate::prelude::*;
 use crate::types::code::Code;
@@ -32,7 +31,9 @@ impl Generator {
     #[inline(always)]
     fn save(&self, stopped_at: u32, length: usize, receiver: u16, vm: &Vm) {
         // SAFETY: the running frame is this generator's, so the two are equally long.
-        unsafe { copy_words(self.items().as_ptr() as *mut usize, vm.running().address(), self.items().len()) };
+        unsafe {
+            vm.running().address().copy_to_nonoverlapping(self.items().as_ptr() as *mut usize, self.items().len())
+        };
         self.stopped_at.set(stopped_at);
         self.resumes_at.set(stopped_at + length as u32);
         self.receiver.set(receiver);
@@ -120,7 +121,7 @@ impl Vm<'_> {
             if let Some(receiver) = view.items().get(usize::from(view.receiver.get())) {
                 receiver.set(sent);
             }
-            copy_words(registers, view.items().as_ptr().cast(), view.items().len());
+            registers.copy_from_nonoverlapping(view.items().as_ptr().cast(), view.items().len());
             view.state.set(state::RUNNING);
             let frame = self.push_frame(registers, exit, view.function.word() as *const _, code);
             frame.header().held.set(generator);
