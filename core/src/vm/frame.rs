@@ -16,8 +16,9 @@ use core::marker::PhantomData;
 use core::ptr::NonNull;
 
 use anthill_compiler::image::CodeFlags;
-use anthill_compiler::isa::{Decoded, Instruction, Op};
+use anthill_compiler::isa::Op;
 
+use super::step::{NEXT, Step};
 use crate::heap::WORD;
 use crate::heap::words::opaque;
 use crate::prelude::*;
@@ -150,21 +151,16 @@ impl<'v> Frame<'v> {
         self.header().pc.set(self.code().first_instruction().wrapping_add(offset as usize));
     }
 
-    pub(super) fn instruction(self) -> Decoded {
-        // SAFETY: `pc` is on an instruction, and the decoder reads no further than its end.
-        Instruction::decode(|index| unsafe { self.header().pc.get().cast::<u32>().add(index).read() })
-    }
-
     /// Clears the temporaries above a call in progress, so that what they last held can be collected.
     fn clear_dead_registers(self) {
-        let Instruction { op, b, c, .. } = self.instruction().instruction;
+        let Step { op, b, c, .. } = Step::whole(self);
         let live = match op {
             Op::Call => 1,
             Op::CallMethod | Op::CallWithKeywords | Op::CallUnpacked => 2,
             Op::CallMethodWithKeywords => 3,
             _ => return,
         };
-        self.registers().iter().skip((b + c + live) as usize).for_each(Field::clear);
+        self.registers().iter().skip(b / NEXT + c + live).for_each(Field::clear);
     }
 
     /// Writes the header of a frame whose registers are at `registers`.

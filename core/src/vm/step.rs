@@ -35,7 +35,11 @@ impl Step {
     /// Reads the instruction that the running frame is at.
     #[inline(always)]
     pub fn current(vm: &Vm) -> Step {
-        let frame = vm.running();
+        Step::first_word(vm.running())
+    }
+
+    #[inline(always)]
+    fn first_word(frame: Frame) -> Step {
         // SAFETY: `pc` is on an instruction, whose first byte is an opcode.
         unsafe {
             let pc = frame.header().pc.get();
@@ -44,19 +48,20 @@ impl Step {
         }
     }
 
-    /// The instruction that this `Wide` word belongs to.
-    pub fn widened(&self, vm: &Vm) -> Step {
-        // SAFETY: an instruction follows a `Wide` word.
-        let [op, a, b, c] = unsafe { *vm.running().header().pc.get().cast::<[u8; 4]>().add(1) };
-        let join = |high: usize, low: u8| high << 8 | usize::from(low);
-        Step {
-            a: join(self.a, a),
-            b: join(self.b, b),
-            c: join(self.c, c),
-            op: Op::ALL[usize::from(op)],
-            prefix: isa::WORD as u8,
-            ..*self
+    /// Reads the instruction that a frame is at, along with any `Wide` word.
+    #[inline(never)]
+    pub fn whole(frame: Frame) -> Step {
+        let first = Step::first_word(frame);
+        if first.op != Op::Wide {
+            return first;
         }
+        // SAFETY: an instruction follows a `Wide` word.
+        let (op, [_, a, b, c]) = unsafe {
+            let word = frame.header().pc.get().add(isa::WORD);
+            (*word.cast::<Op>(), *word.cast::<[u8; 4]>())
+        };
+        let join = |high: usize, low: u8| high << 8 | usize::from(low);
+        Step { a: join(first.a, a), b: join(first.b, b), c: join(first.c, c), op, prefix: isa::WORD as u8, ..first }
     }
 
     /// The operand that takes both `b` and `c`.

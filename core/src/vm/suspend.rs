@@ -84,9 +84,7 @@ fn redirect(generator: Handle<Generator>, how: Resumption, vm: &mut Vm) {
             vm.reraise(exception);
         }
         Resumption::EndDelegation(result) | Resumption::Send(result) => {
-            let step = Step::current(vm);
-            let step = if step.op == anthill_compiler::isa::Op::Wide { step.widened(vm) } else { step };
-            let _ = step.finish(result);
+            let _ = Step::whole(vm.running()).finish(result);
         }
     }
 }

@@ -12,7 +12,7 @@ use anthill_compiler::isa::Op;
 pub(super) use loops::advance_loop;
 pub(super) use operators::quick_arithmetic;
 
-use super::step::Handler;
+use super::step::{Handler, Step};
 
 pub(super) static HANDLERS: [Handler; Op::ALL.len()] = {
     let mut handlers = [handler(Op::Wide); Op::ALL.len()];
@@ -30,7 +30,7 @@ const fn handler(op: Op) -> Handler {
         first as u8 <= op as u8 && op as u8 <= last as u8
     }
     match op {
-        Wide => |step, vm| step.widened(vm).execute(vm),
+        Wide => |_, vm| Step::whole(vm.running()).execute(vm),
         Move | LoadConstant | LoadInteger | LoadNone | LoadBool => variables::load_simple,
         Clear | CheckBound => variables::clear_or_check,
         LoadGlobal | LoadName => variables::load_global,
