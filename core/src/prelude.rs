@@ -3,7 +3,7 @@
 pub use anthill_macros::{functions, hot, methods, object};
 
 pub use crate::error::classes::*;
-pub use crate::error::{Raised, Result};
+pub use crate::error::{Packed, Raised, Result, packed};
 pub use crate::heap::{
     Any, Array, AsValue, Field, Handle, Handles, Kind, Layout, Local, Raw, Root, Value, Vm, WithBytes, WithValues,
 };

@@ -3,6 +3,7 @@
 mod methods;
 mod names;
 mod object;
+mod pack;
 mod signature;
 
 use proc_macro::TokenStream;
@@ -34,6 +35,18 @@ pub fn functions(owners: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn rom_names(list: TokenStream) -> TokenStream {
     names::expand(parse_macro_input!(list)).into()
+}
+
+/// What `anthill_packed::packed!` expands to.
+#[proc_macro]
+pub fn pack(request: TokenStream) -> TokenStream {
+    finish(pack::expand(parse_macro_input!(request)))
+}
+
+/// The dictionary that `pack!` refers to, as an array.
+#[proc_macro]
+pub fn phrases(_: TokenStream) -> TokenStream {
+    pack::phrases().into()
 }
 
 /// The order of every table that is searched by name.

@@ -1,11 +1,13 @@
 //! The one small formatter for messages, in place of `core::fmt`.
 
+use super::Template;
 use crate::prelude::*;
 
 #[derive(Clone, Copy)]
 pub enum Argument<'a> {
     Object(Handle<'a>),
     Text(&'a [u8]),
+    Packed(Packed),
     Number(isize),
 }
 
@@ -27,6 +29,13 @@ impl<'a> From<&'a [u8]> for Argument<'a> {
     #[inline(always)]
     fn from(text: &'a [u8]) -> Self {
         Argument::Text(text)
+    }
+}
+
+impl From<Packed> for Argument<'_> {
+    #[inline(always)]
+    fn from(text: Packed) -> Self {
+        Argument::Packed(text)
     }
 }
 
@@ -53,6 +62,7 @@ plain_forms! {
     ['a, T] Handle<'a, T> => Handle<'a>, Handle::any;
     ['a] &'a str => &'a [u8], str::as_bytes;
     ['a] &'a [u8] => &'a [u8], core::convert::identity;
+    [] Packed => Packed, core::convert::identity;
     ['a] Argument<'a> => Argument<'a>, core::convert::identity;
 }
 
@@ -76,7 +86,13 @@ impl Builder<'_> {
     /// `{}` is the text, the number or `str(x)`, `{r}` is `repr(x)`, `{t}` is the name of `type(x)`,
     /// `{n}` is the name of the class `x`, `{x}` is a number in hexadecimal and `{p}` is `id(x)`, with `0x`.
     /// `{s}` takes none, and is an "s" unless the last number was 1. Any other brace is text.
-    pub fn push_message(&self, template: &str, arguments: &[Argument], vm: &mut Vm) -> Result<()> {
+    #[inline(never)]
+    pub fn push_message(&self, template: impl Template, arguments: &[Argument], vm: &mut Vm) -> Result<()> {
+        template.read(|template| self.fill_in(template, arguments, vm))
+    }
+
+    #[inline(never)]
+    fn fill_in(&self, template: &str, arguments: &[Argument], vm: &mut Vm) -> Result<()> {
         let (mut rest, mut arguments, mut last_number) = (template.as_bytes(), arguments.iter(), 0);
         loop {
             let (text, field) = rest.split_at(rest.iter().position(|&byte| byte == b'{').unwrap_or(rest.len()));
@@ -95,6 +111,7 @@ impl Builder<'_> {
                 _ => match arguments.next() {
                     Some(Argument::Object(object)) => vm.scope(|vm| self.push_object(letter, *object, vm))?,
                     Some(Argument::Text(text)) => self.push(text, vm)?,
+                    Some(&Argument::Packed(text)) => self.push_message(text, &[], vm)?,
                     Some(&Argument::Number(number)) if letter == b'x' => {
                         self.push_hexadecimal(number as usize as u64, vm)?
                     }
@@ -143,9 +160,9 @@ impl Builder<'_> {
 
 impl<'s> Vm<'s> {
     /// A str from a template, as for `Builder::push_message`.
-    pub fn new_message(&mut self, template: &str, arguments: &[Argument]) -> Result<Handle<'s, Str>> {
+    pub fn new_message(&mut self, template: impl Template, arguments: &[Argument]) -> Result<Handle<'s, Str>> {
         self.escape(|vm| {
-            let out = Builder::with_capacity(template.len() + 24, vm)?;
+            let out = Builder::with_capacity(64, vm)?;
             out.push_message(template, arguments, vm)?;
             out.finish_str(vm)
         })
@@ -157,6 +174,6 @@ impl<'s> Vm<'s> {
 macro_rules! message {
     ($vm:expr, $template:expr, $($argument:expr),+ $(,)?) => {{
         let arguments = [$($crate::error::Argument::from($argument)),+];
-        $vm.new_message($template, &arguments)
+        $vm.new_message($crate::error::packed!($template), &arguments)
     }};
 }

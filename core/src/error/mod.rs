@@ -7,6 +7,7 @@
 pub mod classes;
 mod message;
 
+pub use anthill_packed::{Packed, Template, packed};
 pub use message::{Argument, IntoArgument};
 
 use crate::prelude::*;
@@ -19,23 +20,25 @@ pub struct Raised(());
 pub type Result<T> = core::result::Result<T, Raised>;
 
 /// `raise!(vm, TypeError, "'{t}' object is not callable", object)` is an `Err`. See `Builder::push_message`.
+///
+/// A template that is written in place is compressed. One that is chosen earlier should be `packed!` there.
 #[macro_export]
 macro_rules! raise {
     ($vm:expr, $class:expr, $text:expr $(,)?) => {
-        Err($vm.raise_text($class, $text))
+        Err($vm.raise_text($class, $crate::error::packed!($text)))
     };
     // The two commonest forms pass their arguments in registers, which makes each use shorter.
     ($vm:expr, $class:expr, $template:expr, $only:expr $(,)?) => {{
         let only = $crate::error::IntoArgument::plain($only);
-        Err($vm.raise_with_one($class, $template, only))
+        Err($vm.raise_with_one($class, $crate::error::packed!($template), only))
     }};
     ($vm:expr, $class:expr, $template:expr, $first:expr, $second:expr $(,)?) => {{
         let (first, second) = ($crate::error::IntoArgument::plain($first), $crate::error::IntoArgument::plain($second));
-        Err($vm.raise_with_two($class, $template, first, second))
+        Err($vm.raise_with_two($class, $crate::error::packed!($template), first, second))
     }};
     ($vm:expr, $class:expr, $template:expr, $($argument:expr),+ $(,)?) => {{
         let arguments = [$($crate::error::Argument::from($argument)),+];
-        Err($vm.raise_message($class, $template, &arguments))
+        Err($vm.raise_message($class, $crate::error::packed!($template), &arguments))
     }};
 }
 
@@ -56,8 +59,8 @@ impl<'s> Vm<'s> {
 
     #[cold]
     #[inline(never)]
-    pub fn raise_text(&mut self, class: Handle<Type>, text: &str) -> Raised {
-        self.scope(|vm| match vm.new_str(text) {
+    pub fn raise_text(&mut self, class: Handle<Type>, text: impl Template) -> Raised {
+        self.scope(|vm| match text.read(|text| vm.new_str(text)) {
             Ok(message) => vm.raise_with(class, message.any()),
             Err(raised) => raised,
         })
@@ -65,7 +68,7 @@ impl<'s> Vm<'s> {
 
     #[cold]
     #[inline(never)]
-    pub fn raise_message(&mut self, class: Handle<Type>, template: &str, arguments: &[Argument]) -> Raised {
+    pub fn raise_message(&mut self, class: Handle<Type>, template: impl Template, arguments: &[Argument]) -> Raised {
         self.scope(|vm| match vm.new_message(template, arguments) {
             Ok(message) => vm.raise_with(class, message.any()),
             Err(raised) => raised,
@@ -75,7 +78,12 @@ impl<'s> Vm<'s> {
     #[doc(hidden)]
     #[cold]
     #[inline(never)]
-    pub fn raise_with_one<'a>(&mut self, class: Handle<Type>, template: &str, only: impl Into<Argument<'a>>) -> Raised {
+    pub fn raise_with_one<'a>(
+        &mut self,
+        class: Handle<Type>,
+        template: impl Template,
+        only: impl Into<Argument<'a>>,
+    ) -> Raised {
         self.raise_message(class, template, &[only.into()])
     }
 
@@ -85,7 +93,7 @@ impl<'s> Vm<'s> {
     pub fn raise_with_two<'a>(
         &mut self,
         class: Handle<Type>,
-        template: &str,
+        template: impl Template,
         first: impl Into<Argument<'a>>,
         second: impl Into<Argument<'a>>,
     ) -> Raised {
