@@ -257,6 +257,12 @@ pub enum CaptureFrom {
     Free(u32),
 }
 
+impl CaptureFrom {
+    fn decode(number: u32) -> CaptureFrom {
+        if number & 1 == 0 { CaptureFrom::Register(number >> 1) } else { CaptureFrom::Free(number >> 1) }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Variable<'a> {
     pub name: &'a [u8],
@@ -380,10 +386,14 @@ impl<'a> CodeView<'a> {
     pub fn captures(self) -> impl Iterator<Item = Capture<'a>> + Clone {
         let mut numbers = self.section(Section::Captures);
         core::iter::from_fn(move || {
-            let (name, from) = (self.image.text(numbers.next()?), numbers.next()?);
-            let from = if from & 1 == 0 { CaptureFrom::Register(from >> 1) } else { CaptureFrom::Free(from >> 1) };
-            Some(Capture { name, from })
+            Some(Capture { name: self.image.text(numbers.next()?), from: CaptureFrom::decode(numbers.next()?) })
         })
+    }
+
+    /// The same without the names, which making a closure has no use for.
+    pub fn capture_sources(self) -> impl Iterator<Item = CaptureFrom> {
+        let mut numbers = self.section(Section::Captures);
+        core::iter::from_fn(move || numbers.nth(1).map(CaptureFrom::decode))
     }
 
     /// The parameters come first, in the order of their registers. A namespace is not listed.

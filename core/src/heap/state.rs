@@ -87,6 +87,8 @@ pub struct State {
     pub(crate) pending_is_new: bool,
     /// Whether it has been through the running frame before, and so needs no traceback entry there.
     pub(crate) pending_is_noted: bool,
+    /// No frame above this address is handling an exception, which keeps raising cheap at any depth.
+    pub(crate) outermost_handler: Cell<usize>,
     roots: [Field; Root::Count as usize],
     interrupt: &'static AtomicBool,
     recursion_limit: usize,

@@ -215,9 +215,22 @@ impl<'s> Vm<'s> {
 
     /// `sys.exception()`. Nothing records it: each frame's code says which register holds it, if any.
     pub fn handled_exception(&self) -> Option<Value<'_, ExceptionObject>> {
-        self.frames()
+        let outermost = self.outermost_handler.get();
+        let found = self
+            .frames()
+            .take_while(|frame| frame.address() as usize <= outermost)
             .filter(|frame| frame.code().flags().contains(CodeFlags::HAS_HANDLERS))
-            .find_map(Frame::handled_exception)
+            .find_map(Frame::handled_exception);
+        if found.is_none() {
+            self.outermost_handler.set(0);
+        }
+        found
+    }
+
+    /// Call this when the running frame may have gone into an `except` or `finally` body.
+    #[inline(always)]
+    pub(super) fn note_possible_handler(&self) {
+        self.outermost_handler.set(self.outermost_handler.get().max(self.frame as usize));
     }
 
     /// Where the registers of a frame for `code` can go below `floor`, unless something must be seen to first.

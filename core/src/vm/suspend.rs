@@ -124,6 +124,9 @@ impl Vm<'_> {
             let frame = self.push_frame(registers, exit, view.function.word() as *const _, code);
             frame.header().held.set(generator);
             frame.set_offset(view.resumes_at.get());
+            if code.flags().contains(CodeFlags::HAS_HANDLERS) {
+                self.note_possible_handler();
+            }
         }
         Ok(true)
     }

@@ -24,6 +24,8 @@ pub struct Code {
     pub(crate) positional: Raw<u16>,
     pub(crate) positional_only: Raw<u16>,
     pub(crate) keyword_only: Raw<u16>,
+    /// How many cells a function of this code closes over.
+    pub(crate) captures: Raw<u16>,
     users: Raw<u8>,
     is_linked: Raw<bool>,
     pub image: Field<Bytes>,
@@ -64,6 +66,7 @@ impl Code {
         code.registers.set(record.register_count() as u16);
         code.entry.set((record.instructions().as_ptr() as usize - code.image.word()) as u32);
         code.flags.set(record.flags().0);
+        code.captures.set(record.capture_sources().count() as u16);
         code.positional.set(record.positional_count() as u16);
         code.positional_only.set(record.positional_only_count() as u16);
         code.keyword_only.set(record.keyword_only_count() as u16);

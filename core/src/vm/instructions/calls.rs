@@ -118,13 +118,13 @@ pub fn make_function(step: &Step, vm: &mut Vm) -> Result<Flow> {
     } else {
         code.view(vm).note_definition();
     }
-    let count = code.view(vm).record().captures().count();
+    let count = usize::from(code.view(vm).captures.get());
     if count > 0 {
         let closure = vm.new_unfilled_tuple(count)?;
         let maker = vm.running();
         let inherited = maker.function().closure.view().map_or(&[][..], Tuple::items);
-        for (cell, capture) in closure.view(vm).items().iter().zip(code.view(vm).record().captures()) {
-            cell.copy_from(match capture.from {
+        for (cell, source) in closure.view(vm).items().iter().zip(code.view(vm).record().capture_sources()) {
+            cell.copy_from(match source {
                 CaptureFrom::Register(register) => &maker.registers()[register as usize],
                 CaptureFrom::Free(index) => &inherited[index as usize],
             });
