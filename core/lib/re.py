@@ -9,12 +9,17 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any, NoReturn
 
+__all__ = (
+    "compile search match fullmatch findall finditer split sub subn escape purge Pattern Match PatternError error "
+    "RegexFlag NOFLAG A I L M S U X ASCII IGNORECASE LOCALE MULTILINE DOTALL UNICODE VERBOSE"
+).split()
+
 Pattern = _re.Pattern
 Match = _re.Match
 
 _CACHE_SIZE = 32
 _SPECIAL = "()[]{}?*+-|^$\\.&~# \t\n\r\v\f"
-_FLAGS = ("ASCII", 256), ("IGNORECASE", 2), ("LOCALE", 4), ("UNICODE", 32), ("MULTILINE", 8), ("DOTALL", 16), ("VERBOSE", 64), ("DEBUG", 128)  # fmt: skip  # noqa: E501
+_FLAGS = dict(ASCII=256, IGNORECASE=2, LOCALE=4, UNICODE=32, MULTILINE=8, DOTALL=16, VERBOSE=64, DEBUG=128).items()
 _ALL_FLAGS = 510
 _cache: dict[object, Any] = {}
 
@@ -163,12 +168,15 @@ class Scanner:
 
     def __init__(self, lexicon: list[tuple[Any, Any]], flags: int = 0) -> None:
         self.lexicon = lexicon
+        self.match: Any = None
         self._rules = [(compile(phrase, flags), action) for phrase, action in lexicon]
 
     def scan(self, string: Any) -> tuple[list[Any], Any]:
-        tokens, at = [], 0
+        tokens: list[Any] = []
+        at = 0
         while True:
-            self.match, action = next(((m, a) for rule, a in self._rules if (m := rule.match(string, at))), (None, None))
+            matches = ((found, action) for rule, action in self._rules if (found := rule.match(string, at)))
+            self.match, action = next(matches, (None, None))
             if not self.match or self.match.end() == at:
                 return tokens, string[at:]
             at = self.match.end()

@@ -19,7 +19,8 @@ def _is_letter(text: str, at: int) -> bool:
 
 def _split_at_hyphens(word: str) -> list[str]:
     """Splits after a hyphen within a compound, and around a dash of two or more."""
-    pieces, start, at = [], 0, word.find("-", 1)
+    pieces: list[str] = []
+    start, at = 0, word.find("-", 1)
     while at > 0:
         end = at + 1
         while word[end : end + 1] == "-":
@@ -139,7 +140,8 @@ class TextWrapper:
                 continue
             whole = margin + "".join(line)
             is_all = not pending or self.drop_whitespace and len(pending) == 1 and not pending[0].strip()
-            if self.max_lines is not None and len(lines) + 1 >= self.max_lines and (not is_all or len(whole) > self.width):
+            is_last = self.max_lines is not None and len(lines) + 1 >= self.max_lines
+            if is_last and (not is_all or len(whole) > self.width):
                 self._cut_short(lines, margin, line)
                 break
             lines.append(whole)

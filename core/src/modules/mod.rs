@@ -2,6 +2,7 @@
 
 pub mod anthill;
 pub mod array;
+pub mod binascii;
 pub mod builtins;
 pub mod cmath;
 pub mod collections;
@@ -9,8 +10,10 @@ pub mod dis;
 pub mod errno;
 pub mod functools;
 pub mod gc;
+pub mod hashlib;
 pub mod heapq;
 pub mod itertools;
+pub mod json;
 pub mod math;
 pub mod micropython;
 pub mod operator;

@@ -88,7 +88,7 @@ pub fn fold(character: u32, mode: u32) -> u32 {
         // These pairs share an upper case of several characters.
         0x1FD3 if mode & WIDE != 0 => 0x390,
         0x1FE3 if mode & WIDE != 0 => 0x3B0,
-        0xFB05 if mode & WIDE != 0 => 0xFB06,
+        0xFB06 if mode & WIDE != 0 => 0xFB05,
         _ => in_case(in_case(character, Case::Upper, mode), Case::Lower, mode),
     }
 }

@@ -418,6 +418,7 @@ impl<'a, 's: 'a> Compiler<'a, 's> {
             [letter, ..] if letter == b'-' || FLAG_LETTERS.contains(&letter) => return self.inline_flags(),
             _ => {
                 let _ = self.source.accept(b'P') || self.source.accept(b'<');
+                self.source.accept(b'\\');
                 return Err(match self.source.take() {
                     Some(_) => self.source.fail(position + 1, "unknown extension {}"),
                     None => self.fail_here("unexpected end of pattern"),

@@ -90,6 +90,15 @@ impl Input<'_> {
         self.alphabet.last(part(self.text, 0..at))
     }
 
+    /// The position `count` characters before `at`.
+    fn behind(&self, at: usize, count: usize) -> Option<usize> {
+        let nearest = at.checked_sub(count)?;
+        if self.alphabet != Alphabet::Unicode {
+            return Some(nearest);
+        }
+        (0..count).try_fold(at, |at, _| Some(at - self.before(at)?.1))
+    }
+
     /// The first instruction from `pc` on that is not a `SAVE`.
     fn next_test(&self, mut pc: usize) -> usize {
         while word(self.code, pc) as u8 == SAVE {
@@ -337,14 +346,9 @@ impl Machine {
                     true
                 }
                 BEHIND => {
-                    let mut count = word(code, pc);
-                    while count > 0
-                        && let Some((_, size)) = input.before(at)
-                    {
-                        (at, count, steps) = (at - size, count - 1, steps + 1);
-                    }
-                    pc += 1;
-                    count == 0
+                    let count = word(code, pc) as usize;
+                    (pc, steps) = (pc + 1, steps + count.min(at) / 16);
+                    input.behind(at, count).map(|start| at = start).is_some()
                 }
                 SAME_AS => span(memory.words, (operand >> 2) as usize)
                     .and_then(|group| input.repetition(group.start, group.end, at, operand))

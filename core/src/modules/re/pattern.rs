@@ -7,13 +7,10 @@ use super::{PATTERN, Pattern};
 use crate::prelude::*;
 use crate::types::dict::proxy::MappingProxy;
 
+type Visit<'a> = &'a mut dyn FnMut(&Search, core::ops::Range<usize>, &mut Vm) -> Result<()>;
+
 /// Calls `visit` with the gap before each match, up to `most` of them unless that is zero. Returns their number.
-fn each_match(
-    search: &mut Search,
-    most: isize,
-    visit: &mut dyn FnMut(&Search, core::ops::Range<usize>, &mut Vm) -> Result<()>,
-    vm: &mut Vm,
-) -> Result<isize> {
+fn each_match(search: &mut Search, most: isize, visit: Visit, vm: &mut Vm) -> Result<isize> {
     let mut count = 0;
     while most == 0 || count < most {
         let gap_start = search.at;

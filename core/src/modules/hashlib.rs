@@ -1,0 +1,135 @@
+//! `hashlib`, with SHA-256.
+
+use crate::prelude::*;
+use crate::types::buffer::Buffer;
+use crate::types::set::FROZENSET;
+
+pub static HASHLIB: NativeModule = NativeModule::new("hashlib").functions(&[&HASHLIB_FUNCTIONS]).constants(&[
+    ("algorithms_available", Constant::Made(algorithms)),
+    ("algorithms_guaranteed", Constant::Made(algorithms)),
+]);
+
+const NAME: &str = "sha256";
+const BLOCK: usize = 64;
+/// From FIPS 180-4, section 5.3.3.
+const FIRST_STATE: [u32; 8] =
+    [0x6A09_E667, 0xBB67_AE85, 0x3C6E_F372, 0xA54F_F53A, 0x510E_527F, 0x9B05_688C, 0x1F83_D9AB, 0x5BE0_CD19];
+
+fn algorithms<'s>(vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    let name = vm.new_str(NAME)?.any();
+    FROZENSET.handle().call(&[vm.new_tuple(&[name])?.any()], vm)
+}
+
+/// The crate's own hasher is not plain data, so the heap keeps these parts and the crate compresses blocks.
+#[object(HASH)]
+pub struct Hash {
+    state: Raw<[u32; 8]>,
+    /// How many bytes it has had, in an order that needs no alignment.
+    length: Raw<[u8; 8]>,
+    block: Raw<[u8; BLOCK]>,
+}
+
+static HASH: NativeType = NativeType::new::<Hash>(&HASH, "hashlib.HASH").methods(&[&HASH_METHODS]);
+
+impl Hash {
+    fn total(&self) -> u64 {
+        u64::from_le_bytes(self.length.get())
+    }
+
+    fn absorb(&self, mut bytes: &[u8]) {
+        let (mut state, mut block, mut filled) = (self.state.get(), self.block.get(), self.total() as usize % BLOCK);
+        self.length.set(self.total().wrapping_add(bytes.len() as u64).to_le_bytes());
+        while let Some((piece, rest)) = bytes.split_at_checked(BLOCK - filled) {
+            block[filled..].copy_from_slice(piece);
+            sha2::block_api::compress256(&mut state, core::slice::from_ref(&block));
+            (bytes, filled) = (rest, 0);
+        }
+        block[filled..filled + bytes.len()].copy_from_slice(bytes);
+        self.state.set(state);
+        self.block.set(block);
+    }
+}
+
+struct Functions;
+
+#[functions(HASHLIB)]
+impl Functions {
+    fn sha256<'s>(
+        #[keyword] string: Option<Handle>,
+        #[keyword_only]
+        #[name("usedforsecurity")]
+        _is_for_security: Option<Handle>,
+        vm: &mut Vm<'s>,
+    ) -> Result<Handle<'s, Hash>> {
+        let hash = vm.allocate::<Hash>()?;
+        hash.view(vm).state.set(FIRST_STATE);
+        string.map_or(Ok(()), |data| Hash::update(hash, data, vm)).map(|()| hash)
+    }
+
+    #[name("new")]
+    fn by_name<'s>(
+        #[keyword] name: Handle<Str>,
+        #[keyword] data: Option<Handle>,
+        #[keyword_only] usedforsecurity: Option<Handle>,
+        vm: &mut Vm<'s>,
+    ) -> Result<Handle<'s, Hash>> {
+        if !name.bytes(vm).iter().filter(|&&byte| byte != b'-').map(u8::to_ascii_lowercase).eq(NAME.bytes()) {
+            return raise!(vm, ValueError, "unsupported hash type {}", name);
+        }
+        Functions::sha256(data, usedforsecurity, vm)
+    }
+}
+
+#[methods(HASH)]
+impl Hash {
+    fn update(this: Handle<Hash>, data: Handle, vm: &mut Vm) -> Result<()> {
+        const PIECE: usize = 256 * BLOCK;
+        let data: Buffer = match data.find_buffer(vm) {
+            Some(data) => data,
+            None if data.is::<Str>() => return raise!(vm, TypeError, "Strings must be encoded before hashing"),
+            None => return raise!(vm, TypeError, "object supporting the buffer API required"),
+        };
+        let mut at = 0;
+        while let Some(rest @ [_, ..]) = data.bytes(vm).get(at..) {
+            this.view(vm).absorb(rest.get(..PIECE).unwrap_or(rest));
+            at += PIECE;
+            vm.poll()?;
+        }
+        Ok(())
+    }
+
+    fn copy<'s>(this: Handle<Hash>, vm: &mut Vm<'s>) -> Result<Handle<'s, Hash>> {
+        let copy = vm.allocate::<Hash>()?;
+        let (to, from) = (copy.view(vm), this.view(vm));
+        to.state.set(from.state.get());
+        to.length.set(from.length.get());
+        to.block.set(from.block.get());
+        Ok(copy)
+    }
+
+    fn digest<'s>(this: Handle<Hash>, vm: &mut Vm<'s>) -> Result<Handle<'s, Bytes>> {
+        let last = Hash::copy(this, vm)?;
+        let (hash, mut padding) = (last.view(vm), [0; BLOCK]);
+        let total = hash.total();
+        padding[0] = 0x80;
+        hash.absorb(&padding[..=(BLOCK - 9).wrapping_sub(total as usize) % BLOCK]);
+        hash.absorb(&(total << 3).to_be_bytes());
+        let state = hash.state.get();
+        vm.build(&mut |_, out| state.iter().for_each(|word| out.put(&word.to_be_bytes())))
+    }
+
+    fn hexdigest<'s>(this: Handle<Hash>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        Hash::digest(this, vm)?.call_named("hex", &[], vm)
+    }
+
+    #[getter]
+    fn name(_this: Handle) -> &'static str {
+        NAME
+    }
+
+    #[getter]
+    #[name("digest_size block_size")]
+    fn size(_this: Handle, #[which] which: usize) -> usize {
+        32 << which
+    }
+}
