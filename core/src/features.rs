@@ -13,6 +13,9 @@ pub const WHOLE_LANGUAGE: bool = cfg!(feature = "whole-language");
 /// Every module that there is.
 pub const FULL_LIBRARY: bool = cfg!(feature = "full-library");
 
+/// Whether there is an operating system, and so there may be pipes, terminals, colours and time zones.
+pub const HAS_OS: bool = !cfg!(target_os = "none");
+
 /// A table of methods or functions, if the feature is on.
 pub const fn when(feature: bool, table: &'static [Native]) -> &'static [Native] {
     if feature { table } else { &[] }
@@ -23,5 +26,11 @@ impl Vm<'_> {
     #[cold]
     pub fn left_out<T>(&mut self, what: &str) -> Result<T> {
         raise!(self, NotImplementedError, "{} needs a build with the feature whole-language", what)
+    }
+
+    /// The same for `introspection`.
+    #[cold]
+    pub fn needs_introspection<T>(&mut self, what: &str) -> Result<T> {
+        raise!(self, NotImplementedError, "{} needs a build with the feature introspection", what)
     }
 }

@@ -13,11 +13,18 @@ pub enum Constant {
     Float(&'static f64),
     /// Made when it is first used.
     Made(for<'s> fn(&mut Vm<'s>) -> Result<Handle<'s>>),
+    /// This build does not have it.
+    LeftOut,
 }
 
 impl Constant {
     pub const fn int(number: isize) -> Constant {
         Constant::Value(Static::small(number))
+    }
+
+    /// This, if the feature is on.
+    pub const fn when(self, feature: bool) -> Constant {
+        if feature { self } else { Constant::LeftOut }
     }
 
     pub const fn class(class: &'static NativeType) -> Constant {
@@ -65,15 +72,34 @@ impl NativeModule {
         value.is_exactly(&NATIVE_MODULE).then(|| unsafe { &*(value.word() as *const NativeModule) })
     }
 
-    pub fn all_types(&self) -> impl DoubleEndedIterator<Item = &'static NativeType> {
-        self.types.iter().flat_map(|types| types.iter().copied())
+    /// The types, in the order of their tables.
+    #[inline(never)]
+    pub fn nth_type(&self, mut index: usize) -> Option<&'static NativeType> {
+        for types in self.types {
+            match types.get(index) {
+                Some(class) => return Some(class),
+                None => index -= types.len(),
+            }
+        }
+        None
+    }
+
+    pub fn all_types(&self) -> impl Iterator<Item = &'static NativeType> {
+        (0..).map_while(|index| self.nth_type(index))
     }
 
     /// Calls `visit` with the name of each member.
     pub fn each_name(&self, visit: &mut dyn FnMut(&'static [u8]) -> Result<()>) -> Result<()> {
-        self.functions.iter().try_for_each(|table| table.iter().try_for_each(|function| visit(function.name())))?;
-        self.all_types().try_for_each(|class| visit(class.split_name().1.as_bytes()))?;
-        self.constants.iter().try_for_each(|(name, _)| visit(name.as_bytes()))
+        Native::each_name(self.functions, visit)?;
+        for class in self.all_types() {
+            visit(class.split_name().1.as_bytes())?;
+        }
+        for (name, constant) in self.constants {
+            if !matches!(constant, Constant::LeftOut) {
+                visit(name.as_bytes())?;
+            }
+        }
+        Ok(())
     }
 
     pub fn member<'s>(&self, name: Handle<Str>, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
@@ -88,7 +114,7 @@ impl NativeModule {
             return Ok(Some(class.handle().any()));
         }
         Ok(Some(match self.constants.iter().find(|(own, _)| own.as_bytes() == name) {
-            None => return Ok(None),
+            None | Some((_, Constant::LeftOut)) => return Ok(None),
             Some((_, Constant::Value(value))) => value.handle(),
             Some((_, Constant::Float(number))) => vm.new_float(**number)?,
             Some((_, Constant::Made(make))) => vm.escape(make)?,

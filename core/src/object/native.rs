@@ -119,6 +119,17 @@ impl Native {
         tables.iter().find_map(|table| table.get(table.binary_search_by(order).ok()?))
     }
 
+    /// Calls `visit` with the name of each row.
+    #[inline(never)]
+    pub fn each_name(tables: &[&'static [Native]], visit: &mut dyn FnMut(&'static [u8]) -> Result<()>) -> Result<()> {
+        for table in tables {
+            for row in *table {
+                visit(row.name())?;
+            }
+        }
+        Ok(())
+    }
+
     pub const fn name(&self) -> &'static [u8] {
         self.text(0, self.name_length as usize)
     }

@@ -125,11 +125,10 @@ pub(super) fn subclasses<'s>(class: Handle<Type>, vm: &mut Vm<'s>) -> Result<Han
             other.bases.view().is_some_and(|bases| bases.items().iter().any(|base| base.get() == class))
         };
         vm.classes().filter(is_child).for_each(|child| visit(child.value().any()));
-        let natives = BUILTINS.all_types().map(NativeType::value);
-        natives
-            .rev()
-            .filter(|native| native.base().is_some_and(|base| base == class))
-            .for_each(|child| visit(child.any()));
+        for index in (0..BUILTINS.all_types().count()).rev() {
+            let native = BUILTINS.nth_type(index).map(NativeType::value);
+            native.filter(|native| native.base().is_some_and(|base| base == class)).inspect(|child| visit(child.any()));
+        }
     }
     let mut count = 0;
     each(class, &mut |_| count += 1, vm);
