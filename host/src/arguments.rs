@@ -3,7 +3,7 @@
 use clap::{Arg, ArgAction, Command};
 
 /// Less than this leaves the compiler too little room.
-const SMALLEST_HEAP: usize = 32 * 1024;
+const SMALLEST_HEAP: usize = 16 * 1024;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Program {
