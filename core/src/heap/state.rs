@@ -89,6 +89,8 @@ pub struct State {
     pub(crate) pending_is_noted: bool,
     /// No frame above this address is handling an exception, which keeps raising cheap at any depth.
     pub(crate) outermost_handler: Cell<usize>,
+    /// The first method of the operator that is being tried has run already, and gave `NotImplemented`.
+    pub(crate) operator_has_declined: bool,
     roots: [Field; Root::Count as usize],
     interrupt: &'static AtomicBool,
     recursion_limit: usize,

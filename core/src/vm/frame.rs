@@ -43,6 +43,8 @@ pub(super) enum Exit {
     LeaveGenerator = 9,
     NextItem = 11,
     Delegate = 13,
+    /// It is the result of the caller's operator, unless it is `NotImplemented`.
+    Operator = 15,
 }
 
 #[repr(C)]

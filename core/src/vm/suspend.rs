@@ -9,6 +9,7 @@
 use anthill_compiler::image::CodeFlags;
 
 use super::frame::Exit;
+use super::instructions::conclude_operator;
 use super::step::{Flow, NEXT, Step};
 use crate::object::Returned;
 use crate::prelude::*;
@@ -174,6 +175,7 @@ impl Vm<'_> {
         match exit {
             Exit::Discard => step.next(),
             Exit::NextItem => step.jump_if(false),
+            Exit::Operator => conclude_operator(&step, value, self),
             Exit::Construct => self.check_init_result(value).and_then(|()| step.finish(held)),
             _ => step.finish(value),
         }

@@ -55,6 +55,10 @@ impl Handle<'static> {
 impl Handle<'_> {
     /// Calls a special method with `other`. `None` if there is none, or it gives `NotImplemented`.
     pub fn try_operator<'s>(self, name: Handle<Str>, other: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
+        if vm.operator_has_declined && vm.special(self.get(vm), name).is_some() {
+            vm.operator_has_declined = false;
+            return Ok(None);
+        }
         Ok(self.call_special(name, &[other], vm)?.filter(|&result| result != Handle::NOT_IMPLEMENTED))
     }
 

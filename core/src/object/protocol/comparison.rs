@@ -17,6 +17,10 @@ const COMPARISONS: &[(&str, Handle<Str>); 6] = &[
     (">=", names::__ge__),
 ];
 
+pub fn comparison_method(op: CompareOp) -> Handle<'static, Str> {
+    COMPARISONS[op as usize].1
+}
+
 #[inline]
 #[hot]
 pub fn quick_truth(value: Value) -> Option<bool> {
@@ -119,6 +123,9 @@ impl Handle<'_> {
         vm.check_stack(" in comparison")?;
         for (object, op, operand) in attempts {
             let Some(method) = vm.special(object.get(vm), COMPARISONS[op as usize].1) else { continue };
+            if core::mem::take(&mut vm.operator_has_declined) {
+                continue;
+            }
             let method = vm.root(method);
             let result = vm.escape(|vm| match method.get(vm).takes_self() {
                 true => method.call_on(object, &[operand], vm),

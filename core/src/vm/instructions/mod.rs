@@ -10,7 +10,7 @@ mod variables;
 
 use anthill_compiler::isa::Op;
 pub(super) use loops::advance_loop;
-pub(super) use operators::quick_arithmetic;
+pub(super) use operators::{conclude_operator, quick_arithmetic};
 
 use super::step::{Handler, Step};
 

@@ -4,9 +4,10 @@ use core::num::NonZeroUsize;
 
 use anthill_compiler::isa::Op;
 
-use crate::object::protocol::{UnaryOp, quick_order, quick_truth};
+use crate::object::protocol::{OperatorNames, UnaryOp, comparison_method, quick_order, quick_truth};
 use crate::prelude::*;
 use crate::types::float::{exact_float, float_binary};
+use crate::types::function::Function;
 use crate::types::int::wide_binary;
 use crate::types::slice::resolve_index;
 use crate::vm::frame::Exit;
@@ -59,10 +60,54 @@ fn mixed_float_arithmetic(op: BinaryOp, left: Value, right: Value, vm: &mut Vm) 
     vm.try_new_float(result).map(|result| result.bits())
 }
 
+/// Pushes the frame of the first method that an operator tries, if that is one of `names` and in Python.
+#[inline(always)]
+fn enter_operator(step: &Step, left: Handle, names: [Handle<Str>; 2], right: Handle, vm: &mut Vm) -> Result<bool> {
+    if left.get(vm).class().as_class().is_none() { Ok(false) } else { enter_method(step, left, names, right, vm) }
+}
+
+#[inline(never)]
+fn enter_method(
+    step: &Step,
+    left: Handle,
+    [first, second]: [Handle<Str>; 2],
+    right: Handle,
+    vm: &mut Vm,
+) -> Result<bool> {
+    let (own, other) = (left.get(vm).class(), right.get(vm).class());
+    if vm.operator_has_declined || step.exit(Exit::Operator).is_none() || own != other && other.is_subtype_of(own) {
+        return Ok(false);
+    }
+    let method = vm.special(left.get(vm), first).or(vm.special(left.get(vm), second));
+    let Some(method) = method.and_then(Value::cast::<Function>) else { return Ok(false) };
+    vm.enter(vm.root(method), &vm.root_few([left.get(vm), right.get(vm)]).into(), Exit::Operator)?;
+    Ok(true)
+}
+
+/// Ends an operator whose first method has returned. If that declined, the instruction runs again without it.
+#[inline(never)]
+pub fn conclude_operator(step: &Step, result: Handle, vm: &mut Vm) -> Result<Flow> {
+    if result == Handle::NOT_IMPLEMENTED {
+        vm.operator_has_declined = true;
+        let flow = step.execute(vm);
+        vm.operator_has_declined = false;
+        flow
+    } else if step.op as usize >= Op::JumpIfLess as usize {
+        let (family, _) = family_and_row(step.op, Op::JumpIfLess, CompareOp::ALL.len());
+        step.jump_if(result.is_true(vm)? == (family % 2 == 0))
+    } else {
+        step.finish(result)
+    }
+}
+
 #[hot]
 pub fn binary(step: &Step, vm: &mut Vm) -> Result<Flow> {
     let (family, row) = family_and_row(step.op, Op::Add, BinaryOp::ALL.len());
     let (op, left, right) = (BinaryOp::ALL[row], step.handle(step.b), operand(step, step.c, family >= 2, vm));
+    let OperatorNames { forward, in_place, .. } = *OperatorNames::of(op);
+    if enter_operator(step, left, [if family % 2 == 0 { forward } else { in_place }, forward], right, vm)? {
+        return Ok(Flow::Continue);
+    }
     step.finish(if family % 2 == 0 { left.binary(op, right, vm)? } else { left.binary_in_place(op, right, vm)? })
 }
 
@@ -104,6 +149,7 @@ pub fn compare(step: &Step, vm: &mut Vm) -> Result<Flow> {
         (CompareOp::ALL[step.op as usize - Op::Less as usize], step.handle(step.b), step.handle(step.c));
     match quick_order(left.get(vm), right.get(vm)) {
         Some(order) => step.finish(Value::bool(op.holds(order))),
+        None if enter_operator(step, left, [comparison_method(op); 2], right, vm)? => Ok(Flow::Continue),
         None => step.finish(left.compare(op, right, vm)?),
     }
 }
@@ -114,6 +160,7 @@ pub fn jump_on_comparison(step: &Step, vm: &mut Vm) -> Result<Flow> {
     let (op, left, right) = (CompareOp::ALL[row], step.handle(step.a), operand(step, step.b, family >= 2, vm));
     let holds = match quick_order(left.get(vm), right.get(vm)) {
         Some(order) => op.holds(order),
+        None if enter_operator(step, left, [comparison_method(op); 2], right, vm)? => return Ok(Flow::Continue),
         None => left.test(op, right, vm)?,
     };
     step.jump_if(holds == (family % 2 == 0))
