@@ -17,7 +17,7 @@ LITERAL = re.compile(r"""//.*|#!?\[.*|'\\?"'|"((?:[^"\\]|\\[\s\S])*)\"""")
 
 def messages() -> list[str]:
     """The string literals that look like prose, in pieces that have no line breaks."""
-    found = set()
+    found: set[str] = set()
     for path in [*CORE.glob("src/**/*.rs"), *CORE.glob("compiler/src/**/*.rs")]:
         for literal in LITERAL.findall(path.read_text()):
             text = re.sub(r"\\\n\s*", "", literal)

@@ -130,7 +130,6 @@ def make_awaitable(function: Any) -> Any:
     """`types.coroutine`, for what is not a generator function but may return a generator."""
     if not callable(function):
         raise TypeError("types.coroutine() expects a callable")
-    from functools import update_wrapper
 
     def wrapper(*args: Any, **kwargs: Any) -> Any:
         result = function(*args, **kwargs)
@@ -140,4 +139,8 @@ def make_awaitable(function: Any) -> Any:
         acts_as_generator = all(hasattr(kind, name) for name in ("__iter__", "__next__", "send", "throw", "close"))
         return _Awaitable(result) if acts_as_generator and not hasattr(kind, "__await__") else result
 
-    return update_wrapper(wrapper, function)
+    for name in "__module__", "__name__", "__qualname__", "__doc__", "__annotations__":
+        if hasattr(function, name):
+            setattr(wrapper, name, getattr(function, name))
+    vars(wrapper).update(getattr(function, "__dict__", ()), __wrapped__=function)
+    return wrapper

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from _weakref import ref
 
 TYPE_CHECKING = False
@@ -29,6 +28,17 @@ def _reflect(function: Any) -> Any:
     return lambda self, other: function(_behind(other), _behind(self))
 
 
+def _operation(parameters: str, body: str) -> Any:
+    """What the module `operator` has, which not every build includes."""
+    made: dict[str, Any] = {}
+    exec(f"def operation({parameters}): {body}", globals(), made)
+    return made["operation"]
+
+
+def _pairs(table: str) -> list[list[str]]:
+    return [row.split(":") for row in table.split(",")]
+
+
 def _show(self: Any) -> str:
     return f"<weakproxy at {id(self):#x}; " + repr(object.__getattribute__(self, "_reference")).partition("; ")[2]
 
@@ -41,19 +51,23 @@ def _make_types() -> tuple[type, type]:
         "__hash__": None,
         "__getattribute__": _forward(getattr),
         "__setattr__": lambda self, name, value: setattr(_behind(self), name, value),
-        "__setitem__": lambda self, key, value: operator.setitem(_behind(self), key, value),
+        "__setitem__": _operation("a, b, c", "_behind(a)[b] = c"),
+        "__delitem__": _forward(_operation("a, b", "del a[b]")),
         "__divmod__": _forward(divmod),
         "__rdivmod__": _reflect(divmod),
     }
-    functions: Any = bool, bytes, delattr, float, int, iter, len, next, reversed, str
+    functions: Any = abs, bool, bytes, delattr, float, int, iter, len, next, reversed, str
     for function in functions:
         methods[f"__{function.__name__}__"] = _forward(function)
-    for name in "abs contains delitem eq ge getitem gt index invert le lt ne neg pos".split():
-        methods[f"__{name}__"] = _forward(getattr(operator, name))
-    for name in "add and floordiv lshift matmul mod mul or pow rshift sub truediv xor".split():
-        function = getattr(operator, name + "_" if name in ("and", "or") else name)
+    for name, form in _pairs("contains:b in a,getitem:a[b],eq:a==b,ge:a>=b,gt:a>b,le:a<=b,lt:a<b,ne:a!=b"):
+        methods[f"__{name}__"] = _forward(_operation("a, b", "return " + form))
+    for name, form in _pairs("index:range(a).stop,invert:~a,neg:-a,pos:+a"):
+        methods[f"__{name}__"] = _forward(_operation("a", "return " + form))
+    arithmetic = "add:+,and:&,floordiv://,lshift:<<,matmul:@,mod:%,mul:*,or:|,pow:**,rshift:>>,sub:-,truediv:/,xor:^"
+    for name, symbol in _pairs(arithmetic):
+        function = _operation("a, b", f"return a {symbol} b")
         methods[f"__{name}__"], methods[f"__r{name}__"] = _forward(function), _reflect(function)
-        methods[f"__i{name}__"] = _forward(getattr(operator, "i" + name))
+        methods[f"__i{name}__"] = _forward(_operation("a, b", f"a {symbol}= b; return a"))
     calling = {"__call__": lambda self, /, *args, **kwargs: _behind(self)(*args, **kwargs)}
     return type("ProxyType", (), methods), type("CallableProxyType", (), methods | calling)
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import _json_codec  # type: ignore[import-not-found]
 import sys
+
+import _json_codec  # type: ignore[import-not-found]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -1,4 +1,4 @@
-# host only: weakref is in the full library
+# needs: introspection
 import gc
 import weakref
 

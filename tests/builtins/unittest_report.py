@@ -1,4 +1,4 @@
-# host only: unittest is in the full library
+# needs: introspection
 import unittest
 
 

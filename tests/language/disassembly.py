@@ -1,4 +1,4 @@
-# host only: dis is in the full library
+# needs: introspection
 # anthill only: the instructions are not CPython's
 import dis
 import io

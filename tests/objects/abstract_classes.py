@@ -1,4 +1,4 @@
-# host only: abc is in the full library
+# needs: introspection
 """abc, and the functions of types that make classes."""
 
 

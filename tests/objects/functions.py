@@ -1,4 +1,4 @@
-# host only: types is in the full library
+# needs: introspection
 """The attributes of functions, methods, code, cells, modules and built-in functions."""
 
 

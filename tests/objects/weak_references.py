@@ -1,4 +1,4 @@
-# host only: weakref is in the full library
+# needs: introspection
 """Weak references, finalizers and the containers built on them."""
 
 

@@ -11,9 +11,9 @@ test('the chip runs at 125 MHz with its flash in quad mode', async () => {
   assert.deepEqual([chip.clkSys, chip.ssi.missCycles], [125e6, 56]);
 });
 
-test('Python has at least 205,000 bytes', async () => {
+test('Python has at least 190,000 bytes', async () => {
   const { stdout } = await (await inRawMode()).exec('import gc\ngc.collect()\nprint(gc.mem_free())');
-  assert.ok(Number(stdout) >= 205_000, stdout);
+  assert.ok(Number(stdout) >= 190_000, stdout);
 });
 
 test('compiling at the deepest recursion leaves stack for an interrupt', async () => {

@@ -1,5 +1,6 @@
 // Runs the scripts in tests/ on virtual Picos, each in a fresh interpreter, and compares their output with the .out files.
 // usage: node scripts.js [PART-OF-A-PATH]...
+// FEATURES lists those that the firmware has. A script that needs another is skipped.
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { availableParallelism } from 'node:os';
@@ -12,6 +13,8 @@ import { plugIn } from './setup.js';
 
 const TESTS = fileURLToPath(new URL('../../tests', import.meta.url));
 const HEADER_LINES = 5;
+const KNOWN_FEATURES = ['introspection', 'whole-language'];
+const FEATURES = (process.env.FEATURES ?? 'introspection').split(' ').filter(Boolean);
 
 /**
  * @param {string} expected
@@ -46,7 +49,11 @@ function serveScripts(port) {
 /** @param {string} script */
 function reasonToSkip(script) {
   const header = fs.readFileSync(path.join(TESTS, script), 'utf8').split('\n', HEADER_LINES).join('\n');
-  return header.match(/^# host only: (.+)/m)?.[1];
+  const needs = [...header.matchAll(/^# needs: (.+)/gm)].flatMap((line) => line[1].split(/[, ]+/));
+  const unknown = needs.find((feature) => !KNOWN_FEATURES.includes(feature));
+  if (unknown) throw new Error(`${script} needs ${unknown}, which is not one of ${KNOWN_FEATURES.join(', ')}`);
+  const missing = needs.find((feature) => !FEATURES.includes(feature));
+  return header.match(/^# host only: (.+)/m)?.[1] ?? (missing && `needs ${missing}`);
 }
 
 async function main() {
@@ -81,8 +88,9 @@ async function main() {
   }
 
   await Promise.all(Array.from({ length: Math.min(availableParallelism(), queue.length) }, runOnOneBoard));
+  const build = FEATURES.join(' and ') || 'no features';
   console.log(
-    `Scripts on the virtual Pico: ${counts.passed} passed, ${counts.failed} failed, ${counts.skipped} skipped`,
+    `Scripts on the virtual Pico with ${build}: ${counts.passed} passed, ${counts.failed} failed, ${counts.skipped} skipped`,
   );
   return counts.failed ? 1 : 0;
 }

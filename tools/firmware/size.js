@@ -1,9 +1,8 @@
-// usage: node size.js FIRMWARE.elf [--functions N]
+// usage: node size.js FIRMWARE.elf [--limit KIB] [--functions N]
 // Code that was inlined counts towards the function that it was inlined into.
 import { parseArgs } from 'node:util';
 import { demangle, FLASH_BASE, readImage } from './image.js';
 
-const FLASH_LIMIT = 640 * 1024;
 /** Owners of less than this share a row. */
 const SMALLEST_ROW = 512;
 
@@ -21,7 +20,10 @@ function owner(name) {
 /** @type {(bytes: number, label: string) => void} */
 const printRow = (bytes, label) => console.log(`${bytes.toLocaleString('en').padStart(9)}  ${label}`);
 
-const { values, positionals } = parseArgs({ allowPositionals: true, options: { functions: { type: 'string' } } });
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { functions: { type: 'string' }, limit: { type: 'string', default: '640' } },
+});
 const image = readImage(positionals[0]);
 /** @type {(start: string, end: string) => number} */
 const span = (start, end) => image.addressOf(end) - image.addressOf(start);
@@ -47,7 +49,7 @@ console.log('Flash');
 for (const [label, size] of rows) printRow(size, label);
 printRow(total(owners) - total(rows), 'smaller parts');
 printRow(image.flashSize - total(owners), 'constants and assembly');
-printRow(image.flashSize, `in all: ${(image.flashSize / 1024).toFixed(1)} of ${FLASH_LIMIT / 1024} KiB`);
+printRow(image.flashSize, `in all: ${(image.flashSize / 1024).toFixed(1)} of ${values.limit} KiB`);
 
 console.log('RAM');
 printRow(span('_stack_end', '_stack_start'), 'native stack');
@@ -63,7 +65,7 @@ if (values.functions) {
   }
 }
 
-if (image.flashSize > FLASH_LIMIT) {
-  console.error('The firmware reaches into the filesystem.');
+if (!(image.flashSize < Number(values.limit) * 1024)) {
+  console.error(`The firmware is not under ${values.limit} KiB.`);
   process.exitCode = 1;
 }

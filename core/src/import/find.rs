@@ -115,9 +115,7 @@ impl Found<'_> {
     pub fn code<'s>(self, vm: &mut Vm<'s>) -> Result<Option<Handle<'s, Code>>> {
         match self {
             Found::File { file, .. } => vm.compile_file(file).map(Some),
-            Found::BuiltIn(BuiltIn::Python(frozen)) => {
-                Code::from_image(frozen.image.handle(), message!(vm, "<frozen {}>", frozen.name)?, vm).map(Some)
-            }
+            Found::BuiltIn(BuiltIn::Python(frozen)) => frozen.code(vm).map(Some),
             _ => Ok(None),
         }
     }

@@ -1,55 +1,110 @@
 //! The modules that are built in.
 
+use anthill_compiler::Options;
+use lzss::{SliceReader, SliceWriterExact};
+
+use super::source::Origin;
+use crate::features::{FULL_LIBRARY, INTROSPECTION, WHOLE_LANGUAGE};
 use crate::heap::{RomBytes, Static};
 use crate::modules::*;
 use crate::prelude::*;
 use crate::types::bytes::rom_bytes;
+use crate::types::code::Code;
 
-/// Every build has the `native` and `python` modules here. The feature `full-library` adds the
-/// `optional` ones, and all the other files in `lib/`.
+/// Each module, with the builds that have it. The feature `full-library` also adds all the other files in `lib/`.
 static LIBRARY: &[Option<BuiltIn>] = &[
-    native(&builtins::BUILTINS),
-    native(&gc::GC),
-    native(&array::ARRAY_MODULE),
-    native(&math::MATH),
-    native(&struct_module::STRUCT),
-    native(&micropython::MICROPYTHON),
-    native(&sys::SYS),
-    native(&time::TIME),
-    native(&collections::COLLECTIONS),
-    optional(&collections::support::SUPPORT),
-    optional(&dis::DIS),
-    optional(&cmath::CMATH),
-    optional(&random::RANDOM),
-    optional(&errno::ERRNO),
-    optional(&functools::FUNCTOOLS),
-    optional(&heapq::HEAPQ),
-    optional(&itertools::ITERTOOLS),
-    optional(&operator::OPERATOR),
-    optional(&os::OS),
-    optional(&re::RE),
-    optional(&json::JSON),
-    optional(&binascii::BINASCII),
-    optional(&hashlib::HASHLIB),
-    optional(&traceback::TRACEBACK),
-    optional(&types::TYPES),
-    optional(&weakref::WEAKREF),
-    native(&anthill::ANTHILL),
-    python("__future__"),
-    python("_help"),
-    python("_typing"),
+    native(ALWAYS, &builtins::BUILTINS),
+    native(ALWAYS, &gc::GC),
+    native(ALWAYS, &array::ARRAY_MODULE),
+    native(ALWAYS, &math::MATH),
+    native(ALWAYS, &struct_module::STRUCT),
+    native(ALWAYS, &micropython::MICROPYTHON),
+    native(ALWAYS, &sys::SYS),
+    native(ALWAYS, &time::TIME),
+    native(ALWAYS, &collections::COLLECTIONS),
+    native(FULL_LIBRARY, &collections::support::SUPPORT),
+    native(INTROSPECTION, &dis::DIS),
+    native(FULL_LIBRARY, &cmath::CMATH),
+    native(FULL_LIBRARY, &random::RANDOM),
+    native(FULL_LIBRARY, &errno::ERRNO),
+    native(FULL_LIBRARY, &functools::FUNCTOOLS),
+    native(FULL_LIBRARY, &heapq::HEAPQ),
+    native(FULL_LIBRARY, &itertools::ITERTOOLS),
+    native(FULL_LIBRARY, &operator::OPERATOR),
+    native(FULL_LIBRARY, &os::OS),
+    native(FULL_LIBRARY, &re::RE),
+    native(FULL_LIBRARY, &json::JSON),
+    native(FULL_LIBRARY, &binascii::BINASCII),
+    native(FULL_LIBRARY, &hashlib::HASHLIB),
+    native(INTROSPECTION, &traceback::TRACEBACK),
+    native(INTROSPECTION, &types::TYPES),
+    native(INTROSPECTION, &weakref::WEAKREF),
+    native(INTROSPECTION, &anthill::ANTHILL),
+    python(ALWAYS, "__future__"),
+    python(INTROSPECTION, "_help"),
+    python(INTROSPECTION, "_types"),
+    python(INTROSPECTION, "_weak_containers"),
+    python(INTROSPECTION, "_weak_proxy"),
+    python(INTROSPECTION, "abc"),
+    python(INTROSPECTION, "collections.abc"),
+    python(INTROSPECTION, "traceback"),
+    python(INTROSPECTION, "unittest"),
+    python(INTROSPECTION, "unittest.assertions"),
+    python(INTROSPECTION, "unittest.case"),
+    python(INTROSPECTION, "unittest.differences"),
+    python(INTROSPECTION, "unittest.loader"),
+    python(INTROSPECTION, "unittest.result"),
+    python(INTROSPECTION, "unittest.runner"),
+    python(INTROSPECTION, "weakref"),
+    python(WHOLE_LANGUAGE, "_typing"),
 ];
 
-/// A module from `lib/`, compiled by the build script.
+/// A module from `lib/`, as the build script left it.
 pub struct Frozen {
     pub name: &'static str,
     pub is_package: bool,
-    pub image: Static<Bytes>,
+    body: Body,
+}
+
+enum Body {
+    /// Runs where it is, and takes no RAM.
+    Image(Static<Bytes>),
+    /// Minified and compressed, source is a quarter of the size of its image. The image, compressed, would be over half.
+    #[cfg_attr(not(feature = "compressed-library"), expect(dead_code))]
+    Source { compressed: &'static [u8], length: usize },
+}
+
+/// This matches the build script.
+type Codec = lzss::Lzss<11, 4, b' ', WINDOW, { 2 * WINDOW }>;
+const WINDOW: usize = 2048;
+const HAS_SOURCES: bool = INTROSPECTION && cfg!(feature = "compressed-library");
+
+impl Frozen {
+    pub fn code<'s>(&'static self, vm: &mut Vm<'s>) -> Result<Handle<'s, Code>> {
+        vm.escape(|vm| {
+            let filename = message!(vm, "<frozen {}>", self.name)?;
+            match self.body {
+                Body::Image(ref image) => Code::from_image(image.handle(), filename, vm),
+                Body::Source { compressed, length } if HAS_SOURCES => {
+                    let room = vm.allocate_with_tail::<Bytes>(length + WINDOW)?;
+                    if let Some((source, window)) = room.bytes_mut(vm).split_last_chunk_mut() {
+                        let (reader, writer) = (SliceReader::new(compressed), SliceWriterExact::new(source));
+                        let outcome = Codec::decompress_with_buffer(reader, writer, window);
+                        debug_assert!(outcome.is_ok());
+                    }
+                    vm.shrink_tail(room, length);
+                    let options = Options { strip_docstrings: true, ..Options::default() };
+                    vm.compile(Origin::Object(room.any(), length), filename, options)
+                }
+                Body::Source { .. } => unreachable!(),
+            }
+        })
+    }
 }
 
 /// Each row is a constant of its own, so that naming one does not link them all.
 const FROZEN: &[&Frozen] = include!(concat!(env!("OUT_DIR"), "/frozen.rs"));
-const IS_FULL: bool = cfg!(feature = "full-library");
+const ALWAYS: bool = true;
 
 #[derive(Clone, Copy)]
 pub enum BuiltIn {
@@ -57,20 +112,16 @@ pub enum BuiltIn {
     Python(&'static Frozen),
 }
 
-const fn native(module: &'static NativeModule) -> Option<BuiltIn> {
-    Some(BuiltIn::Native(module))
+const fn native(is_included: bool, module: &'static NativeModule) -> Option<BuiltIn> {
+    if is_included { Some(BuiltIn::Native(module)) } else { None }
 }
 
-const fn optional(module: &'static NativeModule) -> Option<BuiltIn> {
-    if IS_FULL { native(module) } else { None }
-}
-
-const fn python(name: &str) -> Option<BuiltIn> {
+const fn python(is_included: bool, name: &str) -> Option<BuiltIn> {
     let mut index = 0;
     while !FROZEN[index].name.eq_ignore_ascii_case(name) {
         index += 1;
     }
-    if IS_FULL { None } else { Some(BuiltIn::Python(FROZEN[index])) }
+    if is_included && !FULL_LIBRARY { Some(BuiltIn::Python(FROZEN[index])) } else { None }
 }
 
 impl BuiltIn {
@@ -91,7 +142,7 @@ impl BuiltIn {
     }
 
     fn all(vm: &Vm) -> impl Iterator<Item = BuiltIn> {
-        const REST: &[&Frozen] = if IS_FULL { FROZEN } else { &[] };
+        const REST: &[&Frozen] = if FULL_LIBRARY { FROZEN } else { &[] };
         let added = vm.notes.modules.iter().map(|module| BuiltIn::Native(module));
         added.chain(LIBRARY.iter().flatten().copied()).chain(REST.iter().copied().map(BuiltIn::Python))
     }

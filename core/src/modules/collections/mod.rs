@@ -7,7 +7,7 @@ use crate::prelude::*;
 
 macro_rules! in_python {
     ($($name:literal in $file:literal)*) => {&[
-        #[cfg(feature = "full-library")]
+        #[cfg(feature = "introspection")]
         ("__path__", Constant::Made(|vm| vm.new_list(&[]).map(Handle::any))),
         $(
             #[cfg(feature = "full-library")]
