@@ -123,10 +123,10 @@ impl Handle<'_> {
         vm.check_stack(" in comparison")?;
         for (object, op, operand) in attempts {
             let Some(method) = vm.special(object.get(vm), COMPARISONS[op as usize].1) else { continue };
+            let method = vm.root(method);
             if core::mem::take(&mut vm.operator_has_declined) {
                 continue;
             }
-            let method = vm.root(method);
             let result = vm.escape(|vm| match method.get(vm).takes_self() {
                 true => method.call_on(object, &[operand], vm),
                 // A descriptor that cannot produce the method stands for none.
