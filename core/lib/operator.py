@@ -61,7 +61,6 @@ class methodcaller:
         return f"operator.methodcaller({', '.join(shown)})"
 
 
-del TYPE_CHECKING, annotations
 __all__ = sorted(name for name in globals() if name[0] != "_")
 
 for _name in __all__:
