@@ -104,6 +104,11 @@ pub trait Platform {
         None
     }
 
+    /// Waits up to `patience` for console input or its end, and returns whether either came.
+    fn wait_for_input(&mut self, patience: Duration) -> bool {
+        self.peek(patience).is_some()
+    }
+
     fn console(&self) -> Console {
         Console::Serial
     }

@@ -85,8 +85,12 @@ impl Console {
         self.input.read(buffer)
     }
 
+    pub fn wait_for_input(&mut self, patience: Duration) -> bool {
+        !self.input.buffer().is_empty() || self.wait(true, Some(patience)).unwrap_or(false)
+    }
+
     pub fn peek(&mut self, patience: Duration) -> Option<u8> {
-        if self.input.buffer().is_empty() && !self.wait(true, Some(patience)).ok()? {
+        if !self.wait_for_input(patience) {
             return None;
         }
         self.input.fill_buf().ok()?.first().copied()

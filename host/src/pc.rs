@@ -74,6 +74,10 @@ impl Platform for Pc {
         self.console.read(buffer).map_err(errno)
     }
 
+    fn wait_for_input(&mut self, patience: Duration) -> bool {
+        self.console.wait_for_input(patience)
+    }
+
     fn peek(&mut self, patience: Duration) -> Option<u8> {
         self.console.peek(patience)
     }

@@ -21,6 +21,7 @@ pub mod os;
 pub mod random;
 pub mod re;
 mod record;
+pub mod select;
 pub mod struct_module;
 pub mod sys;
 pub mod time;

@@ -1,0 +1,44 @@
+"""`run`"""
+
+from __future__ import annotations
+
+from . import EventLoop, Task, _submodule, get_event_loop, set_event_loop
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def run(main: Any, *, debug: bool | None = None) -> Any:
+    loop = get_event_loop()
+    if loop.is_running():
+        raise RuntimeError("asyncio.run() cannot be called from a running event loop")
+    if not hasattr(main, "send"):
+        raise ValueError(f"a coroutine was expected, got {main!r}")
+    if not loop._is_for_run:
+        set_event_loop(loop := EventLoop())
+    try:
+        return loop.run_until_complete(main)
+    finally:
+        try:
+            _cancel_all(loop)
+        finally:
+            set_event_loop(None)
+            loop.close()
+
+
+def _cancel_all(loop: EventLoop) -> None:
+    tasks: list[Task] = list(loop._tasks)
+    queued = set(loop._ready)
+    for task in tasks:
+        # Ctrl-C can come between a task's leaving the queue and its finding somewhere to wait.
+        if task not in queued and (task._awaited is None or task._awaited.done()):
+            loop._ready.append(task)
+        task.cancel()
+    if tasks:
+        loop.run_until_complete(_submodule("_groups").gather(*tasks, return_exceptions=True))
+    for task in tasks:
+        if not task.cancelled() and (error := task.exception()) is not None:
+            message = "unhandled exception during asyncio.run() shutdown"
+            loop.call_exception_handler({"message": message, "exception": error, "task": task})
+    loop._report_failures()

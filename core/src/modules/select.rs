@@ -1,0 +1,32 @@
+//! `_select`: what `select` and `asyncio` cannot find out in Python.
+
+use core::time::Duration;
+
+use anthill_compiler::image::CodeFlags;
+
+use crate::prelude::*;
+
+pub static SELECT: NativeModule = NativeModule::new("_select").functions(&[&SELECT_FUNCTIONS]);
+
+struct Select;
+
+#[functions(SELECT)]
+impl Select {
+    /// Whether reading the console would not have to wait.
+    fn wait_for_input(as_text: bool, milliseconds: isize, vm: &mut Vm) -> Result<bool> {
+        vm.poll()?;
+        // Text would skip the rest of a CR LF, and then wait.
+        if as_text && vm.notes.read_return && vm.platform().peek(Duration::ZERO) == Some(b'\n') {
+            vm.notes.read_return = false;
+            let skipped = vm.read_console();
+            vm.check_errno(skipped)?;
+        }
+        let is_ready = vm.platform().wait_for_input(Duration::from_millis(milliseconds.max(0) as u64));
+        vm.poll().map(|()| is_ready)
+    }
+
+    /// Whether the function that asks was called by a module written for MicroPython.
+    fn called_from_micropython(vm: &mut Vm) -> bool {
+        vm.frames().nth(1).is_some_and(|frame| frame.code().flags().contains(CodeFlags::MICROPYTHON))
+    }
+}
