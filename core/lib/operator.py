@@ -61,6 +61,7 @@ class methodcaller:
         return f"operator.methodcaller({', '.join(shown)})"
 
 
+# The build has dropped `annotations` and `TYPE_CHECKING`.
 __all__ = sorted(name for name in globals() if name[0] != "_")
 
 for _name in __all__:

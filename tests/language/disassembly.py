@@ -1,7 +1,6 @@
 # needs: introspection
 # anthill only: the instructions are not CPython's
 import dis
-import io
 
 
 def loop(items):
@@ -11,6 +10,11 @@ def loop(items):
 dis.dis(loop)
 dis.dis("import a")
 
-listing = io.StringIO()
+
+class Listing(list):
+    write = list.append
+
+
+listing = Listing()
 dis.dis("class A: pass", file=listing)
-print([name in listing.getvalue() for name in ("LOAD_BUILD_CLASS", "MAKE_FUNCTION", "Disassembly of <code object A")])
+print([name in "".join(listing) for name in ("LOAD_BUILD_CLASS", "MAKE_FUNCTION", "Disassembly of <code object A")])

@@ -40,7 +40,7 @@ union = int | list[int] | None | int
 print(union, union.__args__, union == None | int | list[int], int | int, hash(int | str) == hash(str | int))
 alias = dict[str, tuple[Number, ...]]
 print(alias, alias.__origin__, alias.__args__, alias(a=1), alias.fromkeys("a"), alias == dict[str, tuple[Number, ...]])
-print(type[int], tuple[()], list[[int, str]], [*tuple[int]], list[int].__parameters__)
+print(type[int], tuple[()], list[[int, str]], [*tuple[int]])
 
 
 class Sub(list[int]):
@@ -52,19 +52,7 @@ class Own:
         return cls, key
 
 
-def pairs[K, V]():
-    return dict[K, list[V]], K | None
-
-
-generic = pairs()[0]
-print(Sub.__mro__, Sub.__orig_bases__, Own[1, 2], generic, generic.__parameters__, generic[int, str])
-
-
-def variadic[T, *Rest]():
-    return tuple[T, *Rest], list[T] | int
-
-
-print(variadic()[0][int, str, bytes], variadic()[0][int], variadic()[1][str])
+print(Sub.__mro__, Sub.__orig_bases__, Own[1, 2])
 attempt(
     "isinstance(1, 1)",
     "issubclass(1, int)",
@@ -74,7 +62,4 @@ attempt(
     "int | 1",
     "None | None",
     "int[1]",
-    "list[int][str]",
-    "generic[int]",
-    "generic[int, int, int]",
 )

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import traceback
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -28,6 +26,8 @@ def is_failure_of(test: Any, err: Any) -> bool:
 
 
 def _describe(test: Any, err: Any) -> str:
+    import traceback  # Only now, so that tests that pass have its RAM.
+
     seen: list[BaseException] = []
     error = err[1]
     while (error := error.__cause__ or error.__context__) is not None and error not in seen:
