@@ -96,6 +96,28 @@ def _reduce_deque(queue: Any) -> tuple[Any, ...]:
     return type(queue), () if queue.maxlen is None else ((), queue.maxlen), queue.__getstate__(), iter(queue)
 
 
+def _reduce_progression(numbers: Any) -> tuple[Any, ...]:
+    return type(numbers), (numbers.start, numbers.stop, numbers.step)
+
+
+def _reduce_exception(error: BaseException) -> tuple[Any, ...]:
+    arguments, state = error.args, dict(error.__dict__)
+    if isinstance(error, OSError) and len(arguments) == 2 and error.filename is not None:
+        arguments += (error.filename,) if error.filename2 is None else (error.filename, None, error.filename2)
+    for cls, name in (AttributeError, "name"), (ImportError, "name"), (ImportError, "path"), (ImportError, "name_from"):
+        if isinstance(error, cls) and getattr(error, name) is not None:
+            state[name] = getattr(error, name)
+    return (type(error), arguments, state) if state else (type(error), arguments)
+
+
+def _restore_exception(error: BaseException, state: Any) -> None:
+    if state is not None:
+        if not isinstance(state, dict):
+            raise TypeError("state is not a dictionary")
+        for name, value in list(state.items()):
+            setattr(error, name, value)
+
+
 def _unite(first: Any, *others: Any) -> Any:
     return first | _unite(*others) if others else first
 

@@ -14,19 +14,29 @@ impl<T: HasExtras> Handle<'_, T> {
     /// No value unsets it.
     pub fn set_extra(self, index: usize, value: Option<Handle>, vm: &mut Vm) -> Result<()> {
         vm.scope(|vm| {
-            let extras = with_room_for(index, vm.root_field(self.view(vm).extras()), vm)?;
-            extras.view(vm).items()[index].set_or_clear(value);
+            let extras = stored_in(vm.root(self.view(vm).extras().get()), index, value, vm)?;
             self.view(vm).extras().set(extras);
             Ok(())
         })
     }
 }
 
-fn with_room_for<'s>(index: usize, old: Option<Handle<'s, Array>>, vm: &mut Vm<'s>) -> Result<Handle<'s, Array>> {
-    if let Some(old) = old.filter(|old| index < old.view(vm).items().len()) {
-        return Ok(old);
-    }
-    let larger = vm.allocate_with_tail::<Array>(index + 2)?;
-    Field::copy(larger.view(vm).items(), old.map_or(&[], |old| old.view(vm).items()));
-    Ok(larger)
+/// Stores the value in `extras`, or in a longer copy if that is too short or `None`, and returns the one used.
+#[inline(never)]
+fn stored_in<'s>(
+    extras: Handle<'s>,
+    index: usize,
+    value: Option<Handle>,
+    vm: &mut Vm<'s>,
+) -> Result<Handle<'s, Array>> {
+    let extras = match extras.cast::<Array>() {
+        Some(old) if index < old.view(vm).items().len() => old,
+        old => {
+            let longer = vm.allocate_with_tail::<Array>(index + 2)?;
+            old.inspect(|old| Field::copy(longer.view(vm).items(), old.view(vm).items()));
+            longer
+        }
+    };
+    extras.view(vm).items().get(index).inspect(|slot| slot.set_or_clear(value));
+    Ok(extras)
 }

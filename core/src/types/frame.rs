@@ -2,8 +2,10 @@
 //!
 //! It does not keep a call's variables alive: once the call has ended, only its code and line are left.
 
+use crate::features::{INTROSPECTION, when};
 use crate::modules::builtins::{collect_variables, current_locals};
 use crate::modules::sys::SYS;
+use crate::object::Native;
 use crate::prelude::*;
 use crate::types::code::Code;
 use crate::types::function::Function;
@@ -105,18 +107,16 @@ impl FrameObject {
     #[getter]
     fn f_locals<'s>(this: Handle<FrameObject>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let frame = this.view(vm);
-        match (
-            frame.distance(vm),
-            vm.root_field(&frame.function),
-            vm.root_field(&frame.code),
-            frame.generator().map(|generator| vm.root(generator.value())),
-        ) {
-            (Some(distance), ..) => current_locals(distance, vm),
-            (None, Some(function), Some(code), Some(generator)) => {
-                collect_variables(function, code, frame.current_offset(vm), &|vm| generator.view(vm).items(), vm)
-            }
-            _ => Ok(vm.new_dict()?.any()),
+        if let Some(distance) = frame.distance(vm) {
+            return current_locals(distance, vm);
         }
+        let (Some(function), Some(code), Some(generator)) =
+            (frame.function.find(), frame.code.find(), frame.generator())
+        else {
+            return Ok(vm.new_dict()?.any());
+        };
+        let (offset, generator) = (generator.stopped_at.get(), vm.root(generator.value()));
+        collect_variables(vm.root(function), vm.root(code), offset, &|vm| generator.view(vm).items(), vm)
     }
 
     #[getter]
@@ -148,6 +148,8 @@ impl FrameObject {
         message!(vm, "<frame at {p}, file {r}, line {}, code {}>", this, file, line, code.name(vm)?)
     }
 }
+
+pub static IN_SYS: &[Native] = when(INTROSPECTION, &SYS_FUNCTIONS);
 
 struct Frames;
 

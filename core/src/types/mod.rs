@@ -1,5 +1,6 @@
 //! The built-in types, one file or folder each.
 
+pub mod arguments;
 pub mod bool;
 pub mod buffer;
 pub mod builder;

@@ -1,11 +1,13 @@
 //! `range`
 
+use crate::features::{WHOLE_LANGUAGE, when};
 use crate::heap::Static;
 use crate::prelude::*;
+use crate::types::arguments::expect_count;
 use crate::types::int::{BoxedInt, small_binary};
 use crate::types::sequence::has_index;
 use crate::types::sequence_iterator::{Cursor, Walk, cursor_type};
-use crate::types::slice::{Slice, part_named};
+use crate::types::slice::{Slice, part_named, root_parts};
 
 /// The bounds are exact ints. A `for` loop counts by itself when all three are small.
 #[object(RANGE)]
@@ -15,12 +17,17 @@ pub struct Range {
     pub step: Field,
 }
 
-pub static RANGE: NativeType = NativeType::new::<Range>(&RANGE, "range").matches_sequence().methods(&[&RANGE_METHODS]);
+pub static RANGE: NativeType = NativeType::new::<Range>(&RANGE, "range").matches_sequence().methods(&[
+    &RANGE_METHODS,
+    when(WHOLE_LANGUAGE, &searching::RANGE_METHODS),
+    #[cfg(feature = "full-library")]
+    &crate::types::reduction::RANGE_METHODS,
+]);
 
 cursor_type!(RANGE_ITERATOR, RANGE_ITERATOR_METHODS, "range_iterator", counting);
 
 /// An iterator has a range of its own, which it eats from the front.
-static COUNTING: Walk = Walk { class: &RANGE_ITERATOR, next: take_first, remaining: count_rest };
+static COUNTING: Walk = Walk::new(&RANGE_ITERATOR, take_first, count_rest);
 
 pub const ZERO: Handle = Static::small(0).handle();
 pub const ONE: Handle = Static::small(1).handle();
@@ -37,33 +44,61 @@ impl Handle<'_> {
     }
 }
 
-#[inline(always)]
-fn create<'s>(start: Handle, stop: Handle, step: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Range>> {
-    let made = vm.allocate::<Range>()?;
-    let range = made.view(vm);
-    range.start.set(start);
-    range.stop.set(stop);
-    range.step.set(step);
-    Ok(made)
+/// Whether an int is below zero.
+#[inline(never)]
+pub fn is_negative(number: Handle, vm: &Vm) -> bool {
+    match number.get(vm).view_as::<BoxedInt>() {
+        Some(boxed) => boxed.is_negative.get(),
+        None => number.as_small().is_some_and(|number| number < 0),
+    }
 }
 
 #[inline(never)]
-fn from_parts<'s>(parts: &[Handle; 3], vm: &mut Vm<'s>) -> Result<Handle<'s, Range>> {
-    create(parts[0], parts[1], parts[2], vm)
+fn from_parts<'s>([start, stop, step]: &[Handle; 3], vm: &mut Vm<'s>) -> Result<Handle<'s, Range>> {
+    let made = vm.allocate::<Range>()?;
+    let range = made.view(vm);
+    range.start.set(*start);
+    range.stop.set(*stop);
+    range.step.set(*step);
+    Ok(made)
+}
+
+/// `range(*bounds)`
+#[inline(never)]
+fn from_bounds<'s>(bounds: Handles, vm: &mut Vm<'s>) -> Result<Handle<'s, Range>> {
+    if bounds.len().wrapping_sub(1) > 2 {
+        expect_count("range", bounds.len(), [1, 3], vm)?;
+    }
+    let (mut parts, mut position) = ([ZERO, ZERO, ONE], 0);
+    let skipped = usize::from(bounds.len() == 1);
+    while let (Some(bound), Some(part)) = (bounds.get(position), parts.get_mut(position + skipped)) {
+        *part = if bound.as_small().is_some() { bound } else { bound.index(vm)? };
+        position += 1;
+    }
+    if parts[2] == ZERO {
+        return raise!(vm, ValueError, "range() arg 3 must not be zero");
+    }
+    from_parts(&parts, vm)
 }
 
 fn take_first<'s>(_: Handle<Cursor>, range: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
     let Some(range) = range.cast::<Range>() else { return Ok(None) };
-    let [start, stop, step] = range.parts(vm);
-    let (low, high) = if step.is_less(ZERO, vm)? { (stop, start) } else { (start, stop) };
-    if !low.is_less(high, vm)? {
-        return Ok(None);
+    let Range { start, stop, step, .. } = range.view(vm);
+    let first = vm.root(start.get());
+    // Tagged ints are in the order of their numbers.
+    match small_binary(BinaryOp::Add, start.get(), step.get()).filter(|_| stop.get().as_small().is_some()) {
+        Some(following) => {
+            let (here, end) = (start.word() as isize, stop.word() as isize);
+            let has_ended = if step.word() as isize > 0 { here >= end } else { here <= end };
+            if has_ended {
+                return Ok(None);
+            }
+            start.set(following);
+        }
+        None if range.length(vm)? == ZERO => return Ok(None),
+        None => range.number_at(ONE, vm).map(|following| range.view(vm).start.set(following))?,
     }
-    match small_binary(BinaryOp::Add, start.get(vm), step.get(vm)) {
-        Some(following) => range.view(vm).start.set(following),
-        None => start.calculate(BinaryOp::Add, step, vm).map(|following| range.view(vm).start.set(following))?,
-    }
-    Ok(Some(start))
+    Ok(Some(first))
 }
 
 fn count_rest<'s>(_: Handle<Cursor>, range: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
@@ -71,15 +106,15 @@ fn count_rest<'s>(_: Handle<Cursor>, range: Handle, vm: &mut Vm<'s>) -> Result<H
 }
 
 /// Whether arithmetic can tell if this is in a range. Anything else may have its own idea of equality.
+#[inline(never)]
 fn is_plain_int(item: Handle, vm: &Vm) -> bool {
     item.as_small().is_some() || item.get(vm).view_exact::<BoxedInt>().is_some() || item.get(vm).as_bool().is_some()
 }
 
 impl Handle<'_, Range> {
-    #[inline(never)]
     fn parts<'s>(self, vm: &Vm<'s>) -> [Handle<'s>; 3] {
         let range = self.view(vm);
-        [vm.root(range.start.get()), vm.root(range.stop.get()), vm.root(range.step.get())]
+        root_parts(&range.start, &range.stop, &range.step, vm)
     }
 
     pub fn copy<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s, Range>> {
@@ -90,7 +125,7 @@ impl Handle<'_, Range> {
         // Flooring the negated quotient rounds it up.
         let [start, stop, step] = self.parts(vm);
         let negated = start.calculate(BinaryOp::Subtract, stop, vm)?.calculate(BinaryOp::FloorDivide, step, vm)?;
-        if negated.is_less(ZERO, vm)? { ZERO.calculate(BinaryOp::Subtract, negated, vm) } else { Ok(ZERO) }
+        if is_negative(negated, vm) { ZERO.calculate(BinaryOp::Subtract, negated, vm) } else { Ok(ZERO) }
     }
 
     fn number_at<'s>(self, position: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
@@ -99,7 +134,7 @@ impl Handle<'_, Range> {
     }
 
     fn has_position(self, position: Handle, vm: &mut Vm) -> Result<bool> {
-        Ok(!position.is_less(ZERO, vm)? && position.is_less(self.length(vm)?, vm)?)
+        Ok(!is_negative(position, vm) && is_negative(position.calculate(BinaryOp::Subtract, self.length(vm)?, vm)?, vm))
     }
 
     fn position_of<'s>(self, item: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
@@ -125,11 +160,8 @@ impl Handle<'_, Range> {
     /// A tuple that is the same for ranges of the same numbers.
     fn essence<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
         let ([start, _, step], length) = (self.parts(vm), self.length(vm)?);
-        vm.new_tuple(&match length.as_small() {
-            Some(0) => [length, Handle::NONE, Handle::NONE],
-            Some(1) => [length, start, Handle::NONE],
-            _ => [length, start, step],
-        })
+        let start = if length == ZERO { Handle::NONE } else { start };
+        vm.new_tuple(&[length, start, if length == ZERO || length == ONE { Handle::NONE } else { step }])
     }
 }
 
@@ -137,23 +169,17 @@ impl Handle<'_, Range> {
 impl Range {
     #[hot]
     fn __new__<'s>(_class: Handle<Type>, bounds: Handles, vm: &mut Vm<'s>) -> Result<Handle<'s, Range>> {
-        let mut parts = [ZERO, ZERO, ONE];
-        let Some(given) = parts
-            .get_mut(usize::from(bounds.len() == 1)..)
-            .and_then(|rest| rest.get_mut(..bounds.len()))
-            .filter(|given| !given.is_empty())
-        else {
-            let limit = if bounds.is_empty() { "least 1 argument" } else { "most 3 arguments" };
-            return raise!(vm, TypeError, "range expected at {}, got {}", limit, bounds.len());
-        };
-        for (position, part) in given.iter_mut().enumerate() {
-            let bound = bounds.get(position).unwrap_or(ZERO);
-            *part = if bound.as_small().is_some() { bound } else { bound.index(vm)? };
+        if let [stop] = bounds.fields(vm)
+            && let Some(stop) = stop.get().as_small()
+        {
+            let made = vm.allocate::<Range>()?;
+            let range = made.view(vm);
+            range.start.set(Value::wrapping_small(0));
+            range.stop.set(Value::wrapping_small(stop));
+            range.step.set(Value::wrapping_small(1));
+            return Ok(made);
         }
-        if parts[2] == ZERO {
-            return raise!(vm, ValueError, "range() arg 3 must not be zero");
-        }
-        create(parts[0], parts[1], parts[2], vm)
+        from_bounds(bounds, vm)
     }
 
     #[member]
@@ -187,7 +213,7 @@ impl Range {
             return raise!(vm, TypeError, "range indices must be integers or slices, not {t}", key);
         }
         let index = key.index(vm)?;
-        let position = if index.is_less(ZERO, vm)? { index.calculate(BinaryOp::Add, length, vm)? } else { index };
+        let position = if is_negative(index, vm) { index.calculate(BinaryOp::Add, length, vm)? } else { index };
         if !this.has_position(position, vm)? {
             return raise!(vm, IndexError, "range object index out of range");
         }
@@ -207,23 +233,6 @@ impl Range {
         Ok(this.position_of(item, vm)?.is_some())
     }
 
-    fn index<'s>(this: Handle<Range>, item: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        match this.position_of(item, vm)? {
-            Some(position) => Ok(position),
-            None if is_plain_int(item, vm) => raise!(vm, ValueError, "{r} is not in range", item),
-            None => raise!(vm, ValueError, "sequence.index(x): x not in sequence"),
-        }
-    }
-
-    fn count(this: Handle<Range>, item: Handle, vm: &mut Vm) -> Result<usize> {
-        if is_plain_int(item, vm) {
-            return Range::__contains__(this, item, vm).map(usize::from);
-        }
-        let mut count = 0;
-        this.for_each(|number, vm| number.equals(item, vm).map(|is_equal| count += usize::from(is_equal)), vm)?;
-        Ok(count)
-    }
-
     fn __eq__<'s>(this: Handle<Range>, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let Some(other) = other.cast::<Range>() else { return Ok(Handle::NOT_IMPLEMENTED) };
         this.essence(vm)?.equals(other.essence(vm)?.any(), vm).map(Handle::bool)
@@ -232,9 +241,29 @@ impl Range {
     fn __hash__(this: Handle<Range>, vm: &mut Vm) -> Result<isize> {
         this.essence(vm)?.hash(vm)
     }
+}
 
-    fn __reduce__<'s>(this: Handle<Range>, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
-        let arguments = vm.new_tuple(&this.parts(vm))?;
-        vm.new_tuple(&[RANGE.handle().any(), arguments.any()])
+/// What a range shares with other sequences, and few programs ask of it.
+mod searching {
+    use super::*;
+
+    #[methods(RANGE)]
+    impl Range {
+        fn index<'s>(this: Handle<Range>, item: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+            match this.position_of(item, vm)? {
+                Some(position) => Ok(position),
+                None if is_plain_int(item, vm) => raise!(vm, ValueError, "{r} is not in range", item),
+                None => raise!(vm, ValueError, "sequence.index(x): x not in sequence"),
+            }
+        }
+
+        fn count(this: Handle<Range>, item: Handle, vm: &mut Vm) -> Result<usize> {
+            if is_plain_int(item, vm) {
+                return Range::__contains__(this, item, vm).map(usize::from);
+            }
+            let mut count = 0;
+            this.for_each(|number, vm| number.equals(item, vm).map(|is_equal| count += usize::from(is_equal)), vm)?;
+            Ok(count)
+        }
     }
 }

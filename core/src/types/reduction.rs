@@ -6,12 +6,14 @@ use crate::prelude::*;
 use crate::types::dict::views::{
     ITEM_ITERATOR, KEY_ITERATOR, REVERSE_ITEM_ITERATOR, REVERSE_KEY_ITERATOR, REVERSE_VALUE_ITERATOR, VALUE_ITERATOR,
 };
+use crate::types::exception::BASE_EXCEPTION;
 use crate::types::list::{LIST_ITERATOR, LIST_REVERSE_ITERATOR};
 use crate::types::object::OBJECT;
-use crate::types::range::{RANGE_ITERATOR, Range};
+use crate::types::range::{RANGE, RANGE_ITERATOR, Range};
 use crate::types::sequence::items_of;
 use crate::types::sequence_iterator::{Cursor, SEQUENCE_ITERATOR};
 use crate::types::set::{FROZENSET, SET, SET_ITERATOR, Set};
+use crate::types::slice::SLICE;
 use crate::types::tuple::TUPLE_ITERATOR;
 
 fn delegate<'s>(function: &str, arguments: &[Handle], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
@@ -42,6 +44,28 @@ struct Container;
 impl Container {
     fn __reduce__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         delegate(if this.is::<Set>() { "_reduce_set" } else { "_reduce_deque" }, &[this], vm)
+    }
+}
+
+struct Progression;
+
+#[methods(RANGE, SLICE)]
+impl Progression {
+    fn __reduce__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        delegate("_reduce_progression", &[this], vm)
+    }
+}
+
+struct AnyException;
+
+#[methods(BASE_EXCEPTION)]
+impl AnyException {
+    fn __reduce__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        delegate("_reduce_exception", &[this], vm)
+    }
+
+    fn __setstate__<'s>(this: Handle, state: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        delegate("_restore_exception", &[this, state], vm)
     }
 }
 
@@ -102,7 +126,6 @@ impl ByRemainder {
 
 pub mod counting {
     use super::*;
-    use crate::types::slice::SLICE;
 
     #[methods(RANGE_ITERATOR)]
     impl ByRemainder {

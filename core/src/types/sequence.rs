@@ -5,6 +5,7 @@ use core::ops::Range;
 use crate::modules::collections::deque::{DEQUE, Deque};
 use crate::object::protocol::quick_equal;
 use crate::prelude::*;
+use crate::types::arguments::{expect_count, refuse_keywords};
 use crate::types::list::LIST;
 use crate::types::sequence_iterator::Cursor;
 use crate::types::slice::{SLICE, Slice, Span, resolve_index};
@@ -28,13 +29,25 @@ pub fn item_at<'s>(sequence: Handle, position: usize, vm: &Vm<'s>) -> Option<Han
     items_of(sequence, vm).get(position).map(|item| vm.root(item.get()))
 }
 
+/// Whether this is exactly a list or a tuple, so that its items are what iterating over it would give.
+#[inline(never)]
+pub fn is_exact(object: Handle, vm: &Vm) -> bool {
+    object.get(vm).exact_sequence_items().is_some()
+}
+
+/// The built-in type whose layout an object has. An immediate has none.
+#[inline(never)]
+fn layout_of(object: Handle, vm: &Vm) -> Option<&'static NativeType> {
+    object.get(vm).header().map(|shape| shape.layout())
+}
+
 /// "list", "tuple" or "deque", also for an instance of a subclass.
 fn kind_of(sequence: Handle, vm: &Vm) -> &'static str {
-    sequence.get(vm).shape().layout().split_name().1
+    layout_of(sequence, vm).unwrap_or(&LIST).split_name().1
 }
 
 fn same_kind(left: Handle, right: Handle, vm: &Vm) -> bool {
-    core::ptr::eq(left.get(vm).shape().layout(), right.get(vm).shape().layout())
+    layout_of(left, vm).map(core::ptr::from_ref) == layout_of(right, vm).map(core::ptr::from_ref)
 }
 
 pub fn reverse(items: &[Field]) {
@@ -46,8 +59,8 @@ pub fn reverse(items: &[Field]) {
 }
 
 /// Only a deque has one: a list may change while it is searched.
-#[inline(always)]
-pub fn version_of(sequence: Handle, vm: &Vm) -> usize {
+#[inline(never)]
+fn version_of(sequence: Handle, vm: &Vm) -> usize {
     sequence.get(vm).view_as::<Deque>().map_or(0, Deque::version)
 }
 
@@ -63,12 +76,13 @@ pub fn find(
     if_changed: Handle<Type>,
     vm: &mut Vm,
 ) -> Result<Option<usize>> {
-    let (mut items, before) = (items_of(sequence, vm), version_of(sequence, vm));
+    let mut items = items_of(sequence, vm);
     for position in range {
         let Some(item) = items.get(position) else { break };
         let is_equal = match quick_equal(item.get(), wanted.get(vm)) {
             Some(is_equal) => is_equal,
             None => {
+                let before = version_of(sequence, vm);
                 let is_equal =
                     vm.scope(|vm| item_at(sequence, position, vm).map_or(Ok(false), |item| item.equals(wanted, vm)))?;
                 if !(is_equal && if_changed == RuntimeError) {
@@ -86,6 +100,7 @@ pub fn find(
 }
 
 /// The position that `index` means to `insert` or `index`, which take any number.
+#[inline(never)]
 pub fn clamp_index(index: isize, length: usize) -> usize {
     if index < 0 { length.saturating_add_signed(index) } else { index as usize }
 }
@@ -99,13 +114,7 @@ pub fn has_index(object: Handle, vm: &Vm) -> bool {
 pub fn position_of(sequence: Handle, index: Handle, action: &str, vm: &mut Vm) -> Result<usize> {
     let number = match index.as_small() {
         Some(number) => number,
-        None if has_index(index, vm) => match index.to_isize(vm) {
-            Ok(number) => number,
-            Err(_) => {
-                vm.catch(OverflowError)?;
-                return raise!(vm, IndexError, "cannot fit '{t}' into an index-sized integer", index);
-            }
-        },
+        None if has_index(index, vm) => index.to_index(vm)?,
         None if sequence.is::<Deque>() => {
             return raise!(vm, TypeError, "sequence index must be integer, not '{t}'", index);
         }
@@ -127,7 +136,9 @@ pub fn repetitions(count: Handle, vm: &mut Vm) -> Result<Option<usize>> {
 
 /// Fills `items` with copies of its first `period`.
 pub fn repeat_within(items: &[Field], period: usize) {
-    items.iter().skip(period).zip(items).for_each(|(to, from)| to.copy_from(from));
+    for (to, from) in items.get(period..).unwrap_or(&[]).iter().zip(items) {
+        to.copy_from(from);
+    }
 }
 
 /// A list if `model` is one and otherwise a tuple, with items for the caller to set.
@@ -138,6 +149,14 @@ fn blank_like<'s>(model: Handle, length: usize, vm: &mut Vm<'s>) -> Result<Handl
     } else {
         vm.new_unfilled_tuple(length).map(Handle::any)
     }
+}
+
+/// A new list or tuple that starts with the items of one, as far as they fit. The caller sets the rest.
+#[inline(never)]
+pub fn lengthened<'s>(sequence: Handle, length: usize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    let made = blank_like(sequence, length, vm)?;
+    Field::copy(items_of(made, vm), items_of(sequence, vm));
+    Ok(made)
 }
 
 /// A new list or tuple of some of the items of one.
@@ -210,10 +229,14 @@ pub mod comparisons {
 /// Adds the `repr` of each item of a list, a tuple or a deque, with commas between.
 pub fn push_items(out: &Builder, sequence: Handle, vm: &mut Vm) -> Result<()> {
     let mut position = 0;
-    while position < items_of(sequence, vm).len() {
-        out.push(if position > 0 { b", " } else { b"" }, vm)?;
-        vm.scope(|vm| out.push_repr(item_at(sequence, position, vm).unwrap_or(Handle::NONE), vm))?;
-        vm.poll()?;
+    while vm.scope(|vm| {
+        let Some(item) = item_at(sequence, position, vm) else { return Ok(false) };
+        if position > 0 {
+            out.push(b", ", vm)?;
+        }
+        out.push_repr(item, vm)?;
+        vm.poll().map(|()| true)
+    })? {
         position += 1;
     }
     Ok(())
@@ -227,9 +250,8 @@ pub fn optional_iterable<'a>(
     args: &Args<'a>,
     vm: &mut Vm,
 ) -> Result<Option<Handle<'a>>> {
-    let method = |class: Value<Type>| vm.class_attribute(class, partner).map(|found| found.value.word());
-    if args.has_keywords() && method(class.get(vm)) == method(base.value()) {
-        return raise!(vm, TypeError, "{}() takes no keyword arguments", base.name);
+    if args.has_keywords() {
+        refuse_keywords(class, base, partner, args, vm)?;
     }
     at_most_one(base.name, args, vm)
 }
@@ -237,7 +259,7 @@ pub fn optional_iterable<'a>(
 pub fn at_most_one<'a>(function: &str, args: &Args<'a>, vm: &mut Vm) -> Result<Option<Handle<'a>>> {
     match args.positional().len() {
         0 | 1 => Ok(args.positional().get(0)),
-        count => raise!(vm, TypeError, "{} expected at most 1 argument, got {}", function, count),
+        count => expect_count(function, count, [0, 1], vm).map(|()| None),
     }
 }
 
@@ -262,6 +284,15 @@ pub fn next_backward<'s>(cursor: Handle<Cursor>, sequence: Handle, vm: &mut Vm<'
 pub fn count_behind<'s>(cursor: Handle<Cursor>, sequence: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
     let position = cursor.view(vm).position.get();
     vm.new_int(if position > items_of(sequence, vm).len() { 0 } else { position as i64 })
+}
+
+#[inline(never)]
+fn search_bound(given: Option<Handle>, default: isize, vm: &mut Vm) -> Result<isize> {
+    match given {
+        None => Ok(default),
+        Some(given) if has_index(given, vm) => given.to_isize_saturating(vm),
+        Some(_) => raise!(vm, TypeError, "slice indices must be integers or have an __index__ method"),
+    }
 }
 
 struct Sequence;
@@ -295,16 +326,9 @@ impl Sequence {
     }
 
     fn index(this: Handle, item: Handle, start: Option<Handle>, stop: Option<Handle>, vm: &mut Vm) -> Result<usize> {
-        let mut bounds = [0, isize::MAX];
-        for (bound, given) in bounds.iter_mut().zip([start, stop]) {
-            let Some(given) = given else { break };
-            if !has_index(given, vm) {
-                return raise!(vm, TypeError, "slice indices must be integers or have an __index__ method");
-            }
-            *bound = given.to_isize_saturating(vm)?;
-        }
+        let (start, stop) = (search_bound(start, 0, vm)?, search_bound(stop, isize::MAX, vm)?);
         let length = items_of(this, vm).len();
-        match find(this, item, clamp_index(bounds[0], length)..clamp_index(bounds[1], length), RuntimeError, vm)? {
+        match find(this, item, clamp_index(start, length)..clamp_index(stop, length), RuntimeError, vm)? {
             Some(position) => Ok(position),
             None if this.is::<Tuple>() => raise!(vm, ValueError, "tuple.index(x): x not in tuple"),
             None => raise!(vm, ValueError, "{r} is not in {}", item, kind_of(this, vm)),
@@ -319,12 +343,14 @@ pub mod plain {
     #[methods(LIST, TUPLE)]
     impl Sequence {
         fn __repr__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
-            let cycle = if this.is::<List>() { "[...]" } else { "(...)" };
+            let is_list = this.is::<List>();
+            let cycle = if is_list { "[...]" } else { "(...)" };
+            let is_single = !is_list && items_of(this, vm).len() == 1;
+            let (opening, closing) = if is_list { (b"[", "]") } else { (b"(", if is_single { ",)" } else { ")" }) };
             let mut write = |out: &Builder, vm: &mut Vm| {
-                out.push(&cycle.as_bytes()[..1], vm)?;
+                out.push(opening, vm)?;
                 push_items(out, this, vm)?;
-                let is_single = this.is::<Tuple>() && items_of(this, vm).len() == 1;
-                out.push(if is_single { b",)" } else { &cycle.as_bytes()[4..] }, vm)
+                out.push(closing.as_bytes(), vm)
             };
             this.guarded_repr(cycle, &mut write, vm)
         }
@@ -333,9 +359,8 @@ pub mod plain {
             if !same_kind(this, other, vm) {
                 return Ok(Handle::NOT_IMPLEMENTED);
             }
-            let (first, second) = (items_of(this, vm).len(), items_of(other, vm).len());
-            let made = blank_like(this, first + second, vm)?;
-            Field::copy(items_of(made, vm), items_of(this, vm));
+            let first = items_of(this, vm).len();
+            let made = lengthened(this, first + items_of(other, vm).len(), vm)?;
             Field::copy(&items_of(made, vm)[first..], items_of(other, vm));
             Ok(made)
         }
@@ -347,8 +372,7 @@ pub mod plain {
                 return Ok(vm.root(this.get(vm)));
             }
             let period = items_of(this, vm).len();
-            let made = blank_like(this, period.saturating_mul(count), vm)?;
-            Field::copy(items_of(made, vm), items_of(this, vm));
+            let made = lengthened(this, period.saturating_mul(count), vm)?;
             repeat_within(items_of(made, vm), period);
             Ok(made)
         }

@@ -2,6 +2,7 @@
 //!
 //! To Python they are many types. Here they are one layout, a cursor, which names the way it walks.
 
+use crate::features::WHOLE_LANGUAGE;
 use crate::modules::collections::deque::{DEQUE_ITERATOR, DEQUE_REVERSE_ITERATOR};
 use crate::prelude::*;
 use crate::types::dict::views::{
@@ -23,14 +24,22 @@ pub struct Cursor {
     pub source: Field,
 }
 
+type Next = for<'s> fn(Handle<Cursor>, Handle, &mut Vm<'s>) -> Result<Option<Handle<'s>>>;
+type Remaining = for<'s> fn(Handle<Cursor>, Handle, &mut Vm<'s>) -> Result<Handle<'s>>;
+
 /// A way to go through a container. Its functions are given the cursor and the container.
 pub struct Walk {
     pub class: &'static NativeType,
-    pub next: for<'s> fn(Handle<Cursor>, Handle, &mut Vm<'s>) -> Result<Option<Handle<'s>>>,
-    pub remaining: for<'s> fn(Handle<Cursor>, Handle, &mut Vm<'s>) -> Result<Handle<'s>>,
+    pub next: Next,
+    pub remaining: Remaining,
 }
 
 impl Walk {
+    /// Only `__length_hint__` asks what remains, so a build without it has no need of that function.
+    pub const fn new(class: &'static NativeType, next: Next, remaining: Remaining) -> Walk {
+        Walk { class, next, remaining: if WHOLE_LANGUAGE { remaining } else { |_, _, _| Ok(Handle::NOT_IMPLEMENTED) } }
+    }
+
     #[inline(never)]
     pub fn start<'s>(&'static self, source: Handle, position: usize, vm: &mut Vm<'s>) -> Result<Handle<'s, Cursor>> {
         let made = vm.instantiate::<Cursor>(self.class.handle(), 0)?;
@@ -98,6 +107,8 @@ macro_rules! cursor_type {
         pub static $class: NativeType = NativeType::new::<$crate::types::sequence_iterator::Cursor>(&$class, $name)
             .methods(&[
                 &$crate::types::sequence_iterator::$methods,
+                #[cfg(feature = "whole-language")]
+                &$crate::types::sequence_iterator::hint::$methods,
                 #[cfg(feature = "full-library")]
                 &$crate::types::reduction::$methods,
                 $(
@@ -109,42 +120,59 @@ macro_rules! cursor_type {
 }
 pub(crate) use cursor_type;
 
-#[methods(
-    SEQUENCE_ITERATOR,
-    LIST_ITERATOR,
-    LIST_REVERSE_ITERATOR,
-    TUPLE_ITERATOR,
-    RANGE_ITERATOR,
-    SET_ITERATOR,
-    KEY_ITERATOR,
-    VALUE_ITERATOR,
-    ITEM_ITERATOR,
-    REVERSE_KEY_ITERATOR,
-    REVERSE_VALUE_ITERATOR,
-    REVERSE_ITEM_ITERATOR,
-    DEQUE_ITERATOR,
-    DEQUE_REVERSE_ITERATOR
-)]
-impl Cursor {
-    fn __iter__(this: Handle) -> Handle {
-        this
-    }
+/// Gives every type of cursor a table of methods.
+macro_rules! for_all_cursors {
+    ($methods:item) => {
+        #[methods(
+            SEQUENCE_ITERATOR,
+            LIST_ITERATOR,
+            LIST_REVERSE_ITERATOR,
+            TUPLE_ITERATOR,
+            RANGE_ITERATOR,
+            SET_ITERATOR,
+            KEY_ITERATOR,
+            VALUE_ITERATOR,
+            ITEM_ITERATOR,
+            REVERSE_KEY_ITERATOR,
+            REVERSE_VALUE_ITERATOR,
+            REVERSE_ITEM_ITERATOR,
+            DEQUE_ITERATOR,
+            DEQUE_REVERSE_ITERATOR
+        )]
+        $methods
+    };
+}
 
-    fn __next__<'s>(this: Handle<Cursor>, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
-        this.advance(vm)
-    }
+for_all_cursors! {
+    impl Cursor {
+        fn __iter__(this: Handle) -> Handle {
+            this
+        }
 
-    fn __length_hint__<'s>(this: Handle<Cursor>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        match (this.view(vm).walk.get(), vm.root_field(&this.view(vm).source)) {
-            (Some(walk), Some(source)) => (walk.remaining)(this, source, vm),
-            _ => vm.new_int(0),
+        fn __next__<'s>(this: Handle<Cursor>, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
+            this.advance(vm)
+        }
+    }
+}
+
+pub mod hint {
+    use super::*;
+
+    for_all_cursors! {
+        impl Cursor {
+            fn __length_hint__<'s>(this: Handle<Cursor>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+                match (this.view(vm).walk.get(), vm.root_field(&this.view(vm).source)) {
+                    (Some(walk), Some(source)) => (walk.remaining)(this, source, vm),
+                    _ => vm.new_int(0),
+                }
+            }
         }
     }
 }
 
 cursor_type!(SEQUENCE_ITERATOR, SEQUENCE_ITERATOR_METHODS, "iterator");
 
-pub static BY_SUBSCRIPT: Walk = Walk { class: &SEQUENCE_ITERATOR, next: next_by_subscript, remaining: length_ahead };
+pub static BY_SUBSCRIPT: Walk = Walk::new(&SEQUENCE_ITERATOR, next_by_subscript, length_ahead);
 
 fn next_by_subscript<'s>(cursor: Handle<Cursor>, source: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
     let index = cursor.view(vm).position.get();

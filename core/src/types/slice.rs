@@ -1,8 +1,7 @@
 //! `slice`, and what an index or a slice means for a sequence of some length.
 
-use crate::object::protocol::TupleHasher;
 use crate::prelude::*;
-use crate::types::range::{MINUS_ONE, ONE, ZERO};
+use crate::types::range::{MINUS_ONE, ONE, ZERO, is_negative};
 use crate::types::sequence::{self, has_index};
 
 #[object(SLICE)]
@@ -12,8 +11,12 @@ pub struct Slice {
     pub step: Field,
 }
 
-pub static SLICE: NativeType =
-    NativeType::new::<Slice>(&SLICE, "slice").methods(&[&SLICE_METHODS, &sequence::comparisons::SLICE_METHODS]);
+pub static SLICE: NativeType = NativeType::new::<Slice>(&SLICE, "slice").methods(&[
+    &SLICE_METHODS,
+    &sequence::comparisons::SLICE_METHODS,
+    #[cfg(feature = "full-library")]
+    &crate::types::reduction::SLICE_METHODS,
+]);
 
 /// The positions that a slice picks: `count` of them, from `start`, `step` apart.
 #[derive(Clone, Copy)]
@@ -48,9 +51,10 @@ impl Slice {
         vm: &mut Vm<'s>,
     ) -> Result<Handle<'s, Slice>> {
         let made = vm.allocate::<Slice>()?;
-        made.view(vm).start.set(stop.map_or(Handle::NONE, |_| first));
-        made.view(vm).stop.set(stop.unwrap_or(first));
-        made.view(vm).step.set(step.unwrap_or(Handle::NONE));
+        let slice = made.view(vm);
+        slice.start.set(if stop.is_some() { first } else { Handle::NONE });
+        slice.stop.set(stop.unwrap_or(first));
+        slice.step.set(step.unwrap_or(Handle::NONE));
         Ok(made)
     }
 
@@ -65,22 +69,12 @@ impl Slice {
     }
 
     fn __hash__(this: Handle<Slice>, vm: &mut Vm) -> Result<isize> {
-        vm.check_stack(" while hashing")?;
-        let mut hasher = TupleHasher::START;
-        for part in this.parts(vm) {
-            hasher.add(part.hash(vm)?);
-        }
-        Ok(hasher.finish())
-    }
-
-    fn __reduce__<'s>(this: Handle<Slice>, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
-        let arguments = this.to_triple(vm)?;
-        vm.new_tuple(&[SLICE.handle().any(), arguments])
+        this.to_triple(vm)?.hash(vm)
     }
 
     fn indices<'s>(this: Handle<Slice>, length: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
         let length = length.index(vm)?;
-        if length.is_less(ZERO, vm)? {
+        if is_negative(length, vm) {
             return raise!(vm, ValueError, "length should not be negative");
         }
         let indices = this.exact_indices(length, vm)?;
@@ -89,10 +83,9 @@ impl Slice {
 }
 
 impl Handle<'_, Slice> {
-    #[inline(never)]
     fn parts<'s>(self, vm: &Vm<'s>) -> [Handle<'s>; 3] {
         let slice = self.view(vm);
-        [vm.root(slice.start.get()), vm.root(slice.stop.get()), vm.root(slice.step.get())]
+        root_parts(&slice.start, &slice.stop, &slice.step, vm)
     }
 
     /// `(start, stop, step)`
@@ -102,35 +95,37 @@ impl Handle<'_, Slice> {
 
     /// What `indices` gives. Unlike `bounds`, it is right for ints of any size.
     pub fn exact_indices<'s>(self, length: Handle<'s>, vm: &mut Vm<'s>) -> Result<[Handle<'s>; 3]> {
-        let mut parts = self.parts(vm);
-        let step = exact_bound(parts[2], vm)?.unwrap_or(ONE);
+        let [start, stop, step] = self.parts(vm);
+        let step = if step.is_none() { ONE } else { exact_bound(step, vm)? };
         if step == ZERO {
-            return raise!(vm, ValueError, "slice step cannot be zero");
+            return zero_step(vm);
         }
-        parts[2] = step;
-        let is_backward = step.is_less(ZERO, vm)?;
+        let is_backward = is_negative(step, vm);
         let lowest = if is_backward { MINUS_ONE } else { ZERO };
         let highest = length.calculate(BinaryOp::Add, lowest, vm)?;
-        for (number, part) in parts[..2].iter_mut().enumerate() {
-            *part = match exact_bound(*part, vm)? {
-                None if is_backward == (number == 0) => highest,
-                None => lowest,
-                Some(bound) if bound.is_less(ZERO, vm)? => {
-                    let bound = bound.calculate(BinaryOp::Add, length, vm)?;
-                    if bound.is_less(lowest, vm)? { lowest } else { bound }
-                }
-                Some(bound) if highest.is_less(bound, vm)? => highest,
-                Some(bound) => bound,
-            };
-        }
-        Ok(parts)
+        let mut place = |bound: Handle, defaults_to_highest| {
+            if bound.is_none() {
+                return Ok(if defaults_to_highest { highest } else { lowest });
+            }
+            let bound = exact_bound(bound, vm)?;
+            if !is_negative(bound, vm) {
+                return Ok(if is_negative(highest.calculate(BinaryOp::Subtract, bound, vm)?, vm) {
+                    highest
+                } else {
+                    bound
+                });
+            }
+            let bound = bound.calculate(BinaryOp::Add, length, vm)?;
+            Ok(if is_negative(bound, vm) { lowest } else { bound })
+        };
+        Ok([place(start, is_backward)?, place(stop, !is_backward)?, step])
     }
 
     #[hot]
     pub fn bounds(self, vm: &mut Vm) -> Result<Bounds> {
         let step = self.bound(|slice| &slice.step, 1, vm)?.max(-isize::MAX);
         if step == 0 {
-            return raise!(vm, ValueError, "slice step cannot be zero");
+            return zero_step(vm);
         }
         let start = self.bound(|slice| &slice.start, if step < 0 { isize::MAX } else { 0 }, vm)?;
         let stop = self.bound(|slice| &slice.stop, if step < 0 { isize::MIN } else { isize::MAX }, vm)?;
@@ -156,6 +151,12 @@ impl Handle<'_> {
     }
 }
 
+/// Handles to the three parts of a slice or a range.
+#[inline(never)]
+pub fn root_parts<'s>(start: &Field, stop: &Field, step: &Field, vm: &Vm<'s>) -> [Handle<'s>; 3] {
+    [vm.root(start.get()), vm.root(stop.get()), vm.root(step.get())]
+}
+
 /// 0 for "start", 1 for "stop" and 2 for "step".
 pub fn part_named(name: &[u8]) -> usize {
     match name.get(2) {
@@ -172,12 +173,20 @@ fn check_bound(bound: Handle, vm: &mut Vm) -> Result<()> {
     raise!(vm, TypeError, "slice indices must be integers or None or have an __index__ method")
 }
 
-/// `None` for a bound that was left out.
-fn exact_bound<'s>(bound: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
-    if bound.is_none() { Ok(None) } else { check_bound(bound, vm).and_then(|()| bound.index(vm)).map(Some) }
+fn exact_bound<'s>(bound: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    check_bound(bound, vm).and_then(|()| bound.index(vm))
+}
+
+fn zero_step<T>(vm: &mut Vm) -> Result<T> {
+    raise!(vm, ValueError, "slice step cannot be zero")
 }
 
 impl Bounds {
+    /// Whether there is a step other than one.
+    pub fn is_extended(self) -> bool {
+        self.step != 1
+    }
+
     #[hot]
     pub fn within(self, length: usize) -> Span {
         let (length, backward) = (length as isize, isize::from(self.step < 0));

@@ -1,5 +1,6 @@
 //! One step of the way that an exception came, from the outermost frame inward.
 
+use crate::features::{INTROSPECTION, WHOLE_LANGUAGE, when};
 use crate::prelude::*;
 use crate::types::code::Code;
 use crate::types::extras::HasExtras;
@@ -16,7 +17,8 @@ pub struct Traceback {
     extras: Field<Array>,
 }
 
-pub static TRACEBACK: NativeType = NativeType::new::<Traceback>(&TRACEBACK, "traceback").methods(&[&TRACEBACK_METHODS]);
+pub static TRACEBACK: NativeType = NativeType::new::<Traceback>(&TRACEBACK, "traceback")
+    .methods(&[when(INTROSPECTION, &TRACEBACK_METHODS), when(WHOLE_LANGUAGE, &rare::TRACEBACK_METHODS)]);
 
 /// The frame object once it has been asked for, and the line if the program gave one.
 const FRAME: usize = 0;
@@ -39,28 +41,6 @@ impl Traceback {
 
 #[methods(TRACEBACK)]
 impl Traceback {
-    fn __new__<'s>(
-        _class: Handle<Type>,
-        #[keyword] tb_next: Handle,
-        #[keyword] tb_frame: Handle<FrameObject>,
-        #[keyword] tb_lasti: isize,
-        #[keyword] tb_lineno: isize,
-        vm: &mut Vm<'s>,
-    ) -> Result<Handle<'s, Traceback>> {
-        let made = vm.allocate::<Traceback>()?;
-        let (this, (function, code)) = (made.view(vm), tb_frame.view(vm).origin());
-        this.function.copy_from(function);
-        this.code.copy_from(code);
-        this.offset.set(tb_lasti as u32);
-        Traceback::set_tb_next(made, tb_next, vm)?;
-        made.set_extra(FRAME, Some(tb_frame.any()), vm)?;
-        made.set_extra(LINE, Some(vm.new_int(tb_lineno as i64)?), vm).map(|()| made)
-    }
-
-    fn __dir__<'s>(_this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        vm.new_str("tb_frame tb_next tb_lasti tb_lineno")?.call_named("split", &[], vm)
-    }
-
     #[getter]
     fn tb_next<'s>(this: Handle<Traceback>, vm: &mut Vm<'s>) -> Handle<'s> {
         vm.root(this.view(vm).next.get())
@@ -97,5 +77,35 @@ impl Traceback {
     #[getter]
     fn tb_lineno(this: Handle<Traceback>, vm: &mut Vm) -> isize {
         this.view(vm).line() as i32 as isize
+    }
+}
+
+/// What few programs do with a traceback.
+mod rare {
+    use super::*;
+
+    #[methods(TRACEBACK)]
+    impl Traceback {
+        fn __new__<'s>(
+            _class: Handle<Type>,
+            #[keyword] tb_next: Handle,
+            #[keyword] tb_frame: Handle<FrameObject>,
+            #[keyword] tb_lasti: isize,
+            #[keyword] tb_lineno: isize,
+            vm: &mut Vm<'s>,
+        ) -> Result<Handle<'s, Traceback>> {
+            let made = vm.allocate::<Traceback>()?;
+            let (this, (function, code)) = (made.view(vm), tb_frame.view(vm).origin());
+            this.function.copy_from(function);
+            this.code.copy_from(code);
+            this.offset.set(tb_lasti as u32);
+            Traceback::set_tb_next(made, tb_next, vm)?;
+            made.set_extra(FRAME, Some(tb_frame.any()), vm)?;
+            made.set_extra(LINE, Some(vm.new_int(tb_lineno as i64)?), vm).map(|()| made)
+        }
+
+        fn __dir__<'s>(_this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+            vm.new_str("tb_frame tb_next tb_lasti tb_lineno")?.call_named("split", &[], vm)
+        }
     }
 }

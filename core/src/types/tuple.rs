@@ -1,11 +1,11 @@
 //! `tuple`
 
+use crate::features::{WHOLE_LANGUAGE, when};
 use crate::heap::RomEmpty;
 use crate::object::protocol::TupleHasher;
 use crate::prelude::*;
-use crate::types::sequence::{self, count_ahead, item_at, next_forward, optional_iterable};
+use crate::types::sequence::{self, count_ahead, item_at, items_of, next_forward, optional_iterable};
 use crate::types::sequence_iterator::{Cursor, Walk, cursor_type};
-use crate::types::slice::Span;
 
 #[object(TUPLE, values)]
 pub struct Tuple {}
@@ -13,15 +13,16 @@ pub struct Tuple {}
 pub static TUPLE: NativeType =
     NativeType::new::<Tuple>(&TUPLE, "tuple").matches_sequence().subclassable().sequence_operators().methods(&[
         &TUPLE_METHODS,
+        when(WHOLE_LANGUAGE, &pickling::TUPLE_METHODS),
         &sequence::TUPLE_METHODS,
         &sequence::plain::TUPLE_METHODS,
         &sequence::comparisons::TUPLE_METHODS,
-        &crate::types::sequence::generic::TUPLE_METHODS,
+        when(WHOLE_LANGUAGE, &crate::types::sequence::generic::TUPLE_METHODS),
     ]);
 
 cursor_type!(TUPLE_ITERATOR, TUPLE_ITERATOR_METHODS, "tuple_iterator");
 
-static FORWARD: Walk = Walk { class: &TUPLE_ITERATOR, next: next_forward, remaining: count_ahead };
+static FORWARD: Walk = Walk::new(&TUPLE_ITERATOR, next_forward, count_ahead);
 
 static EMPTY: RomEmpty<Tuple> = RomEmpty::new(&TUPLE);
 
@@ -59,16 +60,24 @@ impl Tuple {
     fn __hash__(this: Handle<Tuple>, vm: &mut Vm) -> Result<isize> {
         vm.check_stack(" while hashing")?;
         let mut hasher = TupleHasher::START;
-        for position in 0..this.view(vm).len() {
-            hasher.add(vm.scope(|vm| item_at(this.any(), position, vm).unwrap_or(Handle::NONE).hash(vm))?);
+        let mut position = 0;
+        while let Some(hash) = vm.scope(|vm| Some(item_at(this.any(), position, vm)?.hash(vm))) {
+            hasher.add(hash?);
+            position += 1;
         }
         Ok(hasher.finish())
     }
+}
 
-    fn __getnewargs__<'s>(this: Handle<Tuple>, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
-        let whole = Span { start: 0, step: 1, count: this.view(vm).len() };
-        let exact = sequence::pick(this.any(), whole, vm)?;
-        vm.new_tuple(&[exact])
+mod pickling {
+    use super::*;
+
+    #[methods(TUPLE)]
+    impl Tuple {
+        fn __getnewargs__<'s>(this: Handle<Tuple>, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
+            let exact = sequence::lengthened(this.any(), this.view(vm).len(), vm)?;
+            vm.new_tuple(&[exact])
+        }
     }
 }
 
@@ -126,12 +135,9 @@ impl Handle<'_> {
             return Ok(vm.root(tuple.value()));
         }
         vm.escape(|vm| {
-            let list = match self.cast::<List>().filter(|list| list.is_exactly(List::native())) {
-                Some(list) => vm.root(list.get(vm)),
-                None => self.to_list(vm)?,
-            };
-            let tuple = vm.new_unfilled_tuple(list.view(vm).len())?;
-            Field::copy(tuple.view(vm).items(), list.view(vm).items());
+            let list = if self.is_exactly(List::native()) { self } else { self.to_list(vm)?.any() };
+            let tuple = vm.new_unfilled_tuple(items_of(list, vm).len())?;
+            Field::copy(tuple.view(vm).items(), items_of(list, vm));
             Ok(tuple)
         })
     }

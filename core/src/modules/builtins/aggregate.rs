@@ -5,6 +5,7 @@ use core::cmp::Ordering;
 use super::BUILTINS;
 use crate::object::protocol::quick_order;
 use crate::prelude::*;
+use crate::types::arguments::expect_count;
 use crate::types::bytearray::ByteArray;
 use crate::types::float::exact_float;
 use crate::types::int::small_binary;
@@ -14,22 +15,27 @@ struct Aggregates;
 
 #[functions(BUILTINS)]
 impl Aggregates {
-    fn any(iterable: Handle, vm: &mut Vm) -> Result<bool> {
-        iterable.any_item(&mut |item, vm| item.is_true(vm), vm)
+    #[name("any all")]
+    fn any(#[own_name] name: &[u8], iterable: Handle, vm: &mut Vm) -> Result<bool> {
+        // `any` ends at a true item, and `all` at a false one.
+        let decisive = name.last() == Some(&b'y');
+        Ok(iterable.any_item(&mut |item, vm| Ok(item.is_true(vm)? == decisive), vm)? == decisive)
     }
 
-    fn all(iterable: Handle, vm: &mut Vm) -> Result<bool> {
-        Ok(!iterable.any_item(&mut |item, vm| Ok(!item.is_true(vm)?), vm)?)
-    }
-
+    /// The first of the items that are furthest in one direction.
     #[hot]
-    fn min<'s>(args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        extreme(Ordering::Less, &args, vm)
-    }
-
-    #[hot]
-    fn max<'s>(args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        extreme(Ordering::Greater, &args, vm)
+    #[name("min max")]
+    fn extreme<'s>(#[own_name] name: &[u8], args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let wanted = if name.last() == Some(&b'n') { Ordering::Less } else { Ordering::Greater };
+        let candidates = match args.positional().fields(vm) {
+            _ if args.has_keywords() => None,
+            [iterable] => iterable.get().exact_sequence_items(),
+            several => Some(several),
+        };
+        match candidates.and_then(|candidates| quick_extreme(wanted, candidates)) {
+            Some(best) => Ok(vm.root_inline(best)),
+            None => general_extreme(wanted, &args, vm),
+        }
     }
 
     fn sum<'s>(iterable: Handle, #[keyword] start: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
@@ -41,32 +47,17 @@ impl Aggregates {
         Sum::of(iterable, start, vm)
     }
 
-    fn sorted<'s>(args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s, List>> {
-        let (Some(iterable), 1) = (args.positional().get(0), args.positional().len()) else {
-            return raise!(vm, TypeError, "sorted expected 1 argument, got {}", args.positional().len());
-        };
-        let list = iterable.to_list(vm)?;
-        if !args.has_keywords() {
-            list.sort_unseen(None, false, vm)?;
-        } else if let Some(sort) = vm.special(list.get(vm).any(), names::sort).map(|sort| vm.root(sort)) {
-            sort.call_with(args.skip(1).prepend(list.any(), vm)?, vm)?;
-        }
-        Ok(list)
-    }
-}
-
-/// `min` or `max`: the first of the items that are furthest in the direction `wanted`.
-#[inline(never)]
-#[hot]
-fn extreme<'s>(wanted: Ordering, args: &Args, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    let candidates = match args.positional().fields(vm) {
-        _ if args.has_keywords() => None,
-        [iterable] => iterable.get().exact_sequence_items(),
-        several => Some(several),
-    };
-    match candidates.and_then(|candidates| quick_extreme(wanted, candidates)) {
-        Some(best) => Ok(vm.root(best)),
-        None => general_extreme(wanted, args, vm),
+    fn sorted<'s>(
+        positional: Handles,
+        #[keyword_only] key: Option<Handle>,
+        #[keyword_only]
+        #[default(false)]
+        reverse: bool,
+        vm: &mut Vm<'s>,
+    ) -> Result<Handle<'s, List>> {
+        expect_count("sorted", positional.len(), [1, 1], vm)?;
+        let list = positional.get(0).unwrap_or(Handle::NONE).to_list(vm)?;
+        list.sort_unseen(key.and_then(Handle::unless_none), reverse, vm).map(|()| list)
     }
 }
 
@@ -75,7 +66,10 @@ fn quick_extreme(wanted: Ordering, candidates: &[Field]) -> Option<Value<'_>> {
     let (first, rest) = candidates.split_first()?;
     let mut best = first.get();
     for candidate in rest {
-        if quick_order(candidate.get(), best)? == wanted {
+        // Tagged ints are in the order of their numbers.
+        let (word, best_word) = (candidate.word() as isize, best.word() as isize);
+        let order = if word & best_word & 1 != 0 { word.cmp(&best_word) } else { quick_order(candidate.get(), best)? };
+        if order == wanted {
             best = candidate.get();
         }
     }
@@ -84,14 +78,22 @@ fn quick_extreme(wanted: Ordering, candidates: &[Field]) -> Option<Value<'_>> {
 
 #[inline(never)]
 fn general_extreme<'s>(wanted: Ordering, args: &Args, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    static KEYWORDS: [&str; 2] = ["key", "default"];
     let (name, op) = if wanted.is_lt() { ("min", CompareOp::Less) } else { ("max", CompareOp::Greater) };
     let Some(first) = args.positional().get(0) else {
         return raise!(vm, TypeError, "{} expected at least 1 argument, got 0", name);
     };
-    let [key, default] = [&b"key"[..], b"default"].map(|keyword| args.find(usize::MAX, keyword, vm));
-    let is_unknown = |name: &Value| !matches!(name.view_as::<Str>().map(Str::bytes), Some(b"key" | b"default"));
-    if let Some(unknown) = args.keyword_names(vm).iter().map(Field::get).find(is_unknown) {
-        return raise!(vm, TypeError, "{}() got an unexpected keyword argument '{}'", name, vm.root(unknown));
+    let (mut key, mut default) = (None, None);
+    for (position, keyword) in args.keyword_names(vm).iter().enumerate() {
+        let text = keyword.get().view_as::<Str>().map(Str::bytes);
+        match KEYWORDS.iter().position(|known| Some(known.as_bytes()) == text) {
+            Some(0) => key = args.keyword_values().get(position),
+            Some(_) => default = args.keyword_values().get(position),
+            None => {
+                let keyword = vm.root(keyword.get());
+                return raise!(vm, TypeError, "{}() got an unexpected keyword argument '{}'", name, keyword);
+            }
+        }
     }
     let is_spread = args.positional().len() > 1;
     if is_spread && default.is_some() {
@@ -100,7 +102,7 @@ fn general_extreme<'s>(wanted: Ordering, args: &Args, vm: &mut Vm<'s>) -> Result
     let key = key.and_then(Handle::unless_none);
     let (best, best_rank) = (vm.local(default.unwrap_or(Handle::NONE).get(vm)), vm.local(Value::NONE));
     let mut is_empty = true;
-    let consider: &mut dyn FnMut(Handle, &mut Vm) -> Result<()> = &mut |item, vm| {
+    let consider = |item: Handle, vm: &mut Vm| {
         let rank = key.map_or(Ok(item), |key| key.call(&[item], vm))?;
         if core::mem::take(&mut is_empty) || rank.test(op, best_rank.handle(vm), vm)? {
             best.set(item);
@@ -108,11 +110,8 @@ fn general_extreme<'s>(wanted: Ordering, args: &Args, vm: &mut Vm<'s>) -> Result
         }
         Ok(())
     };
-    if is_spread {
-        args.positional().iter().try_for_each(|item| vm.scope(|vm| consider(item, vm)))?;
-    } else {
-        first.for_each(consider, vm)?;
-    }
+    let candidates = if is_spread { vm.tuple_of(args.positional())?.any() } else { first };
+    candidates.for_each(consider, vm)?;
     if is_empty && default.is_none() {
         return raise!(vm, ValueError, "{}() iterable argument is empty", name);
     }
@@ -181,7 +180,7 @@ impl<'s> Sum<'s> {
                 let sum = total + number;
                 self.floats = Some((sum, error + (larger - sum + smaller)));
             }
-            (Some((total, error)), _, Some(whole)) if item.get(vm).class().as_native().is_some() => {
+            (Some((total, error)), _, Some(whole)) if item.class(vm).get(vm).as_native().is_some() => {
                 self.floats = Some((total + whole as f64, error));
             }
             _ => {

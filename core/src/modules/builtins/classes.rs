@@ -6,6 +6,7 @@ use super::BUILTINS;
 use crate::prelude::*;
 use crate::types::cell::Cell;
 use crate::types::function::Function;
+use crate::types::sequence::item_at;
 use crate::types::type_object::{TYPE, create_class, most_derived_metaclass};
 
 /// Enough for the body of a small class, without growing.
@@ -33,12 +34,25 @@ fn resolve_bases<'s>(given: Handle<'s, Tuple>, vm: &mut Vm<'s>) -> Result<Handle
     if has_changed { bases.to_tuple(vm) } else { Ok(given) }
 }
 
+/// The arguments for a metaclass or its `__prepare__`.
+#[inline(never)]
 fn arguments<'s>(positional: &[Handle], keywords: Option<Handle<Dict>>, vm: &mut Vm<'s>) -> Result<Args<'s>> {
-    if keywords.is_none() {
-        return Ok(vm.gather(positional)?.into());
-    }
     let positional = vm.new_tuple(positional)?;
     vm.spread(positional.any(), keywords)
+}
+
+/// A body whose methods use `__class__` returns its cell, which must now hold the class.
+#[inline(never)]
+fn check_class_cell(cell: Handle, name: Handle, class: Handle, vm: &mut Vm) -> Result<()> {
+    let Some(cell) = cell.get(vm).view_as::<Cell>().filter(|_| class.is::<Type>()) else { return Ok(()) };
+    match cell.content.find() {
+        Some(held) if held == class => Ok(()),
+        Some(other) => raise!(vm, TypeError, "__class__ set to {r} defining {r} as {r}", vm.root(other), name, class),
+        None => {
+            let template = "__class__ not set defining {r} as {r}. Was __classcell__ propagated to type.__new__?";
+            raise!(vm, RuntimeError, template, name, class)
+        }
+    }
 }
 
 struct Classes;
@@ -62,9 +76,10 @@ impl Classes {
         if args.has_keywords() {
             metaclass = keywords.insert(args.keywords_as_dict(vm)?).remove(vm.new_str("metaclass")?.any(), vm)?;
         }
-        let first_base = bases.view(vm).items().first();
-        let mut metaclass =
-            metaclass.unwrap_or(vm.root(first_base.map_or(TYPE.value(), |base| base.get().class()).any()));
+        let mut metaclass = metaclass.unwrap_or_else(|| match item_at(bases.any(), 0, vm) {
+            Some(first_base) => first_base.class(vm).any(),
+            None => TYPE.handle().any(),
+        });
         if let Some(class) = metaclass.cast() {
             metaclass = most_derived_metaclass(class, bases, vm)?.any();
         }
@@ -75,7 +90,7 @@ impl Classes {
             Some(prepare) => prepare.call_with(arguments(&[name, bases.any()], keywords, vm)?, vm)?,
             None => Dict::with_capacity(NAMESPACE_ROOM, vm)?.any(),
         };
-        if vm.special(namespace.get(vm), names::__getitem__).is_none() && !namespace.is::<Dict>() {
+        if vm.special(namespace.get(vm), names::__getitem__).is_none() {
             let maker =
                 if metaclass.is::<Type>() { metaclass.into() } else { crate::error::Argument::from("<metaclass>") };
             return raise!(vm, TypeError, "{n}.__prepare__() must return a mapping, not {t}", maker, namespace);
@@ -86,16 +101,7 @@ impl Classes {
         }
         let args = arguments(&[name, bases.any(), namespace], keywords, vm)?;
         let class = if is_type { create_class(TYPE.handle(), args, vm) } else { metaclass.call_with(args, vm) }?;
-        match cell.get(vm).view_as::<Cell>().filter(|_| class.is::<Type>()).map(|cell| vm.root_field(&cell.content)) {
-            Some(None) => {
-                let template = "__class__ not set defining {r} as {r}. Was __classcell__ propagated to type.__new__?";
-                raise!(vm, RuntimeError, template, name, class)
-            }
-            Some(Some(other)) if other != class => {
-                raise!(vm, TypeError, "__class__ set to {r} defining {r} as {r}", other, name, class)
-            }
-            _ => Ok(class),
-        }
+        check_class_cell(cell, name, class, vm).map(|()| class)
     }
 
     fn isinstance(object: Handle, classes: Handle, vm: &mut Vm) -> Result<bool> {

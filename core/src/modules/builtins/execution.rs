@@ -5,6 +5,7 @@ use anthill_compiler::{Mode, Options};
 
 use super::BUILTINS;
 use super::namespace::{current_globals, current_locals};
+use crate::features::WHOLE_LANGUAGE;
 use crate::import::Origin;
 use crate::prelude::*;
 use crate::text::utf8;
@@ -13,120 +14,80 @@ use crate::types::code::Code;
 use crate::types::function::Function;
 use crate::types::module::Module;
 
-/// The flags of `compile` that change nothing here: those of `__future__`, and the one about dedenting.
-const HARMLESS_FLAGS: isize = 0x1fe_0210;
-
 struct Execution;
 
 #[functions(BUILTINS)]
 impl Execution {
-    fn compile<'s>(
-        #[keyword] source: Handle,
-        #[keyword] filename: Handle,
-        #[keyword] mode: Handle<Str>,
-        #[keyword]
-        #[default(0)]
-        flags: isize,
-        #[keyword]
-        #[default(false)]
-        dont_inherit: bool,
-        #[keyword]
-        #[default(-1)]
-        optimize: isize,
-        vm: &mut Vm<'s>,
-    ) -> Result<Handle<'s, Code>> {
-        let filename = path_text(filename, vm)?;
-        if flags & !HARMLESS_FLAGS != 0 {
-            return raise!(vm, ValueError, "compile(): unrecognised flags");
-        }
-        if !(-1..=2).contains(&optimize) {
-            return raise!(vm, ValueError, "compile(): invalid optimize value");
-        }
-        let mode = match mode.bytes(vm) {
-            b"exec" => Mode::Module,
-            b"eval" => Mode::Expression,
-            b"single" => Mode::Interactive,
-            _ => return raise!(vm, ValueError, "compile() mode must be 'exec', 'eval' or 'single'"),
-        };
-        let options = Options {
-            mode,
-            strip_asserts: optimize > 0,
-            strip_docstrings: optimize > 1,
-            micropython: !dont_inherit && vm.in_micropython_module(),
-            ..Options::default()
-        };
-        compile_text(source_text(source, "compile", "AST", vm)?, filename, options, vm)
-    }
-
     fn eval<'s>(
         source: Handle,
-        #[keyword]
-        #[default(Handle::NONE)]
-        globals: Handle,
-        #[keyword]
-        #[default(Handle::NONE)]
-        locals: Handle,
+        #[keyword] globals: Option<Handle>,
+        #[keyword] locals: Option<Handle>,
         vm: &mut Vm<'s>,
     ) -> Result<Handle<'s>> {
-        if !locals.is_none() && !is_mapping(locals, vm) {
+        if unfit_locals(locals, vm).is_some() {
             return raise!(vm, TypeError, "locals must be a mapping");
         }
-        if !globals.is_none() && !globals.is::<Dict>() {
-            return match is_mapping(globals, vm) {
-                true => raise!(vm, TypeError, "globals must be a real dict; try eval(expr, {}, mapping)"),
-                false => raise!(vm, TypeError, "globals must be a dict"),
-            };
+        if let Some(globals) = unfit_globals(globals) {
+            let advice = if is_mapping(globals, vm) { "real dict; try eval(expr, {}, mapping)" } else { "dict" };
+            return raise!(vm, TypeError, "globals must be a {}", advice);
         }
         let code = code_of(source, Mode::Expression, vm)?;
-        if code.view(vm).record().captures().next().is_some() {
+        if count_captures(code, vm) > 0 {
             return raise!(vm, TypeError, "code object passed to eval() may not contain free variables");
         }
-        run(code, globals.cast(), locals, None, vm)
+        run(code, globals, locals, None, vm)
     }
 
     fn exec(
         source: Handle,
-        #[keyword]
-        #[default(Handle::NONE)]
-        globals: Handle,
-        #[keyword]
-        #[default(Handle::NONE)]
-        locals: Handle,
-        #[keyword_only]
-        #[default(Handle::NONE)]
-        closure: Handle,
+        #[keyword] globals: Option<Handle>,
+        #[keyword] locals: Option<Handle>,
+        #[keyword_only] closure: Option<Handle>,
         vm: &mut Vm,
     ) -> Result<()> {
-        if !globals.is_none() && !globals.is::<Dict>() {
+        if let Some(globals) = unfit_globals(globals) {
             return raise!(vm, TypeError, "exec() globals must be a dict, not {t}", globals);
         }
-        if !locals.is_none() && !is_mapping(locals, vm) {
+        if let Some(locals) = unfit_locals(locals, vm) {
             return raise!(vm, TypeError, "locals must be a mapping or None, not {t}", locals);
         }
-        if !closure.is_none() && !source.is::<Code>() {
+        let closure = closure.and_then(Handle::unless_none);
+        if closure.is_some() && !WHOLE_LANGUAGE {
+            return vm.left_out("exec() with a closure");
+        }
+        if closure.is_some() && !source.is::<Code>() {
             return raise!(vm, TypeError, "closure can only be used when source is a code object");
         }
         let code = code_of(source, Mode::Module, vm)?;
-        let needed = code.view(vm).record().captures().count();
-        let fits = |cells: &Tuple| cells.len() == needed && cells.items().iter().all(|cell| cell.get().is::<Cell>());
-        if needed == 0 && !closure.is_none() {
+        let needed = count_captures(code, vm);
+        if needed == 0 && closure.is_some() {
             return raise!(vm, TypeError, "cannot use a closure with this code object");
         }
-        if needed > 0 && !closure.get(vm).view_exact().is_some_and(fits) {
+        let fits = |cells: &Tuple| cells.len() == needed && cells.items().iter().all(|cell| cell.get().is::<Cell>());
+        if needed > 0 && !closure.and_then(|closure| closure.get(vm).view_exact()).is_some_and(fits) {
             return raise!(vm, TypeError, "code object requires a closure of exactly length {}", needed);
         }
-        run(code, globals.cast(), locals, closure.cast(), vm).map(drop)
+        run(code, globals, locals, closure.and_then(Handle::cast), vm).map(drop)
     }
 }
 
-fn is_mapping(object: Handle, vm: &Vm) -> bool {
-    object.is::<Dict>() || vm.special(object.get(vm), names::__getitem__).is_some()
+#[inline(never)]
+fn unfit_globals(globals: Option<Handle<'_>>) -> Option<Handle<'_>> {
+    globals?.unless_none().filter(|globals| !globals.is::<Dict>())
 }
 
-fn path_text<'h, 's: 'h>(path: Handle<'h>, vm: &mut Vm<'s>) -> Result<Handle<'h, Str>> {
-    let given = path.call_special(vm.intern_text(b"__fspath__")?, &[], vm)?.unwrap_or(path);
-    let text = if given.is::<Bytes>() { given.call_named("decode", &[], vm)? } else { given };
-    text.cast().map_or_else(|| raise!(vm, TypeError, "expected str, bytes or os.PathLike object, not {t}", path), Ok)
+#[inline(never)]
+fn unfit_locals<'h>(locals: Option<Handle<'h>>, vm: &Vm) -> Option<Handle<'h>> {
+    locals?.unless_none().filter(|&locals| !is_mapping(locals, vm))
+}
+
+#[inline(never)]
+fn count_captures(code: Handle<Code>, vm: &Vm) -> usize {
+    code.view(vm).record().captures().count()
+}
+
+fn is_mapping(object: Handle, vm: &Vm) -> bool {
+    vm.special(object.get(vm), names::__getitem__).is_some()
 }
 
 /// The source as a str or a bytes.
@@ -165,23 +126,21 @@ fn code_of<'h, 's: 'h>(source: Handle<'h>, mode: Mode, vm: &mut Vm<'s>) -> Resul
     compile_text(text, vm.intern_text(b"<string>")?, options, vm)
 }
 
+/// `text` is a str or a bytes. The method is asked of the type, so that a subclass has no say.
 fn without_indentation<'h, 's: 'h>(text: Handle<'h>, vm: &mut Vm<'s>) -> Result<Handle<'h>> {
-    let kept = |bytes: &[u8]| bytes.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count()..bytes.len();
-    Ok(match (text.cast::<Str>(), text.find_buffer(vm)) {
-        (Some(text), _) => vm.substring(text, kept(text.bytes(vm)))?.any(),
-        (_, Some(buffer)) => buffer.copy_part(kept(buffer.bytes(vm)), vm)?.any(),
-        _ => text,
-    })
+    let blanks = if text.is::<Str>() { vm.new_str(" \t")?.any() } else { vm.new_bytes(b" \t")?.any() };
+    blanks.class(vm).call_named("lstrip", &[text, blanks], vm)
 }
 
 fn run<'s>(
     code: Handle<Code>,
-    globals: Option<Handle<Dict>>,
-    locals: Handle,
+    globals: Option<Handle>,
+    locals: Option<Handle>,
     closure: Option<Handle<Tuple>>,
     vm: &mut Vm<'s>,
 ) -> Result<Handle<'s>> {
-    let locals = match (locals.unless_none(), globals) {
+    let globals = globals.and_then(Handle::cast::<Dict>);
+    let locals = match (locals.and_then(Handle::unless_none), globals) {
         (Some(locals), _) => locals,
         (None, Some(globals)) => globals.any(),
         (None, None) => current_locals(0, vm)?,
@@ -195,4 +154,59 @@ fn run<'s>(
     let function = Function::create(code, globals, vm)?;
     function.view(vm).closure.set_or_clear(closure);
     function.call(&[locals][..usize::from(code.view(vm).flags().contains(CodeFlags::NAMESPACE))], vm)
+}
+
+pub mod compiling {
+    use super::*;
+
+    /// The flags of `compile` that change nothing here: those of `__future__`, and the one about dedenting.
+    const HARMLESS_FLAGS: isize = 0x1fe_0210;
+
+    static MODES: [(&str, Mode); 3] =
+        [("exec", Mode::Module), ("eval", Mode::Expression), ("single", Mode::Interactive)];
+
+    #[functions(BUILTINS)]
+    impl Execution {
+        fn compile<'s>(
+            #[keyword] source: Handle,
+            #[keyword] filename: Handle,
+            #[keyword] mode: Handle<Str>,
+            #[keyword]
+            #[default(0)]
+            flags: isize,
+            #[keyword]
+            #[default(false)]
+            dont_inherit: bool,
+            #[keyword]
+            #[default(-1)]
+            optimize: isize,
+            vm: &mut Vm<'s>,
+        ) -> Result<Handle<'s, Code>> {
+            let filename = path_text(filename, vm)?;
+            if flags & !HARMLESS_FLAGS != 0 {
+                return raise!(vm, ValueError, "compile(): unrecognised flags");
+            }
+            if !(-1..=2).contains(&optimize) {
+                return raise!(vm, ValueError, "compile(): invalid optimize value");
+            }
+            let Some(&(_, mode)) = MODES.iter().find(|(name, _)| name.as_bytes() == mode.bytes(vm)) else {
+                return raise!(vm, ValueError, "compile() mode must be 'exec', 'eval' or 'single'");
+            };
+            let options = Options {
+                mode,
+                strip_asserts: optimize > 0,
+                strip_docstrings: optimize > 1,
+                micropython: !dont_inherit && vm.in_micropython_module(),
+                ..Options::default()
+            };
+            compile_text(source_text(source, "compile", "AST", vm)?, filename, options, vm)
+        }
+    }
+
+    fn path_text<'h, 's: 'h>(path: Handle<'h>, vm: &mut Vm<'s>) -> Result<Handle<'h, Str>> {
+        let given = path.call_special(vm.intern_text(b"__fspath__")?, &[], vm)?.unwrap_or(path);
+        let text = if given.is::<Bytes>() { given.call_named("decode", &[], vm)? } else { given };
+        text.cast()
+            .map_or_else(|| raise!(vm, TypeError, "expected str, bytes or os.PathLike object, not {t}", path), Ok)
+    }
 }

@@ -25,26 +25,6 @@ impl Iteration {
             None => iterator.next_or_raise(vm),
         }
     }
-
-    fn aiter<'s>(iterable: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        async_iterator(iterable, vm)
-    }
-
-    fn anext<'s>(iterator: Handle, default: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        match (iterator.call_special(names::__anext__, &[], vm)?, default) {
-            (Some(step), Some(default)) => next_or_default(step, default, vm),
-            (Some(step), None) => Ok(step),
-            (None, _) => raise!(vm, TypeError, "'{t}' object is not an async iterator", iterator),
-        }
-    }
-}
-
-pub fn async_iterator<'s>(iterable: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    match iterable.call_special(names::__aiter__, &[], vm)? {
-        Some(iterator) if vm.special(iterator.get(vm), names::__anext__).is_some() => Ok(iterator),
-        Some(other) => raise!(vm, TypeError, "aiter() returned not an async iterator of type '{t}'", other),
-        None => raise!(vm, TypeError, "'{t}' object is not an async iterable", iterable),
-    }
 }
 
 #[object(CALLABLE_ITERATOR)]
@@ -74,5 +54,28 @@ impl CallableIterator {
         }
         this.view(vm).function.clear();
         Ok(None)
+    }
+}
+
+pub mod asynchronous {
+    use super::*;
+
+    #[functions(BUILTINS)]
+    impl Iteration {
+        fn aiter<'s>(iterable: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+            match iterable.call_special(names::__aiter__, &[], vm)? {
+                Some(iterator) if vm.special(iterator.get(vm), names::__anext__).is_some() => Ok(iterator),
+                Some(other) => raise!(vm, TypeError, "aiter() returned not an async iterator of type '{t}'", other),
+                None => raise!(vm, TypeError, "'{t}' object is not an async iterable", iterable),
+            }
+        }
+
+        fn anext<'s>(iterator: Handle, default: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+            match (iterator.call_special(names::__anext__, &[], vm)?, default) {
+                (Some(step), Some(default)) => next_or_default(step, default, vm),
+                (Some(step), None) => Ok(step),
+                (None, _) => raise!(vm, TypeError, "'{t}' object is not an async iterator", iterator),
+            }
+        }
     }
 }

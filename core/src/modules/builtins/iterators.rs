@@ -2,9 +2,12 @@
 //!
 //! Like a `for` loop, they step through a built-in sequence by index and make no iterator for it.
 
+use crate::features::{WHOLE_LANGUAGE, when};
 use crate::object::protocol::next_by_index;
 use crate::prelude::*;
+use crate::types::arguments::{expect_count, refuse_keywords};
 use crate::types::int::small_binary;
+use crate::types::range::{ONE, ZERO};
 
 /// The tail has a pair for each source: a sequence and an index, or an iterator and nothing.
 #[object(ZIP, values)]
@@ -15,16 +18,17 @@ pub struct Adapter {
 }
 
 macro_rules! adapters {
-    ($($class:ident $name:literal $($table:path),+;)*) => {$(
-        pub static $class: NativeType = NativeType::new::<Adapter>(&$class, $name).subclassable().methods(&[$(&$table),+]);
+    ($($class:ident $name:literal $($table:expr),+;)*) => {$(
+        pub static $class: NativeType = NativeType::new::<Adapter>(&$class, $name).subclassable().methods(&[$($table),+]);
     )*};
 }
 
 adapters! {
-    ENUMERATE "enumerate" enumerate::ENUMERATE_METHODS, ENUMERATE_METHODS, crate::types::sequence::generic::ENUMERATE_METHODS;
-    FILTER "filter" filter::FILTER_METHODS, FILTER_METHODS;
-    MAP "map" map::MAP_METHODS, MAP_METHODS;
-    ZIP "zip" zip::ZIP_METHODS, ZIP_METHODS;
+    ENUMERATE "enumerate" &enumerate::ENUMERATE_METHODS, &ENUMERATE_METHODS,
+        when(WHOLE_LANGUAGE, &crate::types::sequence::generic::ENUMERATE_METHODS);
+    FILTER "filter" &filter::FILTER_METHODS, &FILTER_METHODS;
+    MAP "map" &map::MAP_METHODS, &MAP_METHODS;
+    ZIP "zip" &zip::ZIP_METHODS, &ZIP_METHODS;
 }
 
 #[methods(ZIP, ENUMERATE, FILTER, MAP)]
@@ -39,7 +43,7 @@ fn create<'s>(class: Handle<Type>, state: Handle, sources: Handles, vm: &mut Vm<
     adapter.view(vm).state.set(state);
     for (number, source) in sources.iter().enumerate() {
         vm.scope(|vm| {
-            let is_indexed = next_by_index(source.get(vm), 0).is_some();
+            let is_indexed = item_by_index(source.get(vm), 0).is_some();
             let source = if is_indexed { source } else { source.iter(vm)? };
             let [own, index] = &adapter.view(vm).sources()[number];
             own.set(source);
@@ -66,7 +70,7 @@ impl Handle<'_, Adapter> {
             return Err(vm.raise_class(StopIteration));
         };
         let Some(at) = index.get().as_small() else { return vm.root(source.get()).next_or_raise(vm) };
-        match next_by_index(source.get(), at as usize) {
+        match item_by_index(source.get(), at as usize) {
             Some(Some(item)) => {
                 index.set(Value::wrapping_small(at + 1));
                 Ok(vm.root(item))
@@ -77,14 +81,55 @@ impl Handle<'_, Adapter> {
             }
         }
     }
+
+    /// The next item of each source.
+    #[inline(never)]
+    #[hot]
+    fn pull_all<'s>(self, vm: &mut Vm<'s>) -> Result<Handles<'s>> {
+        let items = vm.root_many(self.view(vm).sources().len(), |_, _| {})?;
+        for number in 0..items.len() {
+            match vm.scope(|vm| self.pull(number, vm).map(|item| items.fields(vm)[number].set(item))) {
+                Err(_) if WHOLE_LANGUAGE && self.view(vm).is_strict.get() => {
+                    zip::check_lengths(self, number, vm)?;
+                    return Err(vm.raise_class(StopIteration));
+                }
+                pulled => pulled?,
+            }
+        }
+        Ok(items)
+    }
+
+    /// What `enumerate` gives next.
+    #[inline(never)]
+    #[hot]
+    pub fn next_numbered<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
+        let item = self.pull(0, vm)?;
+        let count = &self.view(vm).state;
+        let pair = vm.root_few([count.get(), item.get(vm)]);
+        match small_binary(BinaryOp::Add, count.get(), Value::wrapping_small(1)) {
+            Some(following) => count.set(following),
+            None => {
+                let following = vm.root(count.get()).calculate(BinaryOp::Add, ONE, vm)?;
+                self.view(vm).state.set(following);
+            }
+        }
+        vm.tuple_of(pair)
+    }
+
+    /// What `zip` gives next.
+    #[inline(never)]
+    #[hot]
+    pub fn next_zipped<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
+        let items = self.pull_all(vm)?;
+        if items.is_empty() { Err(vm.raise_class(StopIteration)) } else { vm.tuple_of(items) }
+    }
 }
 
-fn refuse_keywords(class: Handle<Type>, own: &'static NativeType, args: Args, vm: &mut Vm) -> Result<()> {
-    let init = |class| vm.class_attribute(class, names::__init__).map(|found| found.value);
-    if args.has_keywords() && init(class.get(vm)) == init(own.value()) {
-        return raise!(vm, TypeError, "{}() takes no keyword arguments", own.name);
-    }
-    Ok(())
+/// `next_by_index`, once for all that is here.
+#[inline(never)]
+#[hot]
+fn item_by_index(sequence: Value<'_>, index: usize) -> Option<Option<Value<'_>>> {
+    next_by_index(sequence, index)
 }
 
 mod enumerate {
@@ -100,32 +145,13 @@ mod enumerate {
             #[keyword] start: Option<Handle>,
             vm: &mut Vm<'s>,
         ) -> Result<Handle<'s, Adapter>> {
-            let zero = vm.root(Value::wrapping_small(0));
-            let start = match start {
-                Some(start) if start.as_small().is_some() => start,
-                Some(start) => zero.binary(BinaryOp::Add, start.index(vm)?, vm)?,
-                None => zero,
-            };
+            let start = start.unwrap_or(ZERO);
+            let start = if start.as_small().is_some() { start } else { start.index(vm)?.exact_int(vm)? };
             create(class, start, iterable.into(), vm)
         }
 
-        #[hot]
         fn __next__<'s>(this: Handle<Adapter>, vm: &mut Vm<'s>) -> Result<Option<Handle<'s, Tuple>>> {
-            let item = this.pull(0, vm)?;
-            let pair = vm.new_unfilled_tuple(2)?;
-            let (count, one) = (&this.view(vm).state, Value::wrapping_small(1));
-            if let [first, second] = pair.view(vm).items() {
-                first.copy_from(count);
-                second.set(item);
-            }
-            match small_binary(BinaryOp::Add, count.get(), one) {
-                Some(next) => count.set(next),
-                None => {
-                    let next = vm.root(count.get()).binary(BinaryOp::Add, vm.root(one), vm)?;
-                    this.view(vm).state.set(next);
-                }
-            }
-            Ok(Some(pair))
+            this.next_numbered(vm).map(Some)
         }
     }
 }
@@ -145,27 +171,21 @@ mod zip {
             strict: bool,
             vm: &mut Vm<'s>,
         ) -> Result<Handle<'s, Adapter>> {
+            if strict && !WHOLE_LANGUAGE {
+                return vm.left_out("zip() with strict");
+            }
             create(class, Handle::NONE, iterables, vm).inspect(|zip| zip.view(vm).is_strict.set(strict))
         }
 
-        #[hot]
         fn __next__<'s>(this: Handle<Adapter>, vm: &mut Vm<'s>) -> Result<Option<Handle<'s, Tuple>>> {
-            let count = this.view(vm).sources().len();
-            let items = vm.new_unfilled_tuple(count)?;
-            for number in 0..count {
-                let pulled = vm.scope(|vm| this.pull(number, vm).map(|item| items.view(vm).items()[number].set(item)));
-                match pulled {
-                    Err(_) if this.view(vm).is_strict.get() => return check_lengths(this, number, vm).map(|()| None),
-                    pulled => pulled?,
-                }
-            }
-            Ok((count > 0).then_some(items))
+            this.next_zipped(vm).map(Some)
         }
     }
 
     /// Source number `ended` has raised. Unless that is an error, all of them must end here.
     #[cold]
-    fn check_lengths(this: Handle<Adapter>, ended: usize, vm: &mut Vm) -> Result<()> {
+    #[inline(never)]
+    pub(super) fn check_lengths(this: Handle<Adapter>, ended: usize, vm: &mut Vm) -> Result<()> {
         vm.catch(StopIteration)?;
         let (mut odd_one, mut comparison) = (ended, "shorter");
         while odd_one == 0 || comparison == "longer" {
@@ -191,7 +211,7 @@ mod map {
     #[methods(MAP)]
     impl Map {
         fn __new__<'s>(class: Handle<Type>, args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s, Adapter>> {
-            refuse_keywords(class, &MAP, args, vm)?;
+            refuse_keywords(class, &MAP, names::__init__, &args, vm)?;
             match args.positional().get(0) {
                 Some(function) if args.positional().len() > 1 => create(class, function, args.positional().skip(1), vm),
                 _ => raise!(vm, TypeError, "map() must have at least two arguments."),
@@ -199,12 +219,8 @@ mod map {
         }
 
         fn __next__<'s>(this: Handle<Adapter>, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
-            let (function, count) = (vm.root(this.view(vm).state.get()), this.view(vm).sources().len());
-            let arguments = vm.root_many(count, |_, _| {})?;
-            for number in 0..count {
-                vm.scope(|vm| this.pull(number, vm).map(|item| arguments.fields(vm)[number].set(item)))?;
-            }
-            function.call_with(arguments.into(), vm).map(Some)
+            let arguments = this.pull_all(vm)?;
+            vm.root(this.view(vm).state.get()).call_with(arguments.into(), vm).map(Some)
         }
     }
 }
@@ -217,11 +233,9 @@ mod filter {
     #[methods(FILTER)]
     impl Filter {
         fn __new__<'s>(class: Handle<Type>, args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s, Adapter>> {
-            refuse_keywords(class, &FILTER, args, vm)?;
-            match (args.positional().get(0), args.positional().len()) {
-                (Some(function), 2) => create(class, function, args.positional().skip(1), vm),
-                (_, given) => raise!(vm, TypeError, "filter expected 2 arguments, got {}", given),
-            }
+            refuse_keywords(class, &FILTER, names::__init__, &args, vm)?;
+            expect_count("filter", args.positional().len(), [2, 2], vm)?;
+            create(class, args.positional().get(0).unwrap_or(Handle::NONE), args.positional().skip(1), vm)
         }
 
         fn __next__<'s>(this: Handle<Adapter>, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
@@ -247,16 +261,16 @@ pub struct Reversed {
     sequence: Field,
 }
 
-pub static REVERSED: NativeType =
-    NativeType::new::<Reversed>(&REVERSED, "reversed").subclassable().methods(&[&REVERSED_METHODS]);
+pub static REVERSED: NativeType = NativeType::new::<Reversed>(&REVERSED, "reversed")
+    .subclassable()
+    .methods(&[&REVERSED_METHODS, when(WHOLE_LANGUAGE, &hint::REVERSED_METHODS)]);
 
 #[methods(REVERSED)]
 impl Reversed {
     fn __new__<'s>(class: Handle<Type>, args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        refuse_keywords(class, &REVERSED, args, vm)?;
-        let (Some(sequence), 1) = (args.positional().get(0), args.positional().len()) else {
-            return raise!(vm, TypeError, "reversed expected 1 argument, got {}", args.positional().len());
-        };
+        refuse_keywords(class, &REVERSED, names::__init__, &args, vm)?;
+        expect_count("reversed", args.positional().len(), [1, 1], vm)?;
+        let sequence = args.positional().get(0).unwrap_or(Handle::NONE);
         match vm.special(sequence.get(vm), names::__reversed__) {
             Some(method) if !method.is_none() => return vm.root(method).call_on(sequence, &[], vm),
             None if vm.special(sequence.get(vm), names::__getitem__).is_some() => {}
@@ -277,7 +291,7 @@ impl Reversed {
         if let Some(index) = this.view(vm).remaining.get().checked_sub(1) {
             this.view(vm).remaining.set(index);
             let sequence = this.view(vm).sequence.get();
-            let item = match next_by_index(sequence, index) {
+            let item = match item_by_index(sequence, index) {
                 Some(Some(item)) => Ok(vm.root(item)),
                 _ => vm.root(sequence).get_item(vm.new_int(index as i64)?, vm),
             };
@@ -290,9 +304,16 @@ impl Reversed {
         this.view(vm).sequence.clear();
         Ok(None)
     }
+}
 
-    fn __length_hint__(this: Handle<Reversed>, vm: &mut Vm) -> Result<usize> {
-        let remaining = this.view(vm).remaining.get();
-        Ok(if remaining == 0 || vm.root(this.view(vm).sequence.get()).len(vm)? < remaining { 0 } else { remaining })
+mod hint {
+    use super::*;
+
+    #[methods(REVERSED)]
+    impl Reversed {
+        fn __length_hint__(this: Handle<Reversed>, vm: &mut Vm) -> Result<usize> {
+            let remaining = this.view(vm).remaining.get();
+            Ok(if remaining == 0 || vm.root(this.view(vm).sequence.get()).len(vm)? < remaining { 0 } else { remaining })
+        }
     }
 }

@@ -9,10 +9,11 @@ mod namespace;
 mod objects;
 mod scalars;
 
-pub use iteration::{CALLABLE_ITERATOR, async_iterator};
-pub use iterators::{ENUMERATE, FILTER, MAP, REVERSED, ZIP};
+pub use iteration::CALLABLE_ITERATOR;
+pub use iterators::{Adapter, ENUMERATE, FILTER, MAP, REVERSED, ZIP};
 pub use namespace::{collect_variables, current_locals};
 
+use crate::features::{INTROSPECTION, WHOLE_LANGUAGE, when};
 use crate::heap::Static;
 use crate::prelude::*;
 use crate::types::{self, singletons};
@@ -27,6 +28,9 @@ pub static BUILTINS: NativeModule = NativeModule::new("builtins")
         &objects::BUILTINS_FUNCTIONS,
         &scalars::BUILTINS_FUNCTIONS,
         &crate::import::BUILTINS_FUNCTIONS,
+        when(INTROSPECTION, &execution::compiling::BUILTINS_FUNCTIONS),
+        when(INTROSPECTION, &objects::helping::BUILTINS_FUNCTIONS),
+        when(WHOLE_LANGUAGE, &iteration::asynchronous::BUILTINS_FUNCTIONS),
         &super::sys::printing::BUILTINS_FUNCTIONS,
     ])
     .types(&[TYPES, ALL_EXCEPTION_CLASSES])
@@ -37,6 +41,7 @@ pub static BUILTINS: NativeModule = NativeModule::new("builtins")
         ("Ellipsis", Constant::Value(singletons::ELLIPSIS)),
         ("NotImplemented", Constant::Value(singletons::NOT_IMPLEMENTED)),
         ("__debug__", Constant::Value(Static::TRUE)),
+        #[cfg(feature = "whole-language")]
         ("ExceptionGroup", Constant::Made(types::exception::group::exception_group)),
         ("EnvironmentError", Constant::class(&native::OSError)),
         ("IOError", Constant::class(&native::OSError)),

@@ -38,10 +38,6 @@ impl Objects {
         vm.new_int(identity as i64)
     }
 
-    fn help<'s>(args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        vm.import_member("_help", "help")?.call_with(args, vm)
-    }
-
     fn callable(object: Handle, vm: &mut Vm) -> bool {
         object.is_callable(vm)
     }
@@ -80,4 +76,15 @@ fn quick_length(object: Value) -> Option<usize> {
 
 fn attribute_name<'h>(name: Handle<'h>, vm: &mut Vm) -> Result<Handle<'h, Str>> {
     name.cast().map_or_else(|| raise!(vm, TypeError, "attribute name must be string, not '{t}'", name), Ok)
+}
+
+pub mod helping {
+    use super::*;
+
+    #[functions(BUILTINS)]
+    impl Objects {
+        fn help<'s>(args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+            vm.import_member("_help", "help")?.call_with(args, vm)
+        }
+    }
 }

@@ -37,16 +37,12 @@ impl Scalars {
         vm: &mut Vm<'s>,
     ) -> Result<Handle<'s>> {
         let Some(modulus) = r#mod.and_then(Handle::unless_none) else { return base.binary(BinaryOp::Power, exp, vm) };
-        if let Some(power) = base.call_special(names::__pow__, &[exp, modulus], vm)?
-            && power != Handle::NOT_IMPLEMENTED
-        {
-            return Ok(power);
-        }
+        let mut power = base.call_special(names::__pow__, &[exp, modulus], vm)?.unwrap_or(Handle::NOT_IMPLEMENTED);
         // A built-in type that comes later is asked too, and gives its own reason to refuse.
-        if exp.get(vm).class().as_native().is_some()
-            && let Some(power) = exp.call_special(names::__rpow__, &[base, modulus], vm)?
-            && power != Handle::NOT_IMPLEMENTED
-        {
+        if power == Handle::NOT_IMPLEMENTED && exp.class(vm).get(vm).as_native().is_some() {
+            power = exp.call_special(names::__rpow__, &[base, modulus], vm)?.unwrap_or(power);
+        }
+        if power != Handle::NOT_IMPLEMENTED {
             return Ok(power);
         }
         raise!(vm, TypeError, "unsupported operand type(s) for ** or pow(): '{t}', '{t}', '{t}'", base, exp, modulus)
@@ -59,16 +55,11 @@ impl Scalars {
         }
     }
 
-    fn bin<'s>(number: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        with_prefix(number, "#b", vm)
-    }
-
-    fn oct<'s>(number: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        with_prefix(number, "#o", vm)
-    }
-
-    fn hex<'s>(number: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        with_prefix(number, "#x", vm)
+    #[name("bin oct hex")]
+    fn with_prefix<'s>(#[which] base: usize, number: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        // A subclass's own `__format__` has no say.
+        let arguments = [number.index(vm)?, vm.new_str_from_utf8(&[b'#', b"box"[base]])?.any()];
+        crate::types::int::INT.handle().call_method(names::__format__, &arguments, vm)
     }
 
     fn chr<'s>(code: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
@@ -89,12 +80,6 @@ impl Scalars {
             _ => code_of(character, vm),
         }
     }
-}
-
-fn with_prefix<'s>(number: Handle, spec: &str, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    // A subclass's own `__format__` has no say.
-    let arguments = [number.index(vm)?, vm.new_str(spec)?.any()];
-    crate::types::int::INT.handle().call_method(names::__format__, &arguments, vm)
 }
 
 #[inline(never)]

@@ -5,6 +5,7 @@
 //! room in proportion to the length, so that costs a constant for each item added, and a queue of
 //! steady length allocates nothing.
 
+use crate::features::{WHOLE_LANGUAGE, when};
 use crate::prelude::*;
 use crate::types::sequence::{
     self, clamp_index, count_ahead, count_behind, find, item_at, next_backward, next_forward, position_of, push_items,
@@ -32,9 +33,10 @@ pub static DEQUE: NativeType = NativeType::new::<Deque>(&DEQUE, "collections.deq
     .sequence_operators()
     .methods(&[
         &DEQUE_METHODS,
+        when(WHOLE_LANGUAGE, &rare::DEQUE_METHODS),
         &sequence::DEQUE_METHODS,
         &sequence::comparisons::DEQUE_METHODS,
-        &crate::types::sequence::generic::DEQUE_METHODS,
+        when(WHOLE_LANGUAGE, &crate::types::sequence::generic::DEQUE_METHODS),
         #[cfg(feature = "full-library")]
         &crate::types::reduction::DEQUE_METHODS,
     ]);
@@ -42,16 +44,16 @@ pub static DEQUE: NativeType = NativeType::new::<Deque>(&DEQUE, "collections.deq
 cursor_type!(DEQUE_ITERATOR, DEQUE_ITERATOR_METHODS, "collections._deque_iterator");
 cursor_type!(DEQUE_REVERSE_ITERATOR, DEQUE_REVERSE_ITERATOR_METHODS, "collections._deque_reverse_iterator");
 
-static FORWARD: Walk = Walk {
-    class: &DEQUE_ITERATOR,
-    next: |cursor, deque, vm| check_unchanged(cursor, deque, vm).and_then(|()| next_forward(cursor, deque, vm)),
-    remaining: count_ahead,
-};
-static BACKWARD: Walk = Walk {
-    class: &DEQUE_REVERSE_ITERATOR,
-    next: |cursor, deque, vm| check_unchanged(cursor, deque, vm).and_then(|()| next_backward(cursor, deque, vm)),
-    remaining: count_behind,
-};
+static FORWARD: Walk = Walk::new(
+    &DEQUE_ITERATOR,
+    |cursor, deque, vm| check_unchanged(cursor, deque, vm).and_then(|()| next_forward(cursor, deque, vm)),
+    count_ahead,
+);
+static BACKWARD: Walk = Walk::new(
+    &DEQUE_REVERSE_ITERATOR,
+    |cursor, deque, vm| check_unchanged(cursor, deque, vm).and_then(|()| next_backward(cursor, deque, vm)),
+    count_behind,
+);
 
 fn check_unchanged(cursor: Handle<Cursor>, deque: Handle, vm: &mut Vm) -> Result<()> {
     // The cursor is then put past either end, so that nothing is said to remain.
@@ -101,6 +103,7 @@ impl Deque {
         }
     }
 
+    #[inline(never)]
     pub fn items(&self) -> &[Field] {
         &self.slots()[self.start.get()..][..self.len()]
     }
@@ -174,7 +177,8 @@ impl Handle<'_, Deque> {
             let spare = slots.len() - length;
             let start = if end == End::Left { spare - spare / 4 } else { spare / 4 };
             Field::copy(&slots[start..], deque.items());
-            slots[..start].iter().chain(&slots[start + length..]).for_each(Field::clear);
+            slots[..start].iter().for_each(Field::clear);
+            slots[start + length..].iter().for_each(Field::clear);
             deque.storage.set(storage);
             deque.start.set(start);
             Ok(())
@@ -260,16 +264,8 @@ impl Deque {
         this.walk(&FORWARD, 0, vm)
     }
 
-    fn __reversed__<'s>(this: Handle<Deque>, vm: &mut Vm<'s>) -> Result<Handle<'s, Cursor>> {
-        this.walk(&BACKWARD, this.view(vm).len(), vm)
-    }
-
     fn __setitem__(this: Handle<Deque>, index: Handle, value: Handle, vm: &mut Vm) -> Result<()> {
         position_of(this.any(), index, "", vm).map(|position| this.view(vm).items()[position].set(value))
-    }
-
-    fn __delitem__(this: Handle<Deque>, index: Handle, vm: &mut Vm) -> Result<()> {
-        position_of(this.any(), index, "", vm).map(|position| this.view(vm).delete(position))
     }
 
     #[name("append appendleft")]
@@ -290,91 +286,111 @@ impl Deque {
         }
     }
 
-    fn insert(this: Handle<Deque>, index: isize, item: Handle, vm: &mut Vm) -> Result<()> {
-        let length = this.view(vm).len();
-        if this.view(vm).limit() == Some(length) {
-            return raise!(vm, IndexError, "deque already at its maximum size");
-        }
-        let position = clamp_index(index, length).min(length);
-        let end = if position < length / 2 { End::Left } else { End::Right };
-        this.put(end, item, vm)?;
-        let items = this.view(vm).items();
-        match end {
-            End::Left => Field::copy(&items[..position], &items[1..]),
-            End::Right => Field::copy(&items[position + 1..], &items[position..]),
-        }
-        items[position].set(item);
-        Ok(())
-    }
-
-    fn remove(this: Handle<Deque>, item: Handle, vm: &mut Vm) -> Result<()> {
-        let Some(position) = find(this.any(), item, 0..usize::MAX, IndexError, vm)? else {
-            return raise!(vm, ValueError, "{r} is not in deque", item);
-        };
-        this.view(vm).delete(position);
-        Ok(())
-    }
-
-    fn rotate(this: Handle<Deque>, #[default(1)] steps: isize, vm: &mut Vm) -> Result<()> {
-        let length = this.view(vm).len();
-        if length < 2 {
-            return Ok(());
-        }
-        let steps = steps.rem_euclid(length as isize) as usize;
-        let (end, steps, source) =
-            if steps <= length / 2 { (End::Left, steps, length - 1) } else { (End::Right, length - steps, 0) };
-        for _ in 0..steps {
-            vm.scope(|vm| this.put(end, item_at(this.any(), source, vm).unwrap_or(Handle::NONE), vm))?;
-            this.view(vm).take(end.opposite());
-        }
-        Ok(())
-    }
-
-    fn reverse(this: Handle<Deque>, vm: &mut Vm) {
-        let deque = this.view(vm);
-        sequence::reverse(deque.items());
-        deque.resize(deque.start.get(), deque.len());
-    }
-
     fn clear(this: Handle<Deque>, vm: &mut Vm) {
         this.view(vm).remove_all();
     }
+}
 
-    #[name("copy __copy__")]
-    fn copy<'s>(this: Handle<Deque>, vm: &mut Vm<'s>) -> Result<Handle<'s, Deque>> {
-        let limit = this.view(vm).limit();
-        let arguments = [this.any(), vm.new_int(limit.unwrap_or(0) as i64)?];
-        let copy = this.class(vm).call(&arguments[..1 + usize::from(limit.is_some())], vm)?;
-        copy.cast().map_or_else(|| raise!(vm, TypeError, "{t}() must return a deque, not {t}", this, copy), Ok)
-    }
+/// What makes a deque a whole sequence, and not only a queue.
+mod rare {
+    use super::*;
 
-    fn __add__<'s>(this: Handle<Deque>, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        if other.is::<Deque>() {
-            Deque::__iadd__(Deque::copy(this, vm)?, other, vm)
-        } else {
-            Ok(Handle::NOT_IMPLEMENTED)
+    #[methods(DEQUE)]
+    impl Deque {
+        fn __reversed__<'s>(this: Handle<Deque>, vm: &mut Vm<'s>) -> Result<Handle<'s, Cursor>> {
+            this.walk(&BACKWARD, this.view(vm).len(), vm)
         }
-    }
 
-    fn __iadd__<'a>(this: Handle<'a, Deque>, iterable: Handle, vm: &mut Vm) -> Result<Handle<'a>> {
-        this.push_all(End::Right, iterable, vm).map(|()| this.any())
-    }
+        fn __delitem__(this: Handle<Deque>, index: Handle, vm: &mut Vm) -> Result<()> {
+            position_of(this.any(), index, "", vm).map(|position| this.view(vm).delete(position))
+        }
 
-    #[name("__mul__ __rmul__")]
-    fn repeat<'s>(this: Handle<Deque>, count: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        Deque::__imul__(Deque::copy(this, vm)?, count, vm)
-    }
+        fn insert(this: Handle<Deque>, index: isize, item: Handle, vm: &mut Vm) -> Result<()> {
+            let length = this.view(vm).len();
+            if this.view(vm).limit() == Some(length) {
+                return raise!(vm, IndexError, "deque already at its maximum size");
+            }
+            let position = clamp_index(index, length).min(length);
+            let end = if position < length / 2 { End::Left } else { End::Right };
+            this.put(end, item, vm)?;
+            let items = this.view(vm).items();
+            match end {
+                End::Left => Field::copy(&items[..position], &items[1..]),
+                End::Right => Field::copy(&items[position + 1..], &items[position..]),
+            }
+            items[position].set(item);
+            Ok(())
+        }
 
-    fn __imul__<'a>(this: Handle<'a, Deque>, count: Handle, vm: &mut Vm) -> Result<Handle<'a>> {
-        let Some(count) = repetitions(count, vm)? else { return Ok(Handle::NOT_IMPLEMENTED) };
-        let length = this.view(vm).len().saturating_mul(count).min(this.view(vm).limit().unwrap_or(usize::MAX));
-        let storage = vm.allocate_with_tail::<Array>(length)?;
-        // A bounded deque keeps the end of the repetition.
-        let deque = this.view(vm);
-        let repeated = deque.items().iter().rev().cycle();
-        storage.view(vm).items().iter().rev().zip(repeated).for_each(|(slot, item)| slot.copy_from(item));
-        deque.storage.set(storage);
-        deque.resize(0, length);
-        Ok(this.any())
+        fn remove(this: Handle<Deque>, item: Handle, vm: &mut Vm) -> Result<()> {
+            let Some(position) = find(this.any(), item, 0..usize::MAX, IndexError, vm)? else {
+                return raise!(vm, ValueError, "{r} is not in deque", item);
+            };
+            this.view(vm).delete(position);
+            Ok(())
+        }
+
+        fn rotate(this: Handle<Deque>, #[default(1)] steps: isize, vm: &mut Vm) -> Result<()> {
+            let length = this.view(vm).len();
+            if length < 2 {
+                return Ok(());
+            }
+            let (mut end, mut steps) = (if steps < 0 { End::Right } else { End::Left }, steps.unsigned_abs() % length);
+            if steps > length / 2 {
+                (end, steps) = (end.opposite(), length - steps);
+            }
+            let source = if end == End::Left { length - 1 } else { 0 };
+            for _ in 0..steps {
+                vm.scope(|vm| this.put(end, item_at(this.any(), source, vm).unwrap_or(Handle::NONE), vm))?;
+                this.view(vm).take(end.opposite());
+            }
+            Ok(())
+        }
+
+        fn reverse(this: Handle<Deque>, vm: &mut Vm) {
+            let deque = this.view(vm);
+            sequence::reverse(deque.items());
+            deque.resize(deque.start.get(), deque.len());
+        }
+
+        #[name("copy __copy__")]
+        fn copy<'s>(this: Handle<Deque>, vm: &mut Vm<'s>) -> Result<Handle<'s, Deque>> {
+            let limit = this.view(vm).limit();
+            let arguments = [this.any(), vm.new_int(limit.unwrap_or(0) as i64)?];
+            let copy = this.class(vm).call(&arguments[..1 + usize::from(limit.is_some())], vm)?;
+            copy.cast().map_or_else(|| raise!(vm, TypeError, "{t}() must return a deque, not {t}", this, copy), Ok)
+        }
+
+        fn __add__<'s>(this: Handle<Deque>, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+            if other.is::<Deque>() {
+                Deque::__iadd__(Deque::copy(this, vm)?, other, vm)
+            } else {
+                Ok(Handle::NOT_IMPLEMENTED)
+            }
+        }
+
+        fn __iadd__<'a>(this: Handle<'a, Deque>, iterable: Handle, vm: &mut Vm) -> Result<Handle<'a>> {
+            this.push_all(End::Right, iterable, vm).map(|()| this.any())
+        }
+
+        #[name("__mul__ __rmul__")]
+        fn repeat<'s>(this: Handle<Deque>, count: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+            Deque::__imul__(Deque::copy(this, vm)?, count, vm)
+        }
+
+        fn __imul__<'a>(this: Handle<'a, Deque>, count: Handle, vm: &mut Vm) -> Result<Handle<'a>> {
+            let Some(count) = repetitions(count, vm)? else { return Ok(Handle::NOT_IMPLEMENTED) };
+            let length = this.view(vm).len().saturating_mul(count).min(this.view(vm).limit().unwrap_or(usize::MAX));
+            let storage = vm.allocate_with_tail::<Array>(length)?;
+            // A bounded deque keeps the end of the repetition.
+            let deque = this.view(vm);
+            let (slots, items) = (storage.view(vm).items(), deque.items());
+            for run in slots.rchunks(items.len().max(1)) {
+                Field::copy(run, &items[items.len() - run.len()..]);
+            }
+            deque.storage.set(storage);
+            deque.resize(0, length);
+            Ok(this.any())
+        }
     }
 }

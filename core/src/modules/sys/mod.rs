@@ -14,7 +14,7 @@ use console::{STDERR, STDIN, STDOUT};
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 pub static SYS: NativeModule =
-    NativeModule::new("sys").functions(&[&crate::types::frame::SYS_FUNCTIONS, &SYS_FUNCTIONS]).constants(&[
+    NativeModule::new("sys").functions(&[crate::types::frame::IN_SYS, &SYS_FUNCTIONS]).constants(&[
         ("__displayhook__", Constant::Made(|vm| original("displayhook", vm))),
         ("__excepthook__", Constant::Made(|vm| original("excepthook", vm))),
         ("__stderr__", Constant::Value(STDERR)),

@@ -1,5 +1,6 @@
 //! Iteration.
 
+use crate::modules::builtins::{Adapter, ENUMERATE, ZIP};
 use crate::prelude::*;
 use crate::types::bytearray::exact_byte_items;
 use crate::types::generator::{GENERATOR, Generator};
@@ -72,7 +73,11 @@ impl Handle<'_> {
             let item = generator.resume(Resumption::Send(Handle::NONE), vm)?;
             return Ok(if generator.view(vm).is_finished() { None } else { Some(item) });
         }
-        let item = self.next_or_raise(vm);
+        let item = match self.cast::<Adapter>() {
+            Some(adapter) if self.is_exactly(&ENUMERATE) => adapter.next_numbered(vm).map(Handle::any),
+            Some(adapter) if self.is_exactly(&ZIP) => adapter.next_zipped(vm).map(Handle::any),
+            _ => self.next_or_raise(vm),
+        };
         vm.catching(StopIteration, item)
     }
 

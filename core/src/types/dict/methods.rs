@@ -3,7 +3,7 @@
 use super::views::{ITEMS, KEYS, VALUES, View};
 use super::{DICT, has_plain_order};
 use crate::prelude::*;
-use crate::types::sequence::{at_most_one, comparison_named, item_at, items_of};
+use crate::types::sequence::{at_most_one, comparison_named};
 use crate::types::sequence_iterator::Cursor;
 use crate::types::set::{for_each_hashed, operation_named};
 
@@ -22,14 +22,13 @@ impl Handle<'_, Dict> {
                 let template = "cannot convert dictionary update sequence element #{} to a sequence";
                 return raise!(vm, TypeError, template, number);
             }
-            let pair = pair.to_tuple(vm)?.any();
-            let (Some(key), Some(value), 2) = (item_at(pair, 0, vm), item_at(pair, 1, vm), items_of(pair, vm).len())
-            else {
+            let pair = pair.to_tuple(vm)?;
+            let [key, value] = pair.view(vm).items() else {
                 let template = "dictionary update sequence element #{} has length {}; 2 is required";
-                return raise!(vm, ValueError, template, number, items_of(pair, vm).len());
+                return raise!(vm, ValueError, template, number, pair.view(vm).len());
             };
             number += 1;
-            self.insert(key, value, vm)
+            self.insert(vm.root(key.get()), vm.root(value.get()), vm)
         };
         source.for_each(add_pair, vm)
     }
@@ -57,45 +56,34 @@ impl Handle<'_, Dict> {
         Ok(())
     }
 
-    /// What `dict(...)` and `update(...)` do. `function` is for the error.
-    pub fn update_from_args(self, function: &str, args: &Args, vm: &mut Vm) -> Result<()> {
-        if let Some(source) = at_most_one(function, args, vm)? {
-            self.update_from(source, vm)?;
-        }
-        if args.has_keywords() { self.merge(args.keywords_as_dict(vm)?, vm) } else { Ok(()) }
-    }
-
     /// `dict.copy(self)`
     pub fn copy<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s, Dict>> {
         let copy = vm.new_dict()?;
         if self.view(vm).is_empty() { Ok(copy) } else { copy.update_from(self.any(), vm).map(|()| copy) }
     }
 
-    /// The key and value of the first entry at or after `start`, which moves past it.
-    pub fn next_entry<'s>(self, start: &mut usize, vm: &Vm<'s>) -> Option<[Handle<'s>; 2]> {
-        let position = self.view(vm).next_position(*start)?;
-        let entry = self.view(vm).entries().get(position)?;
-        *start = position + 1;
-        Some([vm.root(entry.key.get()), vm.root(entry.value.get())])
-    }
-
     /// Removes the entry at or after `position`, and returns it as a pair.
     pub fn take_entry<'s>(self, mut position: usize, vm: &mut Vm<'s>) -> Result<Option<Handle<'s, Tuple>>> {
-        let Some(pair) = self.next_entry(&mut position, vm) else { return Ok(None) };
-        let pair = vm.new_tuple(&pair)?;
+        let Some((key, value)) = self.next_entry(&mut position, vm) else { return Ok(None) };
+        let pair = vm.new_tuple(&[key, value])?;
         self.view(vm).remove_entry(&self.view(vm).entries()[position - 1], vm);
         Ok(Some(pair))
     }
 
     fn has_same_entries(self, other: Handle<Dict>, vm: &mut Vm) -> Result<bool> {
         let (mut position, mut is_same) = (0, self.view(vm).len() == other.view(vm).len());
-        while is_same && self.view(vm).next_position(position).is_some() {
-            is_same = vm.scope(|vm| {
-                let Some([key, value]) = self.next_entry(&mut position, vm) else { return Ok(true) };
-                other.find(key, vm)?.map_or(Ok(false), |found| value.equals(found, vm))
-            })?;
+        while is_same {
+            let compared =
+                vm.scope(|vm| self.next_entry(&mut position, vm).map(|(key, value)| other.maps(key, value, vm)));
+            let Some(compared) = compared else { break };
+            is_same = compared?;
         }
         Ok(is_same)
+    }
+
+    /// Whether `key` is here, with a value that equals `value`.
+    fn maps(self, key: Handle, value: Handle, vm: &mut Vm) -> Result<bool> {
+        self.find(key, vm)?.map_or(Ok(false), |found| value.equals(found, vm))
     }
 }
 
@@ -105,12 +93,12 @@ impl Dict {
         vm.instantiate(class, 0)
     }
 
-    fn __init__(this: Handle<Dict>, args: Args, vm: &mut Vm) -> Result<()> {
-        this.update_from_args("dict", &args, vm)
-    }
-
-    fn update(this: Handle<Dict>, args: Args, vm: &mut Vm) -> Result<()> {
-        this.update_from_args("update", &args, vm)
+    #[name("update __init__")]
+    fn update(this: Handle<Dict>, #[own_name] name: &[u8], args: Args, vm: &mut Vm) -> Result<()> {
+        if let Some(source) = at_most_one(if name.first() == Some(&b'u') { "update" } else { "dict" }, &args, vm)? {
+            this.update_from(source, vm)?;
+        }
+        if args.has_keywords() { this.merge(args.keywords_as_dict(vm)?, vm) } else { Ok(()) }
     }
 
     #[class_method]
@@ -131,13 +119,11 @@ impl Dict {
         let mut write = |out: &Builder, vm: &mut Vm| {
             out.push(b"{", vm)?;
             let mut position = 0;
-            while this.view(vm).next_position(position).is_some() {
-                vm.scope(|vm| {
-                    let template = if position == 0 { "{r}: {r}" } else { ", {r}: {r}" };
-                    let Some([key, value]) = this.next_entry(&mut position, vm) else { return Ok(()) };
-                    out.push_message(template, &[key.into(), value.into()], vm)
-                })?;
-            }
+            while vm.scope(|vm| {
+                let template = if position == 0 { "{r}: {r}" } else { ", {r}: {r}" };
+                let Some((key, value)) = this.next_entry(&mut position, vm) else { return Ok(false) };
+                out.push_message(template, &[key.into(), value.into()], vm).map(|()| true)
+            })? {}
             out.push(b"}", vm)
         };
         this.guarded_repr("{...}", &mut write, vm)

@@ -7,13 +7,14 @@ pub mod views;
 
 pub use table::{Dict, Entry};
 
+use crate::features::{WHOLE_LANGUAGE, when};
 use crate::prelude::*;
 
 pub static DICT: NativeType = NativeType::new::<Dict>(&DICT, "dict")
     .matches_mapping()
     .subclassable()
     .unhashable()
-    .methods(&[&methods::DICT_METHODS, &crate::types::sequence::generic::DICT_METHODS]);
+    .methods(&[&methods::DICT_METHODS, when(WHOLE_LANGUAGE, &crate::types::sequence::generic::DICT_METHODS)]);
 
 /// Whether going through the entries of this dict is what iterating over it would do.
 fn has_plain_order(dict: Handle, vm: &Vm) -> bool {

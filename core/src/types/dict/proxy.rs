@@ -1,5 +1,6 @@
 //! `mappingproxy`: a mapping that can only be read.
 
+use crate::features::{INTROSPECTION, WHOLE_LANGUAGE, when};
 use crate::prelude::*;
 use crate::types::sequence::comparison_named;
 use crate::types::set::operation_named;
@@ -9,9 +10,12 @@ pub struct MappingProxy {
     mapping: Field,
 }
 
-pub static MAPPING_PROXY: NativeType = NativeType::new::<MappingProxy>(&MAPPING_PROXY, "mappingproxy")
-    .matches_mapping()
-    .methods(&[&MAPPING_PROXY_METHODS, &crate::types::sequence::generic::MAPPING_PROXY_METHODS]);
+pub static MAPPING_PROXY: NativeType =
+    NativeType::new::<MappingProxy>(&MAPPING_PROXY, "mappingproxy").matches_mapping().methods(&[
+        &MAPPING_PROXY_METHODS,
+        when(INTROSPECTION, &rare::MAPPING_PROXY_METHODS),
+        when(WHOLE_LANGUAGE, &crate::types::sequence::generic::MAPPING_PROXY_METHODS),
+    ]);
 
 impl MappingProxy {
     pub fn create<'s>(mapping: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
@@ -29,13 +33,6 @@ fn behind<'s>(object: Handle, vm: &Vm<'s>) -> Handle<'s> {
 
 #[methods(MAPPING_PROXY)]
 impl MappingProxy {
-    fn __new__<'s>(_class: Handle<Type>, #[keyword] mapping: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        if vm.special(mapping.get(vm), names::__getitem__).is_none() || mapping.get(vm).sequence_items().is_some() {
-            return raise!(vm, TypeError, "mappingproxy() argument must be a mapping, not {t}", mapping);
-        }
-        MappingProxy::create(mapping, vm)
-    }
-
     fn __repr__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
         message!(vm, "mappingproxy({r})", behind(this, vm))
     }
@@ -70,22 +67,37 @@ impl MappingProxy {
         behind(this, vm).compare(comparison_named(name), other, vm)
     }
 
-    #[name("__or__ __ror__")]
-    fn union<'s>(this: Handle, #[own_name] name: &[u8], other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        let (left, op, right) = operation_named(name, this, other);
-        behind(left, vm).binary(op, behind(right, vm), vm)
-    }
-
-    fn __ior__(this: Handle, _other: Handle, vm: &mut Vm) -> Result<()> {
-        raise!(vm, TypeError, "'|=' is not supported by {t}; use '|' instead", this)
-    }
-
     fn get<'s>(this: Handle, key: Handle, default: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        behind(this, vm).call_method(vm.intern_text(b"get")?, &[key, default.unwrap_or(Handle::NONE)], vm)
+        behind(this, vm).call_method(names::get, &[key, default.unwrap_or(Handle::NONE)], vm)
     }
 
     #[name("__reversed__ keys values items copy")]
     fn forward<'s>(this: Handle, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         behind(this, vm).call_method(vm.intern_text(name)?, &[], vm)
+    }
+}
+
+/// What a program that only reads the `__dict__` of a class does without.
+mod rare {
+    use super::*;
+
+    #[methods(MAPPING_PROXY)]
+    impl MappingProxy {
+        fn __new__<'s>(_class: Handle<Type>, #[keyword] mapping: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+            if vm.special(mapping.get(vm), names::__getitem__).is_none() || mapping.get(vm).sequence_items().is_some() {
+                return raise!(vm, TypeError, "mappingproxy() argument must be a mapping, not {t}", mapping);
+            }
+            MappingProxy::create(mapping, vm)
+        }
+
+        #[name("__or__ __ror__")]
+        fn union<'s>(this: Handle, #[own_name] name: &[u8], other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+            let (left, op, right) = operation_named(name, this, other);
+            behind(left, vm).binary(op, behind(right, vm), vm)
+        }
+
+        fn __ior__(this: Handle, _other: Handle, vm: &mut Vm) -> Result<()> {
+            raise!(vm, TypeError, "'|=' is not supported by {t}; use '|' instead", this)
+        }
     }
 }

@@ -241,7 +241,9 @@ impl Dict {
     /// Makes a hole of an entry of this dict.
     pub fn remove_entry(&self, entry: &Entry, vm: &Vm) {
         self.note_change(entry.key.find(), vm);
-        [&entry.key, &entry.value, &entry.hash].into_iter().for_each(Field::clear);
+        entry.key.clear();
+        entry.value.clear();
+        entry.hash.clear();
         self.length.set(self.length.get() - 1);
     }
 
@@ -256,13 +258,16 @@ impl Dict {
 
     pub fn clear(&self, vm: &Vm) {
         self.note_change(None, vm);
-        [&self.length, &self.end, &self.spare].into_iter().for_each(|count| count.set(0));
+        self.length.set(0);
+        self.end.set(0);
+        self.spare.set(0);
         self.entries.clear();
         self.index.clear();
     }
 }
 
-#[inline(always)]
+#[inline(never)]
+#[hot]
 fn hash_of(key: Handle, vm: &mut Vm) -> Result<isize> {
     match quick_hash(key.get(vm), vm) {
         Some(hash) => Ok(hash),
@@ -412,6 +417,15 @@ impl Handle<'_, Dict> {
         Ok(true)
     }
 
+    /// The key and value of the first entry at or after `start`, which moves past it.
+    #[inline(never)]
+    pub fn next_entry<'s>(self, start: &mut usize, vm: &Vm<'s>) -> Option<(Handle<'s>, Handle<'s>)> {
+        let position = self.view(vm).next_position(*start)?;
+        let entry = self.view(vm).entries().get(position)?;
+        *start = position + 1;
+        Some((vm.root(entry.key.get()), vm.root(entry.value.get())))
+    }
+
     /// Calls `visit` with each key and value, each pair in a scope of its own.
     pub fn for_each_entry(
         self,
@@ -419,18 +433,13 @@ impl Handle<'_, Dict> {
         vm: &mut Vm,
     ) -> Result<()> {
         let (mut position, version) = (0, self.view(vm).version());
-        while position < self.view(vm).entries().len() {
-            vm.scope(|vm| {
-                let entry = &self.view(vm).entries()[position];
-                match vm.root_field(&entry.key) {
-                    Some(key) => visit(key, vm.root(entry.value.get()), vm),
-                    None => Ok(()),
-                }
-            })?;
+        while let Some(visited) =
+            vm.scope(|vm| self.next_entry(&mut position, vm).map(|(key, value)| visit(key, value, vm)))
+        {
+            visited?;
             if self.view(vm).version() != version {
                 return raise!(vm, RuntimeError, "dictionary changed size during iteration");
             }
-            position += 1;
         }
         Ok(())
     }

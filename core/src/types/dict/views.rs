@@ -1,8 +1,8 @@
 //! The keys, values and items of a dict: their views and their iterators.
 
 use super::proxy::MappingProxy;
+use crate::features::{WHOLE_LANGUAGE, when};
 use crate::prelude::*;
-use crate::types::sequence::{item_at, items_of};
 use crate::types::sequence_iterator::{Cursor, Walk, cursor_type};
 use crate::types::set::{SET, Set, comparisons, operation_named};
 
@@ -16,14 +16,18 @@ pub static DICT_KEYS: NativeType = NativeType::new::<View>(&DICT_KEYS, "dict_key
     &DICT_KEYS_METHODS,
     &set_like::DICT_KEYS_METHODS,
     &comparisons::DICT_KEYS_METHODS,
+    when(WHOLE_LANGUAGE, &algebra::DICT_KEYS_METHODS),
+    when(WHOLE_LANGUAGE, &rare::DICT_KEYS_METHODS),
 ]);
 pub static DICT_ITEMS: NativeType = NativeType::new::<View>(&DICT_ITEMS, "dict_items").unhashable().methods(&[
     &DICT_ITEMS_METHODS,
     &set_like::DICT_ITEMS_METHODS,
     &comparisons::DICT_ITEMS_METHODS,
+    when(WHOLE_LANGUAGE, &algebra::DICT_ITEMS_METHODS),
+    when(WHOLE_LANGUAGE, &rare::DICT_ITEMS_METHODS),
 ]);
-pub static DICT_VALUES: NativeType =
-    NativeType::new::<View>(&DICT_VALUES, "dict_values").methods(&[&DICT_VALUES_METHODS]);
+pub static DICT_VALUES: NativeType = NativeType::new::<View>(&DICT_VALUES, "dict_values")
+    .methods(&[&DICT_VALUES_METHODS, when(WHOLE_LANGUAGE, &rare::DICT_VALUES_METHODS)]);
 
 cursor_type!(KEY_ITERATOR, KEY_ITERATOR_METHODS, "dict_keyiterator");
 cursor_type!(VALUE_ITERATOR, VALUE_ITERATOR_METHODS, "dict_valueiterator");
@@ -35,20 +39,18 @@ cursor_type!(REVERSE_ITEM_ITERATOR, REVERSE_ITEM_ITERATOR_METHODS, "dict_reverse
 /// The keys, the values or the items.
 pub struct Aspect {
     view: &'static NativeType,
-    /// Forward, and backward.
-    walks: [Walk; 2],
+    forward: &'static Walk,
+    backward: Option<&'static Walk>,
 }
 
 macro_rules! aspect {
-    ($view:ident, $forward:ident, $backward:ident, $part:expr) => {
-        Aspect {
-            view: &$view,
-            walks: [
-                Walk { class: &$forward, next: |cursor, dict, vm| next(cursor, dict, ($part, false), vm), remaining },
-                Walk { class: &$backward, next: |cursor, dict, vm| next(cursor, dict, ($part, true), vm), remaining },
-            ],
-        }
-    };
+    ($view:ident, $forward:ident, $backward:ident, $part:expr) => {{
+        static FORWARD: Walk =
+            Walk::new(&$forward, |cursor, dict, vm| next(cursor, dict, ($part, false), vm), remaining);
+        static BACKWARD: Walk =
+            Walk::new(&$backward, |cursor, dict, vm| next(cursor, dict, ($part, true), vm), remaining);
+        Aspect { view: &$view, forward: &FORWARD, backward: if WHOLE_LANGUAGE { Some(&BACKWARD) } else { None } }
+    }};
 }
 
 pub static KEYS: Aspect = aspect!(DICT_KEYS, KEY_ITERATOR, REVERSE_KEY_ITERATOR, Part::Key);
@@ -87,8 +89,12 @@ impl Aspect {
         backward: bool,
         vm: &mut Vm<'s>,
     ) -> Result<Handle<'s, Cursor>> {
-        let start = if backward { dict.view(vm).trim() } else { 0 };
-        let cursor = self.walks[usize::from(backward)].start(dict.any(), start, vm)?;
+        let (walk, start) = match self.backward {
+            _ if !backward => (self.forward, 0),
+            Some(walk) => (walk, dict.view(vm).trim()),
+            None => return vm.left_out("reversing a dict"),
+        };
+        let cursor = walk.start(dict.any(), start, vm)?;
         cursor.view(vm).expect_size(dict.view(vm).len());
         Ok(cursor)
     }
@@ -107,6 +113,7 @@ fn next<'s>(
         return raise!(vm, RuntimeError, "dictionary changed size during iteration");
     }
     let (entries, start) = (dict.entries(), cursor.position.get());
+    let backward = WHOLE_LANGUAGE && backward;
     let position = if backward {
         entries[..start.min(entries.len())].iter().rposition(|entry| entry.key.is_set())
     } else {
@@ -161,10 +168,6 @@ impl View {
         this.iterate(false, vm)
     }
 
-    fn __reversed__<'s>(this: Handle<View>, vm: &mut Vm<'s>) -> Result<Handle<'s, Cursor>> {
-        this.iterate(true, vm)
-    }
-
     fn __repr__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
         this.guarded_repr(
             "...",
@@ -172,45 +175,6 @@ impl View {
             vm,
         )
     }
-
-    #[getter]
-    fn mapping<'s>(this: Handle<View>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        MappingProxy::create(this.dict(vm).any(), vm)
-    }
-}
-
-/// `left op right`, where one is a view and the other is any iterable.
-fn combine<'s>(left: Handle, op: BinaryOp, right: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Set>> {
-    let result = vm.instantiate::<Set>(SET.handle(), 0)?;
-    // The keys of a dict come with their hashes.
-    let keys = left.cast::<View>().filter(|_| shows(left, &KEYS, vm)).map(|view| view.dict(vm).any());
-    if op == BinaryOp::Xor && shows(left, &ITEMS, vm) && shows(right, &ITEMS, vm) {
-        // Items that both have need not be hashable.
-        add_where(result, right, left, false, vm)?;
-        add_where(result, left, right, false, vm)?;
-    } else if op == BinaryOp::And {
-        let (searched, walked) = choose_sides(left, right, vm)?;
-        add_where(result, walked, searched, true, vm)?;
-    } else {
-        result.insert_all(keys.filter(|dict| dict.is_exactly(Dict::native())).unwrap_or(left), vm)?;
-        result.apply(op, right, vm)?;
-    }
-    Ok(result)
-}
-
-/// Which operand to search and which to walk, to find what they have in common.
-fn choose_sides<'a>(left: Handle<'a>, right: Handle<'a>, vm: &mut Vm) -> Result<(Handle<'a>, Handle<'a>)> {
-    let (view, other) = if is_set_like_view(left, vm) { (left, right) } else { (right, left) };
-    let is_set = other.is_exactly(&SET);
-    let is_larger = (is_set || is_set_like_view(other, vm)) && other.len(vm)? + usize::from(is_set) > view.len(vm)?;
-    Ok(if is_larger { (other, view) } else { (view, other) })
-}
-
-fn add_where(result: Handle<Set>, walked: Handle, searched: Handle, is_there: bool, vm: &mut Vm) -> Result<()> {
-    walked.for_each(
-        |item, vm| if searched.contains(item, vm)? == is_there { result.insert(item, vm) } else { Ok(()) },
-        vm,
-    )
 }
 
 mod set_like {
@@ -223,14 +187,71 @@ mod set_like {
             if shows(this.any(), &KEYS, vm) {
                 return Ok(dict.find(item, vm)?.is_some());
             }
-            match (item_at(item, 0, vm), item_at(item, 1, vm)) {
-                (Some(key), Some(value)) if item.is::<Tuple>() && items_of(item, vm).len() == 2 => {
-                    dict.find(key, vm)?.map_or(Ok(false), |found| found.equals(value, vm))
-                }
-                _ => Ok(false),
-            }
+            let Some([key, value]) = item.get(vm).view_as::<Tuple>().map(Tuple::items) else { return Ok(false) };
+            let (key, value) = (vm.root(key.get()), vm.root(value.get()));
+            dict.find(key, vm)?.map_or(Ok(false), |found| found.equals(value, vm))
+        }
+    }
+}
+
+/// What few programs ask of a view.
+mod rare {
+    use super::*;
+
+    #[methods(DICT_KEYS, DICT_VALUES, DICT_ITEMS)]
+    impl View {
+        fn __reversed__<'s>(this: Handle<View>, vm: &mut Vm<'s>) -> Result<Handle<'s, Cursor>> {
+            this.iterate(true, vm)
         }
 
+        #[getter]
+        fn mapping<'s>(this: Handle<View>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+            MappingProxy::create(this.dict(vm).any(), vm)
+        }
+    }
+}
+
+/// The operators that keys and items share with sets.
+mod algebra {
+    use super::*;
+
+    /// `left op right`, where one is a view and the other is any iterable.
+    fn combine<'s>(left: Handle, op: BinaryOp, right: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Set>> {
+        let result = vm.instantiate::<Set>(SET.handle(), 0)?;
+        // The keys of a dict come with their hashes.
+        let keys = left.cast::<View>().filter(|_| shows(left, &KEYS, vm)).map(|view| view.dict(vm).any());
+        if op == BinaryOp::Xor && shows(left, &ITEMS, vm) && shows(right, &ITEMS, vm) {
+            // Items that both have need not be hashable.
+            add_where(result, right, left, false, vm)?;
+            add_where(result, left, right, false, vm)?;
+        } else if op == BinaryOp::And {
+            let (searched, walked) = choose_sides(left, right, vm)?;
+            add_where(result, walked, searched, true, vm)?;
+        } else {
+            result.insert_all(keys.filter(|dict| dict.is_exactly(Dict::native())).unwrap_or(left), vm)?;
+            result.apply(op, right, vm)?;
+        }
+        Ok(result)
+    }
+
+    /// Which operand to search and which to walk, to find what they have in common.
+    fn choose_sides<'a>(left: Handle<'a>, right: Handle<'a>, vm: &mut Vm) -> Result<(Handle<'a>, Handle<'a>)> {
+        let (view, other) = if is_set_like_view(left, vm) { (left, right) } else { (right, left) };
+        let is_set = other.is_exactly(&SET);
+        let is_larger =
+            (is_set || is_set_like_view(other, vm)) && other.len(vm)? + usize::from(is_set) > view.len(vm)?;
+        Ok(if is_larger { (other, view) } else { (view, other) })
+    }
+
+    fn add_where(result: Handle<Set>, walked: Handle, searched: Handle, is_there: bool, vm: &mut Vm) -> Result<()> {
+        walked.for_each(
+            |item, vm| if searched.contains(item, vm)? == is_there { result.insert(item, vm) } else { Ok(()) },
+            vm,
+        )
+    }
+
+    #[methods(DICT_KEYS, DICT_ITEMS)]
+    impl View {
         fn isdisjoint(this: Handle, other: Handle, vm: &mut Vm) -> Result<bool> {
             let (searched, walked) = choose_sides(this, other, vm)?;
             Ok(!walked.any_item(&mut |item, vm| searched.contains(item, vm), vm)?)

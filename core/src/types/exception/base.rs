@@ -16,7 +16,7 @@ impl Exception {
     }
 
     fn __init__(this: Handle<Exception>, args: Args, vm: &mut Vm) -> Result<()> {
-        this.initialise(args, vm)
+        this.initialise(&args, vm)
     }
 
     fn __str__<'s>(this: Handle<Exception>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
@@ -24,26 +24,7 @@ impl Exception {
     }
 
     fn __repr__<'s>(this: Handle<Exception>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
-        match this.view(vm).arguments() {
-            [only] => message!(vm, "{t}({r})", this, vm.root(only.get())),
-            _ => message!(vm, "{t}{r}", this, vm.root(this.view(vm).args.get())),
-        }
-    }
-
-    fn __reduce__<'s>(this: Handle<Exception>, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
-        this.reduce(vm.root(this.view(vm).args.get()), &[], vm)
-    }
-
-    fn __setstate__(this: Handle, state: Handle, vm: &mut Vm) -> Result<()> {
-        let restore = &mut |name: Handle, value: Handle, vm: &mut Vm| match name.cast() {
-            Some(name) => this.set_attribute(name, value, vm),
-            None => raise!(vm, TypeError, "attribute name must be string, not '{t}'", name),
-        };
-        match state.cast::<Dict>() {
-            Some(state) => state.for_each_entry(restore, vm),
-            None if state.is_none() => Ok(()),
-            None => raise!(vm, TypeError, "state is not a dictionary"),
-        }
+        message!(vm, if this.view(vm).arguments().len() == 1 { "{t}({r})" } else { "{t}{r}" }, this, this.payload(vm))
     }
 
     fn with_traceback<'h>(
@@ -54,17 +35,6 @@ impl Exception {
         Exception::set___traceback__(this, Some(traceback), vm).map(|()| this)
     }
 
-    fn add_note(this: Handle, note: Handle, vm: &mut Vm) -> Result<()> {
-        if !note.is::<Str>() {
-            return raise!(vm, TypeError, "note must be a str, not '{t}'", note);
-        }
-        match this.find_attribute(names::__notes__, vm)?.map(Handle::cast::<List>) {
-            Some(Some(notes)) => notes.push(note, vm),
-            Some(None) => raise!(vm, TypeError, "Cannot add note: __notes__ is not a list"),
-            None => this.set_attribute(names::__notes__, vm.new_list(&[note])?.any(), vm),
-        }
-    }
-
     #[getter]
     #[name("args")]
     fn get_args<'s>(this: Handle<Exception>, vm: &mut Vm<'s>) -> Handle<'s> {
@@ -73,7 +43,7 @@ impl Exception {
 
     #[setter]
     fn set_args(this: Handle<Exception>, args: Option<Handle>, vm: &mut Vm) -> Result<()> {
-        let args = required(args, "args", vm)?.to_tuple(vm)?;
+        let args = required(args, b"args", vm)?.to_tuple(vm)?;
         if this.is_instance_of(StopIteration, vm) {
             this.set_detail(Detail::VALUE, vm.root(this.view(vm).stop_value()), vm)?;
         }
@@ -88,36 +58,35 @@ impl Exception {
 
     #[setter]
     fn set___traceback__(this: Handle<Exception>, traceback: Option<Handle>, vm: &mut Vm) -> Result<()> {
-        let traceback = required(traceback, "__traceback__", vm)?;
-        if !traceback.is_none() && !traceback.is::<Traceback>() {
-            return raise!(vm, TypeError, "__traceback__ must be a traceback or None");
+        let traceback = required(traceback, b"__traceback__", vm)?;
+        match traceback.cast::<Traceback>() {
+            None if !traceback.is_none() => return raise!(vm, TypeError, "__traceback__ must be a traceback or None"),
+            traceback => this.view(vm).traceback.set_or_clear(traceback),
         }
-        this.view(vm).traceback.set_or_clear(traceback.cast::<Traceback>());
         Ok(())
     }
 
     #[getter]
-    fn __context__<'s>(this: Handle<Exception>, vm: &mut Vm<'s>) -> Handle<'s> {
-        vm.root(this.view(vm).context.get())
+    #[name("__context__ __cause__")]
+    fn link<'s>(this: Handle<Exception>, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Handle<'s> {
+        vm.root(if is_cause(name) { &this.view(vm).cause } else { &this.view(vm).context }.get())
     }
 
     #[setter]
-    fn set___context__(this: Handle<Exception>, context: Option<Handle>, vm: &mut Vm) -> Result<()> {
-        let context = link(required(context, "__context__", vm)?, "context", vm)?;
-        this.view(vm).context.set_or_clear(context);
-        Ok(())
-    }
-
-    #[getter]
-    fn __cause__<'s>(this: Handle<Exception>, vm: &mut Vm<'s>) -> Handle<'s> {
-        vm.root(this.view(vm).cause.get())
-    }
-
-    #[setter]
-    fn set___cause__(this: Handle<Exception>, cause: Option<Handle>, vm: &mut Vm) -> Result<()> {
-        let cause = link(required(cause, "__cause__", vm)?, "cause", vm)?;
-        this.view(vm).cause.set_or_clear(cause);
-        this.view(vm).suppresses_context.set(true);
+    #[name("__context__ __cause__")]
+    fn set_link(this: Handle<Exception>, #[own_name] name: &[u8], link: Option<Handle>, vm: &mut Vm) -> Result<()> {
+        let link = required(link, name, vm)?;
+        let (this, exception) = (this.view(vm), link.cast::<Exception>());
+        if exception.is_none() && !link.is_none() {
+            let noun = if is_cause(name) { "cause" } else { "context" };
+            return raise!(vm, TypeError, "exception {} must be None or derive from BaseException", noun);
+        }
+        if is_cause(name) {
+            this.cause.set_or_clear(exception);
+            this.suppresses_context.set(true);
+        } else {
+            this.context.set_or_clear(exception);
+        }
         Ok(())
     }
 
@@ -150,20 +119,17 @@ impl Exception {
     }
 }
 
-fn required<'h>(value: Option<Handle<'h>>, name: &str, vm: &mut Vm) -> Result<Handle<'h>> {
-    value.map_or_else(|| raise!(vm, TypeError, "{} may not be deleted", name), Ok)
+fn is_cause(name: &[u8]) -> bool {
+    name.len() == "__cause__".len()
 }
 
-fn link<'h>(value: Handle<'h>, name: &str, vm: &mut Vm) -> Result<Option<Handle<'h, Exception>>> {
-    if !value.is_none() && !value.is::<Exception>() {
-        return raise!(vm, TypeError, "exception {} must be None or derive from BaseException", name);
-    }
-    Ok(value.cast())
+fn required<'h>(value: Option<Handle<'h>>, name: &[u8], vm: &mut Vm) -> Result<Handle<'h>> {
+    value.map_or_else(|| raise!(vm, TypeError, "{} may not be deleted", name), Ok)
 }
 
 impl Handle<'_, Exception> {
     /// `BaseException.__init__`
-    pub(super) fn initialise(self, args: Args, vm: &mut Vm) -> Result<()> {
+    pub(super) fn initialise(self, args: &Args, vm: &mut Vm) -> Result<()> {
         if args.has_keywords() {
             return raise!(vm, TypeError, "{t}() takes no keyword arguments", self);
         }
@@ -173,7 +139,7 @@ impl Handle<'_, Exception> {
     pub(super) fn set_arguments(self, given: Handles, vm: &mut Vm) -> Result<()> {
         // `__new__` has usually stored these very arguments.
         let (old, new) = (self.view(vm).arguments(), given.fields(vm));
-        if old.len() != new.len() || old.iter().zip(new).any(|(old, new)| old.get() != new.get()) {
+        if old.len() != new.len() || old.iter().zip(new).any(|(old, new)| old.word() != new.word()) {
             let args = vm.tuple_of(given)?;
             self.view(vm).args.set(args);
         }
@@ -182,30 +148,33 @@ impl Handle<'_, Exception> {
 
     /// `BaseException.__str__`
     pub(super) fn plain_text<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
-        match self.view(vm).arguments() {
-            [] => Ok(names::EMPTY),
-            [only] => vm.root(only.get()).str(vm),
-            _ => vm.root(self.view(vm).args.get()).str(vm),
-        }
+        if self.view(vm).arguments().is_empty() { Ok(names::EMPTY) } else { self.payload(vm).str(vm) }
     }
 
-    /// The result of a `__reduce__`. The state is the instance's dict, with those of the `named` details that are set.
-    pub(super) fn reduce<'s>(
-        self,
-        args: Handle,
-        named: &[(&str, Detail)],
-        vm: &mut Vm<'s>,
-    ) -> Result<Handle<'s, Tuple>> {
-        let state = vm.new_dict()?;
-        if let Some(own) = vm.root_field(&self.view(vm).dict) {
-            own.for_each_entry(&mut |name, value, vm| state.insert(name, value, vm), vm)?;
-        }
-        for &(name, detail) in named {
-            if let Some(value) = self.find_detail(detail, vm) {
-                state.insert(vm.intern_text(name.as_bytes())?.any(), value, vm)?;
+    /// The only argument, or else the tuple of them.
+    #[inline(never)]
+    pub(super) fn payload<'s>(self, vm: &Vm<'s>) -> Handle<'s> {
+        vm.root(match self.view(vm).arguments() {
+            [only] => only.get(),
+            _ => self.view(vm).args.get(),
+        })
+    }
+}
+
+pub mod notes {
+    use super::*;
+
+    #[methods(BASE_EXCEPTION)]
+    impl Exception {
+        fn add_note(this: Handle, note: Handle, vm: &mut Vm) -> Result<()> {
+            if !note.is::<Str>() {
+                return raise!(vm, TypeError, "note must be a str, not '{t}'", note);
+            }
+            match this.find_attribute(names::__notes__, vm)?.map(Handle::cast::<List>) {
+                Some(Some(notes)) => notes.push(note, vm),
+                Some(None) => raise!(vm, TypeError, "Cannot add note: __notes__ is not a list"),
+                None => this.set_attribute(names::__notes__, vm.new_list(&[note])?.any(), vm),
             }
         }
-        let parts = [self.class(vm).any(), args, state.any()];
-        vm.new_tuple(&parts[..3 - usize::from(state.view(vm).is_empty())])
     }
 }

@@ -32,10 +32,10 @@ fn access_at(call: &NativeCall, vm: &mut Vm, place: usize) -> Result<Returned> {
             .set_detail(detail, call.optional(1).unwrap_or(Handle::NONE), vm)
             .map(|()| Returned::of(Handle::NONE));
     }
-    Ok(Returned::of(vm.root(match place & OR_ARGUMENT {
-        0 => this.view(vm).detail(detail).unwrap_or(Value::NONE),
-        _ => this.view(vm).detail_or_argument(detail),
-    })))
+    Ok(Returned::of(match place & OR_ARGUMENT {
+        0 => this.get_detail(detail, vm),
+        _ => vm.root(this.view(vm).detail_or_argument(detail)),
+    }))
 }
 
 impl Exception {
@@ -51,7 +51,13 @@ impl Exception {
 impl Handle<'_, Exception> {
     /// A detail, unless it is unset or `None`.
     pub fn find_detail<'s>(self, detail: Detail, vm: &Vm<'s>) -> Option<Handle<'s>> {
-        vm.root(self.view(vm).detail(detail)?).unless_none()
+        self.get_detail(detail, vm).unless_none()
+    }
+
+    /// A detail, or `None` if it is unset.
+    #[inline(never)]
+    pub(super) fn get_detail<'s>(self, detail: Detail, vm: &Vm<'s>) -> Handle<'s> {
+        vm.root(self.view(vm).detail(detail).unwrap_or(Value::NONE))
     }
 
     /// Sets the first details, in order.

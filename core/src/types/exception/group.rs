@@ -2,6 +2,7 @@
 
 use super::{Detail, Exception};
 use crate::error::classes::{self, native::BaseExceptionGroup as GROUP};
+use crate::features::WHOLE_LANGUAGE;
 use crate::prelude::*;
 use crate::types::type_object::TYPE;
 
@@ -23,7 +24,8 @@ pub fn exception_group<'s>(vm: &mut Vm<'s>) -> Result<Handle<'s>> {
 impl Exception {
     /// The exceptions in a group. `None` for any other exception.
     pub fn members(&self) -> Option<Value<'_, Tuple>> {
-        self.detail(MEMBERS).filter(|_| self.value().class().is_subtype_of(GROUP.value()))?.cast()
+        let is_group = WHOLE_LANGUAGE && self.value().class().is_subtype_of(GROUP.value());
+        if is_group { self.detail(MEMBERS)?.cast() } else { None }
     }
 }
 
@@ -44,8 +46,11 @@ impl Handle<'_, Exception> {
         let lists = [vm.new_list(&[])?, vm.new_list(&[])?];
         let distribute = |member: Handle, vm: &mut Vm| {
             let Some(member) = member.cast::<Exception>() else { return Ok(()) };
-            let parts = member.split(matches, wants_rest, vm)?;
-            lists.iter().zip(parts).filter(|(_, part)| !part.is_none()).try_for_each(|(list, part)| list.push(part, vm))
+            let [matching, rest] = member.split(matches, wants_rest, vm)?;
+            if !matching.is_none() {
+                lists[0].push(matching, vm)?;
+            }
+            if rest.is_none() { Ok(()) } else { lists[1].push(rest, vm) }
         };
         members.for_each(distribute, vm)?;
         Ok([self.subset(lists[0], vm)?, self.subset(lists[1], vm)?])
@@ -56,7 +61,7 @@ impl Handle<'_, Exception> {
         if members.view(vm).is_empty() {
             return Ok(Handle::NONE);
         }
-        let derived = self.call_method(vm.intern_text(b"derive")?, &[members.any()], vm)?;
+        let derived = self.call_named("derive", &[members.any()], vm)?;
         let Some(subset) = derived.get(vm).view_as::<Exception>().filter(|derived| derived.members().is_some()) else {
             return raise!(vm, TypeError, "derive must return an instance of BaseExceptionGroup");
         };
@@ -144,21 +149,17 @@ impl Groups {
 
     fn __str__<'s>(this: Handle<Exception>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
         let count = this.view(vm).members().map_or(0, |members| members.view().len());
-        message!(vm, "{} ({} sub-exception{s})", Groups::message(this, vm).unwrap_or(Handle::NONE), count)
+        message!(vm, "{} ({} sub-exception{s})", this.get_detail(MESSAGE, vm), count)
     }
 
     #[getter]
-    fn message<'s>(this: Handle<Exception>, vm: &mut Vm<'s>) -> Option<Handle<'s>> {
-        this.find_detail(MESSAGE, vm)
-    }
-
-    #[getter]
-    fn exceptions<'s>(this: Handle<Exception>, vm: &mut Vm<'s>) -> Option<Handle<'s>> {
-        this.find_detail(MEMBERS, vm)
+    #[name("message exceptions")]
+    fn part<'s>(this: Handle<Exception>, #[which] place: usize, vm: &mut Vm<'s>) -> Handle<'s> {
+        this.get_detail(Detail(place), vm)
     }
 
     fn derive<'s>(this: Handle<Exception>, members: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        BaseExceptionGroup.call(&[Groups::message(this, vm).unwrap_or(Handle::NONE), members], vm)
+        BaseExceptionGroup.call(&[this.get_detail(MESSAGE, vm), members], vm)
     }
 
     fn split<'s>(this: Handle<Exception>, condition: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {

@@ -8,6 +8,7 @@ pub(crate) mod simple;
 pub(crate) mod syntax;
 pub(crate) mod unicode;
 
+use crate::features::{WHOLE_LANGUAGE, when};
 use crate::prelude::*;
 use crate::types::extras::HasExtras;
 use crate::types::traceback::Traceback;
@@ -23,10 +24,13 @@ pub struct Exception {
     dict: Field<Dict>,
 }
 
-pub static BASE_EXCEPTION: NativeType = NativeType::new::<Exception>(&BASE_EXCEPTION, "BaseException")
-    .with_dict()
-    .subclassable()
-    .methods(&[&base::BASE_EXCEPTION_METHODS]);
+pub static BASE_EXCEPTION: NativeType =
+    NativeType::new::<Exception>(&BASE_EXCEPTION, "BaseException").with_dict().subclassable().methods(&[
+        &base::BASE_EXCEPTION_METHODS,
+        when(WHOLE_LANGUAGE, &base::notes::BASE_EXCEPTION_METHODS),
+        #[cfg(feature = "full-library")]
+        &crate::types::reduction::BASE_EXCEPTION_METHODS,
+    ]);
 
 /// An attribute that only some classes of exception have. Unrelated classes use the same places.
 #[derive(Clone, Copy)]

@@ -4,6 +4,7 @@ use super::details::details;
 use super::{Detail, Exception};
 use crate::error::classes::native::{self, OSError as OS_ERROR};
 use crate::prelude::*;
+use crate::types::arguments::inherits;
 
 const ERRNO: Detail = Detail(0);
 const STRERROR: Detail = Detail(1);
@@ -47,25 +48,28 @@ fn subclass_for(args: Handles, vm: &Vm) -> Option<Handle<'static, Type>> {
 
 /// A class that has its own `__init__` but not its own `__new__` may take any arguments, so `__new__` leaves them.
 fn is_left_to_init(class: Handle<Type>, vm: &Vm) -> bool {
-    let is_inherited = |name| {
-        let [own, inherited] = [class, OSError].map(|class| vm.class_attribute(class.get(vm), name));
-        own.map(|found| found.value) == inherited.map(|found| found.value)
-    };
-    class != OSError && !is_inherited(names::__init__) && is_inherited(names::__new__)
+    class != OSError && !inherits(class, OSError, names::__init__, vm) && inherits(class, OSError, names::__new__, vm)
 }
 
-fn take_arguments(this: Handle<Exception>, args: Args, vm: &mut Vm) -> Result<()> {
+fn take_arguments(this: Handle<Exception>, args: &Args, vm: &mut Vm) -> Result<()> {
     this.initialise(args, vm)?;
     let args = args.positional();
     if !has_errno(args) {
         return Ok(());
     }
-    let [third, fifth] = [2, 4].map(|position| args.get(position).and_then(Handle::unless_none));
-    if this.is_exactly(&native::BlockingIOError) && third.and_then(Handle::as_small).is_some() {
-        return this.set_details(&[args.get(0), args.get(1), None, None, third], vm);
+    let mut details = [args.get(0), args.get(1), None, None, None];
+    match args.get(2).and_then(Handle::unless_none) {
+        Some(count) if this.is_exactly(&native::BlockingIOError) && count.as_small().is_some() => {
+            details[WRITTEN.0] = Some(count);
+        }
+        Some(filename) => {
+            details[FILENAME.0] = Some(filename);
+            details[FILENAME2.0] = args.get(4).and_then(Handle::unless_none);
+            this.set_arguments(args.take(2), vm)?;
+        }
+        None => {}
     }
-    this.set_details(&[args.get(0), args.get(1), third, third.and(fifth)], vm)?;
-    this.set_arguments(if third.is_some() { args.take(2) } else { args }, vm)
+    this.set_details(&details, vm)
 }
 
 struct OsErrors;
@@ -78,47 +82,44 @@ impl OsErrors {
         }
         let class = subclass_for(args.positional(), vm).filter(|_| class == OSError).unwrap_or(class);
         let error = Exception::create(class, args.positional(), vm)?;
-        take_arguments(error, args, vm).map(|()| error)
+        take_arguments(error, &args, vm).map(|()| error)
     }
 
     fn __init__(this: Handle<Exception>, args: Args, vm: &mut Vm) -> Result<()> {
-        if is_left_to_init(this.class(vm), vm) { take_arguments(this, args, vm) } else { Ok(()) }
+        if is_left_to_init(this.class(vm), vm) { take_arguments(this, &args, vm) } else { Ok(()) }
     }
 
     fn __str__<'s>(this: Handle<Exception>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
-        let details = [ERRNO, STRERROR, FILENAME, FILENAME2].map(|detail| this.view(vm).detail(detail));
-        let template = match details {
-            [_, _, Some(_), Some(_)] => "[Errno {}] {}: {r} -> {r}",
-            [_, _, Some(_), None] => "[Errno {}] {}: {r}",
-            [Some(_), Some(_), ..] => "[Errno {}] {}",
-            _ => return this.plain_text(vm),
+        let has = |detail| this.view(vm).detail(detail).is_some();
+        let template = match has(FILENAME) {
+            true if has(FILENAME2) => "[Errno {}] {}: {r} -> {r}",
+            true => "[Errno {}] {}: {r}",
+            false if has(ERRNO) && has(STRERROR) => "[Errno {}] {}",
+            false => return this.plain_text(vm),
         };
-        let arguments = details.map(|detail| vm.root(detail.unwrap_or(Value::NONE)).into());
-        vm.new_message(template, &arguments)
+        let part = |detail| this.get_detail(detail, vm);
+        message!(vm, template, part(ERRNO), part(STRERROR), part(FILENAME), part(FILENAME2))
     }
+}
 
-    fn __reduce__<'s>(this: Handle<Exception>, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
-        let args = match (this.view(vm).arguments(), this.find_detail(FILENAME, vm), this.find_detail(FILENAME2, vm)) {
-            ([errno, text], Some(first), second) => {
-                let all = [vm.root(errno.get()), vm.root(text.get()), first, Handle::NONE, second.unwrap_or(first)];
-                vm.new_tuple(&all[..if second.is_some() { 5 } else { 3 }])?.any()
-            }
-            _ => vm.root(this.view(vm).args.get()),
-        };
-        this.reduce(args, &[], vm)
-    }
+/// How much a `BlockingIOError` says was written.
+pub mod blocking {
+    use super::*;
 
-    #[getter]
-    fn characters_written<'s>(this: Handle<Exception>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        this.find_detail(WRITTEN, vm).map_or_else(|| raise!(vm, AttributeError, "characters_written"), Ok)
-    }
+    #[methods(OS_ERROR)]
+    impl OsErrors {
+        #[getter]
+        fn characters_written<'s>(this: Handle<Exception>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+            this.find_detail(WRITTEN, vm).map_or_else(|| raise!(vm, AttributeError, "characters_written"), Ok)
+        }
 
-    #[setter]
-    fn set_characters_written(this: Handle<Exception>, count: Option<Handle>, vm: &mut Vm) -> Result<()> {
-        let count = match count {
-            Some(count) => count.index(vm)?,
-            None => OsErrors::characters_written(this, vm).map(|_| Handle::NONE)?,
-        };
-        this.set_detail(WRITTEN, count, vm)
+        #[setter]
+        fn set_characters_written(this: Handle<Exception>, count: Option<Handle>, vm: &mut Vm) -> Result<()> {
+            let count = match count {
+                Some(count) => count.index(vm)?,
+                None => OsErrors::characters_written(this, vm).map(|_| Handle::NONE)?,
+            };
+            this.set_detail(WRITTEN, count, vm)
+        }
     }
 }

@@ -28,31 +28,18 @@ struct KeyErrors;
 #[methods(KEY_ERROR)]
 impl KeyErrors {
     fn __str__<'s>(this: Handle<Exception>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
-        match this.view(vm).arguments() {
-            [key] => vm.root(key.get()).repr(vm),
-            _ => this.plain_text(vm),
-        }
+        if this.view(vm).arguments().len() == 1 { this.payload(vm).repr(vm) } else { this.plain_text(vm) }
     }
 }
 
-struct StopIterations;
+struct Endings;
 
-#[methods(STOP_ITERATION)]
-impl StopIterations {
+#[methods(STOP_ITERATION, SYSTEM_EXIT)]
+impl Endings {
     fn __init__(this: Handle<Exception>, args: Args, vm: &mut Vm) -> Result<()> {
-        this.initialise(args, vm)?;
-        this.set_details(&[args.positional().get(0)], vm)
-    }
-}
-
-struct SystemExits;
-
-#[methods(SYSTEM_EXIT)]
-impl SystemExits {
-    fn __init__(this: Handle<Exception>, args: Args, vm: &mut Vm) -> Result<()> {
-        this.initialise(args, vm)?;
-        let all = vm.root(this.view(vm).args.get());
-        this.set_details(&[if args.positional().len() > 1 { Some(all) } else { args.positional().get(0) }], vm)
+        this.initialise(&args, vm)?;
+        let takes_all = args.positional().len() > 1 && this.is_instance_of(SystemExit, vm);
+        this.set_details(&[if takes_all { Some(this.payload(vm)) } else { args.positional().get(0) }], vm)
     }
 }
 
@@ -85,10 +72,6 @@ impl AttributeErrors {
         this.set_arguments(args, vm)?;
         this.set_details(&[name, obj], vm)
     }
-
-    fn __reduce__<'s>(this: Handle<Exception>, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
-        this.reduce(vm.root(this.view(vm).args.get()), &[("name", Detail::NAME)], vm)
-    }
 }
 
 struct ImportErrors;
@@ -109,10 +92,5 @@ impl ImportErrors {
 
     fn __str__<'s>(this: Handle<Exception>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
         this.find_detail(IMPORT_MESSAGE, vm).and_then(Handle::cast).map_or_else(|| this.plain_text(vm), Ok)
-    }
-
-    fn __reduce__<'s>(this: Handle<Exception>, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
-        let named = &[("name", Detail::NAME), ("path", IMPORT_PATH), ("name_from", IMPORT_NAME_FROM)];
-        this.reduce(vm.root(this.view(vm).args.get()), named, vm)
     }
 }

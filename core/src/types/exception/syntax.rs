@@ -26,7 +26,7 @@ struct SyntaxErrors;
 #[methods(SYNTAX_ERROR)]
 impl SyntaxErrors {
     fn __init__(this: Handle<Exception>, args: Args, vm: &mut Vm) -> Result<()> {
-        this.initialise(args, vm)?;
+        this.initialise(&args, vm)?;
         let mut details = [None; 7];
         details[MESSAGE.0] = args.positional().get(0);
         if let (Some(place), 2) = (args.positional().get(1), args.positional().len()) {
@@ -44,13 +44,16 @@ impl SyntaxErrors {
     }
 
     fn __str__<'s>(this: Handle<Exception>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
-        let text = vm.root(this.view(vm).detail_or_argument(MESSAGE));
-        let line = this.find_detail(LINE, vm).filter(|line| line.as_small().is_some());
-        let Some(path) = this.find_detail(FILENAME, vm).and_then(Handle::cast::<Str>) else {
-            return message!(vm, if line.is_some() { "{} (line {})" } else { "{}" }, text, line.unwrap_or(text));
+        let (text, line) = (vm.root(this.view(vm).detail_or_argument(MESSAGE)), this.get_detail(LINE, vm));
+        let has_line = line.as_small().is_some();
+        let (template, first) = match this.get_detail(FILENAME, vm).cast::<Str>() {
+            Some(path) => {
+                let start = path.bytes(vm).iter().rposition(|&byte| byte == b'/').map_or(0, |slash| slash + 1);
+                let file = vm.substring(path, start..path.bytes(vm).len())?;
+                (if has_line { "{} ({}, line {})" } else { "{} ({})" }, file.any())
+            }
+            None => (if has_line { "{} (line {})" } else { "{}" }, line),
         };
-        let start = path.bytes(vm).iter().rposition(|&byte| byte == b'/').map_or(0, |slash| slash + 1);
-        let file = vm.substring(path, start..path.bytes(vm).len())?;
-        message!(vm, if line.is_some() { "{} ({}, line {})" } else { "{} ({})" }, text, file, line.unwrap_or(text))
+        message!(vm, template, text, first, line)
     }
 }

@@ -2,17 +2,26 @@
 
 use super::details::details;
 use super::{Detail, Exception};
+use crate::error::Argument;
 use crate::error::classes::native::{
     UnicodeDecodeError as DECODE_ERROR, UnicodeEncodeError as ENCODE_ERROR, UnicodeTranslateError as TRANSLATE_ERROR,
 };
+use crate::features::WHOLE_LANGUAGE;
 use crate::prelude::*;
 use crate::text::{Sink, utf8};
-use crate::types::int::INT;
 
-/// The places are in the order of the constructor's arguments.
+// The places are in the order of the constructor's arguments.
+const ENCODING: Detail = Detail(0);
+const OBJECT: Detail = Detail(1);
+const START: Detail = Detail(2);
+const END: Detail = Detail(3);
+const REASON: Detail = Detail(4);
+
 macro_rules! unicode_details {
     ($($table:ident of $class:ident;)*) => {
-        $(details!($table of $class: "end" = 3, "start" = 2, "object" = 1, "reason" = 4, "encoding" = 0);)*
+        $(details!($table of $class:
+            "end" = END.0, "start" = START.0, "object" = OBJECT.0, "reason" = REASON.0, "encoding" = ENCODING.0
+        );)*
     };
 }
 
@@ -26,54 +35,37 @@ struct UnicodeErrors;
 
 #[methods(DECODE_ERROR, ENCODE_ERROR, TRANSLATE_ERROR)]
 impl UnicodeErrors {
-    fn __init__(this: Handle<Exception>, args: Args, vm: &mut Vm) -> Result<()> {
-        this.initialise(args, vm)?;
-        let (args, skipped) = (args.positional(), usize::from(this.is_instance_of(UnicodeTranslateError, vm)));
-        let mut details = [None; 5];
-        if args.len() + skipped != details.len() {
-            return raise!(vm, TypeError, "function takes exactly {} arguments ({} given)", 5 - skipped, args.len());
-        }
-        for (position, given) in args.iter().enumerate() {
-            details[position + skipped] = Some(match position + skipped {
-                2 | 3 => INT.handle().call(&[given.index(vm)?], vm)?,
-                1 if this.is_instance_of(UnicodeDecodeError, vm) => given.buffer(vm)?.to_bytes(vm)?.any(),
-                _ if given.is::<Str>() => given,
-                _ => return raise!(vm, TypeError, "argument {} must be str, not {t}", position + 1, given),
-            });
-        }
-        this.set_details(&details, vm)
-    }
-
     fn __str__<'s>(this: Handle<Exception>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
-        let [encoding, object, start, end, reason] =
-            [0, 1, 2, 3, 4].map(|place| this.find_detail(Detail(place), vm).unwrap_or(Handle::NONE));
+        let object = part(this, OBJECT, vm);
         if object.is_none() {
             return this.plain_text(vm);
         }
-        let (start, end) = (start.to_isize(vm)?, end.to_isize(vm)?);
-        let out = Builder::new(vm)?;
-        let (action, unit) =
-            match [UnicodeTranslateError, UnicodeDecodeError].map(|class| this.is_instance_of(class, vm)) {
-                [true, _] => ("can't translate ", "character"),
-                [_, true] => ("'{}' codec can't decode ", "byte"),
-                _ => ("'{}' codec can't encode ", "character"),
-            };
-        out.push_message(action, &[encoding.into()], vm)?;
-        let mut buffer = [0; 12];
+        let (start, end) = (part(this, START, vm).to_isize(vm)?, part(this, END, vm).to_isize(vm)?);
+        let action = match this.is_instance_of(UnicodeDecodeError, vm) {
+            true => "'{}' codec can't decode byte",
+            false if WHOLE_LANGUAGE && this.is_instance_of(UnicodeTranslateError, vm) => "can't translate character",
+            false => "'{}' codec can't encode character",
+        };
+        let action = message!(vm, action, part(this, ENCODING, vm))?;
+        let (last, mut buffer) = (end.wrapping_sub(1), [0; 12]);
         let mut culprit = Sink::new(&mut buffer);
-        if start >= 0 && end.wrapping_sub(start) == 1 {
+        if start == last {
             describe(object.get(vm), start as usize, &mut culprit);
         }
-        match culprit.total() {
-            0 => {
-                out.push_message("{}s in position {}-{}", &[unit.into(), start.into(), end.wrapping_sub(1).into()], vm)?
-            }
-            length => {
-                out.push_message("{} {} in position {}", &[unit.into(), buffer[..length].into(), start.into()], vm)?
-            }
-        }
-        out.push_message(": {}", &[reason.into()], vm)?;
-        out.finish_str(vm)
+        let (template, first, second): (_, Argument, _) = match culprit.total() {
+            0 => ("{}s in position {}-{}: {}", start.into(), last),
+            length => ("{} {} in position {}: {}", buffer.get(..length).unwrap_or(&[]).into(), start),
+        };
+        message!(vm, template, action, first, second, part(this, REASON, vm))
+    }
+}
+
+/// A build without the attributes has only the arguments that they would have been set from.
+#[inline(never)]
+fn part<'s>(error: Handle<Exception>, place: Detail, vm: &Vm<'s>) -> Handle<'s> {
+    match error.view(vm).arguments() {
+        all @ [_, _, _, _, _] if !WHOLE_LANGUAGE => vm.root(all.get(place.0).map_or(Value::NONE, Field::get)),
+        _ => error.get_detail(place, vm),
     }
 }
 
@@ -91,5 +83,36 @@ fn describe(object: Value, position: usize, out: &mut Sink) {
         out.put(&[b'\'', b'\\', letter]);
         out.put_hex(code, digits);
         out.push(b'\'');
+    }
+}
+
+pub mod construction {
+    use super::*;
+
+    #[methods(DECODE_ERROR, ENCODE_ERROR, TRANSLATE_ERROR)]
+    impl UnicodeErrors {
+        fn __init__(this: Handle<Exception>, args: Args, vm: &mut Vm) -> Result<()> {
+            this.initialise(&args, vm)?;
+            let (args, skipped) = (args.positional(), usize::from(this.is_instance_of(UnicodeTranslateError, vm)));
+            let mut details = [None; 5];
+            if args.len() + skipped != details.len() {
+                return raise!(
+                    vm,
+                    TypeError,
+                    "function takes exactly {} arguments ({} given)",
+                    5 - skipped,
+                    args.len()
+                );
+            }
+            for (position, given) in args.iter().enumerate() {
+                details[position + skipped] = Some(match position + skipped {
+                    2 | 3 => given.index(vm)?.exact_int(vm)?,
+                    1 if this.is_instance_of(UnicodeDecodeError, vm) => given.buffer(vm)?.to_bytes(vm)?.any(),
+                    _ if given.is::<Str>() => given,
+                    _ => return raise!(vm, TypeError, "argument {} must be str, not {t}", position + 1, given),
+                });
+            }
+            this.set_details(&details, vm)
+        }
     }
 }

@@ -5,6 +5,7 @@
 
 use super::control::OnExit;
 use super::{ASYNC_GENERATOR, Generator, awaitable, stop_with};
+use crate::features::WHOLE_LANGUAGE;
 use crate::prelude::*;
 use crate::vm::Resumption;
 
@@ -33,7 +34,7 @@ impl AsyncGenerators {
     }
 }
 
-#[object(SEND)]
+#[object(COROUTINE_WRAPPER)]
 pub struct Driver {
     has_begun: Raw<bool>,
     has_ended: Raw<bool>,
@@ -73,7 +74,7 @@ impl Driver {
     }
 }
 
-#[methods(SEND, THROW, NEXT, COROUTINE_WRAPPER)]
+#[methods(COROUTINE_WRAPPER, SEND, THROW, NEXT)]
 impl Driver {
     fn __await__(this: Handle) -> Handle {
         this
@@ -96,7 +97,7 @@ impl Driver {
     }
 
     fn close<'s>(this: Handle<Driver>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        if this.is_exactly(&NEXT) || this.is_exactly(&COROUTINE_WRAPPER) {
+        if !this.steps_generator() {
             return this.iterator(vm)?.call_method(names::close, &[], vm);
         }
         if this.view(vm).has_ended.get() {
@@ -114,9 +115,14 @@ fn catch_end(vm: &mut Vm) -> Result<()> {
 }
 
 impl Handle<'_, Driver> {
+    /// Whether this is an `asend` or an `athrow`. A build without those has only the wrapper of a coroutine.
+    fn steps_generator(self) -> bool {
+        WHOLE_LANGUAGE && (self.is_exactly(&SEND) || self.is_exactly(&THROW))
+    }
+
     /// What a coroutine's wrapper or an `anext` passes everything on to.
     fn iterator<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        if self.is_exactly(&NEXT) && !self.view(vm).has_begun.get() {
+        if WHOLE_LANGUAGE && self.is_exactly(&NEXT) && !self.view(vm).has_begun.get() {
             let iterator = awaitable(vm.root(self.view(vm).target.get()), 0, vm)?;
             self.view(vm).target.set(iterator);
             self.view(vm).has_begun.set(true);
@@ -127,14 +133,16 @@ impl Handle<'_, Driver> {
     fn drive<'s>(self, input: Input, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let target = self.iterator(vm)?;
         let outcome = match (target.cast::<Generator>(), input) {
-            (Some(generator), _) if generator.is_exactly(&ASYNC_GENERATOR) => return self.step(generator, input, vm),
+            (Some(generator), _) if self.steps_generator() => return self.step(generator, input, vm),
             (Some(generator), Input::Send(value)) => generator.resume_for_item(Resumption::Send(value), vm),
             (None, Input::Send(value)) if value.is_none() => target.next_or_raise(vm),
             (None, Input::Send(value)) => target.call_method(names::send, &[value], vm),
             (_, Input::Throw(args)) => target.get_attribute(names::throw, vm)?.call_with(args.into(), vm),
         };
-        match vm.root_field(&self.view(vm).argument) {
-            Some(default) if outcome.is_err() && vm.pending_is(StopAsyncIteration) => Err(stop_with(default, vm)),
+        match self.view(vm).argument.find() {
+            Some(default) if WHOLE_LANGUAGE && outcome.is_err() && vm.pending_is(StopAsyncIteration) => {
+                Err(stop_with(vm.root(default), vm))
+            }
             _ => outcome,
         }
     }
@@ -150,8 +158,14 @@ impl Handle<'_, Driver> {
         }
         if is_first && generator.view(vm).is_stepping.get() {
             this.has_ended.set(true);
-            let method = ["anext(): ", "athrow(): ", "aclose(): "][usize::from(throws) + usize::from(closes)];
-            return raise!(vm, RuntimeError, "{}asynchronous generator is already running", method);
+            let method = if closes {
+                "aclose"
+            } else if throws {
+                "athrow"
+            } else {
+                "anext"
+            };
+            return raise!(vm, RuntimeError, "{}(): asynchronous generator is already running", method);
         }
         let (input, exit) = match (input, argument) {
             (Input::Send(_), _) if throws && generator.view(vm).is_finished() => {

@@ -14,28 +14,8 @@ struct Attributes;
 
 #[methods(GENERATOR, COROUTINE, ASYNC_GENERATOR)]
 impl Attributes {
-    #[getter]
-    fn __name__<'s>(this: Handle<Generator>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        name_of(this, NAME, names::__name__, vm)
-    }
-
-    #[setter]
-    fn set___name__(this: Handle<Generator>, name: Option<Handle>, vm: &mut Vm) -> Result<()> {
-        rename(this, NAME, names::__name__, name, vm)
-    }
-
-    #[getter]
-    fn __qualname__<'s>(this: Handle<Generator>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        name_of(this, QUALIFIED_NAME, names::__qualname__, vm)
-    }
-
-    #[setter]
-    fn set___qualname__(this: Handle<Generator>, name: Option<Handle>, vm: &mut Vm) -> Result<()> {
-        rename(this, QUALIFIED_NAME, names::__qualname__, name, vm)
-    }
-
     fn __repr__<'s>(this: Handle<Generator>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
-        message!(vm, "<{t} object {} at {p}>", this, Attributes::__qualname__(this, vm)?, this)
+        message!(vm, "<{t} object {} at {p}>", this, name_of(this, QUALIFIED_NAME, vm)?, this)
     }
 
     fn __del__(this: Handle<Generator>, vm: &mut Vm) -> Result<()> {
@@ -43,23 +23,40 @@ impl Attributes {
     }
 }
 
-fn name_of<'s>(this: Handle<Generator>, extra: usize, attribute: Handle<Str>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+fn name_of<'s>(this: Handle<Generator>, extra: usize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
     match this.view(vm).extra(extra) {
         Some(name) => Ok(vm.root(name)),
-        None => vm.root(this.view(vm).function.get()).get_attribute(attribute, vm),
+        None => vm.root(this.view(vm).function.get()).get_attribute(attribute_for(extra), vm),
     }
 }
 
-fn rename(
-    this: Handle<Generator>,
-    extra: usize,
-    attribute: Handle<Str>,
-    name: Option<Handle>,
-    vm: &mut Vm,
-) -> Result<()> {
-    match name {
-        Some(name) if name.is::<Str>() => this.set_extra(extra, Some(name), vm),
-        _ => raise!(vm, TypeError, "{} must be set to a string object", attribute),
+fn attribute_for(extra: usize) -> Handle<'static, Str> {
+    if extra == NAME { names::__name__ } else { names::__qualname__ }
+}
+
+pub mod naming {
+    use super::*;
+
+    #[methods(GENERATOR, COROUTINE, ASYNC_GENERATOR)]
+    impl Attributes {
+        #[getter]
+        #[name("__name__ __qualname__")]
+        fn name<'s>(this: Handle<Generator>, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+            name_of(this, extra_for(name), vm)
+        }
+
+        #[setter]
+        #[name("__name__ __qualname__")]
+        fn rename(this: Handle<Generator>, #[own_name] name: &[u8], text: Option<Handle>, vm: &mut Vm) -> Result<()> {
+            match text {
+                Some(text) if text.is::<Str>() => this.set_extra(extra_for(name), Some(text), vm),
+                _ => raise!(vm, TypeError, "{} must be set to a string object", name),
+            }
+        }
+    }
+
+    fn extra_for(name: &[u8]) -> usize {
+        if name.len() == "__name__".len() { NAME } else { QUALIFIED_NAME }
     }
 }
 
@@ -79,11 +76,12 @@ status! {
 fn status(call: &NativeCall, vm: &mut Vm) -> Result<Returned> {
     let this: Handle<Generator> = call.receiver(vm)?;
     let generator = this.view(vm);
-    Ok(Returned::of(vm.root(match call.native.name().get(3..) {
-        Some(b"code") => generator.code.get(),
-        Some(b"frame") => return frame_of(this, vm).map(Returned::of),
-        Some(b"running") => Value::bool(generator.is_running() || generator.is_stepping.get()),
-        Some(b"suspended") => Value::bool(generator.is_suspended()),
+    // The letter after the prefix tells the attributes apart.
+    Ok(Returned::of(vm.root(match call.native.name().get("gi_".len()) {
+        Some(b'c') => generator.code.get(),
+        Some(b'f') => return frame_of(this, vm).map(Returned::of),
+        Some(b'r') => Value::bool(generator.is_running() || generator.is_stepping.get()),
+        Some(b's') => Value::bool(generator.is_suspended()),
         _ => generator.delegate().unwrap_or(Value::NONE),
     })))
 }

@@ -1,7 +1,9 @@
 //! `send`, `throw` and `close`. An exception goes first to whatever the generator delegates to.
 
 use super::{COROUTINE, GENERATOR, Generator, state};
+use crate::features::WHOLE_LANGUAGE;
 use crate::prelude::*;
+use crate::types::arguments::expect_count;
 use crate::types::exception::Exception as ExceptionObject;
 use crate::types::traceback::Traceback;
 use crate::vm::Resumption;
@@ -18,6 +20,7 @@ struct Control;
 
 #[methods(GENERATOR, COROUTINE)]
 impl Control {
+    #[hot]
     fn send<'s>(this: Handle<Generator>, value: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         this.resume_for_item(Resumption::Send(value), vm)
     }
@@ -34,30 +37,31 @@ impl Control {
 
 /// The exception that the arguments of `throw` describe.
 fn exception_from<'s>(args: Handles, vm: &mut Vm<'s>) -> Result<Handle<'s, ExceptionObject>> {
-    let [kind, value, traceback] = [0, 1, 2].map(|position| args.get(position).unwrap_or(Handle::NONE));
-    if !traceback.is_none() && !traceback.is::<Traceback>() {
-        return raise!(vm, TypeError, "throw() third argument must be a traceback object");
-    }
-    let exception =
-        match (kind.cast::<Type>().filter(|class| class.is_subtype_of(BaseException, vm)), kind.get(vm).cast()) {
-            (Some(class), _) => instance_of(class, value, vm).unwrap_or_else(|_| vm.take_exception()),
-            (_, Some(exception)) if value.is_none() => vm.root(exception),
-            (_, Some(_)) => return raise!(vm, TypeError, "instance exception may not have a separate value"),
-            _ => {
-                return raise!(
-                    vm,
-                    TypeError,
-                    "exceptions must be classes or instances deriving from BaseException, not {t}",
-                    kind
-                );
+    let given = |position| args.get(position).and_then(Handle::unless_none).filter(|_| WHOLE_LANGUAGE);
+    let (kind, value, traceback) = (args.get(0).unwrap_or(Handle::NONE), given(1), given(2));
+    let traceback = match traceback.map(Handle::cast::<Traceback>) {
+        Some(None) => return raise!(vm, TypeError, "throw() third argument must be a traceback object"),
+        traceback => traceback.flatten(),
+    };
+    let exception = match kind.cast::<Type>() {
+        Some(class) if class.is_subtype_of(BaseException, vm) => {
+            instance_of(class, value, vm).unwrap_or_else(|_| vm.take_exception())
+        }
+        _ => match kind.get(vm).cast() {
+            Some(exception) if value.is_none() => vm.root(exception),
+            Some(_) => return raise!(vm, TypeError, "instance exception may not have a separate value"),
+            None => {
+                let template = "exceptions must be classes or instances deriving from BaseException, not {t}";
+                return raise!(vm, TypeError, template, kind);
             }
-        };
-    traceback.cast::<Traceback>().inspect(|&traceback| exception.view(vm).traceback.set(traceback));
+        },
+    };
+    traceback.inspect(|&traceback| exception.view(vm).traceback.set(traceback));
     Ok(exception)
 }
 
-fn instance_of<'s>(class: Handle<Type>, value: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, ExceptionObject>> {
-    let made = match value.unless_none() {
+fn instance_of<'s>(class: Handle<Type>, value: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s, ExceptionObject>> {
+    let made = match value {
         Some(value) if value.is_instance_of(class, vm) => vm.root(value.get(vm)),
         Some(value) if value.is::<Tuple>() => class.call_with(vm.spread(value, None)?, vm)?,
         value => class.call(value.as_slice(), vm)?,
@@ -69,10 +73,11 @@ fn instance_of<'s>(class: Handle<Type>, value: Handle, vm: &mut Vm<'s>) -> Resul
 impl Handle<'_, Generator> {
     /// Like `resume`, it gives what the generator yields or returns.
     pub fn throw<'s>(self, args: Handles, exit: OnExit, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        let (Some(kind), 1..=3) = (args.get(0), args.len()) else {
-            let bound = if args.is_empty() { "least 1 argument" } else { "most 3 arguments" };
-            return raise!(vm, TypeError, "throw expected at {}, got {}", bound, args.len());
-        };
+        expect_count("throw", args.len(), [1, 3], vm)?;
+        if !WHOLE_LANGUAGE && args.len() > 1 {
+            return vm.left_out("throw() with several arguments");
+        }
+        let kind = args.get(0).unwrap_or(Handle::NONE);
         let Some(delegate) = self.view(vm).delegate().map(|delegate| vm.root(delegate)) else {
             return self.resume(Resumption::Throw(exception_from(args, vm)?), vm);
         };

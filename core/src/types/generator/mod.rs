@@ -8,6 +8,7 @@ mod control;
 pub use asynchronous::next_or_default;
 pub use awaiting::{awaitable, is_coroutine};
 
+use crate::features::{INTROSPECTION, WHOLE_LANGUAGE, when};
 use crate::prelude::*;
 use crate::types::code::Code;
 use crate::types::extras::HasExtras;
@@ -42,23 +43,26 @@ pub static GENERATOR: NativeType = NativeType::new::<Generator>(&GENERATOR, "gen
     &GENERATOR_METHODS,
     &control::GENERATOR_METHODS,
     &attributes::GENERATOR_METHODS,
-    &attributes::GENERATOR_STATUS,
-    &generic::GENERATOR_METHODS,
+    when(INTROSPECTION, &attributes::naming::GENERATOR_METHODS),
+    when(INTROSPECTION, &attributes::GENERATOR_STATUS),
+    when(WHOLE_LANGUAGE, &generic::GENERATOR_METHODS),
 ]);
 
 pub static COROUTINE: NativeType = NativeType::new::<Generator>(&COROUTINE, "coroutine").methods(&[
     &awaiting::COROUTINE_METHODS,
     &control::COROUTINE_METHODS,
     &attributes::COROUTINE_METHODS,
-    &attributes::COROUTINE_STATUS,
-    &generic::COROUTINE_METHODS,
+    when(INTROSPECTION, &attributes::naming::COROUTINE_METHODS),
+    when(INTROSPECTION, &attributes::COROUTINE_STATUS),
+    when(WHOLE_LANGUAGE, &generic::COROUTINE_METHODS),
 ]);
 
 pub static ASYNC_GENERATOR: NativeType = NativeType::new::<Generator>(&ASYNC_GENERATOR, "async_generator").methods(&[
-    &asynchronous::ASYNC_GENERATOR_METHODS,
+    when(WHOLE_LANGUAGE, &asynchronous::ASYNC_GENERATOR_METHODS),
     &attributes::ASYNC_GENERATOR_METHODS,
-    &attributes::ASYNC_GENERATOR_STATUS,
-    &generic::ASYNC_GENERATOR_METHODS,
+    when(INTROSPECTION, &attributes::naming::ASYNC_GENERATOR_METHODS),
+    when(INTROSPECTION, &attributes::ASYNC_GENERATOR_STATUS),
+    when(WHOLE_LANGUAGE, &generic::ASYNC_GENERATOR_METHODS),
 ]);
 
 impl HasExtras for Generator {

@@ -5,6 +5,7 @@ mod storage;
 
 pub use storage::List;
 
+use crate::features::{WHOLE_LANGUAGE, when};
 use crate::prelude::*;
 use crate::types::sequence::{
     self, clamp_index, count_ahead, count_behind, find, items_of, next_backward, next_forward, optional_iterable,
@@ -20,15 +21,15 @@ pub static LIST: NativeType =
             &sequence::LIST_METHODS,
             &sequence::plain::LIST_METHODS,
             &sequence::comparisons::LIST_METHODS,
-            &crate::types::sequence::generic::LIST_METHODS,
+            when(WHOLE_LANGUAGE, &crate::types::sequence::generic::LIST_METHODS),
         ],
     );
 
 cursor_type!(LIST_ITERATOR, LIST_ITERATOR_METHODS, "list_iterator");
 cursor_type!(LIST_REVERSE_ITERATOR, LIST_REVERSE_ITERATOR_METHODS, "list_reverseiterator");
 
-static FORWARD: Walk = Walk { class: &LIST_ITERATOR, next: next_forward, remaining: count_ahead };
-static BACKWARD: Walk = Walk { class: &LIST_REVERSE_ITERATOR, next: next_backward, remaining: count_behind };
+static FORWARD: Walk = Walk::new(&LIST_ITERATOR, next_forward, count_ahead);
+static BACKWARD: Walk = Walk::new(&LIST_REVERSE_ITERATOR, next_backward, count_behind);
 
 #[methods(LIST)]
 impl List {
@@ -130,7 +131,7 @@ impl List {
     }
 
     fn copy<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        sequence::pick(this, Span { start: 0, step: 1, count: items_of(this, vm).len() }, vm)
+        sequence::lengthened(this, items_of(this, vm).len(), vm)
     }
 
     fn reverse(this: Handle, vm: &mut Vm) {
@@ -152,13 +153,13 @@ impl List {
 impl Handle<'_, List> {
     fn assign_slice(self, slice: Handle<Slice>, value: Handle, vm: &mut Vm) -> Result<()> {
         let bounds = slice.bounds(vm)?;
-        let is_extended = bounds.within(0).step != 1;
-        if !value.is_iterable(vm) {
+        let is_extended = bounds.is_extended();
+        if !sequence::is_exact(value, vm) && !value.is_iterable(vm) {
             let message =
                 if is_extended { "must assign iterable to extended slice" } else { "can only assign an iterable" };
             return raise!(vm, TypeError, message);
         }
-        let is_ready = value != self && value.get(vm).exact_sequence_items().is_some();
+        let is_ready = value != self && sequence::is_exact(value, vm);
         let source = if is_ready { value } else { value.to_list(vm)?.any() };
         let (span, count) = (bounds.within(self.view(vm).len()), items_of(source, vm).len());
         if !is_extended {

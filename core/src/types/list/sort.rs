@@ -11,7 +11,7 @@ use core::cmp::Ordering;
 
 use crate::object::protocol::quick_order;
 use crate::prelude::*;
-use crate::types::sequence::item_at;
+use crate::types::sequence::{self, item_at};
 
 const SHORTEST_RUN: usize = 32;
 
@@ -125,15 +125,12 @@ impl Records<'_> {
         }
     }
 
-    fn reverse(&self, mut start: usize, mut end: usize, vm: &Vm) {
-        let slots = self.slots.fields(vm);
-        while start + self.width < end {
-            end -= self.width;
-            slots[start].swap(&slots[end]);
-            if self.width == 2 {
-                slots[start + 1].swap(&slots[end + 1]);
-            }
-            start += self.width;
+    #[inline(never)]
+    fn reverse(&self, start: usize, end: usize, vm: &Vm) {
+        let run = &self.slots.fields(vm)[start..end];
+        sequence::reverse(run);
+        if self.width == 2 {
+            run.as_chunks().0.iter().for_each(|[item, key]| item.swap(key));
         }
     }
 
@@ -207,8 +204,9 @@ impl Handle<'_, List> {
                     vm.scope(|vm| {
                         let item = item_at(self.any(), position, vm).unwrap_or(Handle::NONE);
                         let key = key.call(&[item], vm)?;
-                        slots.fields(vm)[2 * position].set(key);
-                        slots.fields(vm)[2 * position + 1].set(item);
+                        let [key_slot, item_slot] = &slots.fields(vm).as_chunks().0[position];
+                        key_slot.set(key);
+                        item_slot.set(item);
                         Ok(())
                     })?;
                 }

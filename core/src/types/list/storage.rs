@@ -2,7 +2,7 @@
 
 use super::LIST;
 use crate::prelude::*;
-use crate::types::sequence::items_of;
+use crate::types::sequence::{is_exact, items_of};
 
 /// The slots of `storage` past `length` are unset.
 #[object(LIST)]
@@ -73,6 +73,7 @@ impl List {
     }
 
     /// Exchanges the items of two lists.
+    #[inline(never)]
     pub fn swap(&self, other: &List) {
         let length = self.len();
         self.length.set(other.len());
@@ -161,16 +162,16 @@ impl Handle<'_, List> {
 
     /// `self.extend(iterable)`
     pub fn extend_from(self, iterable: Handle, vm: &mut Vm) -> Result<()> {
-        let is_at_hand = iterable == self || iterable.get(vm).exact_sequence_items().is_some();
-        if !is_at_hand {
-            if iterable.get(vm).class().as_native().is_some() {
+        if iterable != self && !is_exact(iterable, vm) {
+            if iterable.get(vm).header().is_some_and(|shape| shape.class().as_native().is_some()) {
                 self.prepare_for(iterable.find_len(vm)?.unwrap_or(0), vm)?;
             }
             return iterable.for_each(|item, vm| self.push(item, vm), vm);
         }
         let count = items_of(iterable, vm).len();
+        let length = self.view(vm).len();
         self.lengthen(count, vm)?;
-        Field::copy(self.view(vm).last_items(count), items_of(iterable, vm));
+        Field::copy(&self.view(vm).items()[length..], items_of(iterable, vm));
         Ok(())
     }
 }

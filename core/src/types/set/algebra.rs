@@ -11,7 +11,7 @@ type Test<'f> = &'f mut dyn FnMut(Handle, isize, &mut Vm) -> Result<bool>;
 
 /// Calls `test` with each item and its hash, until it gives true. A set or a dict knows the hashes already.
 fn any_hashed(source: Handle, test: Test, vm: &mut Vm) -> Result<bool> {
-    if !source.is::<Set>() && !source.is_exactly(Dict::native()) {
+    if table_size(source, vm).is_none() {
         return source.any_item(&mut |item, vm| test(item, item.hash(vm)?, vm), vm);
     }
     let mut next = 0;
@@ -43,6 +43,7 @@ pub fn for_each_hashed(
 }
 
 /// The size of a set or an exact dict.
+#[inline(never)]
 fn table_size(object: Handle, vm: &Vm) -> Option<usize> {
     let value = object.get(vm);
     value.view_as::<Set>().map(Set::len).or(value.view_exact::<Dict>().map(Dict::len))
@@ -56,7 +57,7 @@ impl Handle<'_, Set> {
 
     /// `self.update(iterable)`
     pub fn insert_all(self, iterable: Handle, vm: &mut Vm) -> Result<()> {
-        if iterable == self || self.prepare_for(table_size(iterable, vm).unwrap_or(0), iterable.cast(), vm)? {
+        if iterable == self || self.prepare_for(table_size(iterable, vm).unwrap_or(0), as_set(iterable), vm)? {
             return Ok(());
         }
         for_each_hashed(iterable, &mut |item, hash, vm| self.insert_hashed(item, hash, vm), vm)
@@ -86,7 +87,7 @@ impl Handle<'_, Set> {
     /// `self op other` for `|`, `&`, `-` and `^`, where `other` is any iterable.
     pub(super) fn combine<'s>(self, op: BinaryOp, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Set>> {
         let (this, length) = (self.any(), self.view(vm).len());
-        match (op, other.cast::<Set>()) {
+        match (op, as_set(other)) {
             (BinaryOp::And, _) if other == self => self.sibling(Some(this), vm),
             (BinaryOp::And, Some(larger)) if larger.view(vm).len() > length => self.select(this, larger, true, vm),
             (BinaryOp::And, _) => self.select(other, self, true, vm),
@@ -137,7 +138,7 @@ impl Handle<'_, Set> {
                 Ok(())
             }
             BinaryOp::Subtract => {
-                let is_vast = other.cast::<Set>().is_some_and(|other| other.view(vm).len() / 8 > self.view(vm).len());
+                let is_vast = as_set(other).is_some_and(|other| other.view(vm).len() / 8 > self.view(vm).len());
                 let other = if is_vast { self.combine(BinaryOp::And, other, vm)?.any() } else { other };
                 for_each_hashed(other, &mut |item, hash, vm| self.remove_hashed(item, hash, vm).map(drop), vm)?;
                 self.tidy(vm)
@@ -161,21 +162,29 @@ impl Handle<'_, Set> {
 
 /// Compares by inclusion two sets, or a dict's view with a set or another view.
 pub(super) fn compare<'s>(left: Handle, op: CompareOp, right: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    if !(right.is::<Set>() || is_set_like_view(left, vm) && is_set_like_view(right, vm)) {
+    if !(as_set(right).is_some() || is_set_like_view(left, vm) && is_set_like_view(right, vm)) {
         return Ok(Handle::NOT_IMPLEMENTED);
     }
     let wanted = op != CompareOp::NotEqual;
     let op = if wanted { op } else { CompareOp::Equal };
     let (inner, outer) =
         if matches!(op, CompareOp::Greater | CompareOp::GreaterEqual) { (right, left) } else { (left, right) };
-    let holds = match (left.cast::<Set>(), right.cast::<Set>(), outer.cast::<Set>()) {
-        (Some(left), Some(right), Some(outer)) => {
-            op.holds(left.view(vm).len().cmp(&right.view(vm).len())) && !outer.finds_any(inner, false, vm)?
-        }
-        _ => {
-            op.holds(left.len(vm)?.cmp(&right.len(vm)?))
-                && !inner.any_item(&mut |item, vm| Ok(!outer.contains(item, vm)?), vm)?
-        }
-    };
+    let holds = op.holds(size(left, vm)?.cmp(&size(right, vm)?))
+        && !match as_set(inner).and(as_set(outer)) {
+            Some(outer) => outer.finds_any(inner, false, vm)?,
+            None => inner.any_item(&mut |item, vm| Ok(!outer.contains(item, vm)?), vm)?,
+        };
     Ok(Handle::bool(holds == wanted))
+}
+
+/// The length of a set or a view. A subclass of `set` has no say in it.
+#[inline(never)]
+fn size(collection: Handle, vm: &mut Vm) -> Result<usize> {
+    table_size(collection, vm).map_or_else(|| collection.len(vm), Ok)
+}
+
+/// `cast`, for the many places here that need not each have a copy of it.
+#[inline(never)]
+pub(super) fn as_set(object: Handle<'_>) -> Option<Handle<'_, Set>> {
+    object.cast()
 }

@@ -3,9 +3,11 @@
 mod algebra;
 mod table;
 
+use algebra::as_set;
 pub use algebra::for_each_hashed;
 pub use table::Set;
 
+use crate::features::{WHOLE_LANGUAGE, when};
 use crate::prelude::*;
 use crate::types::dict::views::{DICT_ITEMS, DICT_KEYS};
 use crate::types::sequence::{comparison_named, optional_iterable, push_items};
@@ -16,7 +18,7 @@ pub static SET: NativeType =
         &mutable::SET_METHODS,
         &SET_METHODS,
         &comparisons::SET_METHODS,
-        &crate::types::sequence::generic::SET_METHODS,
+        when(WHOLE_LANGUAGE, &crate::types::sequence::generic::SET_METHODS),
         #[cfg(feature = "full-library")]
         &crate::types::reduction::SET_METHODS,
     ]);
@@ -25,14 +27,14 @@ pub static FROZENSET: NativeType =
         &frozen::FROZENSET_METHODS,
         &FROZENSET_METHODS,
         &comparisons::FROZENSET_METHODS,
-        &crate::types::sequence::generic::FROZENSET_METHODS,
+        when(WHOLE_LANGUAGE, &crate::types::sequence::generic::FROZENSET_METHODS),
         #[cfg(feature = "full-library")]
         &crate::types::reduction::FROZENSET_METHODS,
     ]);
 
 cursor_type!(SET_ITERATOR, SET_ITERATOR_METHODS, "set_iterator");
 
-static BY_SLOT: Walk = Walk { class: &SET_ITERATOR, next, remaining };
+static BY_SLOT: Walk = Walk::new(&SET_ITERATOR, next, remaining);
 
 pub mod comparisons {
     use super::*;
@@ -156,7 +158,7 @@ impl Set {
     }
 
     fn isdisjoint(this: Handle<Set>, other: Handle, vm: &mut Vm) -> Result<bool> {
-        Ok(!match other.cast::<Set>().filter(|other| other.view(vm).len() > this.view(vm).len()) {
+        Ok(!match as_set(other).filter(|other| other.view(vm).len() > this.view(vm).len()) {
             Some(larger) => larger.finds_any(this.any(), true, vm)?,
             None => this.finds_any(other, true, vm)?,
         })
@@ -187,8 +189,8 @@ impl Set {
     #[name("__or__ __ror__ __and__ __rand__ __sub__ __rsub__ __xor__ __rxor__")]
     fn operate<'s>(this: Handle, #[own_name] name: &[u8], other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let (left, op, right) = operation_named(name, this, other);
-        match left.cast::<Set>() {
-            Some(left) if right.is::<Set>() => left.combine(op, right, vm).map(Handle::any),
+        match as_set(left) {
+            Some(left) if as_set(right).is_some() => left.combine(op, right, vm).map(Handle::any),
             _ => Ok(Handle::NOT_IMPLEMENTED),
         }
     }
@@ -252,14 +254,18 @@ mod mutable {
 
         fn pop<'s>(this: Handle<Set>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
             let set = this.view(vm);
-            for mut next in [set.memo.get() & set.mask(), 0] {
+            if set.is_empty() {
+                return raise!(vm, KeyError, "pop from an empty set");
+            }
+            let mut next = set.memo.get() & set.mask();
+            loop {
                 if let Some((key, _)) = set.next_key(&mut next, vm) {
                     set.vacate(next - 1);
                     set.memo.set(next);
                     return Ok(vm.root(key));
                 }
+                next = 0;
             }
-            raise!(vm, KeyError, "pop from an empty set")
         }
 
         fn clear(this: Handle<Set>, vm: &mut Vm) {
@@ -279,7 +285,11 @@ mod mutable {
             vm: &mut Vm,
         ) -> Result<Handle<'a>> {
             let (_, op, _) = operation_named(name, this.any(), other);
-            if other.is::<Set>() { this.apply(op, other, vm).map(|()| this.any()) } else { Ok(Handle::NOT_IMPLEMENTED) }
+            if as_set(other).is_some() {
+                this.apply(op, other, vm).map(|()| this.any())
+            } else {
+                Ok(Handle::NOT_IMPLEMENTED)
+            }
         }
 
         fn symmetric_difference_update(this: Handle<Set>, other: Handle, vm: &mut Vm) -> Result<()> {

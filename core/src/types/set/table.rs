@@ -38,14 +38,12 @@ struct Probe {
     first: usize,
     last: usize,
     unused_bits: usize,
-    /// The latest slot passed that held a deleted key.
-    vacated: Option<usize>,
 }
 
 impl Probe {
     #[inline(always)]
     fn start(hash: isize, size: usize) -> Probe {
-        let mut probe = Probe { slot: 0, first: 0, last: 0, unused_bits: hash as usize, vacated: None };
+        let mut probe = Probe { slot: 0, first: 0, last: 0, unused_bits: hash as usize };
         probe.jump(hash as usize, size);
         probe
     }
@@ -118,22 +116,8 @@ impl Set {
         Some((key, self.hash_of(key, slot, vm)))
     }
 
-    /// Goes on to the key or to an empty slot, and says which. `None` is a key that only Python can compare.
-    #[inline(always)]
-    fn search(&self, key: Value, hash: isize, probe: &mut Probe, vm: &Vm) -> Option<bool> {
-        let slots = self.slots();
-        loop {
-            let Some(other) = slots.get(probe.slot).and_then(Field::find) else { return Some(false) };
-            if other.word() == self.keys.word() {
-                probe.vacated = Some(probe.slot);
-            } else if self.hash_of(other, probe.slot, vm) == hash && (other == key || quick_equal(other, key)?) {
-                return Some(true);
-            }
-            probe.advance(slots.len());
-        }
-    }
-
-    #[inline(always)]
+    #[inline(never)]
+    #[hot]
     fn store(&self, slot: usize, key: Value, hash: isize) {
         self.slots()[slot].set(key);
         self.hashes.view().inspect(|hashes| hashes.items()[slot].set(Value::wrapping_small(hash)));
@@ -156,6 +140,14 @@ impl Set {
     pub(super) fn vacate(&self, slot: usize) {
         self.slots()[slot].set_or_clear(self.keys.find());
         self.length.set(self.len() - 1);
+    }
+
+    /// Empties the slot that has just been filled.
+    #[cold]
+    fn withdraw(&self, slot: usize) {
+        self.slots()[slot].clear();
+        self.length.set(self.len() - 1);
+        self.filled.set(self.filled.get() - 1);
     }
 
     pub fn clear(&self) {
@@ -220,20 +212,28 @@ impl Handle<'_, Set> {
     #[hot]
     pub(super) fn locate(self, key: Handle, hash: isize, vm: &mut Vm) -> Result<(bool, usize)> {
         let hash = shortened(hash);
-        let mut probe = Probe::start(hash, self.view(vm).slots().len());
-        loop {
-            match self.view(vm).search(key.get(vm), hash, &mut probe, vm) {
-                Some(false) => return Ok((false, probe.vacated.unwrap_or(probe.slot))),
-                Some(true) => return Ok((true, probe.slot)),
-                None => match self.compare_slot(probe.slot, key, vm)? {
-                    Some(true) => return Ok((true, probe.slot)),
-                    Some(false) => {
-                        let set = self.view(vm);
-                        probe.vacated = probe.vacated.filter(|&slot| set.is_vacated(&set.slots()[slot]));
-                        probe.advance(set.slots().len());
+        'afresh: loop {
+            let size = self.view(vm).slots().len();
+            // The latest slot passed that held a deleted key.
+            let (mut probe, mut vacated) = (Probe::start(hash, size), None);
+            loop {
+                let set = self.view(vm);
+                let Some(other) = set.slots().get(probe.slot).and_then(Field::find) else {
+                    // A comparison may have filled that slot since.
+                    let is_free = |&slot: &usize| set.slots().get(slot).is_some_and(|slot| set.is_vacated(slot));
+                    return Ok((false, vacated.filter(is_free).unwrap_or(probe.slot)));
+                };
+                if other.word() == set.keys.word() {
+                    vacated = Some(probe.slot);
+                } else if set.hash_of(other, probe.slot, vm) == hash {
+                    let known = if other == key { Some(true) } else { quick_equal(other, key.get(vm)) };
+                    match if known.is_some() { known } else { self.compare_slot(probe.slot, key, vm)? } {
+                        Some(true) => return Ok((true, probe.slot)),
+                        Some(false) => {}
+                        None => continue 'afresh,
                     }
-                    None => probe = Probe::start(hash, self.view(vm).slots().len()),
-                },
+                }
+                probe.advance(size);
             }
         }
     }
@@ -242,10 +242,12 @@ impl Handle<'_, Set> {
     #[inline(never)]
     fn compare_slot(self, slot: usize, key: Handle, vm: &mut Vm) -> Result<Option<bool>> {
         vm.scope(|vm| {
-            let (table, other) = (vm.root(self.view(vm).keys.get()), vm.root(self.view(vm).slots()[slot].get()));
+            let Some(table) = vm.root_field(&self.view(vm).keys) else { return Ok(None) };
+            let other = vm.root(table.view(vm).items()[slot].get());
             let is_equal = other.equals(key, vm)?;
-            let set = self.view(vm);
-            Ok((set.keys.get() == table && set.slots()[slot].get() == other).then_some(is_equal))
+            let is_unchanged =
+                self.view(vm).keys.word() == table.get(vm).word() && table.view(vm).items()[slot].get() == other;
+            Ok(is_unchanged.then_some(is_equal))
         })
     }
 
@@ -273,15 +275,11 @@ impl Handle<'_, Set> {
             return Ok(());
         }
         // Without memory to grow the key must go again, or the table could fill up.
-        self.regrow(vm).inspect_err(|_| {
-            let set = self.view(vm);
-            set.vacate(slot);
-            set.slots()[slot].clear();
-            set.filled.set(set.filled.get() - 1);
-        })
+        self.regrow(vm).inspect_err(|_| self.view(vm).withdraw(slot))
     }
 
     #[cold]
+    #[inline(never)]
     fn start_keeping_hashes(self, vm: &mut Vm) -> Result<()> {
         vm.scope(|vm| {
             let hashes = vm.allocate_with_tail::<Array>(self.view(vm).slots().len())?;
