@@ -2,6 +2,7 @@
 
 use core::ops::Range;
 
+use crate::error::packed;
 use crate::modules::collections::deque::{DEQUE, Deque};
 use crate::object::protocol::quick_equal;
 use crate::prelude::*;
@@ -119,7 +120,7 @@ pub fn position_of(sequence: Handle, index: Handle, action: &str, vm: &mut Vm) -
             return raise!(vm, TypeError, "sequence index must be integer, not '{t}'", index);
         }
         None => {
-            let template = "{} indices must be integers or slices, not {t}";
+            let template = packed!("{} indices must be integers or slices, not {t}");
             return raise!(vm, TypeError, template, kind_of(sequence, vm), index);
         }
     };

@@ -3,6 +3,7 @@
 use anthill_compiler::image::CodeFlags;
 
 use super::BUILTINS;
+use crate::error::packed;
 use crate::prelude::*;
 use crate::types::cell::Cell;
 use crate::types::function::Function;
@@ -49,7 +50,8 @@ fn check_class_cell(cell: Handle, name: Handle, class: Handle, vm: &mut Vm) -> R
         Some(held) if held == class => Ok(()),
         Some(other) => raise!(vm, TypeError, "__class__ set to {r} defining {r} as {r}", vm.root(other), name, class),
         None => {
-            let template = "__class__ not set defining {r} as {r}. Was __classcell__ propagated to type.__new__?";
+            let template =
+                packed!("__class__ not set defining {r} as {r}. Was __classcell__ propagated to type.__new__?");
             raise!(vm, RuntimeError, template, name, class)
         }
     }

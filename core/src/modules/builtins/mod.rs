@@ -41,8 +41,7 @@ pub static BUILTINS: NativeModule = NativeModule::new("builtins")
         ("Ellipsis", Constant::Value(singletons::ELLIPSIS)),
         ("NotImplemented", Constant::Value(singletons::NOT_IMPLEMENTED)),
         ("__debug__", Constant::Value(Static::TRUE)),
-        #[cfg(feature = "whole-language")]
-        ("ExceptionGroup", Constant::Made(types::exception::group::exception_group)),
+        ("ExceptionGroup", Constant::Made(types::exception::group::exception_group).when(WHOLE_LANGUAGE)),
         ("EnvironmentError", Constant::class(&native::OSError)),
         ("IOError", Constant::class(&native::OSError)),
     ]);

@@ -1,5 +1,6 @@
 //! `_collections`: the inner loops of the classes that are written in Python.
 
+use crate::error::packed;
 use crate::prelude::*;
 use crate::types::dict::views::{Aspect, DICT_ITEMS, DICT_KEYS, DICT_VALUES, ITEMS, KEYS, VALUES, View};
 use crate::types::range::{ONE, ZERO};
@@ -31,7 +32,7 @@ impl Support {
 
     fn pop_end<'s>(dict: Handle<Dict>, last: bool, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
         let position = if last { dict.view(vm).trim().saturating_sub(1) } else { 0 };
-        dict.take_entry(position, vm)?.ok_or_else(|| vm.raise_text(KeyError, "dictionary is empty"))
+        dict.take_entry(position, vm)?.ok_or_else(|| vm.raise_text(KeyError, packed!("dictionary is empty")))
     }
 
     /// The `__name__` of the module that called the running function.
@@ -85,10 +86,10 @@ impl FieldGetter {
             return Ok(vm.root(this.get(vm).any()));
         }
         if !record.is::<Tuple>() {
-            let template = "descriptor for index '{}' for tuple subclasses doesn't apply to '{t}' object";
+            let template = packed!("descriptor for index '{}' for tuple subclasses doesn't apply to '{t}' object");
             return raise!(vm, TypeError, template, position, record);
         }
-        item_at(record, position, vm).ok_or_else(|| vm.raise_text(IndexError, "tuple index out of range"))
+        item_at(record, position, vm).ok_or_else(|| vm.raise_text(IndexError, packed!("tuple index out of range")))
     }
 
     fn __set__(_this: Handle, _record: Handle, _value: Handle, vm: &mut Vm) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use super::views::{ITEMS, KEYS, VALUES, View};
 use super::{DICT, has_plain_order};
+use crate::error::packed;
 use crate::prelude::*;
 use crate::types::sequence::{at_most_one, comparison_named};
 use crate::types::sequence_iterator::Cursor;
@@ -19,12 +20,12 @@ impl Handle<'_, Dict> {
         let mut number = 0usize;
         let add_pair = |pair: Handle, vm: &mut Vm| {
             if !pair.is_iterable(vm) {
-                let template = "cannot convert dictionary update sequence element #{} to a sequence";
+                let template = packed!("cannot convert dictionary update sequence element #{} to a sequence");
                 return raise!(vm, TypeError, template, number);
             }
             let pair = pair.to_tuple(vm)?;
             let [key, value] = pair.view(vm).items() else {
-                let template = "dictionary update sequence element #{} has length {}; 2 is required";
+                let template = packed!("dictionary update sequence element #{} has length {}; 2 is required");
                 return raise!(vm, ValueError, template, number, pair.view(vm).len());
             };
             number += 1;
@@ -205,7 +206,7 @@ impl Dict {
 
     fn popitem<'s>(this: Handle<Dict>, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
         let last = this.view(vm).trim().saturating_sub(1);
-        this.take_entry(last, vm)?.ok_or_else(|| vm.raise_text(KeyError, "popitem(): dictionary is empty"))
+        this.take_entry(last, vm)?.ok_or_else(|| vm.raise_text(KeyError, packed!("popitem(): dictionary is empty")))
     }
 
     #[name("clear")]

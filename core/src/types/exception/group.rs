@@ -2,6 +2,7 @@
 
 use super::{Detail, Exception};
 use crate::error::classes::{self, native::BaseExceptionGroup as GROUP};
+use crate::error::packed;
 use crate::features::WHOLE_LANGUAGE;
 use crate::prelude::*;
 use crate::types::type_object::TYPE;
@@ -89,7 +90,8 @@ fn split_by<'s>(
 ) -> Result<[Handle<'s>; 2]> {
     let is_predicate = condition.is_callable(vm) && !condition.is::<Type>();
     if !is_predicate && condition.catches(this.any(), vm).is_err() {
-        let text = "expected an exception type, a tuple of exception types, or a callable (other than a class)";
+        let text =
+            packed!("expected an exception type, a tuple of exception types, or a callable (other than a class)");
         return raise!(vm, TypeError, text);
     }
     let matches = |member: Handle<Exception>, vm: &mut Vm| match is_predicate {

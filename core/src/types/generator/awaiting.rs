@@ -4,6 +4,7 @@ use anthill_compiler::image::CodeFlags;
 
 use super::asynchronous::{COROUTINE_WRAPPER, Driver};
 use super::{COROUTINE, GENERATOR, Generator};
+use crate::error::packed;
 use crate::prelude::*;
 
 /// The values of `GetAwaitable`'s last operand.
@@ -54,7 +55,7 @@ fn other_awaitable<'s>(object: Handle, origin: usize, vm: &mut Vm<'s>) -> Result
             Ok(object.call_special(names::__iter__, &[], vm)?.unwrap_or(Handle::NONE))
         }
         FROM_ENTER | FROM_EXIT => {
-            let template = "'async with' received an object from {} that does not implement __await__: {t}";
+            let template = packed!("'async with' received an object from {} that does not implement __await__: {t}");
             raise!(
                 vm,
                 TypeError,
@@ -69,7 +70,11 @@ fn other_awaitable<'s>(object: Handle, origin: usize, vm: &mut Vm<'s>) -> Result
         return iterator;
     }
     let cause = vm.take_exception();
-    vm.raise_message(TypeError, "'async for' received an invalid object from __anext__: {t}", &[object.into()]);
+    vm.raise_message(
+        TypeError,
+        packed!("'async for' received an invalid object from __anext__: {t}"),
+        &[object.into()],
+    );
     let error = vm.take_exception();
     error.view(vm).blame(cause.get(vm));
     Err(vm.reraise(error))

@@ -1,6 +1,7 @@
 //! `send`, `throw` and `close`. An exception goes first to whatever the generator delegates to.
 
 use super::{COROUTINE, GENERATOR, Generator, state};
+use crate::error::packed;
 use crate::features::WHOLE_LANGUAGE;
 use crate::prelude::*;
 use crate::types::arguments::expect_count;
@@ -51,7 +52,7 @@ fn exception_from<'s>(args: Handles, vm: &mut Vm<'s>) -> Result<Handle<'s, Excep
             Some(exception) if value.is_none() => vm.root(exception),
             Some(_) => return raise!(vm, TypeError, "instance exception may not have a separate value"),
             None => {
-                let template = "exceptions must be classes or instances deriving from BaseException, not {t}";
+                let template = packed!("exceptions must be classes or instances deriving from BaseException, not {t}");
                 return raise!(vm, TypeError, template, kind);
             }
         },
@@ -66,7 +67,7 @@ fn instance_of<'s>(class: Handle<Type>, value: Option<Handle>, vm: &mut Vm<'s>) 
         Some(value) if value.is::<Tuple>() => class.call_with(vm.spread(value, None)?, vm)?,
         value => class.call(value.as_slice(), vm)?,
     };
-    let template = "calling {r} should have returned an instance of BaseException, not {t}";
+    let template = packed!("calling {r} should have returned an instance of BaseException, not {t}");
     made.cast().map_or_else(|| raise!(vm, TypeError, template, class, made), Ok)
 }
 

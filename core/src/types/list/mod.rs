@@ -5,6 +5,7 @@ mod storage;
 
 pub use storage::List;
 
+use crate::error::packed;
 use crate::features::{WHOLE_LANGUAGE, when};
 use crate::prelude::*;
 use crate::types::sequence::{
@@ -104,7 +105,7 @@ impl List {
     fn pop<'s>(this: Handle<List>, #[default(-1)] index: isize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let items = this.view(vm).items();
         let Some(position) = resolve_index(index, items.len()) else {
-            let message = if items.is_empty() { "pop from empty list" } else { "pop index out of range" };
+            let message = packed!(if items.is_empty() { "pop from empty list" } else { "pop index out of range" });
             return raise!(vm, IndexError, message);
         };
         let item = vm.root(items[position].get());
@@ -155,8 +156,11 @@ impl Handle<'_, List> {
         let bounds = slice.bounds(vm)?;
         let is_extended = bounds.is_extended();
         if !sequence::is_exact(value, vm) && !value.is_iterable(vm) {
-            let message =
-                if is_extended { "must assign iterable to extended slice" } else { "can only assign an iterable" };
+            let message = packed!(if is_extended {
+                "must assign iterable to extended slice"
+            } else {
+                "can only assign an iterable"
+            });
             return raise!(vm, TypeError, message);
         }
         let is_ready = value != self && sequence::is_exact(value, vm);
@@ -165,7 +169,7 @@ impl Handle<'_, List> {
         if !is_extended {
             self.splice(span.start, span.count, count, vm)?;
         } else if count != span.count {
-            let template = "attempt to assign sequence of size {} to extended slice of size {}";
+            let template = packed!("attempt to assign sequence of size {} to extended slice of size {}");
             return raise!(vm, ValueError, template, count, span.count);
         }
         let (items, mut position) = (self.view(vm).items(), span.start);
