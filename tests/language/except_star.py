@@ -1,3 +1,4 @@
+# needs: whole-language
 def group():
     return ExceptionGroup("outer", [KeyError(1), ExceptionGroup("inner", [KeyError(2), TypeError(3)]), OSError(4)])
 

@@ -1,3 +1,4 @@
+# needs: whole-language
 class Point:
     __match_args__ = ("x", "y")
     ORIGIN = 0

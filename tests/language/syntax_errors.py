@@ -1,19 +1,14 @@
 SOURCES = """\
 x = (1, 2
-x = [1 2]
 x = 1)
 x = (]
 x = 'abc
 x = 012
 x = 0b12
 x = 1abc
-x = 1 € 2
-print 'x'
-f() = 1
 a + 1 += 2
 del f()
 for 1 in x: pass
-if x = 1: pass
 if x|    pass
 if x:|pass
 x = 1|    y = 2
@@ -23,26 +18,18 @@ a if b
 f(a=1, a=2)
 f(a=1, b)
 f(x for x in y, 1)
-{1: 2, 3}
 def f(a=1, b): pass
 def f(a, a): pass
-def f(*): pass
 def f():|    x = 1|    global x
 def f():|    nonlocal x
 def f():|    from m import *
 def f():|    await x
-def f():|    [(yield) for x in y]
-[x := 1 for x in y]
 return
 break
 yield
 *a
 a, *b, *c = d
-f'{x!z}'
-f'{}'
 f'}'
-match x:|    case y: pass|    case 1: pass
-match x:|    case [y, y]: pass
 x = 1|from __future__ import annotations
 """
 

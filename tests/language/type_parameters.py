@@ -1,3 +1,4 @@
+# needs: whole-language
 def first[T: Later, *Ts, **P](item: T, default=1) -> T:
     return T, default
 

@@ -16,6 +16,14 @@ pub enum ErrorKind {
     Unreadable,
 }
 
+pub(crate) const INVALID_SYNTAX: &str = "invalid syntax";
+
+/// The message for a rare mistake, which a small build has no room for.
+#[inline(always)]
+pub(crate) const fn detailed(message: &'static str) -> &'static str {
+    if crate::WHOLE_LANGUAGE { message } else { INVALID_SYNTAX }
+}
+
 const MESSAGE_CAPACITY: usize = 160;
 
 /// Lines and columns count from 1, and columns count characters, as in `SyntaxError`.

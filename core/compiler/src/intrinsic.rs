@@ -58,6 +58,11 @@ intrinsics! {
     GenericBase,
 }
 
+impl Intrinsic {
+    /// This one and those after it serve syntax that needs the feature `whole-language`.
+    pub const FIRST_OPTIONAL: Intrinsic = Intrinsic::MatchSequence;
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
 pub enum TypeParameterKind {

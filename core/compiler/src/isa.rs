@@ -430,6 +430,19 @@ impl Op {
         FORMATS[self as usize]
     }
 
+    /// The same as `format().jumps`, from a table small enough for a build that has no `dis`.
+    pub(crate) fn jumps(self) -> bool {
+        static BITS: [u8; Op::ALL.len().div_ceil(8)] = {
+            let (mut bits, mut op) = ([0; Op::ALL.len().div_ceil(8)], 0);
+            while op < Op::ALL.len() {
+                bits[op / 8] |= (FORMATS[op].jumps as u8) << (op % 8);
+                op += 1;
+            }
+            bits
+        };
+        BITS[self as usize / 8] >> (self as usize % 8) & 1 != 0
+    }
+
     /// The opcode `distance` rows further down the table, within a family.
     pub fn plus(self, distance: usize) -> Op {
         Op::ALL[self as usize + distance]

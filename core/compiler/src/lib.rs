@@ -34,6 +34,9 @@ pub use intrinsic::{Intrinsic, TypeParameterKind};
 pub use lexer::character_named;
 pub use source::{Source, Unreadable};
 
+/// Whether the build has the syntax that everyday programs do without, and every wording of an error.
+const WHOLE_LANGUAGE: bool = cfg!(feature = "whole-language");
+
 /// What the source is, as in the third argument of Python's `compile`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Mode {

@@ -1,9 +1,8 @@
 //! The syntax tree of a simple statement, or of the header of a compound one.
 
-use anthill_macros::together;
+pub use crate::memory::{Node, Tree};
 
 use crate::lexer::Span;
-use crate::memory::{Scratch, Stack};
 use crate::word::Word;
 
 /// Each kind is shown with its children. One in brackets may be `Absent`, or left off if it is the last.
@@ -184,142 +183,93 @@ pub enum Passing {
     VarKeywords,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Id(pub u32);
-
-impl Id {
-    /// No node. It reads as an `Absent` one with no children and no sibling.
-    pub const NONE: Id = Id(u32::MAX);
-
-    #[inline(always)]
-    pub fn exists(self) -> bool {
-        self != Id::NONE
-    }
-}
-
+/// What a `Node` points to.
 #[derive(Clone, Copy)]
 #[repr(C)]
-pub struct Node {
+pub struct Fields {
     pub kind: Kind,
     pub detail: u8,
     pub flags: u8,
     pub comparison: u8,
     pub word: Word,
-    pub first: Id,
-    pub last: Id,
-    pub next: Id,
+    pub first: Node,
+    pub last: Node,
+    pub next: Node,
     pub line: u32,
     pub span: Span,
 }
 
-impl Node {
-    pub const ABSENT: Node = Node {
+impl Fields {
+    pub const ABSENT: Fields = Fields {
         kind: Kind::Absent,
         detail: 0,
         flags: 0,
         comparison: 0,
         word: Word::NONE,
-        first: Id::NONE,
-        last: Id::NONE,
-        next: Id::NONE,
+        first: Node::NONE,
+        last: Node::NONE,
+        next: Node::NONE,
         line: 0,
         span: Span { start: 0, end: 0 },
     };
+}
 
+impl Node {
     #[inline(always)]
-    pub fn has(&self, flag: u8) -> bool {
+    pub fn has(self, flag: u8) -> bool {
         self.flags & flag != 0
     }
-}
 
-#[repr(C)]
-pub struct Tree<'a> {
-    pub nodes: Stack<'a, Node>,
-    /// Takes the writes to a node for which there was no memory.
-    sink: &'a mut Node,
-}
-
-impl<'a> Tree<'a> {
-    pub fn new(scratch: &'a Scratch<'a>) -> Option<Self> {
-        Some(Tree { nodes: Stack::new(scratch), sink: scratch.keep(|| Node::ABSENT)? })
+    #[inline(always)]
+    pub fn second(self) -> Node {
+        self.first.next
     }
 
     #[inline(always)]
-    pub fn push(&mut self, kind: Kind, word: Word, child: Id, line: u32, span: Span) -> Id {
-        let id = Id(self.nodes.len() as u32);
-        let node = Node {
-            kind,
-            detail: 0,
-            flags: 0,
-            comparison: 0,
-            word,
-            first: child,
-            last: child,
-            next: Id::NONE,
-            line,
-            span,
-        };
-        if self.nodes.push_inline(node) { id } else { Id::NONE }
+    pub fn is_present(self) -> bool {
+        self.kind != Kind::Absent
+    }
+
+    /// Whether the node is of this kind, and not in parentheses.
+    #[inline(never)]
+    pub fn is_bare(self, kind: Kind) -> bool {
+        self.kind == kind && !self.has(flag::PARENTHESIZED)
+    }
+
+    /// Whether a statement ends a block, as the absent one after an error does.
+    #[inline(always)]
+    pub fn is_end(self) -> bool {
+        matches!(self.kind, Kind::End | Kind::Absent)
+    }
+
+    /// Whether a group of type parameters has any.
+    #[inline(always)]
+    pub fn makes_generic(self) -> bool {
+        crate::WHOLE_LANGUAGE && self.first.exists()
+    }
+
+    /// This node and its later siblings.
+    #[inline(always)]
+    pub fn onward(self) -> Siblings {
+        Siblings(self)
     }
 
     #[inline(always)]
-    pub fn read(&self, id: Id) -> &Node {
-        self.nodes.get(id.0 as usize).unwrap_or(&Node::ABSENT)
-    }
-
-    #[together(first_pass)]
-    pub fn get(&self, id: Id) -> &Node {
-        self.read(id)
-    }
-
-    #[together(first_pass)]
-    pub fn edit(&mut self, id: Id) -> &mut Node {
-        self.nodes.get_mut(id.0 as usize).unwrap_or(self.sink)
-    }
-
-    #[together(first_pass)]
-    pub fn kind(&self, id: Id) -> Kind {
-        self.read(id).kind
-    }
-
-    #[together(first_pass)]
-    pub fn first(&self, id: Id) -> Id {
-        self.read(id).first
-    }
-
-    #[together(first_pass)]
-    pub fn next(&self, id: Id) -> Id {
-        self.read(id).next
-    }
-
-    #[together(first_pass)]
-    pub fn second(&self, id: Id) -> Id {
-        self.read(self.read(id).first).next
-    }
-
-    #[together(first_pass)]
-    pub fn is_present(&self, id: Id) -> bool {
-        self.kind(id) != Kind::Absent
-    }
-
-    pub fn count_children(&self, id: Id) -> u32 {
-        let (mut child, mut count) = (self.first(id), 0);
-        while child.exists() {
-            (child, count) = (self.next(child), count + 1);
-        }
-        count
+    pub fn children(self) -> Siblings {
+        Siblings(self.first)
     }
 }
 
-/// Runs the body for a node and each later sibling. `$tree` is not borrowed while the body runs.
-macro_rules! for_siblings {
-    ($node:ident from $first:expr, in $tree:expr, $body:block) => {{
-        let mut following = $first;
-        while following.exists() {
-            let $node = following;
-            following = $tree.next($node);
-            $body
-        }
-    }};
+/// It reads a node's sibling before it yields the node, which may then be linked elsewhere.
+pub struct Siblings(Node);
+
+impl Iterator for Siblings {
+    type Item = Node;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Node> {
+        let node = self.0;
+        self.0 = node.next;
+        if node.exists() { Some(node) } else { None }
+    }
 }
-pub(crate) use for_siblings;

@@ -1,5 +1,7 @@
 //! What the embedder and the VM see: options, errors and the facts in an image.
 
+#![cfg(feature = "whole-language")]
+
 mod support;
 
 use anthill_compiler::image::{CodeFlags, Constant};

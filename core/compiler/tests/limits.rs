@@ -1,5 +1,7 @@
 //! Large, deep and damaged sources, and memory that runs out.
 
+#![cfg(feature = "whole-language")]
+
 mod support;
 
 use std::fmt::Write;

@@ -11,7 +11,7 @@ use super::name::Access;
 use super::{Generator, Label, Register};
 use crate::isa::{FunctionPart, Op};
 use crate::scope::{Key, ScopeKind};
-use crate::tree::{Id, Kind, for_siblings};
+use crate::tree::{Kind, Node};
 use crate::word::{Word, class};
 use crate::{Intrinsic, known};
 
@@ -25,7 +25,7 @@ impl Generator<'_> {
         function.top
     }
 
-    fn push_annotation(&mut self, name: Word, annotation: Id) {
+    fn push_annotation(&mut self, name: Word, annotation: Node) {
         self.push_constant(name);
         if self.scopes.annotations_are_text {
             let text = self.parser.annotation_text(annotation);
@@ -36,32 +36,32 @@ impl Generator<'_> {
     }
 
     /// `*Ts` stands for the one item that `Ts` yields.
-    fn push_unstarred(&mut self, id: Id) -> Register {
-        if self.kind(id) != Kind::Starred {
-            return self.push(id);
+    fn push_unstarred(&mut self, node: Node) -> Register {
+        if node.kind != Kind::Starred {
+            return self.push(node);
         }
-        let register = self.push(self.first(id));
+        let register = self.push(node.first);
         self.emit(Op::Unpack, register, register, 1u32);
         register
     }
 
     #[together(second_pass)]
-    pub(super) fn annotate_function(&mut self, function: Register, parameters: Id) {
-        let returned = self.next(parameters);
+    pub(super) fn annotate_function(&mut self, function: Register, parameters: Node) {
+        let returned = parameters.next;
         let mut count = u32::from(returned.exists());
-        for_siblings!(parameter from self.first(parameters), in self, {
-            count += u32::from(self.is_present(self.first(parameter)));
-        });
+        for parameter in parameters.children() {
+            count += u32::from(parameter.first.is_present());
+        }
         if count == 0 || !self.enter_function(ScopeKind::Annotation, known::ANNOTATE, Key::NONE) {
             return;
         }
         let dict = self.start_annotate();
-        for_siblings!(parameter from self.first(parameters), in self, {
-            if self.is_present(self.first(parameter)) {
+        for parameter in parameters.children() {
+            if parameter.first.is_present() {
                 let name = self.parser.name(parameter);
-                self.push_annotation(name, self.first(parameter));
+                self.push_annotation(name, parameter.first);
             }
-        });
+        }
         if returned.exists() {
             self.push_annotation(known::RETURN, returned);
         }
@@ -72,21 +72,21 @@ impl Generator<'_> {
         self.free_from(annotate);
     }
 
-    pub(super) fn annotated_assignment(&mut self, target: Id, annotation: Id) {
-        let value = self.next(annotation);
+    pub(super) fn annotated_assignment(&mut self, target: Node, annotation: Node) {
+        let value = annotation.next;
         if value.exists() {
             self.assign(target, value);
-        } else if self.kind(target) != Kind::Name {
-            for_siblings!(part from self.first(target), in self, {
+        } else if target.kind != Kind::Name {
+            for part in target.children() {
                 self.operand(part);
-            });
+            }
         }
         let name = self.parser.name(target);
         self.parser.check_assignable(target, name);
-        if !self.parser.is_bare_name(target) || !self.function().has_namespace() {
+        if !target.is_bare(Kind::Name) || !self.function().has_namespace() {
             return;
         }
-        let condition = (self.function().branches != 0).then(|| Word::small(self.parser.span(target).start as i32));
+        let condition = (self.function().branches != 0).then(|| Word::small(target.span.start as i32));
         if let Some(condition) = condition {
             let (set, offset) = self.push_condition(condition);
             self.emit(Op::SetAdd, set, offset, 1u32);
@@ -166,9 +166,9 @@ impl Generator<'_> {
     }
 
     /// Pushes a function of no arguments that evaluates an expression, or `None` if there is none.
-    fn push_deferred(&mut self, name: Word, id: Id) {
-        if self.is_present(id) && self.enter_function(ScopeKind::Annotation, name, Key::NONE) {
-            let value = self.push_unstarred(id);
+    fn push_deferred(&mut self, name: Word, node: Node) {
+        if node.is_present() && self.enter_function(ScopeKind::Annotation, name, Key::NONE) {
+            let value = self.push_unstarred(node);
             self.leave(Op::Return, value);
             self.push_finished_function();
         } else {
@@ -179,29 +179,28 @@ impl Generator<'_> {
     /// Starts the function in which a generic definition is evaluated, and makes its type parameters.
     #[must_use]
     #[inline(never)]
-    pub(super) fn enter_type_parameters(&mut self, definition: Id, name: Word, group: Id) -> bool {
+    pub(super) fn enter_type_parameters(&mut self, definition: Node, name: Word, group: Node) -> bool {
         let pool = self.pool();
         let start = pool.draft.len();
         pool.draft.extend(b"<generic parameters of ");
         pool.draft_text(name);
         pool.draft.push(b'>');
         let title = pool.finish(class::STR, start);
-        if !self.enter_function(ScopeKind::TypeParameters, title, Key::of(definition, self.parser).of_type_parameters())
-        {
+        if !self.enter_function(ScopeKind::TypeParameters, title, Key::of(definition).of_type_parameters()) {
             return false;
         }
         let tuple = self.top();
-        for_siblings!(parameter from self.first(group), in self, {
-            let (kind, name) = (self.node(parameter).detail, self.node(parameter).word);
+        for parameter in group.children() {
+            let (kind, name) = (parameter.detail, parameter.word);
             let callee = self.push_intrinsic(Intrinsic::TypeParameter);
             self.push_constant(Word::small(kind.into()));
             self.push_constant(name);
-            self.push_deferred(name, self.first(parameter));
-            self.push_deferred(name, self.second(parameter));
+            self.push_deferred(name, parameter.first);
+            self.push_deferred(name, parameter.second());
             self.call_in_place(callee);
             self.change_name(Access::Store, callee, parameter);
-        });
-        self.emit(Op::BuildTuple, tuple, tuple, self.parser.tree.count_children(group));
+        }
+        self.emit(Op::BuildTuple, tuple, tuple, group.children().count() as u32);
         self.access_name(Access::Store, tuple, known::TYPE_PARAMETERS_CELL);
         self.free_from(tuple);
         true
@@ -220,10 +219,10 @@ impl Generator<'_> {
         self.call_in_place(function)
     }
 
-    pub(super) fn type_alias(&mut self, id: Id) {
-        let (target, group) = (self.first(id), self.second(id));
-        let (name, is_generic) = (self.node(target).word, self.first(group).exists());
-        if is_generic && !self.enter_type_parameters(id, name, group) {
+    pub(super) fn type_alias(&mut self, node: Node) {
+        let (target, group) = (node.first, node.second());
+        let (name, is_generic) = (target.word, group.first.exists());
+        if is_generic && !self.enter_type_parameters(node, name, group) {
             return;
         }
         let mut alias = self.push_intrinsic(Intrinsic::TypeAlias);
@@ -234,7 +233,7 @@ impl Generator<'_> {
         } else {
             self.emit(Op::BuildTuple, parameters, parameters, 0u32);
         }
-        self.push_deferred(name, self.next(group));
+        self.push_deferred(name, group.next);
         self.call_in_place(alias);
         if is_generic {
             alias = self.finish_type_parameters(alias);

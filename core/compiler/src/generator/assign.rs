@@ -7,28 +7,28 @@ use super::{Generator, Register};
 use crate::isa::Op;
 use crate::known;
 use crate::scope::ScopeKind;
-use crate::tree::{Id, Kind, for_siblings};
+use crate::tree::{Kind, Node};
 
 /// Two tuples of at most so many items are assigned one to the other without being built.
 const MOST_IN_PARALLEL: u32 = 16;
 
 impl Generator<'_> {
     #[together(second_pass)]
-    pub(super) fn assignment(&mut self, id: Id) {
-        let (first, value) = (self.first(id), self.node(id).last);
-        if self.next(first) == value {
+    pub(super) fn assignment(&mut self, node: Node) {
+        let (first, value) = (node.first, node.last);
+        if first.next == value {
             return self.assign(first, value);
         }
         let register = self.push(value);
-        for_siblings!(target from first, in self, {
+        for target in first.onward() {
             if target != value {
                 self.store(target, register);
             }
-        });
+        }
     }
 
     #[together(second_pass)]
-    pub(super) fn assign(&mut self, target: Id, value: Id) {
+    pub(super) fn assign(&mut self, target: Node, value: Node) {
         if let Some(local) = self.local_target(target) {
             self.evaluate(local, value);
             return self.mark_assigned(local);
@@ -39,59 +39,58 @@ impl Generator<'_> {
             let (register, name) = (self.push_constant(constant), self.parser.name(target));
             return self.access_name(Access::Store, register, name);
         }
-        if self.kind(target) == Kind::Tuple && self.kind(value) == Kind::Tuple && self.are_parallel(target, value) {
+        if target.kind == Kind::Tuple && value.kind == Kind::Tuple && self.are_parallel(target, value) {
             return self.assign_in_parallel(target, value);
         }
         let register = self.operand(value);
         self.store(target, register);
     }
 
-    fn are_parallel(&self, targets: Id, values: Id) -> bool {
-        let (mut target, mut value) = (self.first(targets), self.first(values));
+    fn are_parallel(&self, targets: Node, values: Node) -> bool {
+        let (mut target, mut value) = (targets.first, values.first);
         for _ in 0..=MOST_IN_PARALLEL {
             if !target.exists() || !value.exists() {
                 return target == value;
             }
-            if self.kind(target) == Kind::Starred || matches!(self.kind(value), Kind::Starred | Kind::Rest) {
+            if target.kind == Kind::Starred || matches!(value.kind, Kind::Starred | Kind::Rest) {
                 break;
             }
-            (target, value) = (self.next(target), self.next(value));
+            (target, value) = (target.next, value.next);
         }
         false
     }
 
     #[inline(never)]
-    fn assign_in_parallel(&mut self, targets: Id, values: Id) {
+    fn assign_in_parallel(&mut self, targets: Node, values: Node) {
         // The last value can go straight to its target, if all targets are locals and no other is the same.
-        let (last_target, last_value) = (self.node(targets).last, self.node(values).last);
+        let (last_target, last_value) = (targets.last, values.last);
         let mut direct = self.local_target(last_target);
-        for_siblings!(target from self.first(targets), in self, {
+        for target in targets.children() {
             if target != last_target && self.local_target(target).is_none_or(|local| Some(local) == direct) {
                 direct = None;
             }
-        });
+        }
         let mut register = self.top();
-        for_siblings!(value from self.first(values), in self, {
+        for value in values.children() {
             if value == last_value && direct.is_some() {
                 self.assign(last_target, value);
             } else {
                 self.push(value);
             }
-        });
-        for_siblings!(target from self.first(targets), in self, {
+        }
+        for target in targets.children() {
             if target != last_target || direct.is_none() {
                 self.store(target, register);
             }
             register = register.plus(1);
-        });
+        }
     }
 
     #[together(second_pass)]
-    pub(super) fn store(&mut self, target: Id, value: Register) {
+    pub(super) fn store(&mut self, target: Node, value: Register) {
         let top = self.top();
-        let node = self.node(target);
-        let (first, last) = (node.first, node.last);
-        match node.kind {
+        let (first, last) = (target.first, target.last);
+        match target.kind {
             Kind::Name => self.change_name(Access::Store, value, target),
             Kind::Attribute => {
                 let object = self.operand(first);
@@ -109,7 +108,7 @@ impl Generator<'_> {
     }
 
     #[together(second_pass)]
-    fn attribute_instruction(&mut self, op: Op, value: Register, object: Register, attribute: Id) {
+    fn attribute_instruction(&mut self, op: Op, value: Register, object: Register, attribute: Node) {
         let name = self.parser.name(attribute);
         if op == Op::StoreAttribute {
             self.parser.check_assignable(attribute, name);
@@ -119,8 +118,8 @@ impl Generator<'_> {
     }
 
     /// Adds `self.name` to the `__static_attributes__` of the class around the method.
-    fn note_attribute(&mut self, attribute: Id) {
-        let (name, object) = (self.node(attribute).word, self.node(self.first(attribute)));
+    fn note_attribute(&mut self, attribute: Node) {
+        let (name, object) = (attribute.word, attribute.first);
         if object.word != known::SELF || object.kind != Kind::Name {
             return;
         }
@@ -135,14 +134,14 @@ impl Generator<'_> {
 
     /// Unpacks a value into new temporaries, one for each child of `sequence`. Returns the first.
     #[inline(never)]
-    pub(super) fn push_unpacked(&mut self, sequence: Id, value: Register, if_two_stars: &str) -> Register {
+    pub(super) fn push_unpacked(&mut self, sequence: Node, value: Register, if_two_stars: &str) -> Register {
         let (mut count, mut star) = (0u32, None);
-        for_siblings!(item from self.first(sequence), in self, {
-            if self.kind(item) == Kind::Starred && star.replace(count).is_some() {
+        for item in sequence.children() {
+            if item.kind == Kind::Starred && star.replace(count).is_some() {
                 self.parser.fail(sequence, if_two_stars);
             }
             count += 1;
-        });
+        }
         let first = self.top();
         self.hold(first, count.max(1));
         if let Some(before) = star {
@@ -155,19 +154,19 @@ impl Generator<'_> {
     }
 
     /// The first register and the count, if the targets are locals whose registers follow each other.
-    fn consecutive_locals(&mut self, targets: Id) -> Option<(Register, u32)> {
-        let (first, mut count) = (self.local_target(self.first(targets))?, 1);
-        for_siblings!(target from self.second(targets), in self, {
+    fn consecutive_locals(&mut self, targets: Node) -> Option<(Register, u32)> {
+        let (first, mut count) = (self.local_target(targets.first)?, 1);
+        for target in targets.second().onward() {
             if self.local_target(target)? != first.plus(count) {
                 return None;
             }
             count += 1;
-        });
+        }
         Some((first, count))
     }
 
     #[inline(never)]
-    fn unpack(&mut self, targets: Id, value: Register) {
+    fn unpack(&mut self, targets: Node, value: Register) {
         if self.parser.is_too_deep() {
             return;
         }
@@ -176,17 +175,16 @@ impl Generator<'_> {
             return (0..count).for_each(|index| self.mark_assigned(first.plus(index)));
         }
         let mut register = self.push_unpacked(targets, value, "multiple starred expressions in assignment");
-        for_siblings!(target from self.first(targets), in self, {
-            self.store(if self.kind(target) == Kind::Starred { self.first(target) } else { target }, register);
+        for target in targets.children() {
+            self.store(if target.kind == Kind::Starred { target.first } else { target }, register);
             register = register.plus(1);
-        });
+        }
     }
 
     #[inline(never)]
-    pub(super) fn augmented_assignment(&mut self, id: Id) {
-        let node = self.node(id);
+    pub(super) fn augmented_assignment(&mut self, node: Node) {
         let (op, target, right) = (Op::AddInPlace.plus(node.detail.into()), node.first, node.last);
-        let (kind, first, last) = (self.kind(target), self.first(target), self.node(target).last);
+        let (kind, first, last) = (target.kind, target.first, target.last);
         if kind == Kind::Name {
             let name = self.parser.name(target);
             let left = self.operand(target);
@@ -212,22 +210,24 @@ impl Generator<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn delete(&mut self, target: Id) {
-        let (top, first) = (self.top(), self.first(target));
-        match self.kind(target) {
+    pub(super) fn delete(&mut self, target: Node) {
+        let (top, first) = (self.top(), target.first);
+        match target.kind {
             Kind::Name => self.change_name(Access::Delete, Register::FIRST, target),
             Kind::Attribute => {
                 let object = self.operand(first);
                 self.attribute_instruction(Op::DeleteAttribute, Register::FIRST, object, target);
             }
             Kind::Subscript => {
-                let (object, index) = (self.operand(first), self.operand(self.next(first)));
+                let (object, index) = (self.operand(first), self.operand(first.next));
                 self.emit(Op::DeleteItem, Register::FIRST, object, index);
             }
             _ if self.parser.is_too_deep() => {}
-            _ => for_siblings!(item from first, in self, {
-                self.delete(item);
-            }),
+            _ => {
+                for item in first.onward() {
+                    self.delete(item);
+                }
+            }
         }
         self.free_from(top);
     }

@@ -9,7 +9,7 @@ use super::{Generator, Register};
 use crate::isa::Op;
 use crate::parser::Items;
 use crate::scope::{Key, ScopeKind, symbol};
-use crate::tree::{Display, Id, Kind, flag};
+use crate::tree::{Display, Kind, Node, flag};
 use crate::word::{Word, tag};
 use crate::{Intrinsic, known};
 
@@ -39,14 +39,21 @@ impl Display {
 
 impl Generator<'_> {
     #[inline(never)]
-    pub(super) fn display(&mut self, to: Register, id: Id, display: Display) {
+    pub(super) fn display(&mut self, to: Register, node: Node, display: Display) {
         let base = self.top();
-        self.collect(to, base, self.first(id)..Id::NONE, display, self.kind(id) == Kind::Tuple);
+        self.collect(to, base, node.first..Node::NONE, display, node.kind == Kind::Tuple);
     }
 
     /// Makes a container of the registers in use from `base` on, and then of the items.
     #[inline(never)]
-    pub(super) fn collect(&mut self, to: Register, base: Register, nodes: Range<Id>, display: Display, is_tuple: bool) {
+    pub(super) fn collect(
+        &mut self,
+        to: Register,
+        base: Register,
+        nodes: Range<Node>,
+        display: Display,
+        is_tuple: bool,
+    ) {
         let mut collector = Collector { display, base, is_built: false, run: self.words.len() };
         let mut items = Items::from(nodes.start);
         loop {
@@ -62,16 +69,16 @@ impl Generator<'_> {
                 continue;
             }
             self.load_run(&mut collector);
-            match self.kind(item) {
+            match item.kind {
                 Kind::Starred | Kind::DoubleStarred => {
                     self.add_waiting(&mut collector);
-                    let iterable = self.operand(self.first(item));
+                    let iterable = self.operand(item.first);
                     self.emit2(display.op(Op::ListExtend), base, iterable);
                     self.hold(base, 1);
                 }
                 Kind::Pair => {
-                    self.push(self.first(item));
-                    self.push(self.second(item));
+                    self.push(item.first);
+                    self.push(item.second());
                 }
                 _ => _ = self.push(item),
             }
@@ -134,9 +141,9 @@ impl Generator<'_> {
     }
 
     #[together(second_pass)]
-    pub(super) fn comprehension(&mut self, to: Register, id: Id) {
-        let display = match self.node(id).detail {
-            0 => return self.generator_expression(to, id),
+    pub(super) fn comprehension(&mut self, to: Register, node: Node) {
+        let display = match node.detail {
+            0 => return self.generator_expression(to, node),
             1 => Display::List,
             2 => Display::Set,
             _ => Display::Dict,
@@ -145,14 +152,14 @@ impl Generator<'_> {
         self.emit(display.op(Op::BuildList), result, result, 0u32);
 
         // The variables get their registers now, but are hidden until the first iterable is evaluated.
-        let key = Key::of(id, self.parser);
+        let key = Key::of(node);
         let (mut register, outer_variables) = (self.top(), self.function().inlined.len());
         let mut summary = self.scopes.summary(key);
         while self.scopes.next_symbol(&mut summary).is_some() {
             self.temporary();
         }
         let state = self.top();
-        let iterable = self.iterable(self.second(id));
+        let iterable = self.iterable(node.second());
         let start = self.here();
         summary = self.scopes.summary(key);
         while let Some((name, bits)) = self.scopes.next_symbol(&mut summary) {
@@ -167,7 +174,7 @@ impl Generator<'_> {
         }
         self.function().comprehensions += 1;
         self.free_from(state);
-        self.loop_clause(id, self.second(id), iterable, result);
+        self.loop_clause(node, node.second(), iterable, result);
         let end = self.here();
         let function = self.function();
         function.comprehensions -= 1;
@@ -182,16 +189,16 @@ impl Generator<'_> {
     }
 
     #[inline(never)]
-    fn generator_expression(&mut self, to: Register, id: Id) {
-        let clause = self.second(id);
-        if !self.enter_function(ScopeKind::Generator, known::GENERATOR_CODE, Key::of(id, self.parser)) {
+    fn generator_expression(&mut self, to: Register, node: Node) {
+        let clause = node.second();
+        if !self.enter_function(ScopeKind::Generator, known::GENERATOR_CODE, Key::of(node)) {
             return;
         }
         self.function().parameter_counts[0] = 1;
-        self.loop_clause(id, clause, Register::FIRST, Register::FIRST);
+        self.loop_clause(node, clause, Register::FIRST, Register::FIRST);
         let function = self.push_finished_function();
         let (argument, iterable) = (self.top(), self.iterable(clause));
-        if self.node(clause).has(flag::ASYNC) {
+        if clause.has(flag::ASYNC) {
             self.copy(argument, iterable);
         } else {
             self.emit2(Op::GetIterator, argument, iterable);
@@ -202,9 +209,9 @@ impl Generator<'_> {
 
     /// Evaluates what a `For` loops over, which for `async for` is its iterator.
     #[together(second_pass)]
-    pub(super) fn iterable(&mut self, clause: Id) -> Register {
-        let iterable = self.second(clause);
-        if self.node(clause).has(flag::ASYNC) {
+    pub(super) fn iterable(&mut self, clause: Node) -> Register {
+        let iterable = clause.second();
+        if clause.has(flag::ASYNC) {
             let callee = self.push_intrinsic(Intrinsic::AsyncIterator);
             self.push(iterable);
             return self.call_in_place(callee);
@@ -215,25 +222,25 @@ impl Generator<'_> {
 
     /// Emits a `for` clause of a comprehension, with all that follows it inside its loop.
     #[together(second_pass)]
-    fn loop_clause(&mut self, id: Id, clause: Id, iterable: Register, result: Register) {
+    fn loop_clause(&mut self, node: Node, clause: Node, iterable: Register, result: Register) {
         if self.parser.is_too_deep() {
             return;
         }
-        let is_generator = self.node(id).detail == Display::Generator as u8;
-        let started = self.start_loop(clause, iterable, is_generator && clause == self.second(id));
-        let (mut next, mut inner) = (started.next, self.next(clause));
-        while inner.exists() && self.kind(inner) != Kind::For {
+        let is_generator = node.detail == Display::Generator as u8;
+        let started = self.start_loop(clause, iterable, is_generator && clause == node.second());
+        let (mut next, mut inner) = (started.next, clause.next);
+        while inner.exists() && inner.kind != Kind::For {
             self.branch(inner, false, &mut next);
-            inner = self.next(inner);
+            inner = inner.next;
         }
-        let (top, element) = (self.top(), self.first(id));
+        let (top, element) = (self.top(), node.first);
         if inner.exists() {
             let iterable = self.iterable(inner);
             self.free_from(top);
-            self.loop_clause(id, inner, iterable, result);
-        } else if self.kind(element) == Kind::Pair {
-            self.push(self.first(element));
-            self.push(self.second(element));
+            self.loop_clause(node, inner, iterable, result);
+        } else if element.kind == Kind::Pair {
+            self.push(element.first);
+            self.push(element.second());
             self.emit(Op::DictInsert, result, top, 1u32);
         } else {
             let item = self.operand(element);
@@ -241,7 +248,7 @@ impl Generator<'_> {
                 self.hold(top, 1);
                 self.emit2(Op::Yield, top, item);
             } else {
-                let is_list = self.node(id).detail == Display::List as u8;
+                let is_list = node.detail == Display::List as u8;
                 self.emit(if is_list { Op::ListAppend } else { Op::SetAdd }, result, item, 1u32);
             }
         }

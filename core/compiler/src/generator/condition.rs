@@ -4,18 +4,17 @@ use anthill_macros::together;
 
 use super::{Generator, Label, Register};
 use crate::isa::{CompareOp, Op};
-use crate::tree::{Id, Kind, comparison, for_siblings};
+use crate::tree::{Kind, Node, comparison};
 use crate::word::Word;
 
 impl Generator<'_> {
     /// Jumps to `label` if the truth of the condition is `when`.
     #[together(second_pass)]
-    pub(super) fn branch(&mut self, id: Id, when: bool, label: &mut Label) {
+    pub(super) fn branch(&mut self, node: Node, when: bool, label: &mut Label) {
         if self.parser.is_too_deep() {
             return;
         }
         let (top, line) = (self.top(), self.line);
-        let node = self.parser.tree.read(id);
         self.line = node.line;
         let (kind, first, last) = (node.kind, node.first, node.last);
         // Where control goes when an operand before the last settles the matter the other way.
@@ -24,17 +23,17 @@ impl Generator<'_> {
             Kind::Not => self.branch(first, !when, label),
             Kind::And | Kind::Or => {
                 let settling = kind == Kind::Or;
-                for_siblings!(operand from first, in self, {
+                for operand in first.onward() {
                     if operand == last || settling == when {
                         self.branch(operand, when, label);
                     } else {
                         self.branch(operand, settling, &mut past);
                     }
-                });
+                }
             }
             Kind::Compare => {
                 let mut left = self.operand(first);
-                for_siblings!(right from self.next(first), in self, {
+                for right in first.next.onward() {
                     if right == last {
                         self.branch_on_comparison(left, right, when);
                         self.aim(label);
@@ -42,13 +41,13 @@ impl Generator<'_> {
                         left = self.branch_on_comparison(left, right, false);
                         self.aim(if when { &mut past } else { label });
                     }
-                });
+                }
             }
-            _ => match self.truth(id) {
+            _ => match self.truth(node) {
                 Some(truth) if truth == when => self.jump(label),
                 Some(_) => {}
                 None => {
-                    let value = self.operand(id);
+                    let value = self.operand(node);
                     self.jump_on(if when { Op::JumpIfTrue } else { Op::JumpIfFalse }, value, label);
                 }
             },
@@ -60,9 +59,9 @@ impl Generator<'_> {
 
     /// Emits a jump that is yet to be aimed. Returns the right operand's register if a comparison follows.
     #[inline(never)]
-    fn branch_on_comparison(&mut self, left: Register, right: Id, when: bool) -> Register {
-        let operator = self.node(right).comparison;
-        let constant = if self.next(right).exists() { None } else { self.constant(right) };
+    fn branch_on_comparison(&mut self, left: Register, right: Node, when: bool) -> Register {
+        let operator = right.comparison;
+        let constant = if right.next.exists() { None } else { self.constant(right) };
         if operator < comparison::IS {
             let family = usize::from(!when) + 2 * usize::from(constant.is_some());
             let operand = match constant {
@@ -84,41 +83,41 @@ impl Generator<'_> {
         right
     }
 
-    fn compared_operand(&mut self, id: Id) -> Register {
-        if self.node(id).comparison >= comparison::IN && !self.next(id).exists() {
-            self.freeze(id);
+    fn compared_operand(&mut self, node: Node) -> Register {
+        if node.comparison >= comparison::IN && !node.next.exists() {
+            self.freeze(node);
         }
-        self.operand(id)
+        self.operand(node)
     }
 
     #[inline(never)]
-    pub(super) fn comparison(&mut self, to: Register, id: Id) {
-        let (first, last) = (self.first(id), self.node(id).last);
-        let result = if self.next(first) == last { to } else { self.temporary() };
+    pub(super) fn comparison(&mut self, to: Register, node: Node) {
+        let (first, last) = (node.first, node.last);
+        let result = if first.next == last { to } else { self.temporary() };
         let mut left = self.operand(first);
         let mut done = Label::NEW;
-        for_siblings!(operand from self.next(first), in self, {
+        for operand in first.next.onward() {
             let right = self.compared_operand(operand);
-            self.emit(Op::Less.plus(self.node(operand).comparison.into()), result, left, right);
+            self.emit(Op::Less.plus(operand.comparison.into()), result, left, right);
             if operand != last {
                 self.jump_on(Op::JumpIfFalse, result, &mut done);
             }
             left = right;
-        });
+        }
         self.bind(done);
         self.copy(to, result);
     }
 
     #[inline(never)]
-    pub(super) fn short_circuit(&mut self, to: Register, id: Id) {
+    pub(super) fn short_circuit(&mut self, to: Register, node: Node) {
         let (result, mut done) = (self.temporary(), Label::NEW);
-        let (op, last) = (if self.kind(id) == Kind::Or { Op::JumpIfTrue } else { Op::JumpIfFalse }, self.node(id).last);
-        for_siblings!(operand from self.first(id), in self, {
+        let (op, last) = (if node.kind == Kind::Or { Op::JumpIfTrue } else { Op::JumpIfFalse }, node.last);
+        for operand in node.children() {
             self.evaluate(result, operand);
             if operand != last {
                 self.jump_on(op, result, &mut done);
             }
-        });
+        }
         self.bind(done);
         self.copy(to, result);
     }

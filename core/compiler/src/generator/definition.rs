@@ -7,31 +7,31 @@ use super::{Generator, Register};
 use crate::image::CodeFlags;
 use crate::isa::{FunctionPart, Op};
 use crate::known;
-use crate::pool::Pool;
+
 use crate::scope::{Key, ScopeKind, contains};
-use crate::tree::{Id, Kind, Passing, for_siblings};
+use crate::tree::{Kind, Node, Passing};
 use crate::word::{Word, tag};
 
 impl Generator<'_> {
     /// A `def` or a `class`.
     #[together(second_pass)]
-    pub(super) fn definition(&mut self, id: Id) {
-        let (decorators, name) = (self.first(id), self.second(id));
-        let (type_parameters, own_name) = (self.next(name), self.node(name).word);
-        let (is_class, is_generic) = (self.kind(id) == Kind::Class, self.first(type_parameters).exists());
+    pub(super) fn definition(&mut self, node: Node) {
+        let (decorators, name) = (node.first, node.second());
+        let (type_parameters, own_name) = (name.next, name.word);
+        let (is_class, is_generic) = (node.kind == Kind::Class, type_parameters.makes_generic());
         let (base, outer_private) = (self.top(), self.parser.private);
-        for_siblings!(decorator from self.first(decorators), in self, {
+        for decorator in decorators.children() {
             self.push(decorator);
-        });
+        }
         let mut result = self.top();
-        let defaults = if is_class { [None; 2] } else { self.push_defaults(self.next(type_parameters)) };
+        let defaults = if is_class { [None; 2] } else { self.push_defaults(type_parameters.next) };
         if is_class && is_generic {
             self.parser.private = own_name;
         }
-        if is_generic && !self.enter_type_parameters(id, own_name, type_parameters) {
+        if is_generic && !self.enter_type_parameters(node, own_name, type_parameters) {
             return;
         }
-        let mut made = if is_class { self.push_class(id, is_generic) } else { self.push_def(id) };
+        let mut made = if is_class { self.push_class(node, is_generic) } else { self.push_def(node) };
         self.parser.private = outer_private;
         if is_generic {
             if !is_class {
@@ -47,18 +47,18 @@ impl Generator<'_> {
             self.copy(result, made);
             result = self.decorate(base, result, decorators);
         }
-        self.line = self.node(id).line;
+        self.line = node.line;
         self.change_name(Access::Store, result, name);
     }
 
     /// Applies the decorators from `base` on to the value above them, and returns where the result is.
-    fn decorate(&mut self, base: Register, mut result: Register, decorators: Id) -> Register {
+    fn decorate(&mut self, base: Register, mut result: Register, decorators: Node) -> Register {
         while result > base {
-            let (count, mut decorator) = (result.index() - base.index(), self.first(decorators));
+            let (count, mut decorator) = (result.index() - base.index(), decorators.first);
             for _ in 1..count {
-                decorator = self.next(decorator);
+                decorator = decorator.next;
             }
-            self.line = self.node(decorator).line;
+            self.line = decorator.line;
             self.hold(result, 1);
             result = self.call_in_place(base.plus(count - 1));
         }
@@ -68,20 +68,20 @@ impl Generator<'_> {
     /// Starts the code of a `def` or a `class`, whose first line is that of its first decorator.
     #[must_use]
     #[together(second_pass)]
-    fn enter_definition(&mut self, id: Id, kind: ScopeKind) -> bool {
-        self.line = self.node(self.first(id)).line;
-        self.enter_function(kind, self.node(self.second(id)).word, Key::of(id, self.parser))
+    fn enter_definition(&mut self, node: Node, kind: ScopeKind) -> bool {
+        self.line = node.first.line;
+        self.enter_function(kind, node.second().word, Key::of(node))
     }
 
     #[together(second_pass)]
-    fn push_def(&mut self, id: Id) -> Register {
-        let parameters = self.next(self.next(self.second(id)));
-        if !self.enter_definition(id, ScopeKind::Function) {
+    fn push_def(&mut self, node: Node) -> Register {
+        let parameters = node.second().next.next;
+        if !self.enter_definition(node, ScopeKind::Function) {
             return self.temporary();
         }
         self.count_parameters(parameters);
         self.block();
-        let function = self.push_finished_body(id);
+        let function = self.push_finished_body(node);
         if !self.parser.options.strip_annotations {
             self.annotate_function(function, parameters);
         }
@@ -89,19 +89,19 @@ impl Generator<'_> {
     }
 
     #[together(second_pass)]
-    fn push_finished_body(&mut self, id: Id) -> Register {
+    fn push_finished_body(&mut self, node: Node) -> Register {
         self.leave(Op::ReturnNone, Register::FIRST);
-        self.start_statement(id);
+        self.start_statement(node);
         self.push_finished_function()
     }
 
     #[inline(never)]
-    pub(super) fn lambda(&mut self, to: Register, id: Id) {
-        let parameters = self.first(id);
+    pub(super) fn lambda(&mut self, to: Register, node: Node) {
+        let parameters = node.first;
         let defaults = self.push_defaults(parameters);
-        if self.enter_function(ScopeKind::Function, known::LAMBDA_CODE, Key::of(id, self.parser)) {
+        if self.enter_function(ScopeKind::Function, known::LAMBDA_CODE, Key::of(node)) {
             self.count_parameters(parameters);
-            let value = self.operand(self.next(parameters));
+            let value = self.operand(parameters.next);
             self.leave(Op::Return, value);
             let function = self.push_finished_function();
             self.set_defaults(function, defaults);
@@ -110,12 +110,12 @@ impl Generator<'_> {
     }
 
     #[together(second_pass)]
-    fn count_parameters(&mut self, parameters: Id) {
+    fn count_parameters(&mut self, parameters: Node) {
         let mut counts = [0u16; Passing::VarKeywords as usize + 1];
-        for_siblings!(parameter from self.first(parameters), in self, {
-            let count = &mut counts[usize::from(self.node(parameter).detail)];
+        for parameter in parameters.children() {
+            let count = &mut counts[usize::from(parameter.detail)];
             *count = count.wrapping_add(1);
-        });
+        }
         let [positional_only, positional, keyword_only, var_positional, var_keywords] = counts;
         let function = self.function();
         function.parameter_counts = [positional_only.wrapping_add(positional), positional_only, keyword_only];
@@ -124,13 +124,13 @@ impl Generator<'_> {
 
     /// Pushes a tuple of the positional defaults and a dict of the keyword ones, each only if there are any.
     #[together(second_pass)]
-    fn push_defaults(&mut self, parameters: Id) -> [Option<Register>; 2] {
+    fn push_defaults(&mut self, parameters: Node) -> [Option<Register>; 2] {
         let mut registers = [None; 2];
         for (is_keyword, register) in [false, true].into_iter().zip(&mut registers) {
             let (base, mut count) = (self.top(), 0u32);
-            for_siblings!(parameter from self.first(parameters), in self, {
-                let default = self.second(parameter);
-                if default.exists() && (self.node(parameter).detail == Passing::KeywordOnly as u8) == is_keyword {
+            for parameter in parameters.children() {
+                let default = parameter.second();
+                if default.exists() && (parameter.detail == Passing::KeywordOnly as u8) == is_keyword {
                     if is_keyword {
                         let name = self.parser.name(parameter);
                         self.push_constant(name);
@@ -138,7 +138,7 @@ impl Generator<'_> {
                     self.push(default);
                     count += 1;
                 }
-            });
+            }
             if count != 0 {
                 self.emit(if is_keyword { Op::BuildDict } else { Op::BuildTuple }, base, base, count);
                 *register = Some(self.hold(base, 1));
@@ -158,11 +158,11 @@ impl Generator<'_> {
     }
 
     #[inline(never)]
-    fn push_class(&mut self, id: Id, is_generic: bool) -> Register {
-        let (name, outer_private) = (self.node(self.second(id)).word, self.parser.private);
+    fn push_class(&mut self, node: Node, is_generic: bool) -> Register {
+        let (name, outer_private) = (node.second().word, self.parser.private);
         let callee = self.temporary();
         self.emit1(Op::LoadBuildClass, callee);
-        if !self.enter_definition(id, ScopeKind::Class) {
+        if !self.enter_definition(node, ScopeKind::Class) {
             return callee;
         }
         self.parser.private = name;
@@ -170,9 +170,9 @@ impl Generator<'_> {
         self.block();
         self.finish_class_body(cell);
         self.parser.private = outer_private;
-        self.push_finished_body(id);
+        self.push_finished_body(node);
         self.push_constant(name);
-        self.finish_call(callee, callee, self.node(id).last, false);
+        self.finish_call(callee, callee, node.last, false);
         self.hold(callee, 1)
     }
 
@@ -211,27 +211,13 @@ impl Generator<'_> {
         for &name in self.functions.current.attributes.keys() {
             self.words.push(name);
         }
-        sort_names(&mut self.words[start..], &self.parser.lexer.pool);
+        self.sort_names(start);
         let attributes = self.finish_words(tag::TUPLE, start);
         let attributes = self.push_constant(attributes);
         self.pop_into_namespace(attributes, known::STATIC_ATTRIBUTES);
         if let Some(cell) = cell {
             self.access(Access::Store, cell, known::CLASS_CELL, Place::Namespace);
             self.leave(Op::Return, cell);
-        }
-    }
-}
-
-/// Shell's sort, which takes far less code than the library's.
-fn sort_names(names: &mut [u32], pool: &Pool) {
-    let mut gap = names.len();
-    while gap > 1 {
-        gap = gap / 4 + 1;
-        for mut at in gap..names.len() {
-            while at >= gap && pool.text(Word(names[at])) < pool.text(Word(names[at - gap])) {
-                names.swap(at, at - gap);
-                at -= gap;
-            }
         }
     }
 }

@@ -10,11 +10,12 @@ use super::emit::Mark;
 use super::expression::Awaited;
 use super::name::{Access, Place};
 use super::{Generator, Label, Register};
+use crate::WHOLE_LANGUAGE;
 use crate::image::CodeFlags;
 use crate::isa::Op;
 use crate::lexer::Token;
 use crate::scope::{Key, ScopeKind};
-use crate::tree::{Id, Kind};
+use crate::tree::{Kind, Node};
 use crate::word::Word;
 use crate::{Intrinsic, Mode};
 
@@ -104,7 +105,7 @@ impl Generator<'_> {
 
     /// Runs what must run on leaving the blocks from `outermost` in. Returns where `value` has gone.
     #[inline(never)]
-    fn unwind(&mut self, statement: Id, outermost: usize, mut value: Option<Register>) -> Option<Register> {
+    fn unwind(&mut self, statement: Node, outermost: usize, mut value: Option<Register>) -> Option<Register> {
         for index in (outermost..self.function().blocks.len()).rev() {
             let Block { kind, register, .. } = self.function().blocks[index];
             match kind {
@@ -116,24 +117,24 @@ impl Generator<'_> {
                     self.jump_to_block(Op::CallFinally, register, index, true);
                 }
                 BlockKind::Named(name) => self.unbind(name),
-                BlockKind::Star => {
+                BlockKind::Star if WHOLE_LANGUAGE => {
                     self.parser.fail(statement, "'break', 'continue' and 'return' cannot appear in an except* block")
                 }
-                BlockKind::For | BlockKind::While(_) => {}
+                _ => {}
             }
         }
         value
     }
 
     #[together(second_pass)]
-    pub(super) fn return_statement(&mut self, id: Id) {
+    pub(super) fn return_statement(&mut self, node: Node) {
         let is_expression = self.parser.options.mode == Mode::Expression;
-        let (value, function) = (self.first(id), self.function());
+        let (value, function) = (node.first, self.function());
         let leaves_blocks = !function.blocks.iter().all(Block::is_loop);
         if function.kind != ScopeKind::Function && !is_expression {
-            self.parser.fail(id, "'return' outside function");
-        } else if value.exists() && function.flags.contains(CodeFlags::ASYNC_GENERATOR) {
-            self.parser.fail(id, "'return' with value in async generator");
+            self.parser.fail(node, "'return' outside function");
+        } else if WHOLE_LANGUAGE && value.exists() && function.flags.contains(CodeFlags::ASYNC_GENERATOR) {
+            self.parser.fail(node, "'return' with value in async generator");
         }
         let mut register = if self.constant(value) == Some(Word::NONE) {
             None
@@ -143,21 +144,21 @@ impl Generator<'_> {
             Some(self.operand(value))
         };
         if leaves_blocks {
-            register = self.unwind(id, 0, register);
+            register = self.unwind(node, 0, register);
         }
         self.leave(if register.is_some() { Op::Return } else { Op::ReturnNone }, register.unwrap_or(Register::FIRST));
     }
 
     /// `break` or `continue`.
     #[inline(never)]
-    pub(super) fn leave_loop(&mut self, id: Id) {
-        let is_break = self.kind(id) == Kind::Break;
+    pub(super) fn leave_loop(&mut self, node: Node) {
+        let is_break = node.kind == Kind::Break;
         let found = self.function().blocks.iter().rposition(Block::is_loop);
-        self.unwind(id, found.unwrap_or(0), None);
+        self.unwind(node, found.unwrap_or(0), None);
         let Some(index) = found else {
             return self
                 .parser
-                .fail(id, if is_break { "'break' outside loop" } else { "'continue' not properly in loop" });
+                .fail(node, if is_break { "'break' outside loop" } else { "'continue' not properly in loop" });
         };
         match self.function().blocks[index..] {
             // With other blocks in between, an interrupt at the jump would enter handlers that are done.
@@ -181,8 +182,8 @@ impl Generator<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn try_statement(&mut self, id: Id) {
-        if !self.scopes.has_finally(Key::of(id, self.parser)) {
+    pub(super) fn try_statement(&mut self, node: Node) {
+        if !self.scopes.has_finally(Key::of(node)) {
             return self.try_except();
         }
         let (state, start) = (self.top(), self.mark());
@@ -214,7 +215,7 @@ impl Generator<'_> {
         let (exception, handling) = (self.temporary(), self.here());
         self.start_handler(start, end, exception);
         let mut clause = self.clause(mark, false);
-        let is_star = self.node(clause).detail != 0;
+        let is_star = WHOLE_LANGUAGE && clause.detail != 0;
         if is_star {
             let raised = self.temporary();
             self.emit(Op::BuildList, raised, raised, 0u32);
@@ -248,21 +249,21 @@ impl Generator<'_> {
     }
 
     #[inline(never)]
-    fn except(&mut self, clause: Id, exception: Register, done: &mut Label) -> u8 {
-        let (types, mut other) = (self.first(clause), Label::NEW);
+    fn except(&mut self, clause: Node, exception: Register, done: &mut Label) -> u8 {
+        let (types, mut other) = (clause.first, Label::NEW);
         if types.exists() {
             let types = self.operand(types);
             self.emit2(Op::JumpUnlessCaught, exception, types);
             self.aim(&mut other);
             self.hold(exception, 1);
         }
-        let following = self.except_body(self.second(clause), exception, done);
+        let following = self.except_body(clause.second(), exception, done);
         self.bind(other);
         following
     }
 
     /// Emits the body of a clause, with the exception bound to `target` if there is one, and jumps to `done`.
-    fn except_body(&mut self, target: Id, exception: Register, done: &mut Label) -> u8 {
+    fn except_body(&mut self, target: Node, exception: Register, done: &mut Label) -> u8 {
         if !target.exists() {
             let following = self.block();
             self.jump(done);
@@ -284,18 +285,18 @@ impl Generator<'_> {
 
     /// After the original exception come a list of what the clauses have raised, and what is still uncaught.
     #[inline(never)]
-    fn except_star(&mut self, clause: Id, original: Register) -> u8 {
+    fn except_star(&mut self, clause: Node, original: Register) -> u8 {
         let (raised, rest, mut next) = (original.plus(1), original.plus(2), Label::NEW);
         let caught = self.push_intrinsic(Intrinsic::SplitException);
         self.push_copy(rest);
-        self.push(self.first(clause));
+        self.push(clause.first);
         self.call_in_place(caught);
         self.emit(Op::Unpack, caught, caught, 2u32);
         self.copy(rest, caught.plus(1));
         self.jump_on(Op::JumpIfNone, caught, &mut next);
         let start = self.mark();
         self.function().blocks.push(Block::new(BlockKind::Star, caught));
-        let following = self.except_body(self.second(clause), caught, &mut next);
+        let following = self.except_body(clause.second(), caught, &mut next);
         self.pop_block();
         self.end_handling(start.at, caught);
         let end = self.here();
@@ -308,13 +309,13 @@ impl Generator<'_> {
 
     /// Emits one item of a `with`, and inside it the later items and the body.
     #[inline(never)]
-    pub(super) fn with_item(&mut self, item: Id, is_async: bool) {
+    pub(super) fn with_item(&mut self, item: Node, is_async: bool) {
         if self.parser.is_too_deep() {
             return;
         }
-        let line = self.node(item).line;
+        let line = item.line;
         self.line = line;
-        let (exit, target) = (self.push(self.first(item)), self.second(item));
+        let (exit, target) = (self.push(item.first), item.second());
         let state = self.hold(exit, ENTER_REGISTERS).plus(2);
         self.emit2(Op::PrepareEnter, exit, is_async);
         self.emit(Op::CallMethod, state, state, 0u32);
@@ -326,8 +327,8 @@ impl Generator<'_> {
             self.store(target, state);
         }
         self.function().blocks.push(Block::new(BlockKind::Finally, state));
-        if self.next(item).exists() {
-            self.with_item(self.next(item), is_async);
+        if item.next.exists() {
+            self.with_item(item.next, is_async);
         } else {
             self.block();
         }

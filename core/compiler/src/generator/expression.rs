@@ -5,9 +5,10 @@ use anthill_macros::together;
 use super::function::Symbol;
 use super::name::{Access, Place};
 use super::{Generator, Label, Register};
+use crate::WHOLE_LANGUAGE;
 use crate::isa::{BinaryOp, Op};
 use crate::scope::{ScopeKind, symbol};
-use crate::tree::{Display, Id, Kind, for_siblings};
+use crate::tree::{Display, Kind, Node};
 use crate::word::Word;
 use crate::{Intrinsic, known};
 
@@ -26,11 +27,11 @@ pub enum Awaited {
 impl Generator<'_> {
     /// A register that holds the value: the local itself if the node names one, or else a new temporary.
     #[together(second_pass)]
-    pub(super) fn operand(&mut self, id: Id) -> Register {
-        if self.kind(id) != Kind::Name {
-            return self.push(id);
+    pub(super) fn operand(&mut self, node: Node) -> Register {
+        if node.kind != Kind::Name {
+            return self.push(node);
         }
-        let name = self.parser.name(id);
+        let name = self.parser.name(node);
         let place = self.resolve(name);
         if let Place::Local(symbol) = place
             && !self.copies_locals
@@ -38,7 +39,7 @@ impl Generator<'_> {
             return self.bound_local(symbol);
         }
         let (register, line) = (self.temporary(), self.line);
-        self.line = self.node(id).line;
+        self.line = node.line;
         self.load_place(register, name, place);
         self.line = line;
         register
@@ -46,16 +47,16 @@ impl Generator<'_> {
 
     /// Evaluates into a new temporary.
     #[together(second_pass)]
-    pub(super) fn push(&mut self, id: Id) -> Register {
+    pub(super) fn push(&mut self, node: Node) -> Register {
         let register = self.temporary();
-        self.evaluate(register, id);
+        self.evaluate(register, node);
         register
     }
 
     /// Evaluates into `to`. If that is a local, it changes only when nothing more can read it or raise.
     #[together(second_pass)]
-    pub(super) fn evaluate(&mut self, to: Register, id: Id) {
-        if let Some(word) = self.constant(id) {
+    pub(super) fn evaluate(&mut self, to: Register, node: Node) {
+        if let Some(word) = self.constant(node) {
             return self.load_constant(to, word);
         }
         if self.parser.is_too_deep() {
@@ -66,23 +67,22 @@ impl Generator<'_> {
             // The first temporary that the expression needs can be its destination.
             self.free_from(to);
         }
-        let node = self.parser.tree.read(id);
         self.line = node.line;
         let (first, last) = (node.first, node.last);
         match node.kind {
             Kind::Name => {
-                let name = self.parser.name(id);
+                let name = self.parser.name(node);
                 self.load_name(to, name);
             }
-            Kind::Attribute => self.attribute(to, id, false),
-            Kind::Call => self.call(to, id),
-            Kind::Binary => self.arithmetic(to, id),
+            Kind::Attribute => self.attribute(to, node, false),
+            Kind::Call => self.call(to, node),
+            Kind::Binary => self.arithmetic(to, node),
             Kind::Subscript => {
                 let object = self.operand(first);
                 self.emit_with_right(Op::GetItem, Op::GetItemConstant, to, object, last);
             }
-            Kind::Tuple | Kind::List => self.display(to, id, Display::List),
-            _ => self.evaluate_rarer(to, id),
+            Kind::Tuple | Kind::List => self.display(to, node, Display::List),
+            _ => self.evaluate_rarer(to, node),
         }
         self.free_from(top);
         self.line = line;
@@ -90,34 +90,33 @@ impl Generator<'_> {
 
     /// Goes down the left operands in a loop, so that a long sum needs no native stack.
     #[together(second_pass)]
-    fn arithmetic(&mut self, to: Register, mut id: Id) {
-        let (partial, outer) = (self.top(), self.words.len());
-        let mut first = self.first(id);
-        while self.kind(first) == Kind::Binary && self.constant(first).is_none() {
-            self.words.push(id.0);
-            (id, first) = (first, self.first(first));
+    fn arithmetic(&mut self, to: Register, mut node: Node) {
+        let (partial, outer) = (self.top(), self.waiting.len());
+        let mut first = node.first;
+        while first.kind == Kind::Binary && self.constant(first).is_none() {
+            self.waiting.push(node);
+            (node, first) = (first, first.first);
         }
         let mut left = self.operand(first);
         loop {
-            let node = self.parser.tree.read(id);
             let (op, right) = (Op::Add.plus(node.detail.into()), node.last);
-            let following = if self.words.len() > outer { self.words.pop() } else { None };
+            let following = if self.waiting.len() > outer { self.waiting.pop() } else { None };
             self.line = node.line;
             self.binary(op, if following.is_some() { partial } else { to }, left, right);
             let Some(following) = following else { return };
-            (id, left) = (Id(following), self.hold(partial, 1));
+            (node, left) = (following, self.hold(partial, 1));
         }
     }
 
     /// `op` is of the family that takes registers.
     #[inline(always)]
-    pub(super) fn binary(&mut self, op: Op, to: Register, left: Register, right: Id) {
+    pub(super) fn binary(&mut self, op: Op, to: Register, left: Register, right: Node) {
         self.emit_with_right(op, op.plus(2 * BinaryOp::ALL.len()), to, left, right);
     }
 
     /// Emits `op`, or `with_constant` if the last operand is one.
     #[together(second_pass)]
-    pub(super) fn emit_with_right(&mut self, op: Op, with_constant: Op, a: Register, b: Register, right: Id) {
+    pub(super) fn emit_with_right(&mut self, op: Op, with_constant: Op, a: Register, b: Register, right: Node) {
         let (op, c) = match self.constant(right) {
             Some(word) => (with_constant, self.constant_index(word)),
             None => (op, self.operand(right).0),
@@ -126,27 +125,26 @@ impl Generator<'_> {
     }
 
     #[together(second_pass)]
-    fn evaluate_rarer(&mut self, to: Register, id: Id) {
-        let node = self.node(id);
+    fn evaluate_rarer(&mut self, to: Register, node: Node) {
         let (first, last, detail) = (node.first, node.last, node.detail);
         match node.kind {
             Kind::Unary | Kind::Not => {
                 let operand = self.operand(first);
                 self.emit2(Op::Negate.plus(detail.into()), to, operand);
             }
-            Kind::And | Kind::Or => self.short_circuit(to, id),
-            Kind::Compare => self.comparison(to, id),
+            Kind::And | Kind::Or => self.short_circuit(to, node),
+            Kind::Compare => self.comparison(to, node),
             Kind::Conditional => {
                 let (mut otherwise, mut done) = (Label::NEW, Label::NEW);
-                self.branch(self.next(first), false, &mut otherwise);
+                self.branch(first.next, false, &mut otherwise);
                 self.evaluate_above(to, first);
                 self.jump(&mut done);
                 self.bind(otherwise);
                 self.evaluate_above(to, last);
                 self.bind(done);
             }
-            Kind::Set => self.display(to, id, Display::Set),
-            Kind::Dict => self.display(to, id, Display::Dict),
+            Kind::Set => self.display(to, node, Display::Set),
+            Kind::Dict => self.display(to, node, Display::Dict),
             Kind::Slice => self.slice(to, first),
             Kind::Joined => self.joined(to, first),
             Kind::Field => self.field(to, first, detail),
@@ -170,25 +168,24 @@ impl Generator<'_> {
                 self.free_from(top);
                 self.wait_for(to, awaitable, Awaited::Expression);
             }
-            Kind::Lambda => self.lambda(to, id),
-            Kind::Comprehension => self.comprehension(to, id),
-            Kind::GenericBase => {
+            Kind::Lambda => self.lambda(to, node),
+            Kind::Comprehension => self.comprehension(to, node),
+            Kind::GenericBase if WHOLE_LANGUAGE => {
                 let callee = self.push_intrinsic(Intrinsic::GenericBase);
-                let parameters = self.temporary();
-                self.load_name(parameters, known::TYPE_PARAMETERS_CELL);
+                self.push_type_parameters();
                 self.emit(Op::Call, to, callee, 1u32);
             }
-            _ => self.parser.fail(id, "can't use starred expression here"),
+            _ => self.parser.fail(node, "can't use starred expression here"),
         }
     }
 
     /// Evaluates into a register that may just have been freed.
-    pub(super) fn evaluate_above(&mut self, to: Register, id: Id) {
+    pub(super) fn evaluate_above(&mut self, to: Register, node: Node) {
         let top = self.top();
         if to == top {
             self.temporary();
         }
-        self.evaluate(to, id);
+        self.evaluate(to, node);
         self.free_from(top);
     }
 
@@ -209,10 +206,10 @@ impl Generator<'_> {
 
     /// Loads an attribute, or a method into `to` and the register after it.
     #[together(second_pass)]
-    pub(super) fn attribute(&mut self, to: Register, id: Id, is_method: bool) {
-        let (top, object) = (self.top(), self.first(id));
-        let name = self.parser.name(id);
-        if self.kind(object) == Kind::Call
+    pub(super) fn attribute(&mut self, to: Register, node: Node, is_method: bool) {
+        let (top, object) = (self.top(), node.first);
+        let name = self.parser.name(node);
+        if object.kind == Kind::Call
             && let Some(this) = self.prepare_super(object)
         {
             let index = self.constant_index(name);
@@ -225,8 +222,8 @@ impl Generator<'_> {
 
     /// If the call is `super()` in a method, pushes `super` and `__class__`, and returns `self`.
     #[inline(never)]
-    fn prepare_super(&mut self, call: Id) -> Option<Register> {
-        let callee = self.node(self.first(call));
+    fn prepare_super(&mut self, call: Node) -> Option<Register> {
+        let callee = call.first;
         if callee.word != known::SUPER || callee.kind != Kind::Name || callee.next.exists() {
             return None;
         }
@@ -240,17 +237,17 @@ impl Generator<'_> {
         if !matches!(class, Place::Free(_)) || this.has(symbol::UNCERTAIN | symbol::CAPTURED) {
             return None;
         }
-        self.push(self.first(call));
+        self.push(call.first);
         let register = self.temporary();
         self.access(Access::Load, register, known::CLASS, class);
         Some(this.register())
     }
 
     #[inline(never)]
-    fn slice(&mut self, to: Register, start: Id) {
-        let stop = self.next(start);
-        let step = self.next(stop);
-        if self.is_present(step) {
+    fn slice(&mut self, to: Register, start: Node) {
+        let stop = start.next;
+        let step = stop.next;
+        if step.is_present() {
             let first = self.push(start);
             self.push(stop);
             self.push(step);
@@ -262,14 +259,14 @@ impl Generator<'_> {
     }
 
     #[inline(never)]
-    fn joined(&mut self, to: Register, first: Id) {
+    fn joined(&mut self, to: Register, first: Node) {
         if !first.exists() {
             return self.load_constant(to, known::EMPTY);
-        } else if !self.next(first).exists() {
+        } else if !first.next.exists() {
             return self.evaluate_above(to, first);
         }
         let (base, mut count) = (self.top(), 0);
-        for_siblings!(part from first, in self, {
+        for part in first.onward() {
             if count == PARTS_AT_ONCE {
                 self.emit(Op::BuildString, base, base, count);
                 self.hold(base, 1);
@@ -277,13 +274,13 @@ impl Generator<'_> {
             }
             self.push(part);
             count += 1;
-        });
+        }
         self.emit(Op::BuildString, to, base, count);
     }
 
     #[inline(never)]
-    fn field(&mut self, to: Register, value: Id, conversion: u8) {
-        let (top, specification) = (self.top(), self.next(value));
+    fn field(&mut self, to: Register, value: Node, conversion: u8) {
+        let (top, specification) = (self.top(), value.next);
         let mut value = self.operand(value);
         if conversion != 0 {
             if !specification.exists() {

@@ -6,7 +6,7 @@ use super::Generator;
 use crate::image::Constant;
 use crate::isa::BinaryOp;
 use crate::known;
-use crate::tree::{Id, Kind, flag, for_siblings};
+use crate::tree::{Kind, Node, flag};
 use crate::word::{Word, class, tag};
 
 /// Bounds the cost of a failed attempt. A tuple counts for more, since whoever loads it recurses too.
@@ -19,28 +19,26 @@ const LONGEST_JOINED: usize = 256;
 impl Generator<'_> {
     /// The value of an expression, if it is known now. One that is left out stands for `None`.
     #[together(second_pass)]
-    pub(super) fn constant(&mut self, id: Id) -> Option<Word> {
-        let node = self.parser.tree.read(id);
+    pub(super) fn constant(&mut self, node: Node) -> Option<Word> {
         match node.kind {
             Kind::Constant => Some(node.word),
             Kind::Absent => Some(Word::NONE),
             Kind::Name if self.declared_constants.len() == 0 && node.word != known::DEBUG => None,
-            Kind::Name | Kind::Binary | Kind::Unary | Kind::Tuple if !node.has(flag::VARIES) => self.fold(id, 0),
+            Kind::Name | Kind::Binary | Kind::Unary | Kind::Tuple if !node.has(flag::VARIES) => self.fold(node, 0),
             _ => None,
         }
     }
 
     /// Leaves the answer in the node, so that it is worked out only once.
     #[together(second_pass)]
-    fn fold(&mut self, id: Id, depth: u32) -> Option<Word> {
-        let node = self.node(id);
+    fn fold(&mut self, node: Node, depth: u32) -> Option<Word> {
         let (first, last, detail, word) = (node.first, node.last, node.detail, node.word);
         let (kind, is_known_to_vary) = (node.kind, node.has(flag::VARIES));
         let value = match kind {
             Kind::Constant => return Some(word),
             Kind::Name if self.declared_constants.len() == 0 && word != known::DEBUG => return None,
             Kind::Name => {
-                let name = self.parser.name(id);
+                let name = self.parser.name(node);
                 let place = self.resolve(name);
                 return self.constant_named(name, place);
             }
@@ -50,41 +48,41 @@ impl Generator<'_> {
                 let left = self.fold(first, depth + 1)?;
                 self.fold_binary(BinaryOp::ALL[usize::from(detail)], left, right)
             }),
-            Kind::Tuple => self.fold_items(id, tag::TUPLE, depth + TUPLE_DEPTH),
+            Kind::Tuple => self.fold_items(node, tag::TUPLE, depth + TUPLE_DEPTH),
             _ => return None,
         };
-        let node = self.parser.tree.edit(id);
+        let fields = self.parser.tree.edit(node);
         match value {
-            Some(word) => (node.kind, node.word) = (Kind::Constant, word),
-            None => node.flags |= flag::VARIES,
+            Some(word) => (fields.kind, fields.word) = (Kind::Constant, word),
+            None => fields.flags |= flag::VARIES,
         }
         value
     }
 
     #[inline(never)]
-    fn fold_items(&mut self, id: Id, tag: u8, depth: u32) -> Option<Word> {
+    fn fold_items(&mut self, node: Node, tag: u8, depth: u32) -> Option<Word> {
         let start = self.words.len();
-        for_siblings!(item from self.first(id), in self, {
+        for item in node.children() {
             let Some(word) = self.fold(item, depth) else {
                 self.words.truncate(start);
                 return None;
             };
             self.words.push(word.0);
-        });
+        }
         Some(self.finish_words(tag, start))
     }
 
     /// Makes a list or set of constants a constant itself, where it is only searched or looped over.
     #[together(second_pass)]
-    pub(super) fn freeze(&mut self, id: Id) {
-        let tag = match self.kind(id) {
+    pub(super) fn freeze(&mut self, node: Node) {
+        let tag = match node.kind {
             Kind::List => tag::TUPLE,
             Kind::Set => tag::FROZEN_SET,
             _ => return,
         };
-        if let Some(word) = self.fold_items(id, tag, TUPLE_DEPTH) {
-            let node = self.parser.tree.edit(id);
-            (node.kind, node.word) = (Kind::Constant, word);
+        if let Some(word) = self.fold_items(node, tag, TUPLE_DEPTH) {
+            let fields = self.parser.tree.edit(node);
+            (fields.kind, fields.word) = (Kind::Constant, word);
         }
     }
 
@@ -128,8 +126,8 @@ impl Generator<'_> {
     }
 
     /// Whether a constant is true, for those that are usual as conditions.
-    pub(super) fn truth(&mut self, id: Id) -> Option<bool> {
-        match self.constant(id)? {
+    pub(super) fn truth(&mut self, node: Node) -> Option<bool> {
+        match self.constant(node)? {
             Word::TRUE => Some(true),
             Word::FALSE | Word::NONE => Some(false),
             word => word.as_small().map(|value| value != 0),
@@ -138,14 +136,14 @@ impl Generator<'_> {
 
     /// Notes `name = const(value)` in a module written for MicroPython, where that makes `name` a literal.
     #[inline(never)]
-    pub(super) fn declared_constant(&mut self, target: Id, call: Id) -> Option<Word> {
-        let (callee, argument) = (self.first(call), self.second(call));
-        let is_declaration = self.kind(call) == Kind::Call
-            && self.node(callee).word == known::CONST
-            && self.kind(callee) == Kind::Name
-            && self.kind(target) == Kind::Name
+    pub(super) fn declared_constant(&mut self, target: Node, call: Node) -> Option<Word> {
+        let (callee, argument) = (call.first, call.second());
+        let is_declaration = call.kind == Kind::Call
+            && callee.word == known::CONST
+            && callee.kind == Kind::Name
+            && target.kind == Kind::Name
             && argument.exists()
-            && !self.next(argument).exists()
+            && !argument.next.exists()
             && self.function().has_namespace();
         let value = if is_declaration { self.constant(argument)? } else { return None };
         let (name, is_certain) = (self.parser.name(target), self.function().branches == 0);

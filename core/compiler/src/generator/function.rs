@@ -159,8 +159,14 @@ impl Generator<'_> {
             self.temporary();
         }
         let mut summary = self.scopes.summary(key);
-        let found = summary.contains;
+        let (found, free_names) = (summary.contains, self.words.len());
         while let Some((name, bits)) = self.scopes.next_symbol(&mut summary) {
+            if bits & symbol::FREE != 0 {
+                self.words.push(name.0);
+            }
+            if bits & symbol::DECLARED == 0 {
+                continue;
+            }
             let has_register = !self.function().has_namespace() && bits & (symbol::GLOBAL | symbol::NONLOCAL) == 0;
             let symbol = Symbol::new(bits, if has_register { self.temporary() } else { Register::FIRST });
             self.function().symbols.push(name.0, symbol.0);
@@ -170,6 +176,9 @@ impl Generator<'_> {
                     self.emit1(Op::MakeCell, symbol.register());
                 }
             }
+        }
+        if self.words.len() > free_names {
+            self.capture_in_order(free_names);
         }
         let is_async = found & contains::ASYNC_DEF != 0;
         let flags = match kind {
@@ -189,6 +198,16 @@ impl Generator<'_> {
         if matches!(kind, ScopeKind::Function | ScopeKind::Generator | ScopeKind::Class) {
             self.qualify(name);
         }
+    }
+
+    /// Makes the closure of the words from `start` on, in the order of their names as CPython does.
+    #[inline(never)]
+    fn capture_in_order(&mut self, start: usize) {
+        self.sort_names(start);
+        for index in start..self.words.len() {
+            self.capture(self.functions.depth(), Word(self.words[index]));
+        }
+        self.words.truncate(start);
     }
 
     fn qualify(&mut self, name: Word) {

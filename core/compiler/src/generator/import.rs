@@ -2,10 +2,12 @@
 
 use super::name::Access;
 use super::{Generator, Register};
-use crate::tree::{Id, for_siblings};
+use crate::WHOLE_LANGUAGE;
+use crate::tree::Node;
 use crate::word::{Word, class, tag};
 use crate::{Intrinsic, known};
 
+const NO_SUCH_FEATURE: &str = "future feature % is not defined";
 const FUTURE_FEATURES: &str = "annotations division print_function absolute_import unicode_literals with_statement \
     generators nested_scopes generator_stop";
 
@@ -25,21 +27,21 @@ impl Generator<'_> {
         self.call_in_place(callee)
     }
 
-    pub(super) fn import(&mut self, first: Id) {
+    pub(super) fn import(&mut self, first: Node) {
         let top = self.top();
-        for_siblings!(alias from first, in self, {
+        for alias in first.onward() {
             let name = self.parser.name(alias);
             let mut module = self.push_module(name, Word::NONE, Word::small(0));
             // `import a.b.c as d` gives the package `a`, and has to walk down from there.
             let mut index = 1;
-            while self.node(alias).detail != 0
+            while alias.detail != 0
                 && let Some(part) = self.part_of_name(name, index)
             {
                 (module, index) = (self.push_imported(module, part), index + 1);
             }
-            self.change_name(Access::Store, module, self.first(alias));
+            self.change_name(Access::Store, module, alias.first);
             self.free_from(top);
-        });
+        }
     }
 
     fn part_of_name(&mut self, dotted: Word, index: usize) -> Option<Word> {
@@ -52,10 +54,10 @@ impl Generator<'_> {
         word
     }
 
-    pub(super) fn import_from(&mut self, id: Id) {
-        let (name, level, aliases) = (self.parser.name(id), self.node(self.first(id)).word, self.second(id));
+    pub(super) fn import_from(&mut self, node: Node) {
+        let (name, level, aliases) = (self.parser.name(node), node.first.word, node.second());
         if name == known::FUTURE && level == Word::small(0) {
-            self.check_future_import(id, aliases);
+            self.check_future_import(node, aliases);
         } else {
             self.is_in_prologue = false;
         }
@@ -63,36 +65,36 @@ impl Generator<'_> {
         if !aliases.exists() {
             self.words.push(known::STAR.0);
         }
-        for_siblings!(alias from aliases, in self, {
-            self.words.push(self.node(alias).word.0);
-        });
+        for alias in aliases.onward() {
+            self.words.push(alias.word.0);
+        }
         let from_list = self.finish_words(tag::TUPLE, start);
         let module = self.push_module(name, from_list, level);
         if !aliases.exists() {
             self.push_intrinsic_of(Intrinsic::ImportStar, module);
         }
-        for_siblings!(alias from aliases, in self, {
+        for alias in aliases.onward() {
             let name = self.parser.name(alias);
             let value = self.push_imported(module, name);
-            self.change_name(Access::Store, value, self.first(alias));
+            self.change_name(Access::Store, value, alias.first);
             self.free_from(value);
-        });
+        }
     }
 
     #[cold]
-    fn check_future_import(&mut self, id: Id, aliases: Id) {
+    fn check_future_import(&mut self, node: Node, aliases: Node) {
         if !self.is_in_prologue {
-            self.parser.fail(id, "from __future__ imports must occur at the beginning of the file");
+            self.parser.fail(node, "from __future__ imports must occur at the beginning of the file");
         } else if !aliases.exists() {
-            self.parser.fail(self.first(id), "future feature * is not defined");
+            self.parser.fail_naming(node.first, NO_SUCH_FEATURE, known::STAR);
         }
-        for_siblings!(alias from aliases, in self, {
-            let feature = self.node(alias).word;
+        for alias in aliases.onward() {
+            let feature = alias.word;
             match self.pool().text(feature) {
-                b"braces" => self.parser.fail(alias, "not a chance"),
                 text if known::is_listed(text, FUTURE_FEATURES) => {}
-                _ => self.parser.fail_naming(alias, "future feature % is not defined", feature),
+                b"braces" if WHOLE_LANGUAGE => self.parser.fail(alias, "not a chance"),
+                _ => self.parser.fail_naming(alias, NO_SUCH_FEATURE, feature),
             }
-        });
+        }
     }
 }

@@ -9,7 +9,7 @@ use super::{Generator, Label, Register};
 use crate::Intrinsic;
 use crate::isa::Op;
 use crate::lexer::Token;
-use crate::tree::{Id, flag};
+use crate::tree::{Node, flag};
 
 /// How many registers `ForPrepare` takes.
 const LOOP_STATE: u32 = 3;
@@ -29,11 +29,11 @@ pub struct Loop {
 impl Generator<'_> {
     /// Starts the loop of a `For` node, with its state in the next temporaries, and assigns the target.
     #[together(second_pass)]
-    pub(super) fn start_loop(&mut self, clause: Id, iterable: Register, is_iterator: bool) -> Loop {
-        let (state, target) = (self.top(), self.first(clause));
+    pub(super) fn start_loop(&mut self, clause: Node, iterable: Register, is_iterator: bool) -> Loop {
+        let (state, target) = (self.top(), clause.first);
         let (mut next, mut fetch_end) = (Label::NEW, 0);
         let (body, item);
-        if self.node(clause).has(flag::ASYNC) {
+        if clause.has(flag::ASYNC) {
             self.push_copy(iterable);
             body = self.mark();
             item = self.push_intrinsic_of(Intrinsic::AsyncNext, state);
@@ -75,19 +75,19 @@ impl Generator<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn for_statement(&mut self, id: Id) {
-        let (top, iterable) = (self.top(), self.iterable(id));
+    pub(super) fn for_statement(&mut self, node: Node) {
+        let (top, iterable) = (self.top(), self.iterable(node));
         self.free_from(top);
-        let started = self.start_loop(id, iterable, false);
+        let started = self.start_loop(node, iterable, false);
         let (block, following) = self.block_within(Block { next: started.next, ..Block::new(BlockKind::For, top) });
         self.finish_loop(&started, block.next);
         self.loop_else(following, block.exit);
     }
 
     #[inline(never)]
-    pub(super) fn while_statement(&mut self, id: Id) {
+    pub(super) fn while_statement(&mut self, node: Node) {
         let (start, line, mut over) = (self.here(), self.line, Label::NEW);
-        self.branch(self.first(id), false, &mut over);
+        self.branch(node.first, false, &mut over);
         let (block, following) = self.block_within(Block::new(BlockKind::While(start), Register::FIRST));
         self.bind(block.next);
         self.line = line;

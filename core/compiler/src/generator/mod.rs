@@ -23,8 +23,6 @@ mod statement;
 
 use core::ops::Range;
 
-use anthill_macros::together;
-
 use crate::image::{CodeFlags, MICROPYTHON_BIT};
 use crate::isa::Op;
 use crate::lexer::Lexer;
@@ -34,7 +32,7 @@ use crate::parser::Parser;
 use crate::pool::Pool;
 use crate::scope::{Key, ScopeKind, Scopes, contains};
 use crate::table::Map;
-use crate::tree::{Id, Kind, Node, Tree};
+use crate::tree::{Kind, Node, Tree};
 use crate::word::Word;
 use crate::{Error, Options, Source, known};
 use emit::{Label, Register};
@@ -54,6 +52,8 @@ pub struct Generator<'a> {
     scopes: &'a mut Scopes<'a>,
     /// Where lists of words are put together. Each user starts at the end, and leaves it as it was.
     words: Stack<'a, u32>,
+    /// The same, for the operations of a long sum that wait for their left operand.
+    waiting: Stack<'a, Node>,
     /// The values of the names that MicroPython's `const` has declared.
     declared_constants: Map<'a>,
 }
@@ -82,6 +82,7 @@ impl<'a> Generator<'a> {
             parser,
             scopes,
             words: Stack::new(scratch),
+            waiting: Stack::new(scratch),
             declared_constants: Map::new(scratch),
         })
     }
@@ -98,6 +99,7 @@ impl<'a> Generator<'a> {
         while self.batch() {}
         self.parser.release();
         self.finish_annotations();
+        self.apply_global_declarations();
         self.leave(Op::ReturnNone, Register::FIRST);
         let main = self.write_all_but_code().as_entry().unwrap_or(0) as u32;
         if let Some(error) = self.parser.lexer.take_error() {
@@ -120,7 +122,7 @@ impl<'a> Generator<'a> {
         self.parser.repeat_batch(&batch);
         for _ in 0..count {
             let statement = self.parser.statement(0, false);
-            self.is_in_prologue &= matches!(self.kind(statement), Kind::Docstring | Kind::ImportFrom);
+            self.is_in_prologue &= matches!(statement.kind, Kind::Docstring | Kind::ImportFrom);
             self.statement(statement);
         }
         count != 0
@@ -136,34 +138,20 @@ impl<'a> Generator<'a> {
         &mut self.parser.lexer.pool
     }
 
-    #[together(second_pass)]
-    fn node(&self, id: Id) -> &Node {
-        self.parser.tree.read(id)
-    }
-
-    #[together(second_pass)]
-    fn kind(&self, id: Id) -> Kind {
-        self.parser.tree.read(id).kind
-    }
-
-    #[together(second_pass)]
-    fn first(&self, id: Id) -> Id {
-        self.parser.tree.read(id).first
-    }
-
-    #[together(second_pass)]
-    fn next(&self, id: Id) -> Id {
-        self.parser.tree.read(id).next
-    }
-
-    #[together(second_pass)]
-    fn second(&self, id: Id) -> Id {
-        self.next(self.first(id))
-    }
-
-    #[together(second_pass)]
-    fn is_present(&self, id: Id) -> bool {
-        self.kind(id) != Kind::Absent
+    /// Sorts the words from `start` on by their text, with Shell's method, which takes far less code than the library's.
+    #[inline(never)]
+    fn sort_names(&mut self, start: usize) {
+        let (names, pool) = (&mut self.words[start..], &self.parser.lexer.pool);
+        let mut gap = names.len();
+        while gap > 1 {
+            gap = gap / 4 + 1;
+            for mut at in gap..names.len() {
+                while at >= gap && pool.text(Word(names[at])) < pool.text(Word(names[at - gap])) {
+                    names.swap(at, at - gap);
+                    at -= gap;
+                }
+            }
+        }
     }
 
     /// Makes a constant tuple or frozen set of the words from `start` on.

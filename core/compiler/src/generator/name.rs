@@ -2,12 +2,12 @@
 
 use anthill_macros::together;
 
-use super::function::{Symbol, TWIN};
+use super::function::{Function, Symbol, TWIN};
 use super::{Generator, Label, Register};
 use crate::isa::Op;
 use crate::known;
 use crate::scope::{ScopeKind, symbol};
-use crate::tree::{Id, Kind};
+use crate::tree::{Kind, Node};
 use crate::word::Word;
 
 #[derive(Clone, Copy)]
@@ -132,11 +132,11 @@ impl Generator<'_> {
 
     /// The register of the local that a node names, if it names one.
     #[together(second_pass)]
-    pub(super) fn local_target(&mut self, id: Id) -> Option<Register> {
-        if self.kind(id) != Kind::Name || self.node(id).word == known::DEBUG {
+    pub(super) fn local_target(&mut self, node: Node) -> Option<Register> {
+        if node.kind != Kind::Name || node.word == known::DEBUG {
             return None;
         }
-        let name = self.parser.name(id);
+        let name = self.parser.name(node);
         match self.resolve(name) {
             Place::Local(symbol) => Some(symbol.register()),
             _ => None,
@@ -223,11 +223,11 @@ impl Generator<'_> {
 
     /// Stores into, or deletes, the name of a node.
     #[together(second_pass)]
-    pub(super) fn change_name(&mut self, access: Access, register: Register, id: Id) {
-        let name = self.parser.name(id);
+    pub(super) fn change_name(&mut self, access: Access, register: Register, node: Node) {
+        let name = self.parser.name(node);
         if name == known::DEBUG {
             self.parser.fail_with(
-                id,
+                node,
                 "cannot % __debug__",
                 if access == Access::Store { "assign to" } else { "delete" },
             );
@@ -242,6 +242,29 @@ impl Generator<'_> {
     fn forget_constant(&mut self, name: Word) {
         if self.function().kind != ScopeKind::Class {
             self.declared_constants.replace(name.0, Word::ELLIPSIS.0);
+        }
+    }
+
+    /// Mends the module's uses of names that were declared `global` only later. That shows if `exec` gives
+    /// it a namespace other than its globals.
+    pub(super) fn apply_global_declarations(&mut self) {
+        let Function { code, symbols, globals, .. } = self.function();
+        if symbols.len() == 0 {
+            return;
+        }
+        let (mut words, mut high) = (code.iter_mut(), 0);
+        while let Some(word) = words.next() {
+            let op = Op::ALL[usize::from(*word as u8)];
+            if matches!(op, Op::LoadName | Op::StoreName | Op::DeleteName)
+                && let Some(name) = globals.keys().get((high | *word >> 16) as usize)
+                && symbols.index_of(name & !TWIN).is_some()
+            {
+                *word -= Op::LoadName as u32 - Op::LoadGlobal as u32;
+            }
+            high = if op == Op::Wide { *word & 0xffff_0000 } else { 0 };
+            if op.jumps() {
+                words.next();
+            }
         }
     }
 

@@ -9,7 +9,7 @@ use super::{Generator, Label, Register};
 use crate::image::Constant;
 use crate::isa::Op;
 use crate::lexer::Span;
-use crate::tree::{Id, Kind, for_siblings};
+use crate::tree::{Kind, Node};
 use crate::word::Word;
 use crate::{Intrinsic, known};
 
@@ -24,16 +24,16 @@ struct Case {
 
 impl Generator<'_> {
     #[inline(never)]
-    pub(super) fn match_statement(&mut self, id: Id) {
-        let subject = self.push(self.first(id));
+    pub(super) fn match_statement(&mut self, node: Node) {
+        let subject = self.push(node.first);
         let (mark, mut done, mut catch_all) = (self.parser.mark(), Label::NEW, None);
         loop {
             let clause = self.clause(mark, true);
-            if self.parser.is_end(clause) {
+            if clause.is_end() {
                 return self.bind(done);
             }
             self.refuse_unreachable(catch_all);
-            let (pattern, guard, mut failed) = (self.first(clause), self.second(clause), Label::NEW);
+            let (pattern, guard, mut failed) = (clause.first, clause.second(), Label::NEW);
             self.case_pattern(pattern, subject, &mut failed);
             if guard.exists() {
                 self.branch(guard, false, &mut failed);
@@ -46,13 +46,12 @@ impl Generator<'_> {
     }
 
     /// The name in a pattern that matches anything, if it has one, and where it is.
-    fn irrefutable(&self, mut pattern: Id) -> Option<(Word, Span)> {
+    fn irrefutable(&self, mut pattern: Node) -> Option<(Word, Span)> {
         loop {
-            let node = self.node(pattern);
-            pattern = match node.kind {
-                Kind::Name => return Some((node.word, node.span)),
-                Kind::As => node.first,
-                Kind::Or => node.last,
+            pattern = match pattern.kind {
+                Kind::Name => return Some((pattern.word, pattern.span)),
+                Kind::As => pattern.first,
+                Kind::Or => pattern.last,
                 _ => return None,
             };
         }
@@ -71,7 +70,7 @@ impl Generator<'_> {
     }
 
     #[inline(never)]
-    fn case_pattern(&mut self, pattern: Id, subject: Register, failed: &mut Label) {
+    fn case_pattern(&mut self, pattern: Node, subject: Register, failed: &mut Label) {
         let (slots, names) = (self.top(), self.words.len());
         self.list_captures(pattern);
         let case = Case { slots, names, captured: self.words.len() };
@@ -83,57 +82,60 @@ impl Generator<'_> {
         self.free_from(slots);
     }
 
-    fn list_captures(&mut self, id: Id) {
-        let node = self.node(id);
+    fn list_captures(&mut self, node: Node) {
         let (kind, first, word) = (node.kind, node.first, node.word);
         match kind {
             Kind::Name if word != known::WILDCARD => {
-                let name = self.parser.name(id);
-                self.parser.check_assignable(id, name);
+                let name = self.parser.name(node);
+                self.parser.check_assignable(node, name);
                 self.words.push(name.0);
                 self.temporary();
             }
             Kind::Attribute | Kind::Joined => {}
             _ if self.parser.is_too_deep() => {}
             Kind::Or => self.list_captures(first),
-            _ => for_siblings!(child from if kind == Kind::Call { self.next(first) } else { first }, in self, {
-                self.list_captures(child);
-            }),
+            _ => {
+                for child in if kind == Kind::Call { first.next } else { first }.onward() {
+                    self.list_captures(child);
+                }
+            }
         }
     }
 
-    fn is_wildcard(&self, id: Id) -> bool {
-        let node = self.node(if self.kind(id) == Kind::Starred { self.first(id) } else { id });
+    fn is_wildcard(&self, node: Node) -> bool {
+        let node = if node.kind == Kind::Starred { node.first } else { node };
         node.kind == Kind::Name && node.word == known::WILDCARD
     }
 
     #[inline(never)]
-    fn pattern(&mut self, case: &Case, id: Id, subject: Register, failed: &mut Label) {
-        if self.is_wildcard(id) || self.parser.is_too_deep() {
+    fn pattern(&mut self, case: &Case, node: Node, subject: Register, failed: &mut Label) {
+        if self.is_wildcard(node) || self.parser.is_too_deep() {
             return;
         }
         let top = self.top();
-        self.line = self.node(id).line;
-        match self.kind(id) {
-            Kind::Name => self.capture_pattern(case, id, subject),
-            Kind::As | Kind::Starred | Kind::Keyword => for_siblings!(child from self.first(id), in self, {
-                self.pattern(case, child, subject, failed);
-            }),
-            Kind::Or => self.alternatives(case, id, subject, failed),
-            Kind::List => self.sequence_pattern(case, id, subject, failed),
-            Kind::Dict => self.mapping_pattern(case, id, subject, failed),
-            Kind::Call => self.class_pattern(case, id, subject, failed),
-            Kind::Joined => self.parser.fail(id, "patterns may only match literals and attribute lookups"),
-            _ => self.value_pattern(id, subject, failed),
+        self.line = node.line;
+        match node.kind {
+            Kind::Name => self.capture_pattern(case, node, subject),
+            Kind::As | Kind::Starred | Kind::Keyword => {
+                for child in node.children() {
+                    self.pattern(case, child, subject, failed);
+                }
+            }
+            Kind::Or => self.alternatives(case, node, subject, failed),
+            Kind::List => self.sequence_pattern(case, node, subject, failed),
+            Kind::Dict => self.mapping_pattern(case, node, subject, failed),
+            Kind::Call => self.class_pattern(case, node, subject, failed),
+            Kind::Joined => self.parser.fail(node, "patterns may only match literals and attribute lookups"),
+            _ => self.value_pattern(node, subject, failed),
         }
         self.free_from(top);
     }
 
-    fn value_pattern(&mut self, id: Id, subject: Register, failed: &mut Label) {
-        match self.constant(id) {
+    fn value_pattern(&mut self, node: Node, subject: Register, failed: &mut Label) {
+        match self.constant(node) {
             Some(Word::NONE) => self.emit1(Op::JumpIfNotNone, subject),
             Some(Word::TRUE | Word::FALSE) => {
-                let value = self.push(id);
+                let value = self.push(node);
                 self.emit(Op::Is, value, subject, value);
                 self.emit1(Op::JumpIfFalse, value);
             }
@@ -142,18 +144,18 @@ impl Generator<'_> {
                 self.emit2(Op::JumpUnlessEqualConstant, subject, index);
             }
             None => {
-                let value = self.push(id);
+                let value = self.push(node);
                 self.emit2(Op::JumpUnlessEqual, subject, value);
             }
         }
         self.aim(failed);
     }
 
-    fn capture_pattern(&mut self, case: &Case, id: Id, subject: Register) {
-        let name = self.parser.name(id);
+    fn capture_pattern(&mut self, case: &Case, node: Node, subject: Register) {
+        let name = self.parser.name(node);
         let position = |words: &[u32]| words.iter().position(|&word| word == name.0);
         if position(&self.words[case.captured..]).is_some() {
-            self.parser.fail_naming(id, "multiple assignments to name '%' in pattern", name);
+            self.parser.fail_naming(node, "multiple assignments to name '%' in pattern", name);
         }
         if let Some(index) = position(&self.words[case.names..case.captured]) {
             self.copy(case.slots.plus(index as u32), subject);
@@ -162,10 +164,10 @@ impl Generator<'_> {
     }
 
     #[inline(never)]
-    fn alternatives(&mut self, case: &Case, id: Id, subject: Register, failed: &mut Label) {
-        let (first, last, start) = (self.first(id), self.node(id).last, self.words.len());
+    fn alternatives(&mut self, case: &Case, node: Node, subject: Register, failed: &mut Label) {
+        let (first, last, start) = (node.first, node.last, self.words.len());
         let (mut matched, mut end) = (Label::NEW, start);
-        for_siblings!(alternative from first, in self, {
+        for alternative in first.onward() {
             // The first alternative's names are set aside, in a form that no capture is taken for.
             self.words[start..end].iter_mut().for_each(|name| *name |= 1);
             let mut next = Label::NEW;
@@ -175,7 +177,7 @@ impl Generator<'_> {
             } else {
                 let (expected, found) = self.words[start..].split_at(end - start);
                 if expected.len() != found.len() || !found.iter().all(|name| expected.contains(&(name | 1))) {
-                    self.parser.fail(id, "alternative patterns bind different names");
+                    self.parser.fail(node, "alternative patterns bind different names");
                 }
                 self.words.truncate(end);
             }
@@ -184,7 +186,7 @@ impl Generator<'_> {
                 self.jump(&mut matched);
                 self.bind(next);
             }
-        });
+        }
         self.words[start..end].iter_mut().for_each(|name| *name &= !1);
         self.bind(matched);
     }
@@ -204,16 +206,16 @@ impl Generator<'_> {
     }
 
     #[inline(never)]
-    fn sequence_pattern(&mut self, case: &Case, id: Id, subject: Register, failed: &mut Label) {
+    fn sequence_pattern(&mut self, case: &Case, node: Node, subject: Register, failed: &mut Label) {
         const TWO_STARS: &str = "multiple starred names in sequence pattern";
-        let (mut count, mut star, mut looks_at_items) = (0, Id::NONE, false);
-        for_siblings!(item from self.first(id), in self, {
-            if self.kind(item) == Kind::Starred && core::mem::replace(&mut star, item).exists() {
-                self.parser.fail(id, TWO_STARS);
+        let (mut count, mut star, mut looks_at_items) = (0, Node::NONE, false);
+        for item in node.children() {
+            if item.kind == Kind::Starred && core::mem::replace(&mut star, item).exists() {
+                self.parser.fail(node, TWO_STARS);
             }
             looks_at_items |= !self.is_wildcard(item);
             count += 1;
-        });
+        }
         let test = self.push_test(Intrinsic::MatchSequence, subject);
         self.push_constant(if star.exists() && count == 1 {
             Word::NONE
@@ -226,12 +228,12 @@ impl Generator<'_> {
             return;
         }
         if !self.is_wildcard(star) {
-            let first = self.push_unpacked(id, subject, TWO_STARS);
-            return self.subpatterns(case, self.first(id), first, failed);
+            let first = self.push_unpacked(node, subject, TWO_STARS);
+            return self.subpatterns(case, node.first, first, failed);
         }
         // With `*_` the middle is never touched, however long it is.
         let (mut index, mut is_past_star) = (0, false);
-        for_siblings!(item from self.first(id), in self, {
+        for item in node.children() {
             is_past_star |= item == star;
             if !self.is_wildcard(item) {
                 if is_past_star {
@@ -246,23 +248,23 @@ impl Generator<'_> {
                 self.free_from(test);
             }
             index += 1;
-        });
+        }
     }
 
     /// Matches a pattern and its siblings against the registers from `register` on.
-    fn subpatterns(&mut self, case: &Case, first: Id, mut register: Register, failed: &mut Label) {
-        for_siblings!(item from first, in self, {
-            match self.kind(item) {
+    fn subpatterns(&mut self, case: &Case, first: Node, mut register: Register, failed: &mut Label) {
+        for item in first.onward() {
+            match item.kind {
                 Kind::DoubleStarred => {}
-                Kind::Pair => self.pattern(case, self.second(item), register, failed),
+                Kind::Pair => self.pattern(case, item.second(), register, failed),
                 _ => self.pattern(case, item, register, failed),
             }
             register = register.plus(1);
-        });
+        }
     }
 
     /// Makes a call that gives `None` or a tuple of `count` values, and matches the subpatterns against those.
-    fn match_values(&mut self, case: &Case, callee: Register, count: u32, first: Id, failed: &mut Label) {
+    fn match_values(&mut self, case: &Case, callee: Register, count: u32, first: Node, failed: &mut Label) {
         self.finish_test(callee, Op::JumpIfNone, failed);
         if count != 0 {
             self.hold(callee, count);
@@ -273,10 +275,10 @@ impl Generator<'_> {
     }
 
     #[inline(never)]
-    fn mapping_pattern(&mut self, case: &Case, id: Id, subject: Register, failed: &mut Label) {
-        let last = self.node(id).last;
-        let has_rest = self.kind(last) == Kind::DoubleStarred;
-        let count = self.parser.tree.count_children(id) - u32::from(has_rest);
+    fn mapping_pattern(&mut self, case: &Case, node: Node, subject: Register, failed: &mut Label) {
+        let last = node.last;
+        let has_rest = last.kind == Kind::DoubleStarred;
+        let count = node.children().count() as u32 - u32::from(has_rest);
         let keys = self.push_test(Intrinsic::MatchMapping, subject);
         self.push_constant(Word::small(count as i32));
         self.finish_test(keys, Op::JumpIfFalse, failed);
@@ -284,29 +286,29 @@ impl Generator<'_> {
             return;
         }
         self.parser.seen.clear();
-        for_siblings!(pair from self.first(id), in self, {
-            if self.kind(pair) == Kind::Pair {
-                self.check_key(id, self.first(pair));
-                self.push(self.first(pair));
+        for pair in node.children() {
+            if pair.kind == Kind::Pair {
+                self.check_key(node, pair.first);
+                self.push(pair.first);
             }
-        });
+        }
         self.hold(keys, count.max(1));
         self.emit(Op::BuildTuple, keys, keys, count);
         self.hold(keys, 1);
         let values = self.push_test(Intrinsic::MatchKeys, subject);
         self.push_copy(keys);
-        self.match_values(case, values, count, self.first(id), failed);
+        self.match_values(case, values, count, node.first, failed);
         if has_rest {
             let rest = self.push_test(Intrinsic::MatchRest, subject);
             self.push_copy(keys);
             self.call_in_place(rest);
-            self.pattern(case, self.first(last), rest, failed);
+            self.pattern(case, last.first, rest, failed);
         }
     }
 
     /// Refuses a literal key that equals an earlier one. Any that this misses is caught when the code runs.
-    fn check_key(&mut self, mapping: Id, key: Id) {
-        if self.kind(key) == Kind::Joined {
+    fn check_key(&mut self, mapping: Node, key: Node) {
+        if key.kind == Kind::Joined {
             self.parser.fail(mapping, "mapping pattern keys may only match literals and attribute lookups");
         }
         let Some(word) = self.constant(key) else { return };
@@ -323,27 +325,27 @@ impl Generator<'_> {
     }
 
     #[inline(never)]
-    fn class_pattern(&mut self, case: &Case, id: Id, subject: Register, failed: &mut Label) {
-        let (mut positional, mut keywords) = (0, Id::NONE);
+    fn class_pattern(&mut self, case: &Case, node: Node, subject: Register, failed: &mut Label) {
+        let (mut positional, mut keywords) = (0, Node::NONE);
         self.parser.seen.clear();
-        for_siblings!(argument from self.second(id), in self, {
-            let name = self.node(argument).word;
-            if self.kind(argument) != Kind::Keyword {
+        for argument in node.second().onward() {
+            let name = argument.word;
+            if argument.kind != Kind::Keyword {
                 positional += 1;
                 continue;
             }
-            self.parser.check_assignable(self.first(argument), name);
+            self.parser.check_assignable(argument.first, name);
             if !self.parser.seen.insert(name.0) {
-                self.parser.fail_naming(self.first(argument), "attribute name repeated in class pattern: %", name);
+                self.parser.fail_naming(argument.first, "attribute name repeated in class pattern: %", name);
             }
             if !keywords.exists() {
                 keywords = argument;
             }
-        });
+        }
         let values = self.push_test(Intrinsic::MatchClass, subject);
-        self.push(self.first(id));
+        self.push(node.first);
         self.push_constant(Word::small(positional));
         self.push_keyword_names(keywords);
-        self.match_values(case, values, self.parser.tree.count_children(id) - 1, self.second(id), failed);
+        self.match_values(case, values, node.children().count() as u32 - 1, node.second(), failed);
     }
 }

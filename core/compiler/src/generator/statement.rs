@@ -4,10 +4,11 @@ use anthill_macros::together;
 
 use super::name::Place;
 use super::{Generator, Label, Register};
+use crate::WHOLE_LANGUAGE;
 use crate::isa::Op;
 use crate::lexer::Token;
 use crate::scope::symbol;
-use crate::tree::{Id, Kind, flag, for_siblings};
+use crate::tree::{Kind, Node, flag};
 use crate::{Intrinsic, Mode, known};
 
 impl Generator<'_> {
@@ -17,8 +18,8 @@ impl Generator<'_> {
         let mark = self.parser.mark();
         loop {
             let statement = self.parser.statement(mark, false);
-            if self.parser.is_end(statement) {
-                return self.node(statement).detail;
+            if statement.is_end() {
+                return statement.detail;
             }
             self.statement(statement);
         }
@@ -26,7 +27,7 @@ impl Generator<'_> {
 
     /// Fetches the next clause of a compound statement.
     #[inline(never)]
-    pub(super) fn clause(&mut self, mark: usize, is_case: bool) -> Id {
+    pub(super) fn clause(&mut self, mark: usize, is_case: bool) -> Node {
         let clause = self.parser.statement(mark, is_case);
         self.start_statement(clause);
         clause
@@ -39,61 +40,61 @@ impl Generator<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn start_statement(&mut self, id: Id) {
-        let node = self.parser.tree.read(id);
+    pub(super) fn start_statement(&mut self, node: Node) {
         (self.line, self.copies_locals) = (node.line, node.has(flag::HAS_WALRUS));
     }
 
     #[together(second_pass)]
-    pub(super) fn statement(&mut self, id: Id) {
-        self.start_statement(id);
+    pub(super) fn statement(&mut self, node: Node) {
+        self.start_statement(node);
         let top = self.top();
-        match self.kind(id) {
-            Kind::Expression => self.expression_statement(id),
-            Kind::Assign => self.assignment(id),
-            Kind::Augmented => self.augmented_assignment(id),
-            Kind::Return => self.return_statement(id),
-            Kind::Def | Kind::Class => self.definition(id),
-            kind if kind.is_between(Kind::If, Kind::Match) => self.compound_statement(id),
-            _ => self.rarer_statement(id),
+        match node.kind {
+            Kind::Expression => self.expression_statement(node),
+            Kind::Assign => self.assignment(node),
+            Kind::Augmented => self.augmented_assignment(node),
+            Kind::Return => self.return_statement(node),
+            Kind::Def | Kind::Class => self.definition(node),
+            kind if kind.is_between(Kind::If, Kind::Match) => self.compound_statement(node),
+            _ => self.rarer_statement(node),
         }
         self.free_from(top);
     }
 
     #[inline(always)]
-    fn compound_statement(&mut self, id: Id) {
+    fn compound_statement(&mut self, node: Node) {
         if self.parser.is_too_deep() {
             return;
         }
         self.function().branches += 1;
-        match self.kind(id) {
-            Kind::If => self.if_statement(id),
-            Kind::While => self.while_statement(id),
-            Kind::For => self.for_statement(id),
-            Kind::Try => self.try_statement(id),
-            Kind::With => self.with_item(self.first(id), self.node(id).has(flag::ASYNC)),
-            _ => self.match_statement(id),
+        match node.kind {
+            Kind::If => self.if_statement(node),
+            Kind::While => self.while_statement(node),
+            Kind::For => self.for_statement(node),
+            Kind::Try => self.try_statement(node),
+            Kind::With => self.with_item(node.first, node.has(flag::ASYNC)),
+            Kind::Match if WHOLE_LANGUAGE => self.match_statement(node),
+            _ => {}
         }
         self.function().branches -= 1;
     }
 
-    fn expression_statement(&mut self, id: Id) {
-        let value = self.first(id);
+    fn expression_statement(&mut self, node: Node) {
+        let value = node.first;
         if self.parser.options.mode == Mode::Interactive && self.functions.depth() == 0 {
             let callee = self.push_intrinsic(Intrinsic::Display);
             self.push(value);
             self.call_in_place(callee);
-        } else if self.kind(value) != Kind::Constant {
+        } else if value.kind != Kind::Constant {
             self.operand(value);
         }
     }
 
     #[together(second_pass)]
-    fn if_statement(&mut self, mut clause: Id) {
+    fn if_statement(&mut self, mut clause: Node) {
         let (mark, mut done) = (self.parser.mark(), Label::NEW);
         loop {
             let mut otherwise = Label::NEW;
-            self.branch(self.first(clause), false, &mut otherwise);
+            self.branch(clause.first, false, &mut otherwise);
             let following = self.block();
             if following == Token::Elif as u8 || following == Token::Else as u8 {
                 self.jump(&mut done);
@@ -110,11 +111,11 @@ impl Generator<'_> {
     }
 
     #[together(second_pass)]
-    fn rarer_statement(&mut self, id: Id) {
-        let (first, second) = (self.first(id), self.second(id));
-        match self.kind(id) {
+    fn rarer_statement(&mut self, node: Node) {
+        let (first, second) = (node.first, node.second());
+        match node.kind {
             Kind::Docstring if !self.parser.options.strip_docstrings => {
-                let text = self.node(id).word;
+                let text = node.word;
                 if self.function().has_namespace() {
                     let register = self.push_constant(text);
                     self.pop_into_namespace(register, known::DOC);
@@ -145,22 +146,27 @@ impl Generator<'_> {
                 self.bind(holds);
             }
             Kind::Delete => self.delete(first),
-            Kind::Break | Kind::Continue => self.leave_loop(id),
-            Kind::Global if self.functions.depth() == 0 => for_siblings!(name from first, in self, {
-                let name = self.node(name).word;
-                self.function().symbols.set_bits(name.0, symbol::GLOBAL);
-            }),
-            Kind::Nonlocal => for_siblings!(name from first, in self, {
-                let name = self.parser.name(name);
-                if !matches!(self.resolve(name), Place::Free(_)) {
-                    self.parser.fail_naming(id, "no binding for nonlocal '%' found", name);
-                } else if self.is_type_parameter(name) {
-                    self.parser.fail_naming(id, "nonlocal binding not allowed for type parameter '%'", name);
+            Kind::Break | Kind::Continue => self.leave_loop(node),
+            // Wherever it stands, it holds for the module's own code too.
+            Kind::Global => {
+                for name in first.onward() {
+                    let name = self.parser.name(name);
+                    self.functions.at(0).symbols.set_bits(name.0, symbol::GLOBAL);
                 }
-            }),
+            }
+            Kind::Nonlocal => {
+                for name in first.onward() {
+                    let name = self.parser.name(name);
+                    if !matches!(self.resolve(name), Place::Free(_)) {
+                        self.parser.fail_naming(node, "no binding for nonlocal '%' found", name);
+                    } else if WHOLE_LANGUAGE && self.is_type_parameter(name) {
+                        self.parser.fail_naming(node, "nonlocal binding not allowed for type parameter '%'", name);
+                    }
+                }
+            }
             Kind::Import => self.import(first),
-            Kind::ImportFrom => self.import_from(id),
-            Kind::TypeAlias => self.type_alias(id),
+            Kind::ImportFrom => self.import_from(node),
+            Kind::TypeAlias if WHOLE_LANGUAGE => self.type_alias(node),
             _ => {}
         }
     }

@@ -3,6 +3,7 @@
 use anthill_unicode::{is_identifier_continue, is_identifier_start};
 
 use super::{Decimal, Lexer, Span, Token, run, unicode};
+use crate::WHOLE_LANGUAGE;
 use crate::known;
 use crate::word::class;
 
@@ -23,7 +24,7 @@ impl Lexer<'_> {
     }
 
     pub(super) fn is_latin1(&self) -> bool {
-        self.encoding == Encoding::Latin1
+        WHOLE_LANGUAGE && self.encoding == Encoding::Latin1
     }
 
     /// Learns the encoding and reads the first token.
@@ -65,9 +66,15 @@ impl Lexer<'_> {
             }
             at += 1;
         }
+        if at == start {
+            return;
+        }
         let name = &self.pool.draft[draft..];
         if name.starts_with(b"utf8") {
             self.encoding = Encoding::Utf8;
+        } else if !WHOLE_LANGUAGE {
+            // The encodings that Python source can have all agree on ASCII.
+            self.encoding = Encoding::Ascii;
         } else if known::is_listed(name, "latin1 iso88591 isolatin1 latin l1") {
             self.encoding = Encoding::Latin1;
         } else if known::is_listed(name, "ascii usascii") {
@@ -75,8 +82,9 @@ impl Lexer<'_> {
         }
         self.pool.draft.truncate(draft);
         let template = match self.encoding {
+            _ if !WHOLE_LANGUAGE => return,
             Encoding::Utf8 => return,
-            _ if at == start => return,
+
             Encoding::Undeclared => "unknown encoding: %",
             _ if self.cursor.end != 0 => "encoding problem: % with BOM",
             _ => return,
@@ -104,6 +112,9 @@ impl Lexer<'_> {
             Some(character) if is_valid && character.len_utf8() == length as usize => (character, at + length),
             _ => {
                 let template = match self.encoding {
+                    Encoding::Ascii if !WHOLE_LANGUAGE => {
+                        "source that is not UTF-8 needs a build with the feature whole-language"
+                    }
                     Encoding::Ascii => "(unicode error) 'ascii' codec can't decode byte 0x%",
                     Encoding::Utf8 => "(unicode error) 'utf-8' codec can't decode byte 0x%",
                     _ => {

@@ -1,6 +1,7 @@
 //! Records the first error. Its place is kept as offsets, and turned into lines and columns at the end.
 
 use super::{Bracket, Cursor, FIELD_BRACE, Lexer, Token, run};
+use crate::WHOLE_LANGUAGE;
 use crate::error::{Error, ErrorKind};
 use crate::word::Word;
 
@@ -110,6 +111,13 @@ impl Lexer<'_> {
         self.record(Error::new(ErrorKind::Syntax, template, &[self.pool.text(name), argument.as_bytes()]), span, false);
     }
 
+    /// Refuses syntax that this build does not have.
+    #[cold]
+    #[inline(never)]
+    pub fn fail_left_out(&mut self, span: Span, what: &str) {
+        self.fail_with(span, "% needs a build with the feature whole-language", what);
+    }
+
     /// Records an error in the tokens themselves.
     #[cold]
     #[inline(never)]
@@ -167,7 +175,11 @@ impl Lexer<'_> {
         let text = character.encode_utf8(&mut buffer).as_bytes();
         if character == '\0' {
             self.reject(Span::at(at), "source code cannot contain null bytes", &[]);
-        } else if anthill_unicode::has(character.into(), anthill_unicode::property::PRINTABLE) {
+        } else if !WHOLE_LANGUAGE && !character.is_ascii() {
+            let template =
+                "invalid character '%' (U+%); a name outside ASCII needs a build with the feature whole-language";
+            self.reject(Span::at(at), template, &[text, code.text()]);
+        } else if WHOLE_LANGUAGE && anthill_unicode::has(character.into(), anthill_unicode::property::PRINTABLE) {
             self.reject(Span::at(at), "invalid character '%' (U+%)", &[text, code.text()]);
         } else {
             self.reject(Span::at(at), "invalid non-printable character U+%", &[code.text()]);

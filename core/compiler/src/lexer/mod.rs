@@ -18,6 +18,7 @@ pub use unicode::character_named;
 
 use anthill_macros::together;
 
+use crate::WHOLE_LANGUAGE;
 use crate::error::ErrorKind;
 use crate::known;
 use crate::memory::{Scratch, Stack};
@@ -280,7 +281,7 @@ impl<'a> Lexer<'a> {
         let end = self.window.skip(start, run::NAME);
         let next = self.window.byte_inline(end);
         if next >= 128 {
-            return self.unicode_name();
+            return if WHOLE_LANGUAGE { self.unicode_name() } else { self.reject_character(end) };
         }
         if matches!(next, b'"' | b'\'')
             && let Some(flags) = Quote::prefix(self.window.span(start, end))

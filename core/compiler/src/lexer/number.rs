@@ -3,6 +3,7 @@
 use anthill_macros::together;
 
 use super::{Decimal, Lexer, Span, Token, is_name_byte, run};
+use crate::error::detailed;
 use crate::known;
 use crate::word::{Word, class, tag};
 
@@ -99,16 +100,19 @@ impl Lexer<'_> {
             return self.pool.draft.truncate(draft);
         }
         let count = digits.len();
-        let value = digits
-            .iter()
-            .try_fold(0i64, |value, &digit| value.checked_mul(radix.into())?.checked_add(digit_value(digit).into()));
+        // One digit more could overflow. A larger int is left as text, for whoever loads the image.
+        let value = digits.iter().try_fold(0i64, |value, &digit| {
+            (value >> 59 == 0).then(|| value * i64::from(radix) + i64::from(digit_value(digit)))
+        });
         if radix == 10 && has_leading_zero && value != Some(0) {
             let message =
                 "leading zeros in decimal integer literals are not permitted; use an 0o prefix for octal integers";
             self.reject(Span { start, end: start + 1 }, message, &[]);
         } else if radix == 10 && value.is_none() && count > MAX_DECIMAL_DIGITS {
-            let template = "Exceeds the limit (4300 digits) for integer string conversion: value has % digits; \
-                            consider hexadecimal for huge integer literals";
+            let template = detailed(
+                "Exceeds the limit (4300 digits) for integer string conversion: value has % digits; \
+                            consider hexadecimal for huge integer literals",
+            );
             self.reject(self.token_span(), template, &[Decimal::new(count as u32).text()]);
         }
         self.cursor.word = match value {

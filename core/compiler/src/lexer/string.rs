@@ -6,6 +6,8 @@
 use anthill_macros::together;
 
 use super::{Decimal, Lexer, Span, Token, run, unicode};
+use crate::WHOLE_LANGUAGE;
+use crate::error::detailed;
 use crate::word::Word;
 
 /// How a string literal began.
@@ -97,7 +99,7 @@ impl Lexer<'_> {
                 _ if byte == quote.mark && (!quote.has(TRIPLE) || self.is_triple(end, byte)) => {
                     self.cursor.end = end + if quote.has(TRIPLE) { 3 } else { 1 };
                     if in_specification {
-                        self.fail(Span { start: end, end: at }, "f-string: expecting '}', or format specs");
+                        self.fail(Span { start: end, end: at }, detailed("f-string: expecting '}', or format specs"));
                     }
                     break;
                 }
@@ -144,7 +146,8 @@ impl Lexer<'_> {
         if self.is_like_enclosing(quote) {
             return self.reject(span, "f-string: expecting '}'", &[]);
         }
-        let has_escaped_quote = !quote.has(TRIPLE | FORMAT)
+        let has_escaped_quote = WHOLE_LANGUAGE
+            && !quote.has(TRIPLE | FORMAT)
             && self.window.span(quote.start, at).windows(2).any(|pair| pair == [b'\\', quote.mark]);
         let triple: &[u8] = if quote.has(TRIPLE) { b"triple-quoted " } else { b"" };
         let format: &[u8] = if quote.is_format() { b"f-" } else { b"" };
@@ -216,6 +219,10 @@ impl Lexer<'_> {
 
     #[cold]
     fn named_escape(&mut self, quote: Quote, at: u32) -> (u32, u32) {
+        if !WHOLE_LANGUAGE {
+            self.fail_left_out(Span::at(at - 1), "\\N{...}");
+            return (0, at);
+        }
         let has_brace = self.window.byte(at + 1) == b'{';
         let end = if has_brace { self.window.skip(at + 2, run::TEXT) } else { at + 1 };
         if !has_brace || end == at + 2 || self.window.byte(end) != b'}' {

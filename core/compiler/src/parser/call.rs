@@ -3,21 +3,23 @@
 use anthill_macros::together;
 
 use super::Parser;
+use crate::WHOLE_LANGUAGE;
+use crate::error::detailed;
 use crate::known;
 use crate::lexer::{Span, Token};
-use crate::tree::{Display, Id, Kind, flag, for_siblings};
+use crate::tree::{Display, Kind, Node, flag};
 use crate::word::Word;
 
 impl Parser<'_> {
     /// Parses the arguments in parentheses, and puts the positional ones first as they are evaluated.
     #[together(first_pass)]
-    pub(super) fn call(&mut self, callee: Id, is_generic_class: bool) -> Id {
+    pub(super) fn call(&mut self, callee: Node, is_generic_class: bool) -> Node {
         if self.is_too_deep() {
-            return Id::NONE;
+            return Node::NONE;
         }
         let call = self.wrap(Kind::Call, callee);
         let opener = self.lexer.cursor.start;
-        let (mut keywords, mut last) = (Id::NONE, Id::NONE);
+        let (mut keywords, mut last) = (Node::NONE, Node::NONE);
         if self.accept(Token::LeftParen) {
             while self.token() != Token::RightParen {
                 let is_first = !last.exists();
@@ -29,7 +31,7 @@ impl Parser<'_> {
                 if matches!(self.token(), Token::Assign | Token::For | Token::Async) {
                     last = self.longer_argument(call, last, is_first.then_some(opener));
                 }
-                if keywords.exists() || self.tree.kind(last).is_between(Kind::Starred, Kind::Keyword) {
+                if keywords.exists() || last.kind.is_between(Kind::Starred, Kind::Keyword) {
                     keywords = self.sort_argument(call, keywords, last);
                 } else {
                     self.add(call, last);
@@ -40,7 +42,7 @@ impl Parser<'_> {
             }
             self.close(Token::RightParen, last);
         }
-        if is_generic_class {
+        if WHOLE_LANGUAGE && is_generic_class {
             let base = self.begin(Kind::GenericBase);
             self.add(call, base);
         }
@@ -50,22 +52,22 @@ impl Parser<'_> {
         self.finish(call)
     }
 
-    pub(super) fn starred_argument(&mut self, kind: Kind) -> Id {
+    pub(super) fn starred_argument(&mut self, kind: Kind) -> Node {
         let node = self.take(kind);
         if kind == Kind::Starred && !self.token().starts_expression() {
-            self.fail_here("Invalid star expression");
+            self.explain_here("Invalid star expression");
         }
         self.add_expression(node)
     }
 
     /// Puts an argument in the call or in the group of keywords, which it makes if need be and returns.
     #[inline(never)]
-    fn sort_argument(&mut self, call: Id, keywords: Id, argument: Id) -> Id {
-        let kind = self.tree.kind(argument);
+    fn sort_argument(&mut self, call: Node, keywords: Node, argument: Node) -> Node {
+        let kind = argument.kind;
         if matches!(kind, Kind::Starred | Kind::DoubleStarred) {
             self.tree.edit(call).flags |= flag::UNPACKS;
         }
-        let after_unpacking = self.tree.get(keywords).has(flag::UNPACKS);
+        let after_unpacking = keywords.has(flag::UNPACKS);
         match kind {
             Kind::Keyword | Kind::DoubleStarred => {
                 let keywords =
@@ -76,7 +78,8 @@ impl Parser<'_> {
                 return keywords;
             }
             Kind::Starred if after_unpacking => {
-                self.fail(argument, "iterable argument unpacking follows keyword argument unpacking")
+                let span = Span { start: keywords.span.end, end: argument.span.end };
+                self.lexer.fail(span, detailed("iterable argument unpacking follows keyword argument unpacking"))
             }
             Kind::Starred => _ = self.add(call, argument),
             _ => {
@@ -88,22 +91,22 @@ impl Parser<'_> {
     }
 
     #[inline(never)]
-    fn add_keywords(&mut self, call: Id, keywords: Id) {
+    fn add_keywords(&mut self, call: Node, keywords: Node) {
         self.seen.clear();
-        for_siblings!(keyword from self.tree.first(keywords), in self.tree, {
-            let name = self.tree.get(keyword).word;
-            if self.tree.kind(keyword) == Kind::Keyword {
+        for keyword in keywords.children() {
+            let name = keyword.word;
+            if keyword.kind == Kind::Keyword {
                 if !self.seen.insert(name.0) {
                     self.fail_naming(keyword, "keyword argument repeated: %", name);
                 }
                 self.check_assignable(keyword, name);
             }
             self.add(call, keyword);
-        });
+        }
     }
 
     #[together(first_pass)]
-    pub fn check_assignable(&mut self, node: Id, name: Word) {
+    pub fn check_assignable(&mut self, node: Node, name: Word) {
         if name == known::DEBUG {
             self.fail(node, "cannot assign to __debug__");
         }
@@ -112,14 +115,14 @@ impl Parser<'_> {
     /// Goes on with an argument that has turned out to be a keyword or a generator. `opener` is the
     /// offset of the parenthesis, if this is the first argument.
     #[inline(never)]
-    fn longer_argument(&mut self, call: Id, start: Id, opener: Option<u32>) -> Id {
+    fn longer_argument(&mut self, call: Node, start: Node, opener: Option<u32>) -> Node {
         if self.token() == Token::Assign {
             return self.keyword_argument(start);
         }
         let generator = self.wrap(Kind::Comprehension, start);
         self.comprehension(generator, Display::Generator);
         match opener {
-            _ if !self.tree.is_present(self.tree.first(call)) => self.fail_syntax(),
+            _ if !call.first.is_present() => self.fail_syntax(),
             Some(opener) if self.token() != Token::Comma => {
                 self.tree.edit(generator).span = Span { start: opener, end: self.lexer.cursor.end }
             }
@@ -128,32 +131,33 @@ impl Parser<'_> {
         generator
     }
 
-    fn keyword_argument(&mut self, name: Id) -> Id {
-        let span = Span { start: self.span(name).start, end: self.lexer.cursor.end };
-        if !self.is_bare_name(name) {
+    fn keyword_argument(&mut self, name: Node) -> Node {
+        let span = Span { start: name.span.start, end: self.lexer.cursor.end };
+        if !name.is_bare(Kind::Name) {
             self.fail_keyword(name, span);
-            return Id::NONE;
+            return Node::NONE;
         }
         self.advance();
-        if matches!(self.token(), Token::Comma | Token::RightParen) {
+        if WHOLE_LANGUAGE && matches!(self.token(), Token::Comma | Token::RightParen) {
             self.lexer.fail(span, "expected argument value expression");
         }
         self.tree.edit(name).kind = Kind::Keyword;
         self.add_expression(name);
-        if self.token() == Token::For {
+        if WHOLE_LANGUAGE && self.token() == Token::For {
             self.lexer.fail(span, super::diagnosis::MEANT_COMPARISON);
         }
         name
     }
 
     #[cold]
-    fn fail_keyword(&mut self, node: Id, span: Span) {
-        let template = match self.tree.kind(node) {
+    fn fail_keyword(&mut self, node: Node, span: Span) {
+        if !WHOLE_LANGUAGE {
+            return self.fail_syntax();
+        }
+        let template = match node.kind {
             Kind::Starred => "cannot assign to iterable argument unpacking",
             Kind::DoubleStarred => "cannot assign to keyword argument unpacking",
-            Kind::Constant if matches!(self.tree.get(node).word, Word::NONE | Word::TRUE | Word::FALSE) => {
-                "cannot assign to %"
-            }
+            Kind::Constant if matches!(node.word, Word::NONE | Word::TRUE | Word::FALSE) => "cannot assign to %",
             _ => "expression cannot contain assignment, perhaps you meant \"==\"?",
         };
         self.lexer.fail_with(span, template, self.describe(node));

@@ -3,14 +3,16 @@
 use anthill_macros::together;
 
 use super::{Parser, Place};
+use crate::WHOLE_LANGUAGE;
 use crate::error::ErrorKind;
+use crate::error::INVALID_SYNTAX;
 use crate::known;
 use crate::lexer::{Decimal, Span, Token};
-use crate::tree::{Id, Kind, flag};
+use crate::tree::{Kind, Node, flag};
 
 impl Parser<'_> {
-    /// Parses a header and enters its block. Returns `Id::NONE` if a simple statement is next.
-    pub(super) fn compound_header(&mut self) -> Id {
+    /// Parses a header and enters its block. Returns `Node::NONE` if a simple statement is next.
+    pub(super) fn compound_header(&mut self) -> Node {
         let mut token = self.token();
         if token == Token::Async {
             token = self.peek();
@@ -31,8 +33,11 @@ impl Parser<'_> {
             Token::With => self.with_header(),
             Token::At | Token::Def | Token::Class => self.definition(),
             Token::Name if self.lexer.cursor.word == known::MATCH => self.attempt(Self::match_header),
-            _ => Id::NONE,
+            _ => Node::NONE,
         };
+        if !WHOLE_LANGUAGE && header.kind == Kind::Match {
+            self.lexer.fail_left_out(header.span, "match");
+        }
         if header.exists() {
             self.enter_block(header);
         }
@@ -40,8 +45,8 @@ impl Parser<'_> {
     }
 
     #[together(first_pass)]
-    fn enter_block(&mut self, header: Id) {
-        let kind = self.tree.kind(header);
+    fn enter_block(&mut self, header: Node) {
+        let kind = header.kind;
         self.docstring_may_come = matches!(kind, Kind::Def | Kind::Class);
         if !self.accept(Token::Colon) {
             self.fail_colon(header);
@@ -54,26 +59,27 @@ impl Parser<'_> {
 
     #[cold]
     #[inline(never)]
-    fn fail_colon(&mut self, header: Id) {
-        let node = self.tree.get(header);
-        if self.token() == Token::Newline || matches!(node.kind, Kind::Else | Kind::Try | Kind::Finally | Kind::Def) {
+    fn fail_colon(&mut self, header: Node) {
+        if self.token() == Token::Newline || matches!(header.kind, Kind::Else | Kind::Try | Kind::Finally | Kind::Def) {
             self.fail_here("expected ':'");
-        } else if matches!(node.kind, Kind::If | Kind::Elif | Kind::While) {
-            self.suggest_comparison(node.last);
+        } else if matches!(header.kind, Kind::If | Kind::Elif | Kind::While) {
+            self.suggest_comparison(header.last);
         }
         self.fail_syntax();
     }
 
     #[cold]
     #[inline(never)]
-    fn fail_indent(&mut self, header: Id) {
+    fn fail_indent(&mut self, node: Node) {
         const HEADERS: &str = "if while for try with match function class elif else except finally case";
-        let node = *self.tree.get(header);
+
         let index = (node.kind as usize).wrapping_sub(Kind::If as usize);
         let word = HEADERS.as_bytes().split(|&byte| byte == b' ').nth(index).unwrap_or_default();
         let template = match node.kind {
             Kind::Def | Kind::Class => "expected an indented block after % definition on line %",
-            Kind::Except if node.detail != 0 => "expected an indented block after '%*' statement on line %",
+            Kind::Except if WHOLE_LANGUAGE && node.detail != 0 => {
+                "expected an indented block after '%*' statement on line %"
+            }
             _ => "expected an indented block after '%' statement on line %",
         };
         let is_at_end = self.is_at_end();
@@ -101,16 +107,19 @@ impl Parser<'_> {
     }
 
     #[together(first_pass)]
-    fn conditional_header(&mut self, kind: Kind) -> Id {
+    fn conditional_header(&mut self, kind: Kind) -> Node {
         let node = self.take(kind);
         let condition = self.named_expression();
         self.add(node, condition)
     }
 
     #[inline(never)]
-    fn except_header(&mut self) -> Id {
+    fn except_header(&mut self) -> Node {
         let node = self.take(Kind::Except);
-        if self.accept(Token::Star) {
+        if !WHOLE_LANGUAGE && self.token() == Token::Star {
+            self.lexer.fail_left_out(node.span, "except*");
+        }
+        if WHOLE_LANGUAGE && self.accept(Token::Star) {
             self.tree.edit(node).detail = 1;
             if matches!(self.token(), Token::Colon | Token::Newline) {
                 self.fail_here("expected one or more exception types");
@@ -118,12 +127,12 @@ impl Parser<'_> {
         }
         if !matches!(self.token(), Token::Colon | Token::Newline) {
             self.add_expression(node);
-            if self.accept(Token::Comma) {
+            if WHOLE_LANGUAGE && self.accept(Token::Comma) {
                 self.expressions();
                 if self.accept(Token::As) {
                     self.advance();
                 }
-                let span = Span { start: self.span(self.tree.first(node)).start, end: self.lexer.cursor.previous_end };
+                let span = Span { start: node.first.span.start, end: self.lexer.cursor.previous_end };
                 self.lexer.fail(span, "multiple exception types must be parenthesized");
             }
             if self.accept(Token::As) {
@@ -135,10 +144,10 @@ impl Parser<'_> {
     }
 
     #[inline(never)]
-    fn with_header(&mut self) -> Id {
+    fn with_header(&mut self) -> Node {
         let start = self.lexer.cursor.start;
         let is_async = self.accept(Token::Async);
-        let mut node = Id::NONE;
+        let mut node = Node::NONE;
         if self.peek() == Token::LeftParen {
             node = self.attempt(Self::parenthesized_with_items);
         }
@@ -151,7 +160,7 @@ impl Parser<'_> {
         node
     }
 
-    fn parenthesized_with_items(&mut self) -> Id {
+    fn parenthesized_with_items(&mut self) -> Node {
         let node = self.take(Kind::With);
         self.advance();
         let has_target = self.with_items(node, Token::RightParen);
@@ -160,11 +169,11 @@ impl Parser<'_> {
             self.expect(Token::RightParen);
             return node;
         }
-        if self.accept(Token::RightParen) && self.token() == Token::Colon { node } else { Id::NONE }
+        if self.accept(Token::RightParen) && self.token() == Token::Colon { node } else { Node::NONE }
     }
 
     /// Returns whether any item has a target.
-    fn with_items(&mut self, header: Id, closer: Token) -> bool {
+    fn with_items(&mut self, header: Node, closer: Token) -> bool {
         let mut has_target = false;
         loop {
             let manager = self.expression();
@@ -184,7 +193,7 @@ impl Parser<'_> {
 
     /// A function or a class, with its decorators.
     #[together(first_pass)]
-    fn definition(&mut self) -> Id {
+    fn definition(&mut self) -> Node {
         let decorators = self.begin(Kind::Group);
         while self.accept(Token::At) {
             let decorator = self.named_expression();
@@ -192,7 +201,7 @@ impl Parser<'_> {
             self.expect(Token::Newline);
         }
         if matches!(self.token(), Token::End | Token::Dedent) {
-            self.fail_after_block("invalid syntax");
+            self.fail_after_block(INVALID_SYNTAX);
         }
         let is_class = self.token() == Token::Class;
         let node = self.begin(if is_class { Kind::Class } else { Kind::Def });
@@ -207,7 +216,7 @@ impl Parser<'_> {
         self.add(node, type_parameters);
         if is_class {
             let no_callee = self.begin(Kind::Absent);
-            let call = self.call(no_callee, self.tree.first(type_parameters).exists());
+            let call = self.call(no_callee, type_parameters.makes_generic());
             return self.add(node, call);
         }
         if !self.accept(Token::LeftParen) {
@@ -215,7 +224,7 @@ impl Parser<'_> {
         }
         let parameters = self.parameters(Token::RightParen);
         self.add(node, parameters);
-        let last = self.tree.get(self.tree.get(parameters).last).last;
+        let last = parameters.last.last;
         self.close(Token::RightParen, last);
         if self.accept(Token::Arrow) {
             self.add_expression(node);
@@ -224,26 +233,26 @@ impl Parser<'_> {
     }
 
     /// `match` is only a keyword if the line has the shape of a header.
-    fn match_header(&mut self) -> Id {
+    fn match_header(&mut self) -> Node {
         let node = self.take(Kind::Match);
         let first = self.token();
         if !first.starts_expression() {
-            return Id::NONE;
+            return Node::NONE;
         }
         let subject = self.bare_tuple(Self::starred_or_named);
         self.add(node, subject);
         // After these, `match` cannot be the start of an expression.
         let is_certain = matches!(first, Token::Name | Token::Number | Token::String);
         let is_header = self.token() == Token::Colon && self.peek() == Token::Newline;
-        if is_certain && !is_header && self.token() == Token::Colon {
+        if WHOLE_LANGUAGE && is_certain && !is_header && self.token() == Token::Colon {
             self.advance();
             self.fail_syntax();
         }
-        if is_certain || is_header && self.tree.kind(subject) != Kind::Starred { node } else { Id::NONE }
+        if is_certain || is_header && subject.kind != Kind::Starred { node } else { Node::NONE }
     }
 
     #[inline(never)]
-    pub(super) fn case_header(&mut self) -> Id {
+    pub(super) fn case_header(&mut self) -> Node {
         if !self.is_soft_keyword(known::CASE) {
             self.fail_syntax();
         }

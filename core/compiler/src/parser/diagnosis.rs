@@ -1,16 +1,19 @@
 //! Checks targets, and works out what to say when the grammar has no place for a token.
+//!
+//! Only a build with the whole language makes suggestions.
 
 use anthill_macros::together;
 
 use super::Parser;
 use super::expression::precedence;
+use crate::WHOLE_LANGUAGE;
 use crate::error::ErrorKind;
+use crate::error::INVALID_SYNTAX;
 use crate::known;
 use crate::lexer::{Span, Token};
-use crate::tree::{Display, Id, Kind, flag, for_siblings};
+use crate::tree::{Display, Kind, Node, flag};
 use crate::word::Word;
 
-const INVALID_SYNTAX: &str = "invalid syntax";
 pub(super) const MEANT_COMPARISON: &str = "invalid syntax. Maybe you meant '==' or ':=' instead of '='?";
 
 impl Parser<'_> {
@@ -18,6 +21,14 @@ impl Parser<'_> {
     #[inline(never)]
     pub(super) fn fail_here(&mut self, message: &str) {
         self.lexer.fail(self.lexer.token_span(), message);
+    }
+
+    /// Words the error that the grammar is about to find at the token in hand.
+    #[inline(always)]
+    pub(super) fn explain_here(&mut self, message: &str) {
+        if WHOLE_LANGUAGE {
+            self.fail_here(message);
+        }
     }
 
     #[cold]
@@ -39,7 +50,11 @@ impl Parser<'_> {
     #[cold]
     #[inline(never)]
     pub(super) fn fail_operand(&mut self, lowest: u8) {
-        if self.token() == Token::Not && lowest > precedence::BITWISE_OR + 3 && self.lexer.failure.is_none() {
+        if WHOLE_LANGUAGE
+            && self.token() == Token::Not
+            && lowest > precedence::BITWISE_OR + 3
+            && self.lexer.failure.is_none()
+        {
             let not = self.binary(precedence::NOT);
             self.fail(not, "'not' after an operator must be parenthesized");
         }
@@ -49,7 +64,7 @@ impl Parser<'_> {
     /// Fails at the token after a statement's last expression.
     #[cold]
     #[inline(never)]
-    pub(super) fn fail_after(&mut self, last: Id) {
+    pub(super) fn fail_after(&mut self, last: Node) {
         self.suggest_call(last);
         self.fail_syntax();
     }
@@ -57,10 +72,10 @@ impl Parser<'_> {
     /// Fails at the token after an item, where a comma or a closing bracket should be.
     #[cold]
     #[inline(never)]
-    pub(super) fn fail_in_brackets(&mut self, mut last: Id) {
-        if matches!(self.tree.kind(last), Kind::Pair | Kind::Keyword | Kind::Slice) {
-            last = self.tree.get(last).last;
-        } else if self.tree.is_present(last) {
+    pub(super) fn fail_in_brackets(&mut self, mut last: Node) {
+        if matches!(last.kind, Kind::Pair | Kind::Keyword | Kind::Slice) {
+            last = last.last;
+        } else if last.is_present() {
             self.suggest_comparison(last);
         }
         self.suggest_call(last);
@@ -68,10 +83,10 @@ impl Parser<'_> {
         self.fail_syntax();
     }
 
-    /// Parses on, to see if an error has a likely cause. Returns `Id::NONE` if what follows is wrong too.
-    fn look_ahead(&mut self, skips: bool, lowest: u8) -> Id {
+    /// Parses on, to see if an error has a likely cause. Returns `Node::NONE` if what follows is wrong too.
+    fn look_ahead(&mut self, skips: bool, lowest: u8) -> Node {
         if self.lexer.failure.is_some() {
-            return Id::NONE;
+            return Node::NONE;
         }
         let token = self.lexer.token_span();
         if skips {
@@ -83,30 +98,33 @@ impl Parser<'_> {
             Some(failure) if failure.error.message() == INVALID_SYNTAX.as_bytes() => failure.span = token,
             Some(_) => {}
         }
-        Id::NONE
+        Node::NONE
     }
 
-    fn suggest_call(&mut self, last: Id) {
-        let name = self.tree.get(last).word;
-        if self.is_bare_name(last) && matches!(name, known::PRINT | known::EXEC) && self.token().starts_expression() {
+    fn suggest_call(&mut self, last: Node) {
+        let name = last.word;
+        if WHOLE_LANGUAGE
+            && last.is_bare(Kind::Name)
+            && matches!(name, known::PRINT | known::EXEC)
+            && self.token().starts_expression()
+        {
             self.look_ahead(false, precedence::OR);
-            let span = Span { start: self.span(last).start, end: self.lexer.cursor.previous_end };
+            let span = Span { start: last.span.start, end: self.lexer.cursor.previous_end };
             self.lexer.fail_naming(span, "Missing parentheses in call to '%'. Did you mean %(...)?", name);
         }
     }
 
-    pub(super) fn suggest_comma(&mut self, last: Id) {
-        let is_prefix = self.is_bare_name(last) && self.token() == Token::String;
-        if self.tree.is_present(last) && self.token().starts_expression() && !is_prefix {
+    pub(super) fn suggest_comma(&mut self, last: Node) {
+        let is_prefix = last.is_bare(Kind::Name) && self.token() == Token::String;
+        if WHOLE_LANGUAGE && last.is_present() && self.token().starts_expression() && !is_prefix {
             self.look_ahead(false, precedence::OR);
-            let span = Span { start: self.span(last).start, end: self.lexer.cursor.previous_end };
+            let span = Span { start: last.span.start, end: self.lexer.cursor.previous_end };
             self.lexer.fail(span, "invalid syntax. Perhaps you forgot a comma?");
         }
     }
 
-    /// Whether `left = ...` could be mended by writing `==`.
-    fn could_be_compared(&self, left: Id) -> bool {
-        let node = self.tree.get(left);
+    /// Whether `node = ...` could be mended by writing `==`.
+    fn could_be_compared(node: Node) -> bool {
         match node.kind {
             Kind::Tuple | Kind::List | Kind::Starred => false,
             Kind::Comprehension => node.detail != Display::Generator as u8,
@@ -120,17 +138,16 @@ impl Parser<'_> {
     }
 
     /// Fails if there is a `=` after `left`, where a comparison would make sense.
-    pub(super) fn suggest_comparison(&mut self, left: Id) {
-        if self.token() != Token::Assign || !self.could_be_compared(left) {
+    pub(super) fn suggest_comparison(&mut self, left: Node) {
+        if !WHOLE_LANGUAGE || self.token() != Token::Assign || !Self::could_be_compared(left) {
             return;
         }
         let sign = self.lexer.token_span();
         self.look_ahead(true, precedence::BITWISE_OR);
         if matches!(self.token(), Token::Assign | Token::Walrus) {
             self.lexer.fail(sign, INVALID_SYNTAX);
-        } else if self.is_bare_name(left) {
-            self.lexer
-                .fail(Span { start: self.span(left).start, end: self.lexer.cursor.previous_end }, MEANT_COMPARISON);
+        } else if left.is_bare(Kind::Name) {
+            self.lexer.fail(Span { start: left.span.start, end: self.lexer.cursor.previous_end }, MEANT_COMPARISON);
         } else {
             self.fail_describing(left, "cannot assign to % here. Maybe you meant '==' instead of '='?");
         }
@@ -139,41 +156,41 @@ impl Parser<'_> {
     /// Fails for the target `last` of an assignment, with the `=` after it in hand.
     #[cold]
     #[inline(never)]
-    pub(super) fn fail_assignment(&mut self, statement: Id, last: Id) {
-        if self.lexer.failure.is_some() {
-            return;
+    pub(super) fn fail_assignment(&mut self, statement: Node, last: Node) {
+        if !WHOLE_LANGUAGE || self.lexer.failure.is_some() {
+            return self.check_target(last, false);
         }
-        if self.is_bare(last, Kind::Yield) || self.is_bare(last, Kind::YieldFrom) {
+        if last.is_bare(Kind::Yield) || last.is_bare(Kind::YieldFrom) {
             return self.fail(last, "assignment to yield expression not possible");
         }
-        if self.tree.first(statement) == last {
-            self.suggest_comparison(if self.is_bare(last, Kind::Tuple) { self.tree.get(last).last } else { last });
+        if statement.first == last {
+            self.suggest_comparison(if last.is_bare(Kind::Tuple) { last.last } else { last });
             self.lexer.failure.take_if(|failure| failure.error.message() == INVALID_SYNTAX.as_bytes());
         }
         self.check_target(last, false);
     }
 
-    /// The first part of a target that cannot be assigned to or deleted, or `Id::NONE`.
+    /// The first part of a target that cannot be assigned to or deleted, or `Node::NONE`.
     #[together(first_pass)]
-    pub(super) fn invalid_target(&mut self, target: Id, is_deleted: bool) -> Id {
-        match self.tree.kind(target) {
-            Kind::Name | Kind::Attribute | Kind::Subscript => Id::NONE,
+    pub(super) fn invalid_target(&mut self, target: Node, is_deleted: bool) -> Node {
+        match target.kind {
+            Kind::Name | Kind::Attribute | Kind::Subscript => Node::NONE,
             Kind::Starred if is_deleted => target,
             Kind::Tuple | Kind::List | Kind::Starred if !self.is_too_deep() => {
-                for_siblings!(item from self.tree.first(target), in self.tree, {
+                for item in target.children() {
                     let invalid = self.invalid_target(item, is_deleted);
                     if invalid.exists() {
                         return invalid;
                     }
-                });
-                Id::NONE
+                }
+                Node::NONE
             }
             _ => target,
         }
     }
 
     #[together(first_pass)]
-    pub(super) fn check_target(&mut self, target: Id, is_deleted: bool) {
+    pub(super) fn check_target(&mut self, target: Node, is_deleted: bool) {
         let invalid = self.invalid_target(target, is_deleted);
         if invalid.exists() {
             self.fail_describing(invalid, if is_deleted { "cannot delete %" } else { "cannot assign to %" });
@@ -182,18 +199,17 @@ impl Parser<'_> {
 
     #[cold]
     #[inline(never)]
-    pub(super) fn fail_describing(&mut self, node: Id, template: &str) {
+    pub(super) fn fail_describing(&mut self, node: Node, template: &str) {
         self.fail_with(node, template, self.describe(node));
     }
 
     /// What messages call an expression.
     #[cold]
-    pub(super) fn describe(&self, id: Id) -> &'static str {
+    pub(super) fn describe(&self, node: Node) -> &'static str {
         const KINDS: &str = ",literal,name,attribute,subscript,function call,expression,expression,expression,\
             expression,expression,comparison,conditional expression,tuple,list,set display,dict literal,,starred,,,,,\
             f-string expression,,named expression,yield expression,yield expression,await expression,lambda,\
             None,False,True,ellipsis";
-        let node = self.tree.get(id);
         let index = match node.kind {
             Kind::Comprehension => return Display::DESCRIPTIONS[usize::from(node.detail) % 4],
             Kind::Constant if node.word.0 & !Word::ELLIPSIS.0 == 0 => {

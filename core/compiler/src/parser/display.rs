@@ -8,47 +8,49 @@ use anthill_macros::together;
 
 use super::Parser;
 use super::expression::precedence;
+use crate::WHOLE_LANGUAGE;
+use crate::error::detailed;
 use crate::lexer::{Span, Token};
-use crate::tree::{Display, Id, Kind, Node, flag};
+use crate::tree::Fields;
+use crate::tree::{Display, Kind, Node, flag};
 use crate::word::Word;
 
 /// A place among the children of a node.
 pub struct Items {
-    next: Id,
+    next: Node,
     /// The offset and line of the next item of a `Rest`, or line zero.
     resume: (u32, u32),
     mark: usize,
 }
 
 impl Items {
-    pub fn from(first: Id) -> Items {
+    pub fn from(first: Node) -> Items {
         Items { next: first, resume: (0, 0), mark: 0 }
     }
 }
 
 impl Parser<'_> {
-    /// The next item, or `Id::NONE`. An item lasts only until the next is asked for.
+    /// The next item, or `Node::NONE`. An item lasts only until the next is asked for.
     #[together(both_passes)]
-    pub fn next_item(&mut self, items: &mut Items) -> Id {
+    pub fn next_item(&mut self, items: &mut Items) -> Node {
         let item = items.next;
-        let node = self.tree.get(item);
-        if node.kind == Kind::Rest {
+        if item.kind == Kind::Rest {
             return self.parse_item_again(items);
         }
-        items.next = node.next;
+        items.next = item.next;
         item
     }
 
     #[cold]
     #[inline(never)]
-    fn parse_item_again(&mut self, items: &mut Items) -> Id {
-        let &Node { span, line, detail, word, .. } = self.tree.get(items.next);
+    fn parse_item_again(&mut self, items: &mut Items) -> Node {
+        let Fields { span, line, detail, word, .. } = *items.next;
         if items.resume.1 == 0 {
             (items.resume, items.mark) = ((span.start, line), self.mark());
         }
-        self.tree.nodes.truncate(items.mark);
+        self.tree.truncate(items.mark);
         if items.resume.0 >= span.end || self.lexer.has_failed() {
-            return Id::NONE;
+            return Node::NONE;
         }
         let (cursor, brackets) = (self.lexer.cursor, self.lexer.brackets.len());
         self.lexer.open_bracket(word.0 as u8);
@@ -59,29 +61,29 @@ impl Parser<'_> {
         items.resume = (self.lexer.cursor.start, self.lexer.cursor.line);
         self.lexer.brackets.truncate(brackets);
         if self.lexer.has_failed() {
-            return Id::NONE;
+            return Node::NONE;
         }
         self.lexer.cursor = cursor;
         item
     }
 
     #[together(first_pass)]
-    pub(super) fn parenthesized(&mut self) -> Id {
+    pub(super) fn parenthesized(&mut self) -> Node {
         let Span { start, .. } = self.lexer.token_span();
         let line = self.lexer.cursor.line;
         self.advance();
         let first = match self.token() {
-            Token::RightParen => Id::NONE,
+            Token::RightParen => Node::NONE,
             Token::Yield => self.yield_expression(),
-            Token::DoubleStar => {
+            Token::DoubleStar if WHOLE_LANGUAGE => {
                 self.fail_here("cannot use double starred expression here");
-                Id::NONE
+                Node::NONE
             }
             _ => self.starred_or_named(),
         };
         let mut node = first;
         if !first.exists() || matches!(self.token(), Token::Comma | Token::For | Token::Async) {
-            if self.is_bare(first, Kind::Yield) || self.is_bare(first, Kind::YieldFrom) {
+            if first.is_bare(Kind::Yield) || first.is_bare(Kind::YieldFrom) {
                 self.fail_syntax();
             }
             node = self.wrap(Kind::Tuple, first);
@@ -89,8 +91,8 @@ impl Parser<'_> {
             (tuple.span.start, tuple.line) = (start, line);
             self.rest_of_display(node, Display::Generator, Token::RightParen);
         } else {
-            if self.tree.kind(first) == Kind::Starred && self.token() == Token::RightParen {
-                self.fail(first, "cannot use starred expression here");
+            if first.kind == Kind::Starred && self.token() == Token::RightParen {
+                self.fail(first, detailed("cannot use starred expression here"));
             }
             self.close(Token::RightParen, first);
         }
@@ -100,7 +102,7 @@ impl Parser<'_> {
 
     /// A list, a set or a dict.
     #[together(first_pass)]
-    pub(super) fn display(&mut self) -> Id {
+    pub(super) fn display(&mut self) -> Node {
         let (kind, mut display, closer) = match self.token() {
             Token::LeftBracket => (Kind::List, Display::List, Token::RightBracket),
             _ => (Kind::Dict, Display::Dict, Token::RightBrace),
@@ -108,11 +110,8 @@ impl Parser<'_> {
         let node = self.take(kind);
         if self.token() != closer {
             let mut first = self.item(kind == Kind::Dict && self.token() == Token::DoubleStar);
-            if kind == Kind::Dict && self.tree.kind(first) != Kind::DoubleStarred {
-                if self.token() == Token::Colon
-                    && !self.is_bare(first, Kind::Starred)
-                    && !self.is_bare(first, Kind::Walrus)
-                {
+            if kind == Kind::Dict && first.kind != Kind::DoubleStarred {
+                if self.token() == Token::Colon && !first.is_bare(Kind::Starred) && !first.is_bare(Kind::Walrus) {
                     first = self.pair(first);
                 } else {
                     (self.tree.edit(node).kind, display) = (Kind::Set, Display::Set);
@@ -125,7 +124,7 @@ impl Parser<'_> {
     }
 
     #[together(first_pass)]
-    fn item(&mut self, is_in_dict: bool) -> Id {
+    fn item(&mut self, is_in_dict: bool) -> Node {
         if !is_in_dict {
             self.starred_or_named()
         } else if self.token() == Token::DoubleStar {
@@ -136,13 +135,13 @@ impl Parser<'_> {
         }
     }
 
-    fn pair(&mut self, key: Id) -> Id {
+    fn pair(&mut self, key: Node) -> Node {
         let colon = self.lexer.token_span();
         if !self.accept(Token::Colon) {
-            self.lexer.fail(Span::at(self.span(key).end.saturating_sub(1)), "':' expected after dictionary key");
-        } else if matches!(self.token(), Token::Comma | Token::RightBrace) {
+            self.lexer.fail(Span::at(key.span.end.saturating_sub(1)), detailed("':' expected after dictionary key"));
+        } else if WHOLE_LANGUAGE && matches!(self.token(), Token::Comma | Token::RightBrace) {
             self.lexer.fail(colon, "expression expected after dictionary key and ':'");
-        } else if self.token() == Token::Star {
+        } else if WHOLE_LANGUAGE && self.token() == Token::Star {
             let value = self.starred(Kind::Starred);
             self.fail(value, "cannot use a starred expression in a dictionary value");
         }
@@ -152,11 +151,11 @@ impl Parser<'_> {
 
     /// Parses what follows the first item, to the closing bracket.
     #[together(first_pass)]
-    fn rest_of_display(&mut self, node: Id, display: Display, closer: Token) {
-        let mut last = self.tree.first(node);
+    fn rest_of_display(&mut self, node: Node, display: Display, closer: Token) {
+        let mut last = node.first;
         if matches!(self.token(), Token::For | Token::Async) {
             self.comprehension(node, display);
-            last = Id::NONE;
+            last = Node::NONE;
         }
         let is_dict = display == Display::Dict;
         while last.exists() && self.accept(Token::Comma) && self.token() != closer {
@@ -168,8 +167,8 @@ impl Parser<'_> {
             last = self.item(is_dict);
             self.add(node, last);
         }
-        if self.token() == Token::For && matches!(display, Display::List | Display::Set) {
-            let span = Span { start: self.span(self.tree.first(node)).start, end: self.lexer.cursor.previous_end };
+        if WHOLE_LANGUAGE && self.token() == Token::For && matches!(display, Display::List | Display::Set) {
+            let span = Span { start: node.first.span.start, end: self.lexer.cursor.previous_end };
             self.lexer.fail(span, "did you forget parentheses around the comprehension target?");
         }
         self.close(closer, last);
@@ -179,13 +178,13 @@ impl Parser<'_> {
     /// Checks the remaining items and leaves a `Rest` for them. Returns the last.
     #[cold]
     #[inline(never)]
-    fn skip_items(&mut self, display: Id, is_dict: bool, closer: Token) -> Id {
+    fn skip_items(&mut self, display: Node, is_dict: bool, closer: Token) -> Node {
         let rest = self.begin(Kind::Rest);
         self.tree.edit(rest).word = Word(b"([{"[closer as usize - Token::RightParen as usize].into());
         self.add(display, rest);
         let mark = self.mark();
         loop {
-            self.tree.nodes.truncate(mark);
+            self.tree.truncate(mark);
             let last = self.item(is_dict);
             if !self.accept(Token::Comma) || self.token() == closer {
                 let node = self.tree.edit(rest);
@@ -197,13 +196,13 @@ impl Parser<'_> {
 
     /// Turns a node whose only child is the element into a comprehension, by parsing its clauses.
     #[inline(never)]
-    pub(super) fn comprehension(&mut self, node: Id, display: Display) {
+    pub(super) fn comprehension(&mut self, node: Node, display: Display) {
         self.statement_flags |= flag::INVOLVES_SCOPES;
-        let element = self.tree.first(node);
-        match self.tree.kind(element) {
-            Kind::Starred => self.fail(element, "iterable unpacking cannot be used in comprehension"),
-            Kind::DoubleStarred if display == Display::Dict => {
-                let start = self.span(element).start;
+        let element = node.first;
+        match element.kind {
+            Kind::Starred => self.fail(element, detailed("iterable unpacking cannot be used in comprehension")),
+            Kind::DoubleStarred if WHOLE_LANGUAGE && display == Display::Dict => {
+                let start = element.span.start;
                 self.lexer.fail(Span { start, end: start + 2 }, "dict unpacking cannot be used in dict comprehension");
             }
             Kind::DoubleStarred => self.fail_syntax(),
@@ -226,7 +225,7 @@ impl Parser<'_> {
 
     /// `for target in iterable`, perhaps after `async`.
     #[together(first_pass)]
-    pub(super) fn for_clause(&mut self, is_in_comprehension: bool) -> Id {
+    pub(super) fn for_clause(&mut self, is_in_comprehension: bool) -> Node {
         let clause = self.begin(Kind::For);
         if self.accept(Token::Async) {
             self.tree.edit(clause).flags = flag::ASYNC;
@@ -234,7 +233,7 @@ impl Parser<'_> {
         self.expect(Token::For);
         let target = self.loop_target();
         if is_in_comprehension && self.token() != Token::In {
-            self.fail_here("'in' expected after for-loop variables");
+            self.explain_here("'in' expected after for-loop variables");
         }
         self.check_target(target, false);
         self.add(clause, target);

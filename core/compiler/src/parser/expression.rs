@@ -3,8 +3,9 @@
 use anthill_macros::together;
 
 use super::Parser;
+use crate::error::detailed;
 use crate::lexer::Token;
-use crate::tree::{Id, Kind, comparison, flag};
+use crate::tree::{Kind, Node, comparison, flag};
 use crate::word::Word;
 
 pub(super) mod precedence {
@@ -28,11 +29,11 @@ impl Parser<'_> {
 
     /// What may stand on the right of `=`.
     #[together(first_pass)]
-    pub(super) fn yield_or_expressions(&mut self) -> Id {
+    pub(super) fn yield_or_expressions(&mut self) -> Node {
         if self.token() == Token::Yield { self.yield_expression() } else { self.expressions() }
     }
 
-    pub(super) fn yield_expression(&mut self) -> Id {
+    pub(super) fn yield_expression(&mut self) -> Node {
         self.statement_flags |= flag::INVOLVES_SCOPES;
         let node = self.take(Kind::Yield);
         if self.accept(Token::From) {
@@ -47,18 +48,18 @@ impl Parser<'_> {
 
     /// An expression, or a tuple without parentheses.
     #[together(first_pass)]
-    pub(super) fn expressions(&mut self) -> Id {
+    pub(super) fn expressions(&mut self) -> Node {
         self.bare_tuple(Self::starred_expression)
     }
 
     #[inline(always)]
-    pub(super) fn bare_tuple(&mut self, item: fn(&mut Self) -> Id) -> Id {
+    pub(super) fn bare_tuple(&mut self, item: fn(&mut Self) -> Node) -> Node {
         let first = item(self);
         if self.token() == Token::Comma { self.rest_of_bare_tuple(first, item) } else { first }
     }
 
     #[inline(never)]
-    fn rest_of_bare_tuple(&mut self, first: Id, item: fn(&mut Self) -> Id) -> Id {
+    fn rest_of_bare_tuple(&mut self, first: Node, item: fn(&mut Self) -> Node) -> Node {
         let tuple = self.wrap(Kind::Tuple, first);
         while self.accept(Token::Comma) && self.token().starts_expression() {
             let next = item(self);
@@ -68,40 +69,40 @@ impl Parser<'_> {
     }
 
     /// The target of a `for`, which must stop at `in`.
-    pub(super) fn loop_target(&mut self) -> Id {
+    pub(super) fn loop_target(&mut self) -> Node {
         self.bare_tuple(Self::target)
     }
 
     #[together(first_pass)]
-    pub(super) fn target(&mut self) -> Id {
+    pub(super) fn target(&mut self) -> Node {
         if self.token() == Token::Star { self.starred(Kind::Starred) } else { self.binary(precedence::BITWISE_OR) }
     }
 
-    pub(super) fn starred(&mut self, kind: Kind) -> Id {
+    pub(super) fn starred(&mut self, kind: Kind) -> Node {
         let node = self.take(kind);
         let value = self.binary(precedence::BITWISE_OR);
         self.add(node, value)
     }
 
     #[inline(always)]
-    pub(super) fn starred_expression(&mut self) -> Id {
+    pub(super) fn starred_expression(&mut self) -> Node {
         if self.token() == Token::Star { self.starred(Kind::Starred) } else { self.expression() }
     }
 
     #[together(first_pass)]
-    pub(super) fn starred_or_named(&mut self) -> Id {
+    pub(super) fn starred_or_named(&mut self) -> Node {
         if self.token() == Token::Star { self.starred(Kind::Starred) } else { self.named_expression() }
     }
 
     #[together(first_pass)]
-    pub(super) fn named_expression(&mut self) -> Id {
+    pub(super) fn named_expression(&mut self) -> Node {
         let left = self.expression();
         if self.token() == Token::Walrus { self.walrus(left) } else { left }
     }
 
     #[inline(never)]
-    fn walrus(&mut self, target: Id) -> Id {
-        if !self.is_bare_name(target) {
+    fn walrus(&mut self, target: Node) -> Node {
+        if !target.is_bare(Kind::Name) {
             self.fail_describing(target, "cannot use assignment expressions with %");
         }
         self.statement_flags |= flag::HAS_WALRUS | flag::INVOLVES_SCOPES;
@@ -110,19 +111,8 @@ impl Parser<'_> {
         self.add_expression(node)
     }
 
-    pub fn is_bare_name(&self, id: Id) -> bool {
-        self.is_bare(id, Kind::Name)
-    }
-
-    /// Whether a node is of this kind, and not in parentheses.
-    #[inline(never)]
-    pub(super) fn is_bare(&self, id: Id, kind: Kind) -> bool {
-        let node = self.tree.get(id);
-        node.kind == kind && !node.has(flag::PARENTHESIZED)
-    }
-
     #[together(first_pass)]
-    pub(super) fn expression(&mut self) -> Id {
+    pub(super) fn expression(&mut self) -> Node {
         if self.token() == Token::Lambda {
             return self.lambda();
         }
@@ -131,7 +121,10 @@ impl Parser<'_> {
     }
 
     #[inline(never)]
-    fn conditional(&mut self, value: Id) -> Id {
+    fn conditional(&mut self, value: Node) -> Node {
+        if self.is_too_deep() {
+            return Node::NONE;
+        }
         self.advance();
         let node = self.wrap(Kind::Conditional, value);
         let condition = self.binary(precedence::OR);
@@ -145,9 +138,9 @@ impl Parser<'_> {
     }
 
     #[inline(never)]
-    fn lambda(&mut self) -> Id {
+    fn lambda(&mut self) -> Node {
         if self.is_too_deep() {
-            return Id::NONE;
+            return Node::NONE;
         }
         self.statement_flags |= flag::INVOLVES_SCOPES;
         let node = self.take(Kind::Lambda);
@@ -156,7 +149,7 @@ impl Parser<'_> {
         if self.token() == Token::Colon && self.lexer.is_directly_in_field() {
             self.finish(node);
             self.tree.edit(node).span.end = self.lexer.cursor.end;
-            self.fail(node, "f-string: lambda expressions are not allowed without parentheses");
+            self.fail(node, detailed("f-string: lambda expressions are not allowed without parentheses"));
         }
         self.expect(Token::Colon);
         self.add_expression(node)
@@ -164,7 +157,7 @@ impl Parser<'_> {
 
     /// An expression whose operators bind at least as tightly as `lowest`.
     #[together(first_pass)]
-    pub(super) fn binary(&mut self, lowest: u8) -> Id {
+    pub(super) fn binary(&mut self, lowest: u8) -> Node {
         let mut left = match self.token() {
             Token::Name => self.take_name(Kind::Name),
             Token::Number => self.take(Kind::Constant),
@@ -182,20 +175,20 @@ impl Parser<'_> {
     }
 
     #[together(first_pass)]
-    pub(super) fn attribute(&mut self, object: Id) -> Id {
+    pub(super) fn attribute(&mut self, object: Node) -> Node {
         self.advance();
         // The node keeps the line of the name, which is what a traceback shows for a chain of calls.
-        let id = self.take_name(Kind::Attribute);
-        let start = self.span(object).start;
-        let node = self.tree.edit(id);
-        (node.first, node.last, node.span.start) = (object, object, start);
-        id
+        let node = self.take_name(Kind::Attribute);
+        let start = object.span.start;
+        let fields = self.tree.edit(node);
+        (fields.first, fields.last, fields.span.start) = (object, object, start);
+        node
     }
 
     #[together(first_pass)]
-    fn infix(&mut self, left: Id) -> Id {
+    fn infix(&mut self, left: Node) -> Node {
         if self.is_too_deep() {
-            return Id::NONE;
+            return Node::NONE;
         }
         let (token, level) = (self.token(), self.infix_precedence());
         let kind = match level {
@@ -228,9 +221,9 @@ impl Parser<'_> {
     }
 
     #[together(first_pass)]
-    fn prefixed_or_atom(&mut self, lowest: u8) -> Id {
+    fn prefixed_or_atom(&mut self, lowest: u8) -> Node {
         if self.is_too_deep() {
-            return Id::NONE;
+            return Node::NONE;
         }
         let (kind, detail, level) = match self.token() {
             Token::String => return self.strings(),
@@ -246,7 +239,7 @@ impl Parser<'_> {
         };
         if level < lowest || (kind == Kind::Await && lowest == level) {
             self.fail_operand(lowest);
-            return Id::NONE;
+            return Node::NONE;
         }
         if kind == Kind::Await {
             self.statement_flags |= flag::INVOLVES_SCOPES;
@@ -258,7 +251,7 @@ impl Parser<'_> {
     }
 
     #[together(first_pass)]
-    pub(super) fn singleton(&mut self) -> Id {
+    pub(super) fn singleton(&mut self) -> Node {
         self.lexer.cursor.word = match self.token() {
             Token::None => Word::NONE,
             Token::False => Word::FALSE,
@@ -269,15 +262,15 @@ impl Parser<'_> {
     }
 
     #[together(first_pass)]
-    fn subscript(&mut self, object: Id) -> Id {
+    fn subscript(&mut self, object: Node) -> Node {
         if self.is_too_deep() {
-            return Id::NONE;
+            return Node::NONE;
         }
         self.advance();
         let node = self.wrap(Kind::Subscript, object);
         let mut index = self.slice();
         let mut last = index;
-        if self.token() == Token::Comma || self.tree.kind(index) == Kind::Starred {
+        if self.token() == Token::Comma || index.kind == Kind::Starred {
             index = self.wrap(Kind::Tuple, index);
             while self.accept(Token::Comma) && self.token() != Token::RightBracket {
                 last = self.slice();
@@ -289,13 +282,13 @@ impl Parser<'_> {
     }
 
     #[together(first_pass)]
-    fn slice(&mut self) -> Id {
+    fn slice(&mut self) -> Node {
         let start = match self.token() {
             Token::Star => return self.starred_argument(Kind::Starred),
             Token::Colon => self.begin(Kind::Absent),
             _ => self.named_expression(),
         };
-        if self.token() != Token::Colon || self.is_bare(start, Kind::Walrus) {
+        if self.token() != Token::Colon || start.is_bare(Kind::Walrus) {
             return start;
         }
         let slice = self.wrap(Kind::Slice, start);
@@ -310,7 +303,7 @@ impl Parser<'_> {
 
     /// Passes a closing bracket, which comes after the item `last`.
     #[together(first_pass)]
-    pub(super) fn close(&mut self, closer: Token, last: Id) {
+    pub(super) fn close(&mut self, closer: Token, last: Node) {
         if !self.accept(closer) {
             self.fail_in_brackets(last);
         }

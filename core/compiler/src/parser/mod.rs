@@ -21,11 +21,14 @@ pub use display::Items;
 
 use anthill_macros::together;
 
+use crate::WHOLE_LANGUAGE;
 use crate::error::ErrorKind;
+use crate::error::INVALID_SYNTAX;
 use crate::lexer::{Cursor, Failure, Lexer, Span, Token};
 use crate::memory::Scratch;
 use crate::table::Set;
-use crate::tree::{Id, Kind, Node, Tree, flag};
+use crate::tree::Fields;
+use crate::tree::{Kind, Node, Tree, flag};
 use crate::word::{Word, class};
 use crate::{Mode, Options};
 
@@ -64,7 +67,7 @@ pub struct Parser<'a> {
     statement_flags: u8,
     docstring_may_come: bool,
     /// The statement last kept, or the next to replay.
-    link: Id,
+    link: Node,
     node_budget: usize,
     /// How many nodes there were when the statement began, and its offset.
     statement_mark: usize,
@@ -77,7 +80,7 @@ pub struct Parser<'a> {
 /// What is needed to go over a batch again.
 pub struct Batch {
     /// The node before the first statement.
-    head: Id,
+    head: Node,
     start: Cursor,
     docstring_may_come: bool,
 }
@@ -93,7 +96,7 @@ impl<'a> Parser<'a> {
             trees: Trees::Keep,
             statement_flags: 0,
             docstring_may_come: options.mode == Mode::Module,
-            link: Id::NONE,
+            link: Node::NONE,
             node_budget: 0,
             statement_mark: 0,
             statement_start: 0,
@@ -104,12 +107,11 @@ impl<'a> Parser<'a> {
     }
 
     pub fn begin_batch(&mut self) -> Batch {
-        let nodes = &mut self.tree.nodes;
-        nodes.release();
-        let affordable = nodes.scratch().gap() / (6 * size_of::<Node>());
+        self.tree.release();
+        let affordable = self.lexer.brackets.scratch().gap() / (6 * size_of::<Fields>());
         self.node_budget = affordable.max(*NODE_BUDGET.start()).min(*NODE_BUDGET.end());
-        nodes.reserve(self.node_budget + self.node_budget / 8);
-        (self.trees, self.link) = (Trees::Keep, Id::NONE);
+        self.tree.find_room(self.node_budget + self.node_budget / 8);
+        (self.trees, self.link) = (Trees::Keep, Node::NONE);
         self.link = self.begin(Kind::Group);
         Batch { head: self.link, start: self.lexer.cursor, docstring_may_come: self.docstring_may_come }
     }
@@ -125,7 +127,7 @@ impl<'a> Parser<'a> {
     /// Goes back to the start of a batch.
     pub fn repeat_batch(&mut self, batch: &Batch) {
         if self.trees == Trees::Keep {
-            (self.trees, self.link) = (Trees::Replay, self.tree.next(batch.head));
+            (self.trees, self.link) = (Trees::Replay, batch.head.next);
         } else if !self.lexer.has_failed() {
             self.docstring_may_come = batch.docstring_may_come;
             self.lexer.brackets.clear();
@@ -135,32 +137,32 @@ impl<'a> Parser<'a> {
 
     /// Gives back the memory of the trees, once the source has ended.
     pub fn release(&mut self) {
-        self.tree.nodes.release();
+        self.tree.release();
     }
 
     /// Fails if the source is blank.
     pub fn expect_expression(&mut self) {
         if self.token() == Token::End {
-            self.fail_after_block("invalid syntax");
+            self.fail_after_block(INVALID_SYNTAX);
         }
     }
 
     /// How many nodes there are, for `statement` to go back to.
     #[inline(always)]
     pub fn mark(&self) -> usize {
-        self.tree.nodes.len()
+        self.tree.len()
     }
 
     /// The next statement, or `End` after any error. Nodes made since `mark` may be dropped.
     #[together(both_passes)]
-    pub fn statement(&mut self, mark: usize, is_case: bool) -> Id {
+    pub fn statement(&mut self, mark: usize, is_case: bool) -> Node {
         let mut statement = self.link;
         if self.trees == Trees::Replay {
-            self.link = self.tree.next(statement);
+            self.link = statement.next;
         } else {
             if self.trees == Trees::Drop || self.mark() > self.node_budget {
                 self.trees = Trees::Drop;
-                self.tree.nodes.truncate(mark);
+                self.tree.truncate(mark);
             }
             (self.statement_flags, self.statement_mark) = (0, self.mark());
             self.statement_start = self.lexer.cursor.start;
@@ -175,16 +177,10 @@ impl<'a> Parser<'a> {
                 self.prefer_lexical_error();
             }
         }
-        if self.lexer.has_failed() { Id::NONE } else { statement }
+        if self.lexer.has_failed() { Node::NONE } else { statement }
     }
 
-    /// Whether `statement` ends a block, as the absent one after an error does.
-    #[together(both_passes)]
-    pub fn is_end(&self, statement: Id) -> bool {
-        matches!(self.tree.kind(statement), Kind::End | Kind::Absent)
-    }
-
-    fn parse_statement(&mut self, is_case: bool) -> Id {
+    fn parse_statement(&mut self, is_case: bool) -> Node {
         if self.place == Place::InlineEnd || matches!(self.token(), Token::Dedent | Token::End) {
             if self.place != Place::InlineEnd {
                 self.advance();
@@ -198,7 +194,7 @@ impl<'a> Parser<'a> {
             return self.lone_expression();
         }
         if self.place == Place::LineStart {
-            let header = if is_case { self.case_header() } else { self.compound_header() };
+            let header = if WHOLE_LANGUAGE && is_case { self.case_header() } else { self.compound_header() };
             if header.exists() {
                 return header;
             }
@@ -210,7 +206,7 @@ impl<'a> Parser<'a> {
             self.place = if is_inline { Place::Inline } else { Place::AfterSemicolon };
         } else {
             if !self.accept(Token::Newline) {
-                self.fail_after(self.tree.get(statement).last);
+                self.fail_after(statement.last);
             }
             self.place = if is_inline { Place::InlineEnd } else { Place::LineStart };
         }
@@ -218,7 +214,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The whole source, as a `Return`.
-    fn lone_expression(&mut self) -> Id {
+    fn lone_expression(&mut self) -> Node {
         self.accept(Token::Indent);
         let statement = self.begin(Kind::Return);
         let value = self.expressions();
@@ -232,8 +228,7 @@ impl<'a> Parser<'a> {
 
     /// The node's name, mangled if it is private to a class.
     #[together(both_passes)]
-    pub fn name(&mut self, id: Id) -> Word {
-        let node = self.tree.get(id);
+    pub fn name(&mut self, node: Node) -> Word {
         if node.has(flag::PRIVATE) && self.private != Word::NONE { self.mangle(node.word) } else { node.word }
     }
 
@@ -275,25 +270,20 @@ impl<'a> Parser<'a> {
 
     #[cold]
     #[inline(never)]
-    pub fn fail(&mut self, node: Id, message: &str) {
-        self.lexer.fail(self.span(node), message);
+    pub fn fail(&mut self, node: Node, message: &str) {
+        self.lexer.fail(node.span, message);
     }
 
     #[cold]
     #[inline(never)]
-    pub fn fail_naming(&mut self, node: Id, template: &str, name: Word) {
-        self.lexer.fail_naming(self.span(node), template, name);
+    pub fn fail_naming(&mut self, node: Node, template: &str, name: Word) {
+        self.lexer.fail_naming(node.span, template, name);
     }
 
     #[cold]
     #[inline(never)]
-    pub fn fail_with(&mut self, node: Id, template: &str, argument: &str) {
-        self.lexer.fail_with(self.span(node), template, argument);
-    }
-
-    #[together(first_pass)]
-    pub fn span(&self, node: Id) -> Span {
-        self.tree.get(node).span
+    pub fn fail_with(&mut self, node: Node, template: &str, argument: &str) {
+        self.lexer.fail_with(node.span, template, argument);
     }
 
     #[inline(always)]
@@ -328,14 +318,20 @@ impl<'a> Parser<'a> {
 
     /// Makes a node at the token in hand, with that token's word.
     #[together(first_pass)]
-    fn begin(&mut self, kind: Kind) -> Id {
-        let Cursor { word, start, end, line, .. } = self.lexer.cursor;
-        self.tree.push(kind, word, Id::NONE, line, Span { start, end })
+    fn begin(&mut self, kind: Kind) -> Node {
+        let Cursor { word, start, end, line, .. } = &self.lexer.cursor;
+        self.tree.push(|| Fields {
+            kind,
+            word: *word,
+            line: *line,
+            span: Span { start: *start, end: *end },
+            ..Fields::ABSENT
+        })
     }
 
     /// Makes a node of the token in hand, and moves on.
     #[together(first_pass)]
-    fn take(&mut self, kind: Kind) -> Id {
+    fn take(&mut self, kind: Kind) -> Node {
         let node = self.begin(kind);
         self.advance();
         node
@@ -343,7 +339,7 @@ impl<'a> Parser<'a> {
 
     /// The same, for a token that must be a name.
     #[together(first_pass)]
-    fn take_name(&mut self, kind: Kind) -> Id {
+    fn take_name(&mut self, kind: Kind) -> Node {
         if self.token() != Token::Name {
             self.fail_syntax();
         }
@@ -357,14 +353,21 @@ impl<'a> Parser<'a> {
 
     /// Makes a node that starts with its first child, and has that child's word.
     #[together(first_pass)]
-    fn wrap(&mut self, kind: Kind, child: Id) -> Id {
-        let &Node { word, line, span, .. } = self.tree.get(child);
-        self.tree.push(kind, word, child, line, span)
+    fn wrap(&mut self, kind: Kind, child: Node) -> Node {
+        self.tree.push(|| Fields {
+            kind,
+            word: child.word,
+            first: child,
+            last: child,
+            line: child.line,
+            span: child.span,
+            ..Fields::ABSENT
+        })
     }
 
     /// Appends a child, which the parser has just passed. Returns the parent.
     #[together(first_pass)]
-    fn add(&mut self, parent: Id, child: Id) -> Id {
+    fn add(&mut self, parent: Node, child: Node) -> Node {
         let node = self.tree.edit(parent);
         node.span.end = self.lexer.cursor.previous_end;
         let previous = core::mem::replace(&mut node.last, child);
@@ -378,27 +381,27 @@ impl<'a> Parser<'a> {
 
     /// Parses an expression as the next child.
     #[together(first_pass)]
-    fn add_expression(&mut self, parent: Id) -> Id {
+    fn add_expression(&mut self, parent: Node) -> Node {
         let child = self.expression();
         self.add(parent, child)
     }
 
     /// The same after `token`, or else an `Absent` child.
     #[together(first_pass)]
-    fn add_expression_after(&mut self, parent: Id, token: Token) {
+    fn add_expression_after(&mut self, parent: Node, token: Token) {
         let child = if self.accept(token) { self.expression() } else { self.begin(Kind::Absent) };
         self.add(parent, child);
     }
 
     /// Stretches a node over the token just passed.
     #[together(first_pass)]
-    fn finish(&mut self, node: Id) -> Id {
+    fn finish(&mut self, node: Node) -> Node {
         self.tree.edit(node).span.end = self.lexer.cursor.previous_end;
         node
     }
 
-    /// Parses from the start of a line, and goes back there with no error if the answer is `Id::NONE`.
-    fn attempt(&mut self, parse: fn(&mut Self) -> Id) -> Id {
+    /// Parses from the start of a line, and goes back there with no error if the answer is `Node::NONE`.
+    fn attempt(&mut self, parse: fn(&mut Self) -> Node) -> Node {
         let cursor = self.lexer.cursor;
         let node = parse(self);
         let is_hopeless = |failure: &Failure| failure.is_lexical || failure.error.kind != ErrorKind::Syntax;

@@ -4,19 +4,21 @@ use anthill_macros::together;
 
 use super::Parser;
 use crate::TypeParameterKind;
+use crate::WHOLE_LANGUAGE;
+use crate::error::{INVALID_SYNTAX, detailed};
 use crate::lexer::Token;
-use crate::tree::{Id, Kind, Passing, flag, for_siblings};
+use crate::tree::{Kind, Node, Passing, flag};
 
 impl Parser<'_> {
     /// Parses up to `closer`, which is a colon for a lambda, and does not pass it.
     #[together(first_pass)]
-    pub(super) fn parameters(&mut self, closer: Token) -> Id {
+    pub(super) fn parameters(&mut self, closer: Token) -> Node {
         let group = self.begin(Kind::Group);
         let mut passing = Passing::Positional;
         let (mut has_slash, mut has_default) = (false, false);
         while self.token() != closer {
             if passing == Passing::VarKeywords && self.token() != Token::Comma {
-                self.fail_here("arguments cannot follow var-keyword argument");
+                self.fail_here(detailed("arguments cannot follow var-keyword argument"));
             }
             match self.token() {
                 Token::Slash => {
@@ -32,14 +34,14 @@ impl Parser<'_> {
                     passing = Passing::VarKeywords;
                     self.parameter(group, passing, closer);
                 }
-                Token::LeftParen if !has_default && !has_slash && passing == Passing::Positional => {
+                Token::LeftParen if WHOLE_LANGUAGE && !has_default && !has_slash && passing == Passing::Positional => {
                     let tuple = self.parenthesized();
                     let owner = if closer == Token::Colon { "Lambda expression" } else { "Function" };
                     self.fail_with(tuple, "% parameters cannot be parenthesized", owner);
                 }
                 _ => {
                     let parameter = self.parameter(group, passing, closer);
-                    if self.tree.is_present(self.tree.second(parameter)) {
+                    if parameter.second().is_present() {
                         has_default = true;
                     } else if has_default && passing == Passing::Positional {
                         self.fail(parameter, "parameter without a default follows parameter with a default");
@@ -53,32 +55,35 @@ impl Parser<'_> {
         group
     }
 
-    fn slash(&mut self, group: Id, passing: Passing, has_slash: bool) {
+    fn slash(&mut self, group: Node, passing: Passing, has_slash: bool) {
         let slash = self.take(Kind::Absent);
         if passing != Passing::Positional {
-            self.fail(slash, "/ must be ahead of *");
+            self.fail(slash, detailed("/ must be ahead of *"));
         } else if has_slash {
-            self.fail(slash, "/ may appear only once");
-        } else if !self.tree.first(group).exists() {
+            self.fail(slash, detailed("/ may appear only once"));
+        } else if !group.first.exists() {
             let is_followed = self.token() == Token::Comma;
-            self.fail(slash, if is_followed { "at least one argument must precede /" } else { "invalid syntax" });
+            self.fail(
+                slash,
+                if is_followed { detailed("at least one argument must precede /") } else { INVALID_SYNTAX },
+            );
         } else if self.token() == Token::Star {
-            self.fail_here("expected comma between / and *");
+            self.fail_here(detailed("expected comma between / and *"));
         }
-        for_siblings!(parameter from self.tree.first(group), in self.tree, {
+        for parameter in group.children() {
             self.tree.edit(parameter).detail = Passing::PositionalOnly as u8;
-        });
+        }
     }
 
-    fn star_parameter(&mut self, group: Id, passing: Passing, closer: Token) {
+    fn star_parameter(&mut self, group: Node, passing: Passing, closer: Token) {
         let star = self.take(Kind::Absent);
         if passing != Passing::Positional {
-            self.fail(star, "* argument may appear only once");
+            self.fail(star, detailed("* argument may appear only once"));
         }
         if self.token() != closer && self.token() != Token::Comma {
             self.parameter(group, Passing::VarPositional, closer);
-        } else if self.token() == closer || [closer, Token::DoubleStar].contains(&self.peek()) {
-            self.fail(star, "named arguments must follow bare *");
+        } else if self.token() == closer || matches!(self.peek(), next if next == closer || next == Token::DoubleStar) {
+            self.fail(star, detailed("named arguments must follow bare *"));
         }
     }
 
@@ -99,7 +104,7 @@ impl Parser<'_> {
     }
 
     #[together(first_pass)]
-    fn parameter(&mut self, group: Id, passing: Passing, closer: Token) -> Id {
+    fn parameter(&mut self, group: Node, passing: Passing, closer: Token) -> Node {
         let parameter = self.take_name(Kind::Parameter);
         self.tree.edit(parameter).detail = passing as u8;
         if closer != Token::Colon && self.accept(Token::Colon) {
@@ -111,12 +116,12 @@ impl Parser<'_> {
         }
         if self.token() == Token::Assign {
             if passing == Passing::VarPositional {
-                self.fail_here("var-positional argument cannot have default value");
+                self.fail_here(detailed("var-positional argument cannot have default value"));
             } else if passing == Passing::VarKeywords {
-                self.fail_here("var-keyword argument cannot have default value");
+                self.fail_here(detailed("var-keyword argument cannot have default value"));
             }
             let sign = self.take(Kind::Absent);
-            if matches!(self.token(), Token::Comma | Token::RightParen) {
+            if WHOLE_LANGUAGE && matches!(self.token(), Token::Comma | Token::RightParen) {
                 self.fail(sign, "expected default value expression");
             }
             self.add_expression(parameter);
@@ -127,9 +132,12 @@ impl Parser<'_> {
 
     /// A group, which is empty if no bracket comes.
     #[together(first_pass)]
-    pub(super) fn type_parameters(&mut self) -> Id {
+    pub(super) fn type_parameters(&mut self) -> Node {
         let group = self.begin(Kind::Group);
-        if !self.accept(Token::LeftBracket) {
+        if !WHOLE_LANGUAGE && self.token() == Token::LeftBracket {
+            self.lexer.fail_left_out(group.span, "a type parameter");
+        }
+        if !WHOLE_LANGUAGE || !self.accept(Token::LeftBracket) {
             return group;
         }
         self.statement_flags |= flag::INVOLVES_SCOPES;
@@ -147,9 +155,9 @@ impl Parser<'_> {
             };
             let parameter = self.take_name(Kind::TypeParameter);
             self.add_expression_after(parameter, Token::Colon);
-            let bound = self.tree.first(parameter);
-            let is_tuple = self.tree.kind(bound) == Kind::Tuple;
-            if self.tree.is_present(bound) && kind != TypeParameterKind::TypeVar {
+            let bound = parameter.first;
+            let is_tuple = bound.kind == Kind::Tuple;
+            if bound.is_present() && kind != TypeParameterKind::TypeVar {
                 let template = if is_tuple { "cannot use constraints with %" } else { "cannot use bound with %" };
                 self.fail_with(bound, template, kind_name);
             } else if is_tuple {
@@ -162,7 +170,7 @@ impl Parser<'_> {
                 has_default = true;
             } else if has_default {
                 let template = "non-default type parameter '%' follows default type parameter";
-                self.fail_naming(parameter, template, self.tree.get(parameter).word);
+                self.fail_naming(parameter, template, parameter.word);
             }
             self.tree.edit(parameter).detail = kind as u8;
             self.add(group, parameter);

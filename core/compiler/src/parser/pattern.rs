@@ -7,13 +7,13 @@ use super::Parser;
 use crate::image::Constant;
 use crate::known;
 use crate::lexer::Token;
-use crate::tree::{Id, Kind};
+use crate::tree::{Kind, Node};
 
 impl Parser<'_> {
-    pub(super) fn patterns(&mut self) -> Id {
+    pub(super) fn patterns(&mut self) -> Node {
         let first = self.pattern_or_star();
         if self.token() != Token::Comma {
-            if self.tree.kind(first) == Kind::Starred {
+            if first.kind == Kind::Starred {
                 self.fail_syntax();
             }
             return first;
@@ -26,7 +26,7 @@ impl Parser<'_> {
         sequence
     }
 
-    fn pattern_or_star(&mut self) -> Id {
+    fn pattern_or_star(&mut self) -> Node {
         if self.token() != Token::Star {
             return self.pattern();
         }
@@ -35,7 +35,7 @@ impl Parser<'_> {
         self.add(star, name)
     }
 
-    fn pattern(&mut self) -> Id {
+    fn pattern(&mut self) -> Node {
         let mut pattern = self.closed_pattern();
         if self.token() == Token::Pipe {
             pattern = self.wrap(Kind::Or, pattern);
@@ -58,9 +58,9 @@ impl Parser<'_> {
         pattern
     }
 
-    fn closed_pattern(&mut self) -> Id {
+    fn closed_pattern(&mut self) -> Node {
         if self.is_too_deep() {
-            return Id::NONE;
+            return Node::NONE;
         }
         match self.token() {
             Token::LeftParen | Token::LeftBracket => {
@@ -68,8 +68,8 @@ impl Parser<'_> {
                 let sequence = self.take(Kind::List);
                 while self.token() != closer {
                     let item = self.pattern_or_star();
-                    let is_group = closer == Token::RightParen && !self.tree.first(sequence).exists();
-                    if is_group && self.tree.kind(item) != Kind::Starred && self.accept(closer) {
+                    let is_group = closer == Token::RightParen && !sequence.first.exists();
+                    if is_group && item.kind != Kind::Starred && self.accept(closer) {
                         return item;
                     }
                     self.add(sequence, item);
@@ -86,14 +86,14 @@ impl Parser<'_> {
             Token::LeftBrace => self.mapping_pattern(),
             _ => {
                 let value = self.value_pattern();
-                let can_be_class = matches!(self.tree.kind(value), Kind::Name | Kind::Attribute);
+                let can_be_class = matches!(value.kind, Kind::Name | Kind::Attribute);
                 if can_be_class && self.token() == Token::LeftParen { self.class_pattern(value) } else { value }
             }
         }
     }
 
     /// A literal, or a name with or without dots.
-    fn value_pattern(&mut self) -> Id {
+    fn value_pattern(&mut self) -> Node {
         match self.token() {
             Token::String => self.strings(),
             Token::None | Token::True | Token::False => self.singleton(),
@@ -108,8 +108,8 @@ impl Parser<'_> {
         }
     }
 
-    fn number_pattern(&mut self) -> Id {
-        let minus = if self.token() == Token::Minus { self.take(Kind::Unary) } else { Id::NONE };
+    fn number_pattern(&mut self) -> Node {
+        let minus = if self.token() == Token::Minus { self.take(Kind::Unary) } else { Node::NONE };
         let first = self.number_literal();
         let real = if minus.exists() { self.add(minus, first) } else { first };
         if !matches!(self.token(), Token::Plus | Token::Minus) {
@@ -127,19 +127,19 @@ impl Parser<'_> {
         self.add(complex, imaginary)
     }
 
-    fn number_literal(&mut self) -> Id {
+    fn number_literal(&mut self) -> Node {
         if self.token() != Token::Number {
             self.fail_syntax();
-            return Id::NONE;
+            return Node::NONE;
         }
         self.take(Kind::Constant)
     }
 
-    fn is_imaginary(&self, number: Id) -> bool {
-        matches!(self.lexer.pool.constant(self.tree.get(number).word), Constant::Imaginary(_))
+    fn is_imaginary(&self, number: Node) -> bool {
+        matches!(self.lexer.pool.constant(number.word), Constant::Imaginary(_))
     }
 
-    fn mapping_pattern(&mut self) -> Id {
+    fn mapping_pattern(&mut self) -> Node {
         let mapping = self.take(Kind::Dict);
         while self.token() != Token::RightBrace {
             if self.token() == Token::DoubleStar {
@@ -154,7 +154,7 @@ impl Parser<'_> {
                 break;
             }
             let key = self.value_pattern();
-            if self.tree.kind(key) == Kind::Name {
+            if key.kind == Kind::Name {
                 self.fail_syntax();
             }
             self.expect(Token::Colon);
@@ -170,13 +170,13 @@ impl Parser<'_> {
         self.finish(mapping)
     }
 
-    fn class_pattern(&mut self, class: Id) -> Id {
+    fn class_pattern(&mut self, class: Node) -> Node {
         let call = self.wrap(Kind::Call, class);
         self.advance();
         let mut has_keyword = false;
         while self.token() != Token::RightParen {
             let argument = self.pattern();
-            if self.tree.kind(argument) == Kind::Name && self.accept(Token::Assign) {
+            if argument.kind == Kind::Name && self.accept(Token::Assign) {
                 self.tree.edit(argument).kind = Kind::Keyword;
                 let value = self.pattern();
                 self.add(argument, value);

@@ -3,14 +3,16 @@
 use anthill_macros::together;
 
 use super::Parser;
+use crate::WHOLE_LANGUAGE;
+use crate::error::INVALID_SYNTAX;
 use crate::image::Constant;
 use crate::known;
 use crate::lexer::{Span, Token};
-use crate::tree::{Id, Kind, flag};
+use crate::tree::{Kind, Node, flag};
 use crate::word::{Word, class};
 
 impl Parser<'_> {
-    pub(super) fn simple_statement(&mut self) -> Id {
+    pub(super) fn simple_statement(&mut self) -> Node {
         match self.token() {
             Token::Return => {
                 let node = self.take(Kind::Return);
@@ -36,7 +38,7 @@ impl Parser<'_> {
     }
 
     #[together(first_pass)]
-    fn assignment_or_expression(&mut self) -> Id {
+    fn assignment_or_expression(&mut self) -> Node {
         let mut last = self.yield_or_expressions();
         let node = self.wrap(Kind::Assign, last);
         match self.token() {
@@ -62,9 +64,9 @@ impl Parser<'_> {
             }
             Token::Colon => self.annotated(node, last),
             _ => {
-                let word = self.tree.get(last).word;
+                let word = last.word;
                 let is_docstring = self.docstring_may_come
-                    && self.tree.kind(last) == Kind::Constant
+                    && last.kind == Kind::Constant
                     && matches!(self.lexer.pool.constant(word), Constant::Name(_) | Constant::Str(_));
                 let statement = self.tree.edit(node);
                 (statement.kind, statement.word) =
@@ -74,21 +76,21 @@ impl Parser<'_> {
         node
     }
 
-    fn is_single_target(&self, node: Id) -> bool {
-        matches!(self.tree.kind(node), Kind::Name | Kind::Attribute | Kind::Subscript)
+    fn is_single_target(&self, node: Node) -> bool {
+        matches!(node.kind, Kind::Name | Kind::Attribute | Kind::Subscript)
     }
 
     #[inline(never)]
-    fn annotated(&mut self, node: Id, target: Id) {
+    fn annotated(&mut self, node: Node, target: Node) {
         let colon = self.lexer.token_span();
         self.advance();
         if !self.is_single_target(target) {
-            match self.tree.kind(target) {
-                _ if !self.token().starts_expression() => self.lexer.fail(colon, "invalid syntax"),
+            match target.kind {
+                _ if !WHOLE_LANGUAGE || !self.token().starts_expression() => self.lexer.fail(colon, INVALID_SYNTAX),
                 Kind::Tuple | Kind::List => {
-                    let place = if self.is_bare(target, Kind::Tuple) { self.tree.first(target) } else { target };
+                    let place = if target.is_bare(Kind::Tuple) { target.first } else { target };
                     self.lexer.fail_with(
-                        self.span(place),
+                        place.span,
                         "only single target (not %) can be annotated",
                         self.describe(target),
                     );
@@ -106,7 +108,7 @@ impl Parser<'_> {
 
     /// `raise` or `assert`.
     #[inline(never)]
-    fn one_or_two(&mut self, kind: Kind, separator: Token) -> Id {
+    fn one_or_two(&mut self, kind: Kind, separator: Token) -> Node {
         let node = self.take(kind);
         if kind == Kind::Assert || self.token().starts_expression() {
             self.add_expression(node);
@@ -118,7 +120,7 @@ impl Parser<'_> {
     }
 
     #[inline(never)]
-    fn delete(&mut self) -> Id {
+    fn delete(&mut self) -> Node {
         let node = self.take(Kind::Delete);
         let targets = self.expressions();
         self.check_target(targets, true);
@@ -126,7 +128,7 @@ impl Parser<'_> {
     }
 
     #[inline(never)]
-    fn declaration(&mut self, kind: Kind) -> Id {
+    fn declaration(&mut self, kind: Kind) -> Node {
         let node = self.take(kind);
         loop {
             let name = self.take_name(Kind::Name);
@@ -138,8 +140,12 @@ impl Parser<'_> {
     }
 
     #[inline(never)]
-    fn type_alias(&mut self) -> Id {
+    fn type_alias(&mut self) -> Node {
         let node = self.take(Kind::TypeAlias);
+        if !WHOLE_LANGUAGE {
+            self.lexer.fail_left_out(node.span, "a type statement");
+            return node;
+        }
         let name = self.take_name(Kind::Name);
         self.add(node, name);
         let parameters = self.type_parameters();
@@ -150,17 +156,17 @@ impl Parser<'_> {
     }
 
     /// An `Alias` for a name, whose first part is for now the name that it binds.
-    fn dotted_name(&mut self, allows_dots: bool) -> Id {
+    fn dotted_name(&mut self, allows_dots: bool) -> Node {
         let root = self.take_name(Kind::Name);
         let alias = self.wrap(Kind::Alias, root);
-        let (mut name, flags) = (self.tree.get(root).word, self.tree.get(root).flags);
+        let (mut name, flags) = (root.word, root.flags);
         if allows_dots && self.token() == Token::Dot {
             let draft = self.lexer.pool.draft.len();
             self.lexer.pool.draft_text(name);
             while self.accept(Token::Dot) {
                 let part = self.take_name(Kind::Name);
                 self.lexer.pool.draft.push(b'.');
-                self.lexer.pool.draft_text(self.tree.get(part).word);
+                self.lexer.pool.draft_text(part.word);
             }
             name = self.lexer.pool.finish(class::NAME, draft);
         }
@@ -169,7 +175,7 @@ impl Parser<'_> {
         self.finish(alias)
     }
 
-    fn add_alias(&mut self, statement: Id, allows_dots: bool) {
+    fn add_alias(&mut self, statement: Node, allows_dots: bool) {
         let alias = self.dotted_name(allows_dots);
         if self.accept(Token::As) {
             let name = self.take_name(Kind::Name);
@@ -180,7 +186,7 @@ impl Parser<'_> {
     }
 
     #[inline(never)]
-    fn import(&mut self) -> Id {
+    fn import(&mut self) -> Node {
         let node = self.take(Kind::Import);
         self.expect_imported_names();
         loop {
@@ -189,22 +195,22 @@ impl Parser<'_> {
                 break;
             }
         }
-        if self.accept(Token::From) {
+        if WHOLE_LANGUAGE && self.accept(Token::From) {
             let module = self.dotted_name(true);
-            let span = Span { start: self.span(node).start, end: self.span(module).end };
+            let span = Span { start: node.span.start, end: module.span.end };
             self.lexer.fail(span, "Did you mean to use 'from ... import ...' instead?");
         }
         node
     }
 
     fn expect_imported_names(&mut self) {
-        if self.token() == Token::Newline {
+        if WHOLE_LANGUAGE && self.token() == Token::Newline {
             self.lexer.fail(Span::at(self.lexer.cursor.start), "Expected one or more names after 'import'");
         }
     }
 
     #[inline(never)]
-    fn import_from(&mut self) -> Id {
+    fn import_from(&mut self) -> Node {
         let node = self.take(Kind::ImportFrom);
         let mut dots = 0;
         while matches!(self.token(), Token::Dot | Token::Ellipsis) {
@@ -217,7 +223,7 @@ impl Parser<'_> {
         self.tree.edit(node).word = known::EMPTY;
         if dots == 0 || self.token() != Token::Import {
             let module = self.dotted_name(true);
-            let (name, flags) = (self.tree.get(module).word, self.tree.get(module).flags);
+            let (name, flags) = (module.word, module.flags);
             let statement = self.tree.edit(node);
             (statement.word, statement.flags) = (name, flags);
         }
@@ -235,7 +241,7 @@ impl Parser<'_> {
                 break;
             }
             if self.token() == Token::Newline {
-                self.fail_here("trailing comma not allowed without surrounding parentheses");
+                self.explain_here("trailing comma not allowed without surrounding parentheses");
             }
         }
         if is_parenthesized {

@@ -4,9 +4,11 @@ use anthill_macros::together;
 
 use super::Parser;
 use crate::Mode;
+use crate::WHOLE_LANGUAGE;
+use crate::error::detailed;
 use crate::known;
 use crate::lexer::{FIELD_BRACE, Quote, Span, Stop, Token};
-use crate::tree::{Id, Kind};
+use crate::tree::{Kind, Node};
 use crate::word::{Word, class};
 
 /// How deep fields may nest in format specifications.
@@ -15,7 +17,7 @@ const MAX_FIELD_DEPTH: u32 = 2;
 impl Parser<'_> {
     /// Adjacent string literals, as a `Constant` or a `Joined`.
     #[together(first_pass)]
-    pub(super) fn strings(&mut self) -> Id {
+    pub(super) fn strings(&mut self) -> Node {
         let node = self.begin(Kind::Constant);
         let (start, draft) = (self.lexer.cursor.start, self.lexer.pool.draft.len());
         let is_bytes = self.lexer.quote().is_bytes();
@@ -34,7 +36,7 @@ impl Parser<'_> {
         if is_mixed {
             self.fail_here("cannot mix bytes and nonbytes literals");
         }
-        if self.tree.kind(node) == Kind::Joined {
+        if node.kind == Kind::Joined {
             self.add_text(node, draft);
         } else {
             let is_statement =
@@ -67,7 +69,7 @@ impl Parser<'_> {
     }
 
     /// Makes the text drafted so far a part of an f-string.
-    fn add_text(&mut self, joined: Id, draft: usize) {
+    fn add_text(&mut self, joined: Node, draft: usize) {
         if self.lexer.pool.draft.len() > draft {
             let text = self.begin(Kind::Constant);
             self.tree.edit(text).word = self.lexer.pool.finish_string(draft);
@@ -77,10 +79,10 @@ impl Parser<'_> {
 
     /// Parses a replacement field, whose opening brace the lexer has just passed.
     #[inline(never)]
-    fn field(&mut self, joined: Id, quote: Quote, draft: usize, depth: u32) {
+    fn field(&mut self, joined: Node, quote: Quote, draft: usize, depth: u32) {
         let text_start = self.lexer.cursor.end;
         if depth > MAX_FIELD_DEPTH {
-            return self.lexer.fail(Span::at(text_start - 1), "f-string: expressions nested too deeply");
+            return self.lexer.fail(Span::at(text_start - 1), detailed("f-string: expressions nested too deeply"));
         }
         self.add_text(joined, draft);
         let outer_quote = self.lexer.enclosing_quote.replace(quote);
@@ -112,9 +114,10 @@ impl Parser<'_> {
                 self.add(field, specification);
                 self.lexer.brackets.pop();
             }
+            _ if !WHOLE_LANGUAGE => self.fail_here("f-string: expecting '}'"),
             Token::String if self.lexer.closes_enclosing_quote() => self.fail_here("f-string: expecting '}'"),
             _ => {
-                self.suggest_comma(self.tree.first(field));
+                self.suggest_comma(field.first);
                 self.lexer.fail_with(self.lexer.token_span(), "f-string: expecting %", expected);
             }
         }
@@ -122,7 +125,7 @@ impl Parser<'_> {
         self.add(joined, field);
     }
 
-    fn field_value(&mut self) -> Id {
+    fn field_value(&mut self) -> Node {
         let symbol = match self.token() {
             Token::Assign => "=",
             Token::Bang => "!",
@@ -131,11 +134,13 @@ impl Parser<'_> {
             _ => "",
         };
         let first_token = self.lexer.token_span();
-        if !symbol.is_empty() {
+        if WHOLE_LANGUAGE && !symbol.is_empty() {
             self.lexer.fail_with(first_token, "f-string: valid expression required before '%'", symbol);
         }
         let value = self.yield_or_expressions();
-        self.explain_field_error(first_token);
+        if WHOLE_LANGUAGE {
+            self.explain_field_error(first_token);
+        }
         self.wrap(Kind::Field, value)
     }
 
@@ -144,17 +149,21 @@ impl Parser<'_> {
         let bang = self.lexer.token_span();
         self.advance();
         let (span, name) = (self.lexer.token_span(), self.lexer.cursor.word);
+        if self.token() == Token::Name
+            && span.start == bang.end
+            && let &[letter @ (b's' | b'r' | b'a')] = self.lexer.pool.text(name)
+        {
+            self.advance();
+            return letter;
+        }
         match self.token() {
+            _ if !WHOLE_LANGUAGE => self.fail_here("f-string: invalid conversion character"),
             Token::Colon | Token::RightBrace => self.fail_here("f-string: missing conversion character"),
             Token::Name if span.start != bang.end => {
                 let span = Span { start: bang.start, end: span.end };
                 self.lexer.fail(span, "f-string: conversion type must come right after the exclamanation mark");
             }
             Token::Name => {
-                if let &[letter @ (b's' | b'r' | b'a')] = self.lexer.pool.text(name) {
-                    self.advance();
-                    return letter;
-                }
                 let template = "f-string: invalid conversion character '%': expected 's', 'r', or 'a'";
                 self.lexer.fail_naming(span, template, name);
             }
@@ -165,8 +174,8 @@ impl Parser<'_> {
     }
 
     /// The text of an annotation under `from __future__ import annotations`: its source on one line.
-    pub fn annotation_text(&mut self, annotation: Id) -> Word {
-        let Span { start, end } = self.span(annotation);
+    pub fn annotation_text(&mut self, annotation: Node) -> Word {
+        let Span { start, end } = annotation.span;
         let draft = self.lexer.pool.draft.len();
         let (mut quote, mut in_comment, mut space_is_due) = (0, false, false);
         let has_single_quote = self.lexer.window.span(start, end).iter().any(|&byte| byte == b'\'');

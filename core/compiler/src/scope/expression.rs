@@ -3,48 +3,47 @@
 use anthill_macros::together;
 
 use super::{Analyzer, Key, ScopeKind, contains, symbol};
+use crate::WHOLE_LANGUAGE;
+use crate::error::detailed;
 use crate::known;
 use crate::parser::Items;
-use crate::tree::{Display, Id, Kind, Passing, flag, for_siblings};
+use crate::tree::{Display, Kind, Node, Passing, flag};
 
 impl Analyzer<'_, '_> {
     #[together(first_pass)]
-    pub(super) fn expression(&mut self, id: Id) {
-        let node = self.parser.tree.get(id);
+    pub(super) fn expression(&mut self, node: Node) {
         match node.kind {
             Kind::Absent | Kind::Constant => {}
             Kind::Name => {
                 if node.word == known::SUPER && self.scope().kind != ScopeKind::Class {
                     self.note(known::CLASS, symbol::USED);
                 }
-                self.note_name(id, symbol::USED);
+                self.note_name(node, symbol::USED);
             }
-            kind if kind.is_between(Kind::Walrus, Kind::Comprehension) => self.scoped_expression(id),
-            Kind::Binary => self.operands(id),
-            _ => self.children(id),
+            kind if kind.is_between(Kind::Walrus, Kind::Comprehension) => self.scoped_expression(node),
+            Kind::Binary => self.operands(node),
+            _ => self.children(node),
         }
     }
 
     /// Follows the left operands in a loop, as the parser did, so that a long sum needs no stack.
     #[together(first_pass)]
-    fn operands(&mut self, mut id: Id) {
+    fn operands(&mut self, mut node: Node) {
         while !self.parser.is_too_deep() {
-            let node = self.parser.tree.get(id);
             if node.kind != Kind::Binary {
-                return self.expression(id);
+                return self.expression(node);
             }
-            let right = node.last;
-            id = node.first;
-            self.expression(right);
+            self.expression(node.last);
+            node = node.first;
         }
     }
 
     #[together(first_pass)]
-    pub(super) fn children(&mut self, id: Id) {
+    pub(super) fn children(&mut self, node: Node) {
         if self.parser.is_too_deep() {
             return;
         }
-        let mut items = Items::from(self.parser.tree.first(id));
+        let mut items = Items::from(node.first);
         loop {
             let item = self.parser.next_item(&mut items);
             if !item.exists() {
@@ -55,144 +54,147 @@ impl Analyzer<'_, '_> {
     }
 
     #[inline(never)]
-    fn scoped_expression(&mut self, id: Id) {
-        let first = self.parser.tree.first(id);
-        match self.parser.tree.kind(id) {
+    fn scoped_expression(&mut self, node: Node) {
+        let first = node.first;
+        match node.kind {
             Kind::Lambda => {
                 self.defaults(first);
                 if self.open_function(first) {
-                    self.expression(self.parser.tree.next(first));
-                    self.close(Key::of(id, self.parser));
+                    self.expression(first.next);
+                    self.close(Key::of(node));
                 }
                 return;
             }
-            Kind::Comprehension => return self.comprehension(id),
-            Kind::Walrus => self.walrus(id, first),
-            Kind::Await => self.awaits(id, "await"),
-            _ => self.yields(id),
+            Kind::Comprehension => return self.comprehension(node),
+            Kind::Walrus => self.walrus(node, first),
+            Kind::Await => self.awaits(node, "await"),
+            _ => self.yields(node),
         }
-        self.children(id);
+        self.children(node);
     }
 
     #[together(first_pass)]
-    pub(super) fn target(&mut self, id: Id, bits: u32) {
-        match self.parser.tree.kind(id) {
+    pub(super) fn target(&mut self, node: Node, bits: u32) {
+        match node.kind {
             Kind::Name => {
-                let before = self.note_name(id, bits);
+                let before = self.note_name(node, bits);
                 if bits & symbol::PRESET != 0 {
-                    self.check_loop_variable(id, before);
+                    self.check_loop_variable(node, before);
                 }
             }
             Kind::Tuple | Kind::List | Kind::Starred if !self.parser.is_too_deep() => {
-                for_siblings!(item from self.parser.tree.first(id), in self.parser.tree, {
+                for item in node.children() {
                     self.target(item, bits);
-                });
+                }
             }
-            _ => self.expression(id),
+            _ => self.expression(node),
         }
     }
 
-    fn check_loop_variable(&mut self, id: Id, before: u32) {
+    fn check_loop_variable(&mut self, node: Node, before: u32) {
         if before & symbol::ESCAPES != 0 {
-            self.fail_for(id, "comprehension inner loop cannot rebind assignment expression target '%'");
+            self.fail_for(node, detailed("comprehension inner loop cannot rebind assignment expression target '%'"));
         } else if before & (symbol::BOUND | symbol::USED) == symbol::USED {
-            self.note_name(id, symbol::UNCERTAIN);
+            self.note_name(node, symbol::UNCERTAIN);
         }
     }
 
     /// Fails with a message about the node's name.
     #[cold]
-    pub(super) fn fail_for(&mut self, id: Id, template: &str) {
-        self.parser.fail_naming(id, template, self.parser.tree.get(id).word);
+    pub(super) fn fail_for(&mut self, node: Node, template: &str) {
+        self.parser.fail_naming(node, template, node.word);
     }
 
     #[together(first_pass)]
-    pub(super) fn defaults(&mut self, parameters: Id) {
-        for_siblings!(parameter from self.parser.tree.first(parameters), in self.parser.tree, {
-            self.expression(self.parser.tree.second(parameter));
-        });
+    pub(super) fn defaults(&mut self, parameters: Node) {
+        for parameter in parameters.children() {
+            self.expression(parameter.second());
+        }
     }
 
     /// Opens a function's scope, with its parameters in the order of their registers.
     #[must_use]
     #[together(first_pass)]
-    pub(super) fn open_function(&mut self, parameters: Id) -> bool {
+    pub(super) fn open_function(&mut self, parameters: Node) -> bool {
         if !self.open(ScopeKind::Function) {
             return false;
         }
-        let mut star = Id::NONE;
-        for_siblings!(parameter from self.parser.tree.first(parameters), in self.parser.tree, {
-            let passing = self.parser.tree.get(parameter).detail;
+        let mut star = Node::NONE;
+        for parameter in parameters.children() {
+            let passing = parameter.detail;
             if passing == Passing::VarPositional as u8 {
                 star = parameter;
                 continue;
             }
             if passing == Passing::VarKeywords as u8 {
-                self.parameter(core::mem::replace(&mut star, Id::NONE));
+                self.parameter(core::mem::replace(&mut star, Node::NONE));
             }
             self.parameter(parameter);
-        });
+        }
         self.parameter(star);
         true
     }
 
     #[together(first_pass)]
-    fn parameter(&mut self, id: Id) {
-        if id.exists() {
-            self.parser.check_assignable(id, self.parser.tree.get(id).word);
-            if self.note_name(id, symbol::BOUND | symbol::PRESET) != 0 {
-                self.fail_for(id, "duplicate argument '%' in function definition");
+    fn parameter(&mut self, node: Node) {
+        if node.exists() {
+            self.parser.check_assignable(node, node.word);
+            if self.note_name(node, symbol::BOUND | symbol::PRESET) != 0 {
+                self.fail_for(node, "duplicate argument '%' in function definition");
             }
         }
     }
 
     #[together(first_pass)]
-    fn comprehension(&mut self, id: Id) {
-        let tree = &self.parser.tree;
-        let (element, outermost) = (tree.first(id), tree.second(id));
-        let is_inlined = tree.get(id).detail != 0;
+    fn comprehension(&mut self, node: Node) {
+        let (element, outermost) = (node.first, node.second());
+        let is_inlined = node.detail != 0;
         self.iterable(outermost);
         if !self.open(if is_inlined { ScopeKind::Comprehension } else { ScopeKind::Generator }) {
             return;
         }
-        self.scope().description = Display::DESCRIPTIONS[usize::from(self.parser.tree.get(id).detail) % 4];
+        self.describe_scope(Display::DESCRIPTIONS[usize::from(node.detail) % 4]);
         if !is_inlined {
             self.note(known::GENERATOR_ARGUMENT, symbol::BOUND | symbol::PRESET);
         }
-        for_siblings!(clause from outermost, in self.parser.tree, {
-            if self.parser.tree.kind(clause) != Kind::For {
+        for clause in outermost.onward() {
+            if clause.kind != Kind::For {
                 self.expression(clause);
                 continue;
             }
             if clause != outermost {
                 self.iterable(clause);
             }
-            self.target(self.parser.tree.first(clause), symbol::BOUND | symbol::PRESET);
-            if self.parser.tree.get(clause).has(flag::ASYNC) {
+            self.target(clause.first, symbol::BOUND | symbol::PRESET);
+            if clause.has(flag::ASYNC) {
                 self.scope().contains |= contains::AWAIT;
             }
-        });
+        }
         self.expression(element);
         let is_async = self.scope().contains & contains::AWAIT != 0;
-        self.close(Key::of(id, self.parser));
-        if is_async && is_inlined && !self.allows_await() {
-            self.parser.fail(id, "asynchronous comprehension outside of an asynchronous function");
+        self.close(Key::of(node));
+        if !WHOLE_LANGUAGE && is_async && !is_inlined {
+            self.refuse_async_generator(node);
+        } else if is_async && is_inlined && !self.allows_await() {
+            self.parser.fail(node, detailed("asynchronous comprehension outside of an asynchronous function"));
         }
     }
 
-    fn iterable(&mut self, clause: Id) {
+    fn iterable(&mut self, clause: Node) {
         self.scope().iterables += 1;
-        self.expression(self.parser.tree.second(clause));
+        self.expression(clause.second());
         self.scope().iterables -= 1;
     }
 
     /// Binds the name in the nearest scope that is not a comprehension.
     #[inline(never)]
-    fn walrus(&mut self, id: Id, target: Id) {
+    fn walrus(&mut self, node: Node, target: Node) {
         if self.scope().iterables != 0 {
-            return self.parser.fail(id, "assignment expression cannot be used in a comprehension iterable expression");
+            return self
+                .parser
+                .fail(node, detailed("assignment expression cannot be used in a comprehension iterable expression"));
         }
-        self.refuse_in_annotation(id, "named");
+        self.refuse_in_annotation(node, "named");
         let name = self.parser.name(target);
         for level in (0..=self.scopes.open.depth()).rev() {
             let is_own = level == self.scopes.open.depth();
@@ -202,7 +204,7 @@ impl Analyzer<'_, '_> {
                     if scope.symbols.set_bits(name.0, symbol::ESCAPES | symbol::USED) & symbol::BOUND != 0 {
                         self.fail_for(
                             target,
-                            "assignment expression cannot rebind comprehension iteration variable '%'",
+                            detailed("assignment expression cannot rebind comprehension iteration variable '%'"),
                         );
                     }
                     continue;
@@ -216,36 +218,43 @@ impl Analyzer<'_, '_> {
             };
             return self.parser.fail_with(
                 target,
-                "assignment expression within a comprehension cannot be used in %",
+                detailed("assignment expression within a comprehension cannot be used in %"),
                 place,
             );
         }
     }
 
-    fn refuse_in_annotation(&mut self, id: Id, what: &str) {
+    fn refuse_in_annotation(&mut self, node: Node, what: &str) {
         if self.scope().kind.sees_class() {
             let arguments = [what.as_bytes(), self.scope().description.as_bytes()];
-            let template = "% expression cannot be used within %";
-            self.parser.lexer.fail_as(crate::ErrorKind::Syntax, self.parser.span(id), template, &arguments);
+            let template = detailed("% expression cannot be used within %");
+            self.parser.lexer.fail_as(crate::ErrorKind::Syntax, node.span, template, &arguments);
         }
     }
 
     #[inline(never)]
-    fn yields(&mut self, id: Id) {
-        self.refuse_in_annotation(id, "yield");
-        let is_delegation = self.parser.tree.kind(id) == Kind::YieldFrom;
+    fn yields(&mut self, node: Node) {
+        self.refuse_in_annotation(node, "yield");
+        let is_delegation = node.kind == Kind::YieldFrom;
         let scope = &mut *self.scopes.open.current;
         scope.contains |= contains::YIELD;
         match scope.kind {
             ScopeKind::Function if is_delegation && scope.contains & contains::ASYNC_DEF != 0 => {
-                self.parser.fail(id, "'yield from' inside async function")
+                self.parser.fail(node, detailed("'yield from' inside async function"))
+            }
+            ScopeKind::Function if !WHOLE_LANGUAGE && scope.contains & contains::ASYNC_DEF != 0 => {
+                self.refuse_async_generator(node)
             }
             ScopeKind::Function => {}
             ScopeKind::Comprehension | ScopeKind::Generator => {
-                self.parser.fail_with(id, "'yield' inside %", scope.description)
+                self.parser.fail_with(node, detailed("'yield' inside %"), scope.description)
             }
-            _ => self.parser.fail_with(id, "'yield%' outside function", if is_delegation { " from" } else { "" }),
+            _ => self.parser.fail_with(node, "'yield%' outside function", if is_delegation { " from" } else { "" }),
         }
+    }
+
+    fn refuse_async_generator(&mut self, node: Node) {
+        self.parser.lexer.fail_left_out(node.span, "an asynchronous generator");
     }
 
     /// Notes that the scope awaits, and returns whether it may.
@@ -265,12 +274,12 @@ impl Analyzer<'_, '_> {
 
     /// Notes an `await`, `async for` or `async with`.
     #[inline(never)]
-    pub(super) fn awaits(&mut self, id: Id, keyword: &str) {
-        self.refuse_in_annotation(id, "await");
+    pub(super) fn awaits(&mut self, node: Node, keyword: &str) {
+        self.refuse_in_annotation(node, "await");
         if !self.allows_await() {
-            let needs_any = self.scope().kind != ScopeKind::Function && self.parser.tree.kind(id) == Kind::Await;
+            let needs_any = self.scope().kind != ScopeKind::Function && node.kind == Kind::Await;
             let template = if needs_any { "'%' outside function" } else { "'%' outside async function" };
-            self.parser.fail_with(id, template, keyword);
+            self.parser.fail_with(node, template, keyword);
         }
     }
 }

@@ -1,20 +1,21 @@
 //! The first pass over a batch: which names each scope binds, and which of them inner scopes capture.
 //!
 //! When a scope closes, the names that it uses but does not bind are handed to the scope around it.
-//! What is kept for the second pass is a summary of the names that it binds or declares. Any other name
-//! is free or global, which the generator tells by looking at the enclosing scopes as it meets it.
+//! What is kept for the second pass is a summary of the names that it binds or declares, and inside a
+//! function of those that may be free. The generator tells free from global by looking at the enclosing scopes.
 
 mod expression;
 mod statement;
 
 use anthill_macros::together;
 
+use crate::WHOLE_LANGUAGE;
 use crate::known;
 use crate::memory::{Scratch, Stack};
 use crate::nest::Nest;
 use crate::parser::Parser;
 use crate::table::Map;
-use crate::tree::Id;
+use crate::tree::Node;
 use crate::word::Word;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,6 +56,9 @@ pub mod symbol {
     pub const SEEN_LATER: u32 = 1 << 8;
     /// In a comprehension: assigned with `:=`, and so bound further out.
     pub const ESCAPES: u32 = 1 << 9;
+    /// In a summary: it belongs in the closure, if a function further out binds it.
+    pub const FREE: u32 = 1 << 10;
+    pub const DECLARED: u32 = BOUND | GLOBAL | NONLOCAL;
 }
 
 /// What a scope contains.
@@ -106,9 +110,9 @@ impl Key {
     /// Has an empty summary.
     pub const NONE: Key = Key(u32::MAX);
 
-    #[together(first_pass)]
-    pub fn of(node: Id, parser: &Parser) -> Key {
-        Key(parser.span(node).start << 1)
+    #[inline(always)]
+    pub fn of(node: Node) -> Key {
+        Key(node.span.start << 1)
     }
 
     pub fn of_type_parameters(self) -> Key {
@@ -155,7 +159,7 @@ impl<'a> Scopes<'a> {
         while !parser.is_batch_full(mark) {
             mark = parser.mark();
             let statement = parser.statement(0, false);
-            if parser.is_end(statement) {
+            if statement.is_end() {
                 break;
             }
             self.open.current.symbols.clear();
@@ -205,9 +209,17 @@ impl<'a> Analyzer<'_, 'a> {
     }
 
     #[together(first_pass)]
-    fn note_name(&mut self, node: Id, bits: u32) -> u32 {
+    fn note_name(&mut self, node: Node, bits: u32) -> u32 {
         let name = self.parser.name(node);
         self.note(name, bits)
+    }
+
+    /// Only detailed messages use the description.
+    #[inline(always)]
+    fn describe_scope(&mut self, description: &'static str) {
+        if WHOLE_LANGUAGE {
+            self.scope().description = description;
+        }
     }
 
     #[must_use]
@@ -237,10 +249,7 @@ impl<'a> Analyzer<'_, 'a> {
         let mut position = 0;
         while let Some((name, bits)) = inner.symbols.at(position) {
             position += 1;
-            if bits & (BOUND | GLOBAL | NONLOCAL) != 0 {
-                summaries.push(name);
-                summaries.push(bits);
-            }
+
             let mut is_free = bits & (BOUND | GLOBAL) == 0 || bits & NONLOCAL != 0;
             if is_class {
                 // What a class binds is hidden from its methods, which look further out.
@@ -252,6 +261,12 @@ impl<'a> Analyzer<'_, 'a> {
                 if bits & (BOUND | SEEN_LATER) == BOUND | SEEN_LATER {
                     inner.contains |= contains::NAMESPACE_CELL;
                 }
+            }
+            // A comprehension has no closure, and outside functions there is nothing to sort.
+            let is_listed = is_free && outer.is_in_function && inner.kind != ScopeKind::Comprehension;
+            if is_listed || bits & DECLARED != 0 {
+                summaries.push(name);
+                summaries.push(if is_listed { bits | FREE } else { bits });
             }
             if is_free && (outer.is_in_function || name == known::CLASS.0 || inner.kind.sees_class()) {
                 let handed = match inner.kind {

@@ -3,8 +3,10 @@
 use anthill_macros::together;
 
 use super::{Analyzer, Key, ScopeKind, contains, symbol};
+use crate::WHOLE_LANGUAGE;
+use crate::error::{INVALID_SYNTAX, detailed};
 use crate::lexer::Token;
-use crate::tree::{Id, Kind, flag, for_siblings};
+use crate::tree::{Kind, Node, flag};
 use crate::word::Word;
 use crate::{TypeParameterKind, known};
 
@@ -20,53 +22,52 @@ impl Analyzer<'_, '_> {
         let mark = self.parser.mark();
         loop {
             let statement = self.parser.statement(mark, false);
-            if self.parser.is_end(statement) {
-                return self.parser.tree.get(statement).detail;
+            if statement.is_end() {
+                return statement.detail;
             }
             self.statement(statement);
         }
     }
 
     #[together(first_pass)]
-    pub(super) fn statement(&mut self, id: Id) {
-        let node = self.parser.tree.get(id);
+    pub(super) fn statement(&mut self, node: Node) {
         let (kind, first, last) = (node.kind, node.first, node.last);
         match kind {
-            kind if kind.is_between(Kind::If, Kind::End) => self.compound(id),
-            kind if kind.is_between(Kind::Annotated, Kind::TypeAlias) => self.declaration(id),
+            kind if kind.is_between(Kind::If, Kind::End) => self.compound(node),
+            kind if kind.is_between(Kind::Annotated, Kind::TypeAlias) => self.declaration(node),
             // The module's own names need no summary.
             _ if !node.has(flag::INVOLVES_SCOPES) && self.scopes.open.depth() == 0 && self.scope().branches == 0 => {}
             Kind::Assign | Kind::Augmented => {
-                for_siblings!(child from first, in self.parser.tree, {
+                for child in first.onward() {
                     if child == last { self.expression(child) } else { self.target(child, symbol::BOUND) }
-                });
+                }
             }
             Kind::Delete => self.target(first, symbol::BOUND | symbol::UNCERTAIN),
-            _ => self.children(id),
+            _ => self.children(node),
         }
     }
 
     #[together(first_pass)]
-    fn compound(&mut self, id: Id) {
+    fn compound(&mut self, node: Node) {
         if self.parser.is_too_deep() {
             return;
         }
-        let kind = self.parser.tree.kind(id);
+        let kind = node.kind;
         match kind {
-            Kind::Def | Kind::Class => return self.definition(id),
+            Kind::Def | Kind::Class => return self.definition(node),
             Kind::End => return,
-            kind if kind.is_between(Kind::Elif, Kind::Case) => return self.fail_clause(id),
+            kind if kind.is_between(Kind::Elif, Kind::Case) => return self.fail_clause(node),
             _ => {}
         }
         let is_guard = u32::from(matches!(kind, Kind::If | Kind::Try));
         self.scopes.guards += is_guard;
         self.scope().branches += 1;
         match kind {
-            Kind::Try => self.try_statement(id),
-            Kind::Match => self.match_statement(id),
+            Kind::Try => self.try_statement(node),
+            Kind::Match if WHOLE_LANGUAGE => self.match_statement(node),
             _ => {
                 let mark = self.parser.mark();
-                self.header(id);
+                self.header(node);
                 let mut next = self.block();
                 while kind == Kind::If && next == Token::Elif as u8 {
                     next = self.clause(mark);
@@ -81,13 +82,13 @@ impl Analyzer<'_, '_> {
     }
 
     #[cold]
-    fn fail_clause(&mut self, id: Id) {
-        let mut span = self.parser.span(id);
+    fn fail_clause(&mut self, node: Node) {
+        let mut span = node.span;
         span.end = span.start;
         while self.parser.lexer.window.byte(span.end).is_ascii_lowercase() {
             span.end += 1;
         }
-        self.parser.lexer.fail(span, "invalid syntax");
+        self.parser.lexer.fail(span, INVALID_SYNTAX);
     }
 
     /// Goes over the next clause and its block, and returns the token after them.
@@ -98,28 +99,29 @@ impl Analyzer<'_, '_> {
     }
 
     #[together(first_pass)]
-    fn header(&mut self, id: Id) {
-        let node = self.parser.tree.get(id);
+    fn header(&mut self, node: Node) {
         let (kind, first, last) = (node.kind, node.first, node.last);
         if node.has(flag::ASYNC) {
-            self.awaits(id, if kind == Kind::For { "async for" } else { "async with" });
+            self.awaits(node, if kind == Kind::For { "async for" } else { "async with" });
         }
         match kind {
             Kind::For => {
                 self.target(first, symbol::BOUND);
                 self.expression(last);
             }
-            Kind::With => for_siblings!(item from first, in self.parser.tree, {
-                self.expression(self.parser.tree.first(item));
-                self.target(self.parser.tree.second(item), symbol::BOUND);
-            }),
+            Kind::With => {
+                for item in first.onward() {
+                    self.expression(item.first);
+                    self.target(item.second(), symbol::BOUND);
+                }
+            }
             _ => self.expression(first),
         }
     }
 
     #[inline(never)]
-    fn try_statement(&mut self, id: Id) {
-        let (key, mark) = (Key::of(id, self.parser), self.parser.mark());
+    fn try_statement(&mut self, node: Node) {
+        let (key, mark) = (Key::of(node), self.parser.mark());
         let mut next = self.block();
         if next != Token::Except as u8 && next != Token::Finally as u8 {
             self.parser.fail_after_block("expected 'except' or 'finally' block");
@@ -130,13 +132,13 @@ impl Analyzer<'_, '_> {
                 self.parser.lexer.fail(span, "default 'except:' must be last");
             }
             let clause = self.parser.statement(mark, false);
-            let node = *self.parser.tree.get(clause);
-            if *style.get_or_insert(node.detail) != node.detail {
+
+            if WHOLE_LANGUAGE && *style.get_or_insert(clause.detail) != clause.detail {
                 self.parser.fail(clause, "cannot have both 'except' and 'except*' on the same 'try'");
             }
-            catch_all = (!node.first.exists()).then_some(node.span);
-            self.expression(node.first);
-            self.target(self.parser.tree.next(node.first), symbol::BOUND | symbol::UNCERTAIN);
+            catch_all = (!clause.first.exists()).then_some(clause.span);
+            self.expression(clause.first);
+            self.target(clause.second(), symbol::BOUND | symbol::UNCERTAIN);
             next = self.block();
         }
         if next == Token::Else as u8 {
@@ -149,53 +151,51 @@ impl Analyzer<'_, '_> {
     }
 
     #[inline(never)]
-    fn match_statement(&mut self, id: Id) {
-        self.children(id);
+    fn match_statement(&mut self, node: Node) {
+        self.children(node);
         let mark = self.parser.mark();
         loop {
             let case = self.parser.statement(mark, true);
-            if self.parser.is_end(case) {
+            if case.is_end() {
                 return;
             }
-            self.pattern(self.parser.tree.first(case));
-            self.expression(self.parser.tree.second(case));
+            self.pattern(case.first);
+            self.expression(case.second());
             self.block();
         }
     }
 
-    fn pattern(&mut self, id: Id) {
-        let node = self.parser.tree.get(id);
+    fn pattern(&mut self, node: Node) {
         let mut first = node.first;
         match node.kind {
-            Kind::Name if node.word != known::WILDCARD => _ = self.note_name(id, symbol::BOUND),
-            Kind::Attribute => return self.expression(id),
+            Kind::Name if node.word != known::WILDCARD => _ = self.note_name(node, symbol::BOUND),
+            Kind::Attribute => return self.expression(node),
             Kind::Call => {
                 self.expression(first);
-                first = self.parser.tree.next(first);
+                first = first.next;
             }
             _ => {}
         }
         if !self.parser.is_too_deep() {
-            for_siblings!(child from first, in self.parser.tree, {
+            for child in first.onward() {
                 self.pattern(child);
-            });
+            }
         }
     }
 
     #[together(first_pass)]
-    fn definition(&mut self, id: Id) {
-        let tree = &self.parser.tree;
-        let (is_class, is_async) = (tree.kind(id) == Kind::Class, tree.get(id).has(flag::ASYNC));
-        let name = tree.second(id);
-        let type_parameters = tree.next(name);
-        let signature = tree.next(type_parameters);
-        let (key, outer_private, own_name) = (Key::of(id, self.parser), self.parser.private, tree.get(name).word);
-        self.children(self.parser.tree.first(id));
+    fn definition(&mut self, node: Node) {
+        let (is_class, is_async) = (node.kind == Kind::Class, node.has(flag::ASYNC));
+        let name = node.second();
+        let type_parameters = name.next;
+        let signature = type_parameters.next;
+        let (key, outer_private, own_name) = (Key::of(node), self.parser.private, name.word);
+        self.children(node.first);
         self.note_name(name, symbol::BOUND);
         if !is_class {
             self.defaults(signature);
         }
-        let is_generic = self.parser.tree.first(type_parameters).exists();
+        let is_generic = type_parameters.makes_generic();
         if is_generic && is_class {
             self.parser.private = own_name;
         }
@@ -225,91 +225,95 @@ impl Analyzer<'_, '_> {
         self.parser.private = outer_private;
     }
 
-    fn signature_annotations(&mut self, parameters: Id) {
+    fn signature_annotations(&mut self, parameters: Node) {
         if !self.parser.options.strip_annotations {
-            for_siblings!(parameter from self.parser.tree.first(parameters), in self.parser.tree, {
-                self.annotation(self.parser.tree.first(parameter));
-            });
-            self.annotation(self.parser.tree.next(parameters));
+            for parameter in parameters.children() {
+                self.annotation(parameter.first);
+            }
+            self.annotation(parameters.next);
         }
     }
 
     #[together(first_pass)]
-    fn annotation(&mut self, id: Id) {
+    fn annotation(&mut self, node: Node) {
         if !self.scopes.annotations_are_text {
-            self.deferred(id, "an annotation");
+            self.deferred(node, "an annotation");
         }
     }
 
     /// Goes over an expression that is evaluated only when asked for.
     #[together(first_pass)]
-    fn deferred(&mut self, id: Id, description: &'static str) {
-        if self.parser.tree.is_present(id) && self.open(ScopeKind::Annotation) {
-            self.scope().description = description;
-            self.expression(id);
+    fn deferred(&mut self, node: Node, description: &'static str) {
+        if node.is_present() && self.open(ScopeKind::Annotation) {
+            self.describe_scope(description);
+            self.expression(node);
             self.close(Key::NONE);
         }
     }
 
     #[must_use]
     #[inline(never)]
-    fn open_type_parameters(&mut self, group: Id) -> bool {
+    fn open_type_parameters(&mut self, group: Node) -> bool {
         if !self.open(ScopeKind::TypeParameters) {
             return false;
         }
         self.scope().description = "the definition of a generic";
         self.note(known::TYPE_PARAMETERS_CELL, symbol::BOUND);
-        for_siblings!(parameter from self.parser.tree.first(group), in self.parser.tree, {
+        for parameter in group.children() {
             if self.note_name(parameter, symbol::BOUND) & symbol::BOUND != 0 {
                 self.fail_for(parameter, "duplicate type parameter '%'");
             }
-            let kind = usize::from(self.parser.tree.get(parameter).detail);
+            let kind = usize::from(parameter.detail);
             let is_constrained = kind == TypeParameterKind::Constrained as usize;
             let bound = if is_constrained { "a TypeVar constraint" } else { "a TypeVar bound" };
-            self.deferred(self.parser.tree.first(parameter), bound);
+            self.deferred(parameter.first, bound);
             let default = ["a TypeVar default", "a TypeVarTuple default", "a ParamSpec default"][kind % 3];
-            self.deferred(self.parser.tree.second(parameter), default);
-        });
+            self.deferred(parameter.second(), default);
+        }
         true
     }
 
     /// A simple statement that binds names in some other way than by assignment.
     #[inline(never)]
-    fn declaration(&mut self, id: Id) {
-        let (kind, first) = (self.parser.tree.kind(id), self.parser.tree.first(id));
-        let second = self.parser.tree.next(first);
+    fn declaration(&mut self, node: Node) {
+        let (kind, first) = (node.kind, node.first);
+        let second = first.next;
         match kind {
-            Kind::Annotated => self.annotated(id, first, second),
-            Kind::TypeAlias => {
+            Kind::Annotated => self.annotated(node, first, second),
+            Kind::TypeAlias if WHOLE_LANGUAGE => {
                 self.note_name(first, symbol::BOUND);
-                let is_generic = self.parser.tree.first(second).exists();
+                let is_generic = second.first.exists();
                 if !is_generic || self.open_type_parameters(second) {
-                    self.deferred(self.parser.tree.next(second), "a type alias");
+                    self.deferred(second.next, "a type alias");
                     if is_generic {
-                        self.close(Key::of(id, self.parser).of_type_parameters());
+                        self.close(Key::of(node).of_type_parameters());
                     }
                 }
             }
-            Kind::Import => for_siblings!(alias from first, in self.parser.tree, {
-                self.imports(self.parser.tree.get(alias).word);
-                self.target(self.parser.tree.first(alias), symbol::BOUND);
-            }),
+            Kind::Import => {
+                for alias in first.onward() {
+                    self.imports(alias.word);
+                    self.target(alias.first, symbol::BOUND);
+                }
+            }
             Kind::ImportFrom => {
-                if self.parser.tree.get(first).word == Word::small(0) {
-                    self.imports(self.parser.tree.get(id).word);
+                if first.word == Word::small(0) {
+                    self.imports(node.word);
                 }
                 if !second.exists() && self.scopes.open.depth() != 0 {
                     self.parser.fail(first, "import * only allowed at module level");
                 }
-                let is_future = self.parser.tree.get(id).word == known::FUTURE;
-                for_siblings!(alias from second, in self.parser.tree, {
-                    self.scopes.annotations_are_text |= is_future && self.parser.tree.get(alias).word == known::ANNOTATIONS;
-                    self.target(self.parser.tree.first(alias), symbol::BOUND);
-                });
+                let is_future = node.word == known::FUTURE;
+                for alias in second.onward() {
+                    self.scopes.annotations_are_text |= is_future && alias.word == known::ANNOTATIONS;
+                    self.target(alias.first, symbol::BOUND);
+                }
             }
-            _ => for_siblings!(name from first, in self.parser.tree, {
-                self.declare(id, name, kind == Kind::Global);
-            }),
+            _ => {
+                for name in first.onward() {
+                    self.declare(node, name, kind == Kind::Global);
+                }
+            }
         }
     }
 
@@ -321,7 +325,7 @@ impl Analyzer<'_, '_> {
         }
     }
 
-    fn declare(&mut self, statement: Id, name: Id, is_global: bool) {
+    fn declare(&mut self, statement: Node, name: Node, is_global: bool) {
         use symbol::*;
         if !is_global && self.scopes.open.depth() == 0 {
             return self.parser.fail(statement, "nonlocal declaration not allowed at module level");
@@ -330,27 +334,32 @@ impl Analyzer<'_, '_> {
         let template = match before {
             _ if before & PRESET != 0 => "name '%' is parameter and %",
             _ if before & USED != 0 => "name '%' is used prior to % declaration",
-            _ if before & ANNOTATED != 0 => "annotated name '%' can't be %",
+            _ if before & ANNOTATED != 0 => detailed("annotated name '%' can't be %"),
             _ if before & BOUND != 0 => "name '%' is assigned to before % declaration",
-            _ if before & if is_global { NONLOCAL } else { GLOBAL } != 0 => "name '%' is nonlocal and global",
+            _ if before & if is_global { NONLOCAL } else { GLOBAL } != 0 => detailed("name '%' is nonlocal and global"),
             _ => return,
         };
         self.fail_declaration(statement, name, template, is_global);
     }
 
     #[cold]
-    fn fail_declaration(&mut self, statement: Id, name: Id, template: &str, is_global: bool) {
-        let (span, name) = (self.parser.span(statement), self.parser.tree.get(name).word);
+    fn fail_declaration(&mut self, statement: Node, name: Node, template: &str, is_global: bool) {
+        let (span, name) = (statement.span, name.word);
         self.parser.lexer.fail_naming_with(span, template, name, if is_global { "global" } else { "nonlocal" });
     }
 
-    fn annotated(&mut self, id: Id, target: Id, annotation: Id) {
-        let value = self.parser.tree.next(annotation);
+    fn annotated(&mut self, node: Node, target: Node, annotation: Node) {
+        let value = annotation.next;
         let is_function = self.scope().kind == ScopeKind::Function;
-        if self.parser.is_bare_name(target) {
+        if target.is_bare(Kind::Name) {
             let before = self.note_name(target, symbol::BOUND | symbol::ANNOTATED);
             if before & (symbol::GLOBAL | symbol::NONLOCAL) != 0 && self.scopes.open.depth() != 0 {
-                self.fail_declaration(id, target, "annotated name '%' can't be %", before & symbol::GLOBAL != 0);
+                self.fail_declaration(
+                    node,
+                    target,
+                    detailed("annotated name '%' can't be %"),
+                    before & symbol::GLOBAL != 0,
+                );
             }
             if !is_function {
                 self.annotation(annotation);
@@ -359,7 +368,7 @@ impl Analyzer<'_, '_> {
                     self.note(known::CONDITIONAL_ANNOTATIONS, symbol::BOUND | symbol::SEEN_LATER);
                 }
             }
-        } else if value.exists() || self.parser.tree.kind(target) != Kind::Name {
+        } else if value.exists() || target.kind != Kind::Name {
             self.target(target, symbol::BOUND);
         }
         self.expression(value);

@@ -7,6 +7,7 @@ mod matching;
 
 use anthill_compiler::Intrinsic;
 
+use crate::features::WHOLE_LANGUAGE;
 use crate::object::Native;
 use crate::prelude::*;
 
@@ -22,8 +23,10 @@ static TABLES: &[&[Native]] = &[
     &matching::INTRINSICS_FUNCTIONS,
 ];
 
-static BY_NUMBER: [Option<&Native>; Intrinsic::ALL.len()] = {
-    let mut found = [None; Intrinsic::ALL.len()];
+const COUNT: usize = if WHOLE_LANGUAGE { Intrinsic::ALL.len() } else { Intrinsic::FIRST_OPTIONAL as usize };
+
+static BY_NUMBER: [Option<&Native>; COUNT] = {
+    let mut found = [None; COUNT];
     let (mut names, mut number) = (Intrinsic::NAMES.as_bytes(), 0);
     while number < found.len() {
         let native = find_first_of(names);

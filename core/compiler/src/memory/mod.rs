@@ -4,6 +4,10 @@
 //! scratch as exhausted, and the compiler gives up at the next statement. That spares thousands of
 //! checks, and in return nobody may assume that what was pushed is there.
 
+mod nodes;
+
+pub use nodes::{Node, Tree};
+
 use core::alloc::Layout;
 use core::cell::Cell;
 use core::marker::PhantomData;
@@ -278,14 +282,6 @@ impl<'a, T> Stack<'a, T> {
     #[inline(always)]
     pub fn clear(&mut self) {
         self.buffer.length = 0;
-    }
-
-    /// Empties the stack and gives its block back.
-    pub fn release(&mut self) {
-        if self.buffer.capacity != 0 {
-            self.buffer.scratch.release(self.buffer.items, self.buffer.capacity * size_of::<T>());
-        }
-        *self = Stack::new(self.buffer.scratch);
     }
 }
 
