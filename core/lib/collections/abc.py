@@ -60,7 +60,9 @@ class Container(metaclass=ABCMeta):
 class Callable(metaclass=ABCMeta):
     __slots__ = ()
     __subclasshook__ = _interface("__call__")
-    __class_getitem__ = _generic
+
+    def __class_getitem__(cls, key: object) -> object:
+        return __import__("_typing")._NativeCallable(cls, key)
 
     @abstractmethod
     def __call__(self, *arguments: Any, **keywords: Any) -> Any: ...

@@ -1,0 +1,710 @@
+"""Enumerations."""
+
+from __future__ import annotations
+
+import sys
+from types import DynamicClassAttribute, MappingProxyType
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+__all__ = (
+    "EnumType EnumMeta EnumDict Enum IntEnum StrEnum Flag IntFlag ReprEnum auto unique property verify member "
+    "nonmember FlagBoundary STRICT CONFORM EJECT KEEP global_flag_repr global_enum_repr global_str global_enum "
+    "EnumCheck CONTINUOUS NAMED_FLAGS UNIQUE pickle_by_global_name pickle_by_enum_name"
+).split()
+
+_SETTINGS = (
+    " _order_ _generate_next_value_ _numeric_repr_ _missing_ _ignore_ _iter_member_ _iter_member_by_value_"
+    " _iter_member_by_def_ _add_alias_ _add_value_alias_ "
+)
+_NOTHING: Any = object()
+_property = property
+# These stand for the classes until they exist.
+_Enum: Any = None
+_Flag: Any = ()
+_ReprEnum: Any = None
+
+
+class auto:
+    value = _NOTHING
+
+    def __init__(self, value: object = _NOTHING) -> None:
+        self.value = value
+
+    def __repr__(self) -> str:
+        return "auto(_auto_null)" if self.value is _NOTHING else f"auto({self.value!r})"
+
+
+class member:
+    def __init__(self, value: object) -> None:
+        self.value = value
+
+
+class nonmember:
+    def __init__(self, value: object) -> None:
+        self.value = value
+
+
+class property(DynamicClassAttribute):
+    """An attribute of members, which leaves its name free for a member of the class."""
+
+    member = None
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name, self.clsname = name, owner.__name__
+
+    def __get__(self, instance: Any, owner: Any = None) -> Any:
+        if instance is not None and self.fget:
+            return self.fget(instance)
+        if instance is None and self.member is not None:
+            return self.member
+        raise AttributeError(f"{owner!r} has no attribute {self.name!r}")
+
+    def __set__(self, instance: Any, value: object) -> None:
+        if not self.fset:
+            raise AttributeError(f"<enum {self.clsname!r}> cannot set attribute {self.name!r}")
+        self.fset(instance, value)
+
+    def __delete__(self, instance: Any) -> None:
+        if not self.fdel:
+            raise AttributeError(f"<enum {self.clsname!r}> cannot delete attribute {self.name!r}")
+        self.fdel(instance)
+
+
+def _is_wrapped(name: str, count: int) -> bool:
+    """Whether a name has exactly this many underscores at each end."""
+    core = name.strip("_")
+    return bool(core) and name == "_" * count + core + "_" * count
+
+
+def _is_descriptor(value: object) -> bool:
+    return hasattr(value, "__get__") or hasattr(value, "__set__") or hasattr(value, "__delete__")
+
+
+class EnumDict(dict):  # type: ignore[type-arg]
+    """The body of an enumeration, which notes the names that are members."""
+
+    def __init__(self, cls_name: str | None = None) -> None:
+        self._class_name = cls_name
+        self._members: dict[str, None] = {}
+        self._values: list[object] = []
+        self._ignored: list[str] = []
+        self._has_counted = False
+
+    @_property
+    def member_names(self) -> list[str]:
+        return list(self._members)
+
+    def _count(self, name: str, item: object) -> object:
+        if not isinstance(item, auto):
+            return item
+        if item.value is _NOTHING:
+            item.value = self["_generate_next_value_"](name, 1, len(self._members), self._values[:])
+            self._has_counted = True
+        self._values.append(item.value)
+        return item.value
+
+    def _is_nested_class(self, value: object) -> bool:
+        return isinstance(value, type) and f".{value.__qualname__}".endswith(f".{self._class_name}.{value.__name__}")
+
+    def __setitem__(self, key: str, value: Any) -> None:
+        if key.startswith(f"_{self._class_name}__") and not key.endswith("__"):
+            pass
+        elif _is_wrapped(key, 2):
+            key = "_order_" if key == "__order__" else key
+        elif _is_wrapped(key, 1):
+            if f" {key} " not in _SETTINGS and not key.startswith("_repr_"):
+                raise ValueError(f"_sunder_ names, such as {key!r}, are reserved for future Enum use")
+            if key == "_generate_next_value_" and self._has_counted:
+                raise TypeError("_generate_next_value_ must be defined before members")
+            if key == "_ignore_":
+                value = self._ignored = value.replace(",", " ").split() if isinstance(value, str) else list(value)
+                if taken := set(value) & set(self._members):
+                    raise ValueError(f"_ignore_ cannot specify already set names: {taken!r}")
+        elif key in self._members:
+            raise TypeError(f"{key!r} already defined as {self[key]!r}")
+        elif isinstance(value, nonmember):
+            value = value.value
+        elif not (key in self._ignored or _is_descriptor(value) or self._is_nested_class(value)):
+            if key in self:
+                raise TypeError(f"{key!r} already defined as {self[key]!r}")
+            value = value.value if isinstance(value, member) else value
+            if isinstance(value, auto):
+                value = self._count(key, value)
+            elif isinstance(value, tuple) and any(isinstance(item, auto) for item in value):
+                value = getattr(value, "_make", type(value))([self._count(key, item) for item in value])
+            else:
+                self._values.append(value)
+            self._members[key] = None
+        super().__setitem__(key, value)
+
+    def update(self, members: Any, **more: object) -> None:  # type: ignore[override]
+        for name, value in [*(members.items() if hasattr(members, "items") else members), *more.items()]:
+            self[name] = value
+
+
+def _parent(name: str, bases: tuple[Any, ...]) -> Any:
+    """The enumeration that a new one extends."""
+    for base in bases:
+        for ancestor in base.__mro__:
+            if isinstance(ancestor, EnumType) and ancestor._member_names_:
+                raise TypeError(f"<enum {name!r}> cannot extend {ancestor!r}")
+    if bases and not isinstance(bases[-1], EnumType):
+        raise TypeError("new enumerations should be created as `EnumName([mixin_type, ...] [data_type,] enum_type)`")
+    return bases[-1] if bases else None
+
+
+def _data_type(name: str, bases: tuple[Any, ...]) -> Any:
+    """The class that the members are besides, which is the one base that makes instances."""
+    found = set()
+    for base in bases:
+        nearest = None
+        for ancestor in base.__mro__[:-1]:
+            if isinstance(ancestor, EnumType):
+                if ancestor._member_type_ is not object:
+                    found.add(ancestor._member_type_)
+                    break
+                continue
+            nearest = nearest or ancestor
+            if "__new__" in ancestor.__dict__ or "__dataclass_fields__" in ancestor.__dict__:
+                found.add(nearest)
+                break
+    if len(found) > 1:
+        raise TypeError(f"too many data types for {name!r}: {found!r}")
+    return found.pop() if found else object
+
+
+def _show_fields(self: Any) -> str:
+    fields = self.__dataclass_fields__.items()
+    return ", ".join([f"{name}={getattr(self, name)!r}" for name, field in fields if field.repr])
+
+
+def _value_repr(bases: tuple[Any, ...]) -> Any:
+    for base in bases:
+        for ancestor in base.__mro__[:-1]:
+            own = ancestor.__dict__
+            if isinstance(ancestor, EnumType):
+                return own["_value_repr_"]
+            if "__repr__" in own:
+                return _show_fields if getattr(own.get("__dataclass_params__"), "repr", False) else own["__repr__"]
+    return None
+
+
+def _member_maker(body: EnumDict, data_type: Any, parent: Any) -> Any:
+    """The `__new__` that makes the members. That of a finished enumeration only looks them up."""
+    makers = [body.get("__new__")]
+    makers += [getattr(owner, name, None) for name in ("__new_member__", "__new__") for owner in (data_type, parent)]
+    useless = (None, object.__new__, _Enum and _Enum.__new__) if parent else makers
+    return next((maker for maker in makers if maker not in useless), object.__new__)
+
+
+class _Members:
+    """Makes the members when the class is made, so that `__init_subclass__` sees them."""
+
+    def __init__(self, values: dict[str, Any]) -> None:
+        self.values = values
+        self.error: BaseException | None = None
+
+    def __set_name__(self, cls: Any, own_name: str) -> None:
+        try:
+            for name, value in self.values.items():
+                _define(cls, name, value)
+        except Exception as error:
+            self.error = error
+            raise
+        delattr(cls, own_name)
+
+
+def _define(cls: Any, name: str, value: Any) -> None:
+    data_type, make = cls._member_type_, cls._new_member_
+    arguments = value if isinstance(value, tuple) else (value,)
+    arguments = (arguments,) if data_type is tuple else arguments
+    made = make(cls) if make is object.__new__ else make(cls, *arguments)
+    if not hasattr(made, "_value_"):
+        try:
+            made._value_ = value if data_type is object else data_type(*arguments)
+        except Exception as error:
+            raise TypeError("_value_ not set in __new__, unable to create it") from error
+    value = made._value_
+    made._name_, made.__objclass__ = name, cls
+    made.__init__(*arguments)
+    made._sort_order_ = len(cls._member_names_)
+    is_flag = issubclass(cls, _Flag) and isinstance(value, int)
+    earlier = _find(cls, value)
+    if earlier is None and (not issubclass(cls, _Flag) or is_flag and value > 0 and not value & value - 1):
+        cls._member_names_.append(name)
+    made = made if earlier is None else earlier
+    cls._add_member_(name, made)
+    if earlier is None:
+        made._add_value_alias_(value)
+    if is_flag:
+        cls._flag_mask_ |= value
+        cls._singles_mask_ |= value if name in cls._member_names_[-1:] else 0
+        cls._all_bits_ = (1 << cls._flag_mask_.bit_length()) - 1
+
+
+def _find(cls: Any, value: object) -> Any:
+    """The member that has a value, or `None`."""
+    try:
+        found = cls._value2member_map_.get(value)
+        pairs = cls._unhashable_ if found is None else ()
+    except TypeError:
+        found, pairs = None, [*cls._unhashable_, *cls._value2member_map_.items()]
+    for known, owner in pairs:
+        if known == value:
+            return owner
+    return found
+
+
+def _check_order(cls: Any, order: Any) -> None:
+    order = order.replace(",", " ").split() if isinstance(order, str) else order
+    order = [name for name in order if name in cls._member_names_ or name not in cls._member_map_]
+    if order != cls._member_names_:
+        raise TypeError(f"member order does not match _order_:\n  {cls._member_names_!r}\n  {order!r}")
+
+
+def _inherit_text(cls: Any, body: EnumDict, bases: tuple[Any, ...]) -> None:
+    """Sees that members show as the enumeration's, though the data type comes first among the bases."""
+    data_type = cls._member_type_
+    if _ReprEnum in bases:
+        if data_type is object:
+            raise TypeError("ReprEnum subclasses must be mixed with a data type (i.e. int, str, float, etc.)")
+        as_str = data_type.__repr__ if data_type.__str__ is object.__str__ else data_type.__str__
+        for name, method in ("__format__", data_type.__format__), ("__str__", as_str):
+            setattr(cls, name, body.setdefault(name, method))
+    for name in "__repr__", "__str__", "__format__", "__reduce_ex__":
+        if name not in body and getattr(cls, name) in (getattr(data_type, name), getattr(object, name)):
+            setattr(cls, name, getattr(bases[-1], name))
+    if issubclass(cls, _Flag):
+        for name in "__or__ __and__ __xor__ __ror__ __rand__ __rxor__ __invert__".split():
+            if name not in body:
+                setattr(cls, name, getattr(_Flag, name))
+
+
+class EnumType(type):
+    _member_names_: list[str]
+    _member_map_: dict[str, Any]
+    _member_type_: Any
+
+    @classmethod
+    def __prepare__(mcls, name: str, bases: tuple[type, ...], /, **keywords: Any) -> EnumDict:
+        body = EnumDict(name)
+        if (parent := _parent(name, bases)) is not None:
+            body["_generate_next_value_"] = parent._generate_next_value_
+        return body
+
+    def __new__(mcls, name: str, bases: tuple[type, ...], body: Any, *, boundary: Any = None, **keywords: Any) -> Any:
+        for ignored in body.pop("_ignore_", ()):
+            body.pop(ignored, None)
+        if invalid := [key for key in body._members if key in ("mro", "")]:
+            raise ValueError(f"invalid enum member name(s) {','.join(map(repr, invalid))}")
+        parent, data_type = _parent(name, bases), _data_type(name, bases)
+        namespace, maker = dict(body), _member_maker(body, data_type, parent)
+        members, order = _Members({key: namespace.pop(key) for key in body._members}), namespace.pop("_order_", None)
+        if type(count := namespace.get("_generate_next_value_")) is type(_find):
+            namespace["_generate_next_value_"] = staticmethod(count)
+        namespace.update(_member_names_=[], _member_map_={}, _value2member_map_={}, _unhashable_=[])
+        namespace.update(_member_type_=data_type, _new_member_=maker, _value_repr_=_value_repr(bases), _members=members)
+        if any(issubclass(base, _Flag) for base in bases):
+            namespace.update(_flag_mask_=0, _singles_mask_=0, _all_bits_=0)
+            namespace["_boundary_"] = boundary or getattr(parent, "_boundary_", None)
+        try:
+            cls: Any = super().__new__(mcls, name, bases, namespace, **keywords)
+        except Exception as error:
+            if error is members.error:
+                del error.__notes__[-1]
+                if not error.__notes__:
+                    del error.__notes__
+            raise
+        if parent is not None:
+            _inherit_text(cls, body, bases)
+            if "__new__" in body:
+                cls.__new_member__ = maker
+            cls.__new__ = _Enum.__new__
+        if order is not None:
+            _check_order(cls, order)
+        return cls
+
+    def __call__(cls: Any, value: Any, names: Any = _NOTHING, *values: Any, **options: Any) -> Any:
+        if cls._member_map_:
+            return cls.__new__(cls, value if names is _NOTHING else (value, names, *values))
+        if names is _NOTHING and options.get("type") is None:
+            raise TypeError(f"{cls} has no members; specify `names=()` if you meant to create a new, empty, enum")
+        if options.get("module") is None:
+            options["module"] = sys._getframe(1).f_globals.get("__name__")
+        return cls._create_(value, None if names is _NOTHING else names, **options)
+
+    def _create_(
+        cls: Any,
+        name: str,
+        names: Any,
+        *,
+        module: Any,
+        qualname: Any = None,
+        type: Any = None,
+        start: int = 1,
+        boundary: Any = None,
+    ) -> Any:
+        bases, maker = (cls,) if type is None else (type, cls), cls.__class__
+        body = maker.__prepare__(name, bases)
+        names = names.replace(",", " ").split() if isinstance(names, str) else names or ()
+        for index, item in enumerate(names):
+            if not isinstance(item, str):
+                item, value = item
+            elif isinstance(names, (list, tuple)):
+                value = cls._generate_next_value_(item, start, index, body._values[:])
+            else:
+                value = names[item]
+            body[item] = value
+        body.update({"__module__": module, "__qualname__": qualname or name})
+        return maker.__new__(maker, name, bases, body, boundary=boundary)
+
+    def _add_member_(cls, name: str, added: Any) -> None:
+        if cls._member_map_.get(name, added) is not added:
+            raise NameError(f"{name!r} is already bound: {cls._member_map_[name]!r}")
+        inherited = next((base.__dict__[name] for base in cls.__mro__[1:] if name in base.__dict__), None)
+        entry = added
+        if _is_descriptor(inherited):
+            is_property = isinstance(inherited, _property)
+            methods = ("fget", "fset", "fdel") if is_property else ("__get__", "__set__", "__delete__")
+            entry = property(*[getattr(inherited, method, None) for method in methods])
+            entry.member = added
+            entry.__set_name__(cls, name)
+        super().__setattr__(name, entry)
+        cls._member_map_[name] = added
+
+    @_property
+    def __members__(cls) -> Any:
+        return MappingProxyType(cls._member_map_)
+
+    def __bool__(cls) -> bool:
+        return True
+
+    def __contains__(cls, value: object) -> bool:
+        return isinstance(value, cls) or _find(cls, value) is not None
+
+    def __getitem__(cls, name: str) -> Any:
+        return cls._member_map_[name]
+
+    def __iter__(cls) -> Iterator[Any]:
+        return (cls._member_map_[name] for name in cls._member_names_)
+
+    def __reversed__(cls) -> Iterator[Any]:
+        return (cls._member_map_[name] for name in reversed(cls._member_names_))
+
+    def __len__(cls) -> int:
+        return len(cls._member_names_)
+
+    def __repr__(cls) -> str:
+        return f"<{'flag' if issubclass(cls, _Flag) else 'enum'} {cls.__name__!r}>"
+
+    def __setattr__(cls, name: str, value: object) -> None:
+        if name in cls._member_map_:
+            raise AttributeError(f"cannot reassign member {name!r}")
+        super().__setattr__(name, value)
+
+    def __delattr__(cls, name: str) -> None:
+        if name in cls._member_map_:
+            raise AttributeError(f"{cls.__name__!r} cannot delete member {name!r}.")
+        super().__delattr__(name)
+
+    def __dir__(cls: Any) -> list[str]:
+        names = "__class__ __contains__ __doc__ __getitem__ __iter__ __len__ __members__ __module__ __name__".split()
+        names += ["__qualname__", "__init_subclass__", *cls._member_names_]
+        names += [] if cls._new_member_ is object.__new__ else ["__new__"]
+        return sorted({*names, *([] if cls._member_type_ is object else dir(cls._member_type_))})
+
+
+EnumMeta = EnumType
+
+
+class Enum(metaclass=EnumType):
+    _name_: Any
+    _value_: Any
+
+    def __new__(cls: Any, value: Any) -> Any:
+        found = value if type(value) is cls else _find(cls, value)
+        if found is not None:
+            return found
+        if "_members" in vars(cls) and not cls._member_map_:
+            raise TypeError("do not use `super().__new__; call the appropriate __new__ directly")
+        if not cls._member_map_:
+            raise TypeError(f"{cls!r} has no members defined")
+        try:
+            found = cls._missing_(value)
+        except ValueError:
+            raise
+        except Exception as error:
+            error.__context__ = _invalid(cls, value)
+            raise
+        if isinstance(found, cls) or isinstance(found, int) and getattr(cls, "_boundary_", None) == "eject":
+            return found
+        if found is None:
+            raise _invalid(cls, value)
+        wrong = TypeError(f"error in {cls.__name__}._missing_: returned {found!r} instead of None or a valid member")
+        wrong.__context__ = _invalid(cls, value)
+        raise wrong
+
+    def __init__(self, *args: object, **keywords: object) -> None:
+        pass
+
+    @staticmethod
+    def _generate_next_value_(name: str, start: int, count: int, last_values: list[Any]) -> Any:
+        try:
+            last = max(last_values, default=start - 1)
+        except TypeError:
+            raise TypeError("unable to sort non-numeric values") from None
+        try:
+            return last + 1
+        except TypeError:
+            raise TypeError(f"unable to increment {last!r}") from None
+
+    @classmethod
+    def _missing_(cls, value: Any) -> Any:
+        return None
+
+    def _add_alias_(self, name: str) -> None:
+        type(self)._add_member_(name, self)
+
+    def _add_value_alias_(self: Any, value: object) -> None:
+        owner = _find(type(self), value)
+        if owner is not None and owner is not self:
+            raise ValueError(f"{value!r} is already bound: {owner!r}")
+        try:
+            self._value2member_map_[value] = self
+        except TypeError:
+            self._unhashable_.append((value, self))
+
+    @property
+    def name(self) -> Any:
+        return self._name_
+
+    @property
+    def value(self) -> Any:
+        return self._value_
+
+    def __repr__(self: Any) -> str:
+        name = "" if self._name_ is None else f".{self._name_}"
+        return f"<{type(self).__name__}{name}: {(type(self)._value_repr_ or repr)(self._value_)}>"
+
+    def __str__(self) -> str:
+        return type(self).__name__ + (f"({self._value_!r})" if self._name_ is None else f".{self._name_}")
+
+    def __format__(self, format_spec: str) -> str:
+        return format(str(self), format_spec)
+
+    def __dir__(self: Any) -> list[str]:
+        names = {name for owner in (self, *type(self).__mro__) for name in vars(owner) if name[0] != "_"}
+        names |= set(() if self._member_type_ is object else object.__dir__(self))
+        hidden = {name for name in self._member_map_ if not isinstance(vars(type(self)).get(name), property)}
+        return sorted(names - hidden | {"__class__", "__doc__", "__eq__", "__hash__", "__module__"})
+
+    def __hash__(self) -> int:
+        return hash(self._name_)
+
+    def __reduce_ex__(self, protocol: object) -> Any:
+        return type(self), (self._value_,)
+
+    def __copy__(self) -> Any:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Any:
+        return self
+
+
+def _invalid(cls: type, value: object) -> ValueError:
+    return ValueError(f"{value!r} is not a valid {cls.__qualname__}")
+
+
+_Enum = Enum
+
+
+class ReprEnum(Enum):
+    """Leaves `str` and `format` to the data type."""
+
+
+_ReprEnum = ReprEnum
+
+
+class IntEnum(int, ReprEnum):
+    pass
+
+
+class StrEnum(str, ReprEnum):
+    def __new__(cls, *values: Any) -> Any:
+        if len(values) > 3:
+            raise TypeError(f"too many arguments for str(): {values!r}")
+        for role, value in zip(("encoding", "errors"), values[1:]):  # noqa: B905
+            if not isinstance(value, str):
+                raise TypeError(f"{role} must be a string, not {value!r}")
+        if len(values) == 1 and not isinstance(values[0], str):
+            raise TypeError(f"{values[0]!r} is not a string")
+        made = str.__new__(cls, *values)
+        made._value_ = str(*values)
+        return made
+
+    @staticmethod
+    def _generate_next_value_(name: str, start: int, count: int, last_values: list[Any]) -> Any:
+        return name.lower()
+
+
+class FlagBoundary(StrEnum):
+    """What a flag does with bits that no member has."""
+
+    STRICT = "strict"
+    CONFORM = "conform"
+    EJECT = "eject"
+    KEEP = "keep"
+
+
+STRICT, CONFORM, EJECT, KEEP = list(FlagBoundary)
+
+
+def bin(num: Any, max_bits: int | None = None) -> str:
+    """Two's complement, with the sign bit set apart."""
+    number = num.__index__()
+    width = max(number.bit_length(), max_bits or 0, 1)
+    return f"0b{int(number < 0)} {number & (1 << width) - 1:0{width}b}"
+
+
+def show_flag_values(value: Any) -> list[int]:
+    number = value._value_ if isinstance(value, Enum) else value
+    if number < 0:
+        raise ValueError(f"{value!r} is not a positive integer")
+    return [1 << bit for bit in range(number.bit_length()) if number >> bit & 1]
+
+
+def _flag_operator(sign: str, combine: Any) -> Any:
+    def operator(self: Any, other: Any) -> Any:
+        cls = type(self)
+        if isinstance(other, cls):
+            other = other._value_
+        elif cls._member_type_ is object or not isinstance(other, cls._member_type_):
+            return NotImplemented
+        if self._value_ is None or other is None:
+            raise TypeError(f"'{cls(None)}' cannot be combined with other flags with {sign}")
+        return cls(combine(self._value_, other))
+
+    return operator
+
+
+class Flag(Enum):
+    _boundary_: Any
+    _numeric_repr_ = repr
+
+    @staticmethod
+    def _generate_next_value_(name: str, start: int, count: int, last_values: list[Any]) -> Any:
+        if not count:
+            return 1 if start is None else start
+        last = max(last_values)
+        if not isinstance(last, int):
+            raise TypeError(f"invalid flag value {last!r}")
+        return 1 << last.bit_length()
+
+    @classmethod
+    def _iter_member_(cls: Any, value: int) -> Iterator[Any]:
+        return (single for single in cls if single._value_ & value)
+
+    @classmethod
+    def _missing_(cls: Any, value: Any) -> Any:
+        if not isinstance(value, int):
+            raise _invalid(cls, value)
+        known, whole, given = cls._flag_mask_, cls._all_bits_, value
+        if not ~whole <= value <= whole or value & whole & ~known:
+            if cls._boundary_ is STRICT:
+                width = max(value.bit_length(), known.bit_length())
+                raise ValueError(
+                    f"{cls!r} invalid value {value!r}\n    given {bin(value, width)}\n  allowed {bin(known, width)}"
+                )
+            if cls._boundary_ is EJECT:
+                return value
+            if cls._boundary_ is CONFORM:
+                value &= known
+            elif value < 0:
+                value += max(whole + 1, 1 << value.bit_length())
+        value += whole + 1 if value < 0 else 0
+        if value & ~known and cls._boundary_ is not KEEP:
+            raise ValueError(
+                f"{cls.__name__}({value!r}) -->  unknown values {value & ~known!r} [{bin(value & ~known)}]"
+            )
+        found = cls._value2member_map_.get(value)
+        if found is None:
+            found = cls._value2member_map_[value] = _combination(cls, value)
+        if given < 0:
+            cls._value2member_map_[given] = found
+        return found
+
+    def __contains__(self, other: object) -> Any:
+        if not isinstance(other, type(self)):
+            kinds = f"{type(other).__qualname__!r} and {type(self).__qualname__!r}"
+            raise TypeError(f"unsupported operand type(s) for 'in': {kinds}")
+        return other._value_ & self._value_ == other._value_
+
+    def __iter__(self) -> Iterator[Any]:
+        return self._iter_member_(self._value_)
+
+    def __len__(self) -> Any:
+        return self._value_.bit_count()
+
+    def __bool__(self) -> bool:
+        return bool(self._value_)
+
+    def __invert__(self: Any) -> Any:
+        if self._value_ is None:
+            raise TypeError(f"'{self}' cannot be inverted")
+        return type(self)(~self._value_ & (-1 if self._boundary_ in (EJECT, KEEP) else self._singles_mask_))
+
+    __or__ = __ror__ = _flag_operator("|", lambda one, other: one | other)
+    __and__ = __rand__ = _flag_operator("&", lambda one, other: one & other)
+    __xor__ = __rxor__ = _flag_operator("^", lambda one, other: one ^ other)
+
+
+_Flag = Flag
+Flag._boundary_ = STRICT
+
+
+def _combination(cls: Any, value: int) -> Any:
+    """A flag that is not a member, named for those that it has."""
+    made = object.__new__(cls) if cls._member_type_ is object else cls._member_type_.__new__(cls, value)
+    if not hasattr(made, "_value_"):
+        made._value_ = value
+    parts = list(cls._iter_member_(value & cls._singles_mask_))
+    if value & cls._flag_mask_ & ~cls._singles_mask_:
+        for other in cls._member_map_.values():
+            if other._value_ and other._value_ & value == other._value_ and other not in parts:
+                parts.append(other)
+    rest, names = value, [part._name_ for part in parts]
+    for part in parts:
+        rest &= ~part._value_
+    if names and rest:
+        if cls._boundary_ is STRICT:
+            raise ValueError(f"{cls!r}: no members with value {rest!r}")
+        names.append(cls._numeric_repr_(rest))
+    made._name_ = "|".join(names) or None
+    return made
+
+
+class IntFlag(int, ReprEnum, Flag, boundary=KEEP):
+    pass
+
+
+def _aliases(enumeration: Any) -> str:
+    pairs = enumeration.__members__.items()
+    return ", ".join([f"{name} -> {found._name_}" for name, found in pairs if name != found._name_])
+
+
+def unique(enumeration: Any) -> Any:
+    if aliases := _aliases(enumeration):
+        raise ValueError(f"duplicate values found in {enumeration!r}: {aliases}")
+    return enumeration
+
+
+def __getattr__(name: str) -> object:
+    if name not in __all__:
+        raise AttributeError(f"module 'enum' has no attribute {name!r}")
+    import _enum_tools  # type: ignore[import-not-found]
+
+    return getattr(_enum_tools, name)
