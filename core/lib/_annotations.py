@@ -15,13 +15,17 @@ class _Missing(type):
     def __getattr__(cls, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
-        return _Missing(f"{cls.__name__}.{name}", (), {})
+        return _stand_in(f"{cls.__name__}.{name}")
 
     def __getitem__(cls, arguments: object) -> Any:
         return GenericAlias(cls, arguments)
 
     def __repr__(cls) -> str:
         return cls.__name__
+
+
+def _stand_in(name: str) -> _Missing:
+    return _Missing(name, (), {"__module__": "builtins"})
 
 
 def evaluate(annotate: Any) -> Any:
@@ -35,7 +39,7 @@ def evaluate(annotate: Any) -> Any:
             names = dict(annotate.__globals__)
             if name is None or isinstance(names.get(name), _Missing):
                 raise
-            names[name] = _Missing(name, (), {"__module__": "builtins"})
+            names[name] = _stand_in(name)
             if name in cells:
                 cells[name] = CellType(names[name])
             annotate = FunctionType(code, names, closure=tuple(cells.values()))

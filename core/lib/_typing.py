@@ -19,7 +19,7 @@ _NativeUnion: Any = type(int | str)
 
 
 def _caller() -> Any:
-    """The name of the module that called the caller."""
+    """The name of the module that called the caller. What the compiler calls avoids it, since a build may lack frames."""
     return sys._getframe(2).f_globals.get("__name__")
 
 
@@ -97,8 +97,9 @@ class _Parameter(_Named):
         covariant: bool = False,
         contravariant: bool = False,
         infer_variance: bool = False,
+        _module: str | None = None,
     ) -> None:
-        super().__init__(name, _caller(), __default__=default)
+        super().__init__(name, _module or _caller(), __default__=default)
         if covariant and contravariant:
             raise ValueError("Bivariant types are not supported.")
         if infer_variance and (covariant or contravariant):
@@ -162,11 +163,14 @@ class ParamSpec(_Parameter):
 
 
 class TypeAliasType(_Named):
-    def __init__(self, name: str, value: object, *, type_params: tuple[object, ...] = ()) -> None:
+    def __init__(
+        self, name: str, value: object, *, type_params: tuple[object, ...] = (), _module: str | None = None
+    ) -> None:
         if not isinstance(type_params, tuple):
             raise TypeError("type_params must be a tuple")
         parameters = _unpacked(type_params)
-        super().__init__(name, _caller(), __value__=value, __type_params__=type_params, __parameters__=parameters)
+        module = _module or _caller()
+        super().__init__(name, module, __value__=value, __type_params__=type_params, __parameters__=parameters)
 
     def __setattr__(self, name: str, value: object = None) -> NoReturn:
         raise AttributeError(f"attribute '{name}' of 'typing.TypeAliasType' objects is not writable")
@@ -508,9 +512,7 @@ def _bind(owner: Any, given: tuple[Any, ...]) -> dict[object, tuple[Any, ...]]:
         if not chosen and variable.has_default():
             chosen = _spread((variable.__default__,))
         if not (chosen or is_variadic):
-            needed = sum(not (it.has_default() or isinstance(it, TypeVarTuple)) for it in variables)
-            expected = f"at least {needed}" if needed < len(variables) else needed
-            raise TypeError(f"Too few arguments for {owner!r}; actual {len(given)}, expected {expected}")
+            raise TypeError(f"Too few arguments for {owner!r}; actual {len(given)}, expected at least {position + 1}")
         if isinstance(variable, ParamSpec):
             if not _is_signature(chosen[0]):
                 raise TypeError(f"Expected a list of types, an ellipsis, ParamSpec, or Concatenate. Got {chosen[0]}")
@@ -593,22 +595,25 @@ def _substitute_union(union: object, key: object) -> object:
     return result
 
 
+def _star(alias: Any) -> object:
+    return next(iter(alias))
+
+
 def _reduce_alias(alias: Any) -> tuple[object, ...]:
     if alias.__unpacked__:
-        return next, (iter(_starred(alias)),)
+        return _star, (_starred(alias),)
     return type(alias), (alias.__origin__, alias.__args__)
 
 
 def _type_parameter(kind: int, name: str, bound: Lazy, default: Lazy) -> _Parameter:
-    parameter = (TypeVar, TypeVarTuple, ParamSpec, TypeVar)[kind](name, infer_variance=True)
+    parameter = (TypeVar, TypeVarTuple, ParamSpec, TypeVar)[kind](name, infer_variance=True, _module=__name__)
     parameter._defer("__constraints__" if kind == 3 else "__bound__", bound)
     parameter._defer("__default__", default)
     return parameter
 
 
 def _type_alias(name: str, parameters: tuple[object, ...], value: Lazy) -> TypeAliasType:
-    alias = TypeAliasType(name, None, type_params=parameters)
-    alias.__dict__["__module__"] = value.__module__
+    alias = TypeAliasType(name, None, type_params=parameters, _module=value.__module__ or __name__)
     alias._defer("__value__", value)
     return alias
 

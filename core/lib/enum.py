@@ -307,7 +307,7 @@ class EnumType(type):
         if type(count := namespace.get("_generate_next_value_")) is type(_find):
             namespace["_generate_next_value_"] = staticmethod(count)
         namespace.update(_member_names_=[], _member_map_={}, _value2member_map_={}, _unhashable_=[])
-        namespace.update(_member_type_=data_type, _new_member_=maker, _value_repr_=_value_repr(bases), _members=members)
+        namespace.update(_member_type_=data_type, _new_member_=maker, _value_repr_=_value_repr(bases), _unmade_=members)
         if any(issubclass(base, _Flag) for base in bases):
             namespace.update(_flag_mask_=0, _singles_mask_=0, _all_bits_=0)
             namespace["_boundary_"] = boundary or getattr(parent, "_boundary_", None)
@@ -429,7 +429,7 @@ class Enum(metaclass=EnumType):
         found = value if type(value) is cls else _find(cls, value)
         if found is not None:
             return found
-        if "_members" in vars(cls) and not cls._member_map_:
+        if "_unmade_" in vars(cls) and not cls._member_map_:
             raise TypeError("do not use `super().__new__; call the appropriate __new__ directly")
         if not cls._member_map_:
             raise TypeError(f"{cls!r} has no members defined")

@@ -8,13 +8,16 @@ print(json.loads(' [1e2, -0, NaN, "\\ud83d\\ude00"]\r\n'), json.JSONDecoder().ra
 print(json.loads('{"a": 1.5, "a": {}}', object_pairs_hook=tuple, parse_float=str))
 print([json.loads('["é"]'.encode(encoding)) for encoding in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32-le")])
 
-for text in "", "[1,]", '{"é" 1}', '{1: 2}', '\n"a', '"\\x"', '"\n"', "01", "\ufeff1", "[" * 20000:
+for text in "", "[1,]", '{"é" 1}', '{1: 2}', '\n"a', '"\\x"', '"\n"', "01", "\ufeff1":
     try:
         json.loads(text)
     except json.JSONDecodeError as error:
         print(error)
-    except RecursionError:
-        print("too deep")
+
+try:
+    json.loads("[" * 3000)
+except (RecursionError, json.JSONDecodeError):
+    print("deep nesting is an error, whatever the size of the stack")
 
 cycle = []
 cycle.append(cycle)

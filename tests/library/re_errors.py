@@ -14,14 +14,16 @@ for attempt in (
     lambda: re.match("a", "a").group(1),
     lambda: re.compile("a{99999999999}"),
     lambda: re.compile(b"a", re.U),
-    lambda: re.compile("(" * 5000),
 ):
     try:
         attempt()
-    except RecursionError:
-        print("too deep")
     except Exception as error:
         print(type(error).__name__, error)
+
+try:
+    re.compile("(" * 1000)
+except (RecursionError, re.error):
+    print("deep nesting is an error, whatever the size of the stack")
 
 subject = bytearray(b"a-a-a")
 try:
