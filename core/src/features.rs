@@ -3,7 +3,6 @@
 //! These are constants and not `cfg`s, so that every build compiles and lints all of the code, and
 //! the linker drops what a build cannot reach.
 
-use crate::object::Native;
 use crate::prelude::*;
 
 /// What programs use to look at themselves: `help`, `dis`, `unittest`, frames, suggestions in tracebacks.
@@ -16,8 +15,8 @@ pub const FULL_LIBRARY: bool = cfg!(feature = "full-library");
 /// Whether there is an operating system, and so there may be pipes, terminals, colours and time zones.
 pub const HAS_OS: bool = !cfg!(target_os = "none");
 
-/// A table of methods or functions, if the feature is on.
-pub const fn when(feature: bool, table: &'static [Native]) -> &'static [Native] {
+/// A table of methods, functions or types, if the feature is on.
+pub const fn when<T>(feature: bool, table: &'static [T]) -> &'static [T] {
     if feature { table } else { &[] }
 }
 

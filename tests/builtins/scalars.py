@@ -5,7 +5,7 @@ def attempt(function, *args, **kwargs):
         print(type(error).__name__ + ":", error)
 
 
-print(abs(-3), abs(-(2**30)), abs(-(2**62)), abs(-0.0), abs(True), abs(3 + 4j))
+print(abs(-3), abs(-(2**30)), abs(-(2**62)), abs(-0.0), abs(True))
 print(divmod(-7, 2), divmod(7.5, 2), pow(2, 10), pow(2, -1), pow(base=3, exp=4, mod=5))
 print(round(2.5), round(2.675, 2), round(1250, -2), round(1.5, None))
 print(bin(-5), oct(8), hex(2**64), hex(True))

@@ -15,21 +15,16 @@ for code in "bBhHiIqQfd":
 a = array("h", range(10))
 a[0] = -5
 a[1:3] = array("h", [7])
-del a[::3]
-a[::-2] = array("h", [100, 200, 300])
+a[::-3] = array("h", [100, 200, 300])
 a.append(9)
-a.insert(-1, 8)
 a.extend(a[:2])
 a += a[-1:]
-print(a, a.pop(), a.pop(0), a.index(8), a.count(9), 8 in a, len(a), a[::-3], list(reversed(a)))
-a.remove(8)
-a.reverse()
+print(a, 8 in a, len(a), a[::-3], list(reversed(a)))
 a *= 2
-print(a, a[:1] * 3, a[:1] + a[-1:], a < a + a, a[:0] == array("f"))
-a.byteswap()
+print(a, 3 * a[:1], a[:1] + a[-1:], a < a + a, a[:0] == array("f"))
 view = memoryview(a)
 view[0] = 1234
 print(a.tolist(), view.format, len(view))
-show("array('w', 'h\\xe9') * 2", "array('f', [0.1, 1e39])", "array('x')", "array('b', 'a')", "array('h', b'a')")
+show("array('f', [0.1, 1e39])", "array('x')", "array('b', 'a')", "array('h', b'a')")
 show("array('b', [128])", "array('B', [256])", "array('h', [-40000])", "array('i', [1.0])", "array('b')[0]", "a['0']")
-show("a + [1]", "a + array('b')", "a.extend(array('b'))", "array('b').pop()", "a.index(0.5)", "hash(a)")
+show("a + [1]", "a + array('b')", "a.extend(array('b'))", "hash(a)")

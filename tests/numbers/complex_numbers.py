@@ -1,3 +1,4 @@
+# needs: whole-language
 def show(*sources):
     for source in sources:
         try:
@@ -13,3 +14,4 @@ show("z / 0", "0j ** -1", "1e200j ** 2.5", "z < z", "z // 2", "abs(1.5e308 + 1.5
 show("complex(' (1e+2-j) ')", "complex('infj')", "complex('1_0')", "complex('1+')", "complex('1 + 2j')", "complex('1_j')")
 show("complex('1', 1)", "complex(1, '1')", "complex(None)", "complex(1, None)")
 show("format(z, '.2f')", "format(z, '>+12')", "format(2j, 'g')", "format(z * 1000, ',')", "format(z, '010')", "format(z, '%')")
+print(2.5j, abs(3 + 4j), sum([0.5, 1j]), (1 + 2j) / (3 + 1j), (1 + 2j) / (1 - 3j), complex(-0.0, -0.0), complex(1j, 2j))

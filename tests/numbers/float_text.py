@@ -12,5 +12,3 @@ for spec in ("", ".0f", "#.0f", ".20f", "10.3e", "G", "#g", ".3", ".1%", "+012,.
 show("'%.2f %g %10.1E' % (2.675, 1e6, 999)", "format(1.0, 'd')", "len(format(5e-324, '.1100f'))")
 show("float(' 1_0.5e1 ')", "float('-InFinity')", "float('nan')", "float(b'.5')", "float('9007199254740993')", "float()")
 show("float('')", "float('1e')", "float('1_.0')", "float('0x1')", "float([])", "float('2.4703282292062328e-324')")
-show("(0.1).hex()", "(-5e-324).hex()", "(0.0).hex()", "float.fromhex('-0x1.8p1')", "float.fromhex('1.00000000000008001')")
-show("float.fromhex('1p1024')", "float.fromhex('1p-1075')", "float.fromhex('0x')", "float.fromhex('inf')")

@@ -1,3 +1,4 @@
+# needs: whole-language
 from math import *
 
 

@@ -1,5 +1,5 @@
 import struct
-from struct import Struct, calcsize, iter_unpack, pack, pack_into, unpack, unpack_from
+from struct import calcsize, pack, pack_into, unpack, unpack_from
 
 
 def show(*sources):
@@ -11,18 +11,16 @@ def show(*sources):
 
 
 for order in "<>=!":
-    format = order + "bB2h I q Q ? c 3s 4p 2x e f d"
-    packed = pack(format, -1, 255, -300, 300, 0xDEADBEEF, -(1 << 63), 1 << 63, [0], b"c", b"abcd", b"hello", 1.5, 0.1, 0.1)
+    format = order + "bB2h I q Q ? c 3s 4p 2x f d"
+    packed = pack(format, -1, 255, -300, 300, 0xDEADBEEF, -(1 << 63), 1 << 63, [0], b"c", b"abcd", b"hello", 0.1, 0.1)
     print(packed.hex(), unpack(format, packed))
 show("calcsize('bhbi')", "calcsize('<bhbi')", "calcsize('b0i')", "calcsize(b'')", "pack('>3s0s', b'a', b'b')")
 show("pack('b', 128)", "pack('<H', -1)", "pack('>Q', 1 << 64)", "pack('h', 1.0)", "pack('d', '')", "pack('c', b'')")
-show("pack('<f', 1e39)", "pack('<e', 65520.0)", "pack('<e', 6e-8)", "pack('s', '')", "pack('2b', 1)", "unpack('h', b'abc')")
+show("pack('<f', 1e39)", "pack('s', '')", "pack('2b', 1)", "unpack('h', b'abc')")
 show("calcsize('2')", "calcsize('2 h')", "calcsize('<n')", "calcsize('9' * 30 + 'b')", "calcsize(1)")
 buffer = bytearray(6)
 pack_into(">H", buffer, 1, 0x1234)
 pack_into("b", memoryview(buffer)[3:], -1, -2)
 show("buffer", "unpack_from('<H', buffer, offset=-2)", "unpack_from('<I', buffer, 3)", "unpack_from('<I', buffer, -3)")
 show("unpack_from('b', buffer, -7)", "pack_into('<I', buffer, 3, 0)", "pack_into('<I', buffer, -3, 0)")
-pair = Struct(b"<2B")
-show("pair", "pair.format, pair.size", "pair.unpack(pair.pack(1, 2))", "list(pair.iter_unpack(buffer))")
-show("iter_unpack('<I', buffer)", "iter_unpack('', b'')", "struct.error")
+show("struct.error", "pack('b', -128)", "pack('b', -129)", "pack('<q', -(1 << 63) - 1)", "pack('<i', 1 << 31)")

@@ -1,5 +1,7 @@
 //! Magnitudes to and from doubles, rounded correctly. Signs are the caller's business.
 
+use core::cmp::Ordering;
+
 use crate::limbs::{any_below, assign, bit_length, bits_at, div_rem, shift_left, trimmed};
 use crate::word::{join, split};
 
@@ -7,12 +9,25 @@ use crate::word::{join, split};
 pub const MIN_EXPONENT: i32 = -1074;
 
 /// Tells whether `x` is finite, from its bits: a float comparison is a call on a chip with no floating-point unit.
-#[inline(always)]
+#[cfg_attr(target_pointer_width = "32", inline(never))]
 pub fn is_finite(x: f64) -> bool {
     (x.to_bits() >> 52) as u32 & 0x7ff != 0x7ff
 }
 
+/// Tells whether `x` is a zero of either sign.
+#[cfg_attr(target_pointer_width = "32", inline(never))]
+pub fn is_zero(x: f64) -> bool {
+    x.to_bits() << 1 == 0
+}
+
+/// Compares two doubles. A NaN has no order.
+#[cfg_attr(target_pointer_width = "32", inline(never))]
+pub fn order(x: f64, y: f64) -> Option<Ordering> {
+    x.partial_cmp(&y)
+}
+
 /// Returns `(mantissa, exponent)` such that a finite `x` has the magnitude `mantissa * 2**exponent`.
+#[cfg_attr(target_pointer_width = "32", inline(never))]
 pub fn decompose(x: f64) -> (u64, i32) {
     let fraction = x.to_bits() & ((1 << 52) - 1);
     match (x.to_bits() >> 52) as i32 & 0x7ff {
@@ -50,8 +65,8 @@ pub fn divide_len(dividend: usize, divisor: usize) -> usize {
     dividend.max(divisor + 2) + 1 + divisor
 }
 
-/// Returns the double nearest to `dividend / divisor`, or infinity. Both are trimmed and the divisor is not zero.
-pub fn divide_to_f64(dividend: &[u32], divisor: &[u32], work: &mut [u32]) -> f64 {
+/// Returns the double nearest to `dividend / divisor * 2**twos`, or infinity. The divisor is trimmed and not zero.
+pub fn divide_to_f64(dividend: &[u32], divisor: &[u32], twos: isize, work: &mut [u32]) -> f64 {
     let (copy, x) = work.split_at_mut(divisor.len());
     let shift = (bit_length(divisor) + 55).saturating_sub(bit_length(dividend));
     assign(copy, divisor);
@@ -59,7 +74,7 @@ pub fn divide_to_f64(dividend: &[u32], divisor: &[u32], work: &mut [u32]) -> f64
     shift_left(x, shift);
     div_rem(x, copy);
     let (remainder, quotient) = x.split_at(copy.len());
-    to_f64(quotient, -(shift as isize), !trimmed(remainder).is_empty())
+    to_f64(quotient, twos - shift as isize, !trimmed(remainder).is_empty())
 }
 
 /// Returns the value of a 16-bit float.
@@ -86,7 +101,7 @@ pub fn to_half(x: f64) -> u16 {
 
 /// Returns C's `fmod(x, y)`, which is exact and has the sign of `x`, and whether the quotient is odd.
 pub fn modulo(x: f64, y: f64) -> (f64, bool) {
-    if !is_finite(x) || y.is_nan() || y.to_bits() << 1 == 0 {
+    if !is_finite(x) || y.is_nan() || is_zero(y) {
         return (f64::NAN, false);
     } else if x.to_bits() << 1 < y.to_bits() << 1 {
         return (x, false);

@@ -1,6 +1,6 @@
 //! The decimal digits of a double: the fewest that identify it, or a given number, rounded exactly.
 
-use crate::binary::{MIN_EXPONENT, decompose};
+use crate::binary::{MIN_EXPONENT, decompose, is_zero};
 use crate::scaled::Scaled;
 use crate::{limbs, radix};
 
@@ -29,7 +29,7 @@ pub struct Decimal<'a> {
 pub fn to_decimal(x: f64, precision: Precision, buffer: &mut [u8; MAX_DIGITS]) -> Decimal<'_> {
     let mut work = Scaled::zero();
     let mut places = match precision {
-        _ if x.to_bits() << 1 == 0 => 0,
+        _ if is_zero(x) => 0,
         Precision::Shortest => shortest(x, &mut work),
         Precision::Places(places) => round_scaled(x, places, &mut work),
         Precision::Significant(count) => round_scaled(x, count.saturating_sub(estimate_point(x)), &mut work),

@@ -51,6 +51,8 @@ const TWO_OVER_PI: [u32; 37] = [
     0xa2f9_836e,
 ];
 pub(crate) const HALF_PI: Extended = Extended::constant(0xc90f_daa2_2168_c235, -63);
+/// The first 64 bits of `pi / 2`, rounded down, and the next 48.
+const HALF_PI_PARTS: [u64; 2] = [0xc90f_daa2_2168_c234, 0xc4c6_628b_80dc];
 pub(crate) const LN_2: Extended = Extended::constant(0xb172_17f7_d1cf_79ac, -64);
 /// The first 48 bits of `ln(2)`, whose product with an exponent is exact, and the rest.
 const LN_2_PARTS: [Extended; 2] =
@@ -99,13 +101,24 @@ fn square(x: Extended) -> u64 {
     mul_high(fraction, fraction)
 }
 
-/// Splits a finite angle into a count of right angles, modulo four, and a rest of at most half of one.
+/// Splits the magnitude of a finite angle into a count of right angles and a rest of at most half of one.
 fn reduce_angle(x: f64) -> (u32, Extended) {
-    if x.abs().to_bits() < 0.78f64.to_bits() {
-        return (0, Extended::from_f64(x));
+    let (mantissa, exponent) = binary::decompose(x);
+    if exponent < -53 {
+        return (0, Extended::from_f64(x.abs()));
+    } else if exponent <= 16 - 53 {
+        // In units of 2**-63, the angle less the right angles fits 64 bits, so what overflows on the way cancels.
+        let top = (mantissa >> 21) as u32 >> (16 - 53 - exponent);
+        let quadrant = ((mul_wide(top, TWO_OVER_PI[36]) >> 32) as u32 + (1 << 15)) >> 16;
+        let [high, low] = HALF_PI_PARTS;
+        let rest = (mantissa << (exponent + 63)).wrapping_sub(high.wrapping_mul(quadrant.into())) as i64;
+        // Very near a right angle, too few of the bits of pi would be left.
+        if rest.unsigned_abs() >> 32 != 0 {
+            let correction = Extended::new(true, low * u64::from(quadrant), -63 - 48);
+            return (quadrant, Extended::new(rest < 0, rest.unsigned_abs(), -63) + correction);
+        }
     }
     // Higher bits of 2/pi add whole turns and lower ones too little to matter. The product has 190 bits of fraction.
-    let (mantissa, exponent) = binary::decompose(x);
     let (mut window, mut product) = ([0; 6], [0; 8]);
     for (index, slot) in window.iter_mut().enumerate() {
         *slot = limbs::bits_at(&TWO_OVER_PI, (1184 - 190 - exponent) as usize + 32 * index);
@@ -114,8 +127,7 @@ fn reduce_angle(x: f64) -> (u32, Extended) {
     let quadrant = product[5].wrapping_add(1 << 29) >> 30;
     product[5] = product[5].wrapping_sub(quadrant << 30);
     let negative = signed::from_twos_complement(&mut product[..6]);
-    let rest = Extended::from_limbs(negative, &product[..6], -190) * HALF_PI;
-    if x.is_sign_negative() { (quadrant.wrapping_neg(), -rest) } else { (quadrant, rest) }
+    (quadrant, Extended::from_limbs(negative, &product[..6], -190) * HALF_PI)
 }
 
 pub(crate) fn sine(quadrant: u32, rest: Extended) -> Extended {
@@ -132,6 +144,7 @@ fn circular(x: f64, function: fn(u32, Extended) -> Extended) -> f64 {
         return f64::NAN;
     }
     let (quadrant, rest) = reduce_angle(x);
+    let (quadrant, rest) = if x.is_sign_negative() { (quadrant.wrapping_neg(), -rest) } else { (quadrant, rest) };
     function(quadrant, rest).to_f64()
 }
 
@@ -150,26 +163,28 @@ pub fn tan(x: f64) -> f64 {
 /// Returns the angle of the point `(x, y)`.
 fn angle(y: Extended, x: Extended) -> Extended {
     let (rise, run) = (y.with_sign(false), x.with_sign(false));
-    let steep = (run - rise).negative;
-    let (rise, run) = if steep { (run, rise) } else { (rise, run) };
-    let mut result = if rise.is_zero() { rise } else { rise / run };
-    let quarters = result.scaled(2).round();
-    let nearest = ARCTANGENTS.get((quarters - 1) as usize);
-    if nearest.is_some() {
-        let known = Extended::from_i32(quarters).scaled(-2);
-        result = (rise - run * known) / (run + rise * known);
+    let acute = if (run - rise).negative { HALF_PI - shallow_angle(run, rise) } else { shallow_angle(rise, run) };
+    if x.negative { HALF_PI.scaled(1) - acute } else { acute }.with_sign(y.negative)
+}
+
+/// The same, for up to half a right angle.
+fn shallow_angle(rise: Extended, run: Extended) -> Extended {
+    if rise.is_zero() {
+        return rise;
     }
-    result = result.adjusted(series(square(result), &ODD_TERMS, 1, true), true);
-    if let Some(&nearest) = nearest {
-        result = result + nearest;
-    }
-    if steep {
-        result = HALF_PI - result;
-    }
-    if x.negative {
-        result = HALF_PI.scaled(1) - result;
-    }
-    result.with_sign(y.negative)
+    let slope = rise / run;
+    let quarters = slope.scaled(2).round();
+    let Some(&nearest) = ARCTANGENTS.get((quarters - 1) as usize) else {
+        return arctangent_near_zero(slope);
+    };
+    let known = Extended::from_i32(quarters).scaled(-2);
+    let slope = (rise - run * known) / (run + rise * known);
+    arctangent_near_zero(slope) + nearest
+}
+
+#[inline(never)]
+fn arctangent_near_zero(x: Extended) -> Extended {
+    x.adjusted(series(square(x), &ODD_TERMS, 1, true), true)
 }
 
 pub fn atan2(y: f64, x: f64) -> f64 {
@@ -252,7 +267,7 @@ pub enum Base {
 
 /// Returns the logarithm of `x * 2**twos`. The extra exponent serves integers too large for a double.
 pub fn log(x: f64, twos: i32, base: Base) -> f64 {
-    if x == 0.0 {
+    if binary::is_zero(x) {
         return f64::NEG_INFINITY;
     } else if x.is_sign_negative() || !binary::is_finite(x) {
         return if x > 0.0 { x } else { f64::NAN };
@@ -264,30 +279,6 @@ pub fn log(x: f64, twos: i32, base: Base) -> f64 {
         Base::Ten => natural * LOG10_E,
     };
     if result.is_zero() { 0.0 } else { result.to_f64() }
-}
-
-/// Returns `x**y` for a positive finite `x` and a finite `y`, unless `y` is so large that the spare bits would run out.
-pub fn pow(x: f64, y: f64) -> Option<f64> {
-    let (base, exponent) = (Extended::from_f64(x), Extended::from_f64(y));
-    if exponent.bit_length() > 9 {
-        return None;
-    }
-    let whole = exponent.round();
-    if (exponent - Extended::from_i32(whole)).is_zero() {
-        let (mut result, mut factor, mut count) = (Extended::ONE, base, whole.unsigned_abs());
-        while count != 0 {
-            if count & 1 != 0 {
-                result = result * factor;
-            }
-            (factor, count) = (factor * factor, count >> 1);
-        }
-        return Some(if whole < 0 { Extended::ONE / result } else { result }.to_f64());
-    }
-    let (twos, rest) = split_logarithm(base);
-    let (twos, rest) = (twos * exponent, rest * exponent);
-    let whole = twos.round();
-    (rest.bit_length() <= 4)
-        .then(|| exponential((twos - Extended::from_i32(whole)) * LN_2 + rest).scaled(whole).to_f64())
 }
 
 /// The length of a vector, from one coordinate at a time. An infinity outweighs a NaN.

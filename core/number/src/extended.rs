@@ -24,7 +24,7 @@ impl Extended {
     }
 
     #[inline(never)]
-    fn new(negative: bool, mantissa: u64, exponent: i32) -> Self {
+    pub fn new(negative: bool, mantissa: u64, exponent: i32) -> Self {
         // Most results are at most a bit short, and the Cortex-M0+ counts zeros in software.
         let (mantissa, exponent) = match mantissa >> 62 {
             2.. => (mantissa, exponent),
@@ -41,6 +41,7 @@ impl Extended {
         Self::new(x.is_sign_negative(), mantissa << 11, exponent - 11)
     }
 
+    #[cfg_attr(target_pointer_width = "32", inline(never))]
     pub fn from_i32(n: i32) -> Self {
         Self::new(n < 0, n.unsigned_abs().into(), 0)
     }
@@ -69,6 +70,7 @@ impl Extended {
     }
 
     /// Returns the magnitude in units of `2**-places`, rounded down. It must fit 64 bits.
+    #[cfg_attr(target_pointer_width = "32", inline(never))]
     pub fn fixed(self, places: i32) -> u64 {
         self.mantissa.checked_shr(-(self.exponent + places) as u32).unwrap_or(0)
     }
@@ -80,6 +82,7 @@ impl Extended {
     }
 
     /// Multiplies by `2**count`.
+    #[cfg_attr(target_pointer_width = "32", inline(never))]
     pub fn scaled(self, count: i32) -> Self {
         Self { exponent: self.exponent + count, ..self }
     }
@@ -98,6 +101,7 @@ impl Extended {
         self.mantissa == 0
     }
 
+    #[cfg_attr(target_pointer_width = "32", inline(never))]
     pub fn with_sign(self, negative: bool) -> Self {
         Self { negative, ..self }
     }

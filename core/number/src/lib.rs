@@ -16,11 +16,14 @@ mod extended;
 pub mod limbs;
 mod multiply;
 mod parse;
+mod power;
 pub mod radix;
 mod scaled;
 pub mod signed;
+pub mod soft;
 pub mod special;
 pub mod sum;
 pub mod word;
 
-pub use parse::parse_f64;
+pub use parse::{parse_exponent, parse_f64};
+pub use power::pow;

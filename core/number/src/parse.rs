@@ -20,8 +20,7 @@ pub fn parse_f64(text: &[u8]) -> Option<f64> {
     }
     let mut exponent = match rest {
         [] => 0,
-        [b'e' | b'E', b'-', rest @ ..] => -parse_exponent(rest)?,
-        [b'e' | b'E', b'+', rest @ ..] | [b'e' | b'E', rest @ ..] => parse_exponent(rest)?,
+        [b'e' | b'E', rest @ ..] => parse_exponent(rest)?,
         _ => return None,
     };
 
@@ -69,9 +68,11 @@ fn split_digits(text: &[u8]) -> (&[u8], &[u8]) {
     }
 }
 
-/// Reads an exponent, capped where no mantissa that fits in memory could bring it back into range.
-fn parse_exponent(text: &[u8]) -> Option<isize> {
-    let (digits @ [_, ..], []) = split_digits(text) else { return None };
+/// Reads a signed exponent, capped where no mantissa that fits in memory could bring it back into range.
+pub fn parse_exponent(text: &[u8]) -> Option<isize> {
+    let unsigned = if let [b'+' | b'-', rest @ ..] = text { rest } else { text };
+    let (digits @ [_, ..], []) = split_digits(unsigned) else { return None };
     let digits = digits.iter().filter(|&&byte| byte != b'_');
-    Some(digits.fold(0, |value, &byte| (value * 10 + isize::from(byte - b'0')).min(isize::MAX / 16)))
+    let magnitude = digits.fold(0, |value, &byte| (value * 10 + isize::from(byte - b'0')).min(isize::MAX / 16));
+    Some(if text.first() == Some(&b'-') { -magnitude } else { magnitude })
 }

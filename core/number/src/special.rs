@@ -3,7 +3,7 @@
 //! With bits to spare and no overflow, each is its textbook formula, in a fifth of the flash that `libm`'s take.
 //! A domain error or a pole gives NaN, and an overflow gives an infinity.
 
-use crate::binary::{self, is_finite};
+use crate::binary::{self, is_finite, is_zero};
 use crate::elementary::{HALF_PI, LN_2, exp_minus_one, exponential, log_one_plus, logarithm, sine, split_logarithm};
 use crate::extended::Extended;
 
@@ -39,7 +39,7 @@ pub fn sinh(x: f64) -> f64 {
 }
 
 pub fn cosh(x: f64) -> f64 {
-    if x == 0.0 { 1.0 } else { keeping_zero(x, |x| Some((exponential(x) + exponential(-x)).scaled(-1))) }
+    if is_zero(x) { 1.0 } else { keeping_zero(x, |x| Some((exponential(x) + exponential(-x)).scaled(-1))) }
 }
 
 pub fn tanh(x: f64) -> f64 {
@@ -102,7 +102,7 @@ pub fn erf(x: f64) -> f64 {
 pub fn erfc(x: f64) -> f64 {
     let complement =
         |x: Extended| Some(if x.negative { ONE + error_function(-x, false) } else { error_function(x, true) });
-    if x == 0.0 { 1.0 } else { keeping_zero(x, complement) }
+    if is_zero(x) { 1.0 } else { keeping_zero(x, complement) }
 }
 
 /// Returns `(exponent, factor)` such that `gamma(x)` is `e**exponent * factor`, unless the finite `x` is a pole.

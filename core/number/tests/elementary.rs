@@ -1,31 +1,48 @@
-//! Checks the elementary functions against the C library, which may itself be off by one in the last place.
+//! Checks the functions against the `libm` crate, which gives the same results on every machine and is within one in
+//! the last place, and their rounding against series in big integers.
 
 use anthill_number::elementary::{self, Base};
 use anthill_number::sum::ExactSum;
-use anthill_number::{binary, special};
+use anthill_number::{binary, pow, soft, special};
+use num_bigint::BigInt;
+use num_traits::{Signed, Zero};
 
 type Function = fn(f64) -> f64;
 
-const FUNCTIONS: [(&str, Function, Function); 15] = [
-    ("sin", elementary::sin, f64::sin),
-    ("cos", elementary::cos, f64::cos),
-    ("tan", elementary::tan, f64::tan),
-    ("asin", elementary::asin, f64::asin),
-    ("acos", elementary::acos, f64::acos),
-    ("atan2(x, 1)", |x| elementary::atan2(x, 1.0), f64::atan),
-    ("atan2(-0, x)", |x| elementary::atan2(-0.0, x), |x| (-0f64).atan2(x)),
-    ("atan2(x, -x)", |x| elementary::atan2(x, -x), |x| x.atan2(-x)),
-    ("hypot(x, 3)", |x| elementary::hypot(x, 3.0), |x| x.hypot(3.0)),
-    ("exp", elementary::exp, f64::exp),
-    ("log", |x| elementary::log(x, 0, Base::E), f64::ln),
-    ("log2", |x| elementary::log(x, 0, Base::Two), f64::log2),
-    ("log10", |x| elementary::log(x, 0, Base::Ten), f64::log10),
-    ("pow(x, -7)", |x| pow(x.abs(), -7.0), |x| x.abs().powf(-7.0)),
-    ("pow(2.7, x)", |x| pow(2.7, x), |x| 2.7f64.powf(x)),
+const FUNCTIONS: [(&str, Function, Function); 19] = [
+    ("sin", elementary::sin, libm::sin),
+    ("cos", elementary::cos, libm::cos),
+    ("tan", elementary::tan, libm::tan),
+    ("asin", elementary::asin, libm::asin),
+    ("acos", elementary::acos, libm::acos),
+    ("atan2(x, 1)", |x| elementary::atan2(x, 1.0), libm::atan),
+    ("atan2(-0, x)", |x| elementary::atan2(-0.0, x), |x| libm::atan2(-0.0, x)),
+    ("atan2(x, -x)", |x| elementary::atan2(x, -x), |x| libm::atan2(x, -x)),
+    ("hypot(x, 3)", |x| elementary::hypot(x, 3.0), |x| libm::hypot(x, 3.0)),
+    ("exp", elementary::exp, libm::exp),
+    ("log", |x| elementary::log(x, 0, Base::E), libm::log),
+    ("log2", |x| elementary::log(x, 0, Base::Two), libm::log2),
+    ("log10", |x| elementary::log(x, 0, Base::Ten), libm::log10),
+    ("pow(x, -7)", |x| pow(x, -7.0), |x| libm::pow(x, -7.0)),
+    ("pow(x, 0.3)", |x| pow(x, 0.3), |x| libm::pow(x, 0.3)),
+    ("pow(x, 301)", |x| pow(x, 301.0), |x| libm::pow(x, 301.0)),
+    ("pow(x, -1e8 - 0.5)", |x| pow(x, -1e8 - 0.5), |x| libm::pow(x, -1e8 - 0.5)),
+    ("pow(2.7, x)", |x| pow(2.7, x), |x| libm::pow(2.7, x)),
+    ("pow(nearly -1, huge)", |x| pow(NEAR_MINUS_ONE, x * 4.5e15), |x| libm::pow(NEAR_MINUS_ONE, x * 4.5e15)),
 ];
+const NEAR_MINUS_ONE: f64 = (-1f64).next_up();
 
-fn pow(x: f64, y: f64) -> f64 {
-    if x > 0.0 && x.is_finite() && y.is_finite() { elementary::pow(x, y) } else { None }.unwrap_or(x.powf(y))
+const EDGES: [f64; 12] =
+    [0.0, 5e-324, 1.5e-323, f64::MIN_POSITIVE, 0.5, 1.0, 2.0, 3.0, 1e300, f64::MAX, f64::INFINITY, f64::NAN];
+
+/// How many doubles apart two results are.
+fn distance(a: f64, b: f64) -> u64 {
+    if a.is_nan() && b.is_nan() { 0 } else { a.to_bits().abs_diff(b.to_bits()) }
+}
+
+fn edge_pairs() -> impl Iterator<Item = (f64, f64)> {
+    let edges = || EDGES.into_iter().flat_map(|x| [x, -x]);
+    edges().flat_map(move |x| edges().map(move |y| (x, y)))
 }
 
 fn samples() -> Vec<f64> {
@@ -40,18 +57,73 @@ fn samples() -> Vec<f64> {
 }
 
 #[test]
-fn within_the_last_place_and_nearly_always_equal() {
+fn within_the_last_place() {
     let samples = samples();
     for (name, ours, theirs) in FUNCTIONS {
-        let mut different = 0;
         for &x in &samples {
             let (a, b) = (ours(x), theirs(x));
-            let distance = if a.is_nan() && b.is_nan() { 0 } else { a.to_bits().abs_diff(b.to_bits()) };
-            // glibc's log10 is the one routine here that rounds loosely.
-            assert!(distance <= if name == "log10" { 2 } else { 1 }, "{name} at {x:e}: {a:e}, not {b:e}");
-            different += usize::from(distance != 0);
+            assert!(distance(a, b) <= 1, "{name} at {x:e}: {a:e}, not {b:e}");
         }
-        assert!(name == "log10" || different < samples.len() / 100, "{name}");
+    }
+    for (x, y) in edge_pairs() {
+        assert!(distance(pow(x, y), libm::pow(x, y)) <= 1, "{x:e} ** {y:e}");
+    }
+    for x in (1..50_000).map(|right_angles| f64::from(right_angles) * std::f64::consts::FRAC_PI_2) {
+        for x in [x, x + 1e-9, x + 0.7854] {
+            assert!(distance(elementary::tan(x), libm::tan(x)) <= 1, "tan at {x:e}");
+        }
+    }
+}
+
+/// The exact values below are in units of `2**-PLACES`.
+const PLACES: i32 = 256;
+
+fn fixed(x: f64) -> BigInt {
+    let (mantissa, exponent) = binary::decompose(x);
+    (BigInt::from(mantissa) << (exponent + PLACES)) * x.signum() as i32
+}
+
+/// The sum of `x**n / n!`, with each term multiplied by the sign that `signs` has for it, in turn.
+fn taylor(x: f64, signs: [i32; 4]) -> BigInt {
+    let (mut sum, mut term, mut n) = (BigInt::zero(), fixed(1.0), 0);
+    while !term.is_zero() {
+        sum += &term * signs[n % 4];
+        n += 1;
+        term = ((term * fixed(x)) >> PLACES) / n;
+    }
+    sum
+}
+
+#[test]
+fn nearly_always_the_nearest_double() {
+    type Exact = fn(f64) -> BigInt;
+    let functions: [(&str, Function, Exact); 5] = [
+        ("sin", elementary::sin, |x| taylor(x, [0, 1, 0, -1])),
+        ("cos", elementary::cos, |x| taylor(x, [1, 0, -1, 0])),
+        ("tan", elementary::tan, |x| (taylor(x, [0, 1, 0, -1]) << PLACES) / taylor(x, [1, 0, -1, 0])),
+        ("exp", elementary::exp, |x| taylor(x, [1; 4])),
+        ("pow(x, 1.5)", |x| pow(x.abs(), 1.5), |x| (fixed(x).abs().pow(3) >> PLACES).sqrt()),
+    ];
+    let samples: Vec<f64> = samples().into_iter().filter(|x| (1e-3..10.0).contains(&x.abs())).step_by(7).collect();
+    for (name, ours, exact) in functions {
+        let is_misrounded = |&&x: &&f64| {
+            let (result, exact) = (ours(x), exact(x));
+            let error = |candidate| (fixed(candidate) - &exact).abs();
+            error(result) > error(result.next_up()).min(error(result.next_down()))
+        };
+        assert!(samples.iter().filter(is_misrounded).count() < samples.len() / 100, "{name}");
+    }
+}
+
+#[test]
+fn soft_arithmetic_is_exact() {
+    let samples = samples();
+    let pairs = samples.iter().copied().zip(samples.iter().copied().skip(5));
+    let tiny = pairs.clone().flat_map(|(x, y)| [(x * 1e-308, y * 1e-310), (x * 1e-310, y), (x, -x.next_up())]);
+    for (x, y) in edge_pairs().chain(pairs).chain(tiny) {
+        for (ours, theirs) in [(soft::add(x, y), x + y), (soft::multiply(x, y), x * y), (soft::divide(x, y), x / y)] {
+            assert_eq!(distance(ours, theirs), 0, "{x:e} and {y:e}: {ours:e}, not {theirs:e}");
+        }
     }
 }
 
@@ -66,7 +138,7 @@ fn exact_results_are_exact() {
         assert_eq!(elementary::log(format!("1e{n}").parse().unwrap(), 0, Base::Ten), f64::from(n));
     }
     for n in 1..1000 {
-        assert_eq!(elementary::pow(f64::from(n * n), 0.5), Some(f64::from(n)));
+        assert_eq!(pow(f64::from(n * n), 0.5), f64::from(n));
     }
 }
 

@@ -114,7 +114,7 @@ proptest! {
         let common = BigUint::from_slice(&common) + 1u32;
         let (x, y) = ((&common * a).to_u32_digits(), (&common * b).to_u32_digits());
         let work = &mut vec![7; binary::divide_len(x.len(), y.len())];
-        prop_assert_eq!(binary::divide_to_f64(&x, &y, work), a as f64 / b as f64);
+        prop_assert_eq!(binary::divide_to_f64(&x, &y, 0, work), a as f64 / b as f64);
     }
 
     #[test]

@@ -2,8 +2,8 @@
 
 use crate::object::BinaryOp::{And, Or, Xor};
 use crate::prelude::*;
-use crate::types::int::{BoxedInt, INT};
-use crate::types::number::forward;
+use crate::types::int::{BoxedInt, INT, ONE};
+use crate::types::number::operate;
 
 pub static BOOL: NativeType = NativeType::new::<BoxedInt>(&BOOL, "bool").opaque().base(&INT).methods(&[&BOOL_METHODS]);
 
@@ -19,33 +19,10 @@ impl Bool {
         if this == Handle::TRUE { "True" } else { "False" }
     }
 
-    fn __and__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        logical(And, this, other, vm)
+    /// An int's operator, whose result is a bool if both operands are.
+    #[name("__and__ __rand__ __or__ __ror__ __xor__ __rxor__")]
+    fn logical<'s>(this: Handle, #[which] which: usize, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let result = operate(&[And, Or, Xor], which, this, other, vm)?;
+        Ok(if other.get(vm).as_bool().is_some() { Handle::bool(result == ONE) } else { result })
     }
-
-    fn __rand__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        logical(And, this, other, vm)
-    }
-
-    fn __or__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        logical(Or, this, other, vm)
-    }
-
-    fn __ror__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        logical(Or, this, other, vm)
-    }
-
-    fn __xor__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        logical(Xor, this, other, vm)
-    }
-
-    fn __rxor__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        logical(Xor, this, other, vm)
-    }
-}
-
-/// An int's operator, whose result is a bool if both operands are.
-fn logical<'s>(op: BinaryOp, this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    let result = forward(op, this, other, vm)?;
-    Ok(if other.get(vm).as_bool().is_some() { Handle::bool(result.as_small() == Some(1)) } else { result })
 }

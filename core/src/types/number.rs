@@ -3,11 +3,12 @@
 //! One function serves all three, which saves flash. The receiver has been checked to be an instance of the type that
 //! the method was found in, so its rank says which type's method this is. An operand of a higher rank is declined.
 
-use core::cmp::Ordering;
+use anthill_number::binary::{is_zero, order};
 
-use super::complex::{self, BoxedComplex, COMPLEX};
+use super::complex::{self, COMPLEX, as_complex};
 use super::float::{self, FLOAT};
 use super::int::{self, INT, ZERO};
+use crate::features::WHOLE_LANGUAGE;
 use crate::object::BinaryOp::{Add, Divide, FloorDivide, Multiply, Power, Remainder, Subtract};
 use crate::prelude::*;
 use crate::text::spec::{Spec, SpecError};
@@ -25,93 +26,90 @@ fn rank(value: Handle, vm: &Vm) -> Rank {
     match value.get(vm) {
         value if value.is_int() => Rank::Int,
         value if value.as_float().is_some() => Rank::Float,
-        value if value.is::<BoxedComplex>() => Rank::Complex,
+        value if as_complex(value).is_some() => Rank::Complex,
         _ => Rank::NotANumber,
     }
 }
 
 /// The value of an int or a float, whatever its class overrides.
+#[inline(never)]
 pub(super) fn real_value(number: Handle, vm: &mut Vm) -> Result<f64> {
     number.get(vm).as_float().map_or_else(|| number.int_to_f64(vm), Ok)
 }
 
-fn operate<'s>(op: BinaryOp, own: Rank, left: Handle, right: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    match own {
-        _ if rank(left, vm).max(rank(right, vm)) > own => Ok(Handle::NOT_IMPLEMENTED),
-        Rank::Int => int::binary(op, left, right, vm),
-        Rank::Float => float::binary(op, real_value(left, vm)?, real_value(right, vm)?, vm),
-        _ => complex::binary(op, complex::value_of(left, vm)?, complex::value_of(right, vm)?, vm),
+/// An operator's method, with its operands in the operator's order.
+struct Operation<'a> {
+    /// Whose method it is, or `NotANumber` if that type declines the other operand.
+    rank: Rank,
+    left: Handle<'a>,
+    right: Handle<'a>,
+}
+
+impl<'a> Operation<'a> {
+    /// `which` counts names that come in pairs, with the reflected one second.
+    #[inline(never)]
+    fn new(this: Handle<'a>, other: Handle<'a>, which: usize, vm: &Vm) -> Self {
+        let (left, right) = if which % 2 == 0 { (this, other) } else { (other, this) };
+        let own = rank(this, vm);
+        Operation { rank: if rank(other, vm) > own { Rank::NotANumber } else { own }, left, right }
+    }
+
+    #[inline(never)]
+    fn apply<'s>(&self, op: BinaryOp, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let &Operation { left, right, .. } = self;
+        match self.rank {
+            Rank::Int => int::binary(op, left, right, vm),
+            Rank::Float => float::binary(op, real_value(left, vm)?, real_value(right, vm)?, vm),
+            Rank::Complex if WHOLE_LANGUAGE => {
+                complex::binary(op, complex::value_of(left, vm)?, complex::value_of(right, vm)?, vm)
+            }
+            _ => Ok(Handle::NOT_IMPLEMENTED),
+        }
     }
 }
 
-/// `this op other`, as a method of `this`.
-#[inline(never)]
-pub(super) fn forward<'s>(op: BinaryOp, this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    operate(op, rank(this, vm), this, other, vm)
-}
-
-/// `other op this`, as a method of `this`.
-#[inline(never)]
-pub(super) fn reflected<'s>(op: BinaryOp, this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    operate(op, rank(this, vm), other, this, vm)
-}
-
-fn power<'s>(
+/// Runs one of the methods of `ops`, which are listed in pairs such as `__add__ __radd__`.
+#[inline(always)]
+pub(super) fn operate<'s>(
+    ops: &[BinaryOp],
+    which: usize,
     this: Handle,
-    [base, exponent]: [Handle; 2],
-    modulus: Option<Handle>,
+    other: Handle,
     vm: &mut Vm<'s>,
 ) -> Result<Handle<'s>> {
-    let own = rank(this, vm);
-    let Some(modulus) = modulus.and_then(Handle::unless_none) else { return operate(Power, own, base, exponent, vm) };
-    match own {
-        Rank::Float => raise!(vm, TypeError, "pow() 3rd argument not allowed unless all arguments are integers"),
-        _ if rank(base, vm).max(rank(exponent, vm)) > own => Ok(Handle::NOT_IMPLEMENTED),
-        Rank::Int if rank(modulus, vm) == own => int::modular_power(base, exponent, modulus, vm),
-        Rank::Int => Ok(Handle::NOT_IMPLEMENTED),
-        _ => raise!(vm, ValueError, "complex modulo"),
-    }
+    Operation::new(this, other, which, vm).apply(*ops.get(which / 2).unwrap_or(&Add), vm)
 }
 
-fn div_mod<'s>(this: Handle, left: Handle, right: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    let pair = match rank(this, vm) {
-        own if rank(left, vm).max(rank(right, vm)) > own => return Ok(Handle::NOT_IMPLEMENTED),
-        Rank::Int => int::div_mod(left, right, vm)?,
-        _ => float::div_mod(real_value(left, vm)?, real_value(right, vm)?, vm)?,
-    };
-    vm.new_tuple(&pair).map(Handle::any)
-}
-
-#[inline(never)]
-fn compare(op: CompareOp, this: Handle, other: Handle, vm: &mut Vm) -> Handle<'static> {
-    let own = rank(this, vm);
-    if rank(other, vm) > own || own == Rank::Complex && !matches!(op, CompareOp::Equal | CompareOp::NotEqual) {
-        return Handle::NOT_IMPLEMENTED;
+/// Compares with a float or an int.
+fn compare_real(real: f64, other: Handle, vm: &Vm) -> Option<core::cmp::Ordering> {
+    match other.get(vm).as_float() {
+        Some(other) => order(real, other),
+        None => float::compare_with_int(real, other, vm),
     }
-    let order = match (complex::parts_of(this.get(vm)), complex::parts_of(other.get(vm))) {
-        (None, _) => Some(this.integer(vm).signed().compare(other.integer(vm).signed())),
-        (Some(left), Some(right)) => left.re.partial_cmp(&right.re).filter(|_| left.im == right.im),
-        (Some(left), None) => float::compare_with_int(left.re, other.get(vm)).filter(|_| left.im == 0.0),
-    };
-    Handle::bool(order.map_or(op == CompareOp::NotEqual, |order: Ordering| op.holds(order)))
 }
 
 /// The same number, as exactly an int, a float or a complex.
 fn plain<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    match complex::parts_of(this.get(vm)) {
-        _ if this.is_exactly(&FLOAT) || this.is_exactly(&COMPLEX) => Ok(vm.root(this.get(vm))),
-        Some(number) if this.is::<BoxedComplex>() => vm.new_complex(number),
-        Some(number) => vm.new_float(number.re),
-        None => this.exact_int(vm),
+    match as_complex(this.get(vm)) {
+        Some(_) => complex::exact_complex(this, vm),
+        None if this.get(vm).is_int() => this.exact_int(vm),
+        None => to_float(this, vm),
     }
 }
 
-/// The int that `round` makes of an int or a float.
-fn to_int<'s>(this: Handle, round: fn(f64) -> f64, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    match this.get(vm).as_float() {
-        Some(number) => vm.new_int_from_f64(round(number)),
-        None => this.exact_int(vm),
+/// An int or a float, as exactly a float.
+pub(super) fn to_float<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    if this.is_exactly(&FLOAT) {
+        return Ok(vm.root(this.get(vm)));
     }
+    let number = real_value(this, vm)?;
+    vm.new_float(number)
+}
+
+/// Which of the `words` this text is.
+#[inline(never)]
+pub(super) fn position_among(words: &[&str], text: &[u8]) -> Option<usize> {
+    words.iter().position(|word| word.as_bytes() == text)
 }
 
 /// The argument of a `__format__`, or `None` if it is empty.
@@ -146,68 +144,46 @@ pub(super) mod any {
 
     #[methods(INT, FLOAT, COMPLEX)]
     impl Number {
-        fn __add__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-            forward(Add, this, other, vm)
+        #[name("__add__ __radd__ __sub__ __rsub__ __mul__ __rmul__ __truediv__ __rtruediv__")]
+        fn arithmetic<'s>(this: Handle, #[which] which: usize, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+            operate(&[Add, Subtract, Multiply, Divide], which, this, other, vm)
         }
 
-        fn __radd__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-            reflected(Add, this, other, vm)
+        #[name("__pow__ __rpow__")]
+        fn power<'s>(
+            this: Handle,
+            #[which] which: usize,
+            other: Handle,
+            modulus: Option<Handle>,
+            vm: &mut Vm<'s>,
+        ) -> Result<Handle<'s>> {
+            let power = Operation::new(this, other, which, vm);
+            let Some(modulus) = modulus.and_then(Handle::unless_none) else { return power.apply(Power, vm) };
+            match power.rank {
+                _ if rank(this, vm) == Rank::Float => {
+                    raise!(vm, TypeError, "pow() 3rd argument not allowed unless all arguments are integers")
+                }
+                Rank::Int if rank(modulus, vm) == Rank::Int => int::modular_power(power.left, power.right, modulus, vm),
+                Rank::Complex if WHOLE_LANGUAGE => raise!(vm, ValueError, "complex modulo"),
+                _ => Ok(Handle::NOT_IMPLEMENTED),
+            }
         }
 
-        fn __sub__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-            forward(Subtract, this, other, vm)
-        }
-
-        fn __rsub__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-            reflected(Subtract, this, other, vm)
-        }
-
-        fn __mul__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-            forward(Multiply, this, other, vm)
-        }
-
-        fn __rmul__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-            reflected(Multiply, this, other, vm)
-        }
-
-        fn __truediv__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-            forward(Divide, this, other, vm)
-        }
-
-        fn __rtruediv__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-            reflected(Divide, this, other, vm)
-        }
-
-        fn __lt__(this: Handle, other: Handle, vm: &mut Vm) -> Handle<'static> {
-            compare(CompareOp::Less, this, other, vm)
-        }
-
-        fn __le__(this: Handle, other: Handle, vm: &mut Vm) -> Handle<'static> {
-            compare(CompareOp::LessEqual, this, other, vm)
-        }
-
-        fn __eq__(this: Handle, other: Handle, vm: &mut Vm) -> Handle<'static> {
-            compare(CompareOp::Equal, this, other, vm)
-        }
-
-        fn __ne__(this: Handle, other: Handle, vm: &mut Vm) -> Handle<'static> {
-            compare(CompareOp::NotEqual, this, other, vm)
-        }
-
-        fn __gt__(this: Handle, other: Handle, vm: &mut Vm) -> Handle<'static> {
-            compare(CompareOp::Greater, this, other, vm)
-        }
-
-        fn __ge__(this: Handle, other: Handle, vm: &mut Vm) -> Handle<'static> {
-            compare(CompareOp::GreaterEqual, this, other, vm)
-        }
-
-        fn __pow__<'s>(this: Handle, other: Handle, modulus: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-            power(this, [this, other], modulus, vm)
-        }
-
-        fn __rpow__<'s>(this: Handle, other: Handle, modulus: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-            power(this, [other, this], modulus, vm)
+        #[name("__lt__ __le__ __eq__ __ne__ __gt__ __ge__")]
+        fn compare(this: Handle, #[which] which: usize, other: Handle, vm: &mut Vm) -> Handle<'static> {
+            let op = *CompareOp::ALL.get(which).unwrap_or(&CompareOp::Equal);
+            let order = match (Operation::new(this, other, 0, vm).rank, as_complex(this.get(vm))) {
+                (Rank::Int, _) => Some(this.int_order(other, vm)),
+                (Rank::Float, _) => this.get(vm).as_float().and_then(|real| compare_real(real, other, vm)),
+                (Rank::Complex, Some(left)) if matches!(op, CompareOp::Equal | CompareOp::NotEqual) => {
+                    match as_complex(other.get(vm)) {
+                        Some(right) => order(left.re, right.re).filter(|_| left.im == right.im),
+                        None => compare_real(left.re, other, vm).filter(|_| is_zero(left.im)),
+                    }
+                }
+                _ => return Handle::NOT_IMPLEMENTED,
+            };
+            Handle::bool(order.map_or(op == CompareOp::NotEqual, |order| op.holds(order)))
         }
 
         fn __pos__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
@@ -215,49 +191,59 @@ pub(super) mod any {
         }
 
         fn __neg__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-            match complex::parts_of(this.get(vm)) {
-                Some(number) if this.is::<BoxedComplex>() => vm.new_complex(-number),
-                Some(number) => vm.new_float(-number.re),
+            if let Some(number) = this.get(vm).as_float() {
+                return vm.new_float(-number);
+            }
+            match as_complex(this.get(vm)) {
+                Some(number) => vm.new_complex(-number),
                 None => int::binary(Subtract, ZERO, this, vm),
             }
         }
 
         fn __abs__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-            let magnitude = match complex::parts_of(this.get(vm)) {
-                Some(number) if this.is::<BoxedComplex>() => number.checked_abs(vm)?,
-                Some(number) => number.re.abs(),
+            let magnitude = match this.get(vm).as_float() {
+                Some(number) => number.abs(),
+                None if let Some(number) = as_complex(this.get(vm)) => number.checked_abs(vm)?,
                 None => return this.int_abs(vm),
             };
             vm.new_float(magnitude)
         }
 
         fn __bool__(this: Handle, vm: &mut Vm) -> bool {
-            !complex::parts_of(this.get(vm)).map_or_else(|| this.integer(vm).is_zero(), complex::Complex::is_zero)
+            !match this.get(vm).as_float() {
+                Some(number) => is_zero(number),
+                None => {
+                    as_complex(this.get(vm)).map_or_else(|| this.int_bit_length(vm) == 0, complex::Complex::is_zero)
+                }
+            }
         }
 
         fn __getnewargs__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
             let parts = [Number::real(this, vm)?, Number::imag(this, vm)?];
-            vm.new_tuple(if this.is::<BoxedComplex>() { &parts } else { &parts[..1] })
+            vm.new_tuple(if rank(this, vm) == Rank::Complex { &parts } else { &parts[..1] })
         }
 
         fn conjugate<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-            match complex::parts_of(this.get(vm)) {
-                Some(number) if this.is::<BoxedComplex>() => vm.new_complex(number.conjugate()),
-                _ => plain(this, vm),
+            match as_complex(this.get(vm)) {
+                Some(number) => vm.new_complex(number.conjugate()),
+                None => plain(this, vm),
             }
         }
 
         #[getter]
         fn real<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-            match complex::parts_of(this.get(vm)) {
+            match as_complex(this.get(vm)) {
                 Some(number) => vm.new_float(number.re),
-                None => this.exact_int(vm),
+                None => plain(this, vm),
             }
         }
 
         #[getter]
         fn imag<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-            complex::parts_of(this.get(vm)).map_or(Ok(ZERO), |number| vm.new_float(number.im))
+            if rank(this, vm) == Rank::Int {
+                return Ok(ZERO);
+            }
+            vm.new_float(as_complex(this.get(vm)).map_or(0.0, |number| number.im))
         }
     }
 }
@@ -269,52 +255,33 @@ pub(super) mod real {
 
     #[methods(INT, FLOAT)]
     impl Real {
-        fn __floordiv__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-            forward(FloorDivide, this, other, vm)
+        #[name("__floordiv__ __rfloordiv__ __mod__ __rmod__")]
+        fn division<'s>(this: Handle, #[which] which: usize, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+            operate(&[FloorDivide, Remainder], which, this, other, vm)
         }
 
-        fn __rfloordiv__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-            reflected(FloorDivide, this, other, vm)
-        }
-
-        fn __mod__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-            forward(Remainder, this, other, vm)
-        }
-
-        fn __rmod__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-            reflected(Remainder, this, other, vm)
-        }
-
-        fn __divmod__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-            div_mod(this, this, other, vm)
-        }
-
-        fn __rdivmod__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-            div_mod(this, other, this, vm)
+        #[name("__divmod__ __rdivmod__")]
+        fn div_mod<'s>(this: Handle, #[which] which: usize, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+            let Operation { rank, left, right } = Operation::new(this, other, which, vm);
+            let pair = match rank {
+                Rank::Int => int::div_mod(left, right, vm)?,
+                Rank::Float => float::div_mod(real_value(left, vm)?, real_value(right, vm)?, vm)?,
+                _ => return Ok(Handle::NOT_IMPLEMENTED),
+            };
+            vm.new_tuple(&pair).map(Handle::any)
         }
 
         fn __float__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-            if this.is_exactly(&FLOAT) {
-                return Ok(vm.root(this.get(vm)));
+            to_float(this, vm)
+        }
+
+        #[name("__floor__ __ceil__ __trunc__ __int__")]
+        fn to_int<'s>(this: Handle, #[which] which: usize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+            match this.get(vm).as_float() {
+                Some(number) if which < 2 => vm.new_int_from_f64(float::floor_or_ceiling(number, which == 1)),
+                Some(number) => vm.new_int_from_f64(number),
+                None => this.exact_int(vm),
             }
-            let number = real_value(this, vm)?;
-            vm.new_float(number)
-        }
-
-        fn __int__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-            to_int(this, core::convert::identity, vm)
-        }
-
-        fn __trunc__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-            to_int(this, core::convert::identity, vm)
-        }
-
-        fn __floor__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-            to_int(this, libm::floor, vm)
-        }
-
-        fn __ceil__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-            to_int(this, libm::ceil, vm)
         }
     }
 }

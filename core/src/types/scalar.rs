@@ -7,6 +7,7 @@ use core::ffi::c_long;
 
 use anthill_number::binary::{from_half, is_finite, to_half};
 
+use crate::features::WHOLE_LANGUAGE;
 use crate::prelude::*;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,7 +53,7 @@ impl Scalar {
     }
 
     /// The scalar with this machine's size and byte order.
-    #[inline]
+    #[inline(never)]
     pub fn native(code: u8) -> Option<Scalar> {
         let (kind, size) = match code {
             b'l' => (ScalarKind::Signed, size_of::<c_long>()),
@@ -65,7 +66,7 @@ impl Scalar {
     }
 
     /// The scalar with the size that `struct` calls standard.
-    #[inline(always)]
+    #[inline(never)]
     pub fn standard(code: u8, big_endian: bool) -> Option<Scalar> {
         let integer = if code & 0x20 == 0 { ScalarKind::Unsigned } else { ScalarKind::Signed };
         let (kind, size) = match code {
@@ -73,7 +74,7 @@ impl Scalar {
             b'h' | b'H' => (integer, 2),
             b'i' | b'I' | b'l' | b'L' => (integer, 4),
             b'q' | b'Q' => (integer, 8),
-            b'e' => (ScalarKind::Float, 2),
+            b'e' if WHOLE_LANGUAGE => (ScalarKind::Float, 2),
             b'f' => (ScalarKind::Float, 4),
             b'd' => (ScalarKind::Float, 8),
             b'?' => (ScalarKind::Bool, 1),
@@ -152,7 +153,7 @@ impl Scalar {
             (ScalarKind::Signed, 4) => vm.new_int((bits as i32).into()),
             (ScalarKind::Signed, _) => vm.new_int(bits as i64),
             (ScalarKind::Unsigned, _) => vm.new_unsigned(bits),
-            (ScalarKind::Float, 2) => vm.new_float(from_half(bits as u16)),
+            (ScalarKind::Float, 2) if WHOLE_LANGUAGE => vm.new_float(from_half(bits as u16)),
             (ScalarKind::Float, 4) => vm.new_float(f32::from_bits(bits as u32).into()),
             (ScalarKind::Float, _) => vm.new_float(f64::from_bits(bits)),
             (ScalarKind::Bool, _) => Ok(Handle::bool(bits != 0)),
@@ -189,7 +190,7 @@ impl Scalar {
             ScalarKind::Float => {
                 let number = value.to_f64(vm)?;
                 let (bits, infinity) = match self.size {
-                    2 => (to_half(number).into(), 0x7c00),
+                    2 if WHOLE_LANGUAGE => (to_half(number).into(), 0x7c00),
                     4 => ((number as f32).to_bits(), f32::INFINITY.to_bits()),
                     _ => return Ok(Some(number.to_bits())),
                 };
@@ -198,24 +199,11 @@ impl Scalar {
             }
             ScalarKind::Signed | ScalarKind::Unsigned => {
                 let integer = value.index(vm)?.integer(vm);
-                let (least, most) = self.range();
-                let fits = if integer.negative {
-                    integer.to_i64().is_some_and(|number| number >= least)
-                } else {
-                    integer.to_u64().is_some_and(|number| number <= most)
-                };
+                // A pointer may be given with either sign.
+                let is_signed = self.kind == ScalarKind::Signed || self.code == b'P' && integer.negative;
+                let fits = integer.fits(8 * self.size(), is_signed);
                 (fits || vm.in_micropython_module()).then(|| integer.wrapped())
             }
         })
-    }
-
-    /// The least and the greatest value of an integer scalar. A pointer may be given with either sign.
-    pub fn range(self) -> (i64, u64) {
-        let most = u64::MAX >> (64 - 8 * self.size());
-        let least = !((most >> 1) as i64);
-        match self.kind {
-            ScalarKind::Signed => (least, most >> 1),
-            _ => (if self.code == b'P' { least } else { 0 }, most),
-        }
     }
 }

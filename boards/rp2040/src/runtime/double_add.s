@@ -3,7 +3,7 @@
 @     high word: sign (1) | exponent (11) | fraction (20)        low word: fraction (32)
 @
 @ The arithmetic here and in double_multiply.s is exact IEEE 754, rounded to nearest with ties to even. It covers zero
-@ and the exponents at which no result can overflow or be subnormal, and leaves the rest to Rust's portable routines.
+@ and the exponents at which no result can overflow or be subnormal, and leaves the rest to `anthill_number::soft`.
 
 @ Calls one of those with the stack aligned, and returns from a routine that pushed r4 to r7 and lr.
 .macro finish_with portable
@@ -179,7 +179,7 @@ entry __aeabi_dadd
     ands r1, r3                 @ Two zeros.
 .Ladd_return:
     pop {r4-r7, pc}
-1:  finish_with __adddf3
+1:  finish_with add_any_doubles
 
 @ Each comparison is the set of outcomes for which it is true.
 .equ LESS, 0

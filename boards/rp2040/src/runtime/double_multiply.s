@@ -53,7 +53,7 @@
     beq .Lsigned_zero
     orrs r5, r2
     beq .Lsigned_zero
-1:  finish_with __muldf3
+1:  finish_with multiply_any_doubles
 
 .Lsigned_zero:
     eors r1, r3
@@ -173,7 +173,7 @@ entry __aeabi_dmul
     bne 1f
     branch_if_unusual r3, 1f
     b .Lsigned_zero
-1:  finish_with __divdf3
+1:  finish_with divide_any_doubles
 
 .Ldivider_busy:
     ldr r4, =__aeabi_ddiv

@@ -6,6 +6,8 @@
 //!
 //! `tools/board-tests/runtime.test.js` calls each of them on the virtual Pico and checks it against the host.
 
+use anthill_number::soft;
+
 core::arch::global_asm!(
     ".syntax unified",
     ".macro entry name",
@@ -24,3 +26,19 @@ core::arch::global_asm!(
     ".popsection",
     options(raw),
 );
+
+// The routines above call these for the operands that they leave out.
+#[unsafe(no_mangle)]
+extern "C" fn add_any_doubles(x: f64, y: f64) -> f64 {
+    soft::add(x, y)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn multiply_any_doubles(x: f64, y: f64) -> f64 {
+    soft::multiply(x, y)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn divide_any_doubles(x: f64, y: f64) -> f64 {
+    soft::divide(x, y)
+}

@@ -3,6 +3,7 @@
 use core::ops::Range;
 
 use super::ARRAY;
+use crate::features::WHOLE_LANGUAGE;
 use crate::prelude::*;
 use crate::text::utf8;
 use crate::types::buffer::BufferMut;
@@ -27,7 +28,7 @@ impl TypedArray {
 
     #[inline(always)]
     pub fn is_text(&self) -> bool {
-        matches!(self.code.get(), b'u' | b'w')
+        WHOLE_LANGUAGE && matches!(self.code.get(), b'u' | b'w')
     }
 
     #[inline(always)]
@@ -96,15 +97,8 @@ impl Handle<'_, TypedArray> {
             return Ok(bits);
         }
         let sign = if scalar.kind == ScalarKind::Signed { "signed" } else { "unsigned" };
-        let name = match scalar.code {
-            b'b' => "char",
-            b'B' => "byte integer",
-            b'h' => "short integer",
-            b'H' => "short",
-            b'i' => "integer",
-            b'I' => "int",
-            _ => "long",
-        };
+        static NAMES: [&str; 7] = ["char", "byte integer", "short integer", "short", "integer", "int", "long"];
+        let name = NAMES[b"bBhHiI".iter().take_while(|&&code| code != scalar.code).count()];
         let side = if value.to_isize_saturating(vm)? < 0 { "less than minimum" } else { "greater than maximum" };
         raise!(vm, OverflowError, "{} {} is {}", sign, name, side)
     }

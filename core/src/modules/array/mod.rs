@@ -1,19 +1,19 @@
 //! `array`
 
 mod items;
-
-use core::ops::Range;
+mod rare;
 
 pub use items::TypedArray;
 
+use crate::features::{WHOLE_LANGUAGE, when};
 use crate::prelude::*;
 use crate::types::buffer::Buffer;
 use crate::types::bytearray::ByteArray;
-use crate::types::sequence::{clamp_index, comparison_named, has_index, repetitions};
+use crate::types::sequence::{has_index, repetitions};
 use crate::types::sequence_iterator::{Cursor, SEQUENCE_ITERATOR, Walk};
 use crate::types::slice::{Slice, Span, resolve_index};
 
-const CODES: &str = "bBuwhHiIlLqQfd";
+const CODES: &str = if WHOLE_LANGUAGE { "bBuwhHiIlLqQfd" } else { "bBhHiIlLqQfd" };
 
 pub static ARRAY_MODULE: NativeModule = NativeModule::new("array").types(&[&[&ARRAY]]).constants(&[
     ("ArrayType", Constant::class(&ARRAY)),
@@ -25,7 +25,7 @@ pub static ARRAY: NativeType = NativeType::new::<TypedArray>(&ARRAY, "array.arra
     .subclassable()
     .unhashable()
     .sequence_operators()
-    .methods(&[&ARRAY_METHODS, &comparisons::ARRAY_METHODS]);
+    .methods(&[&ARRAY_METHODS, when(WHOLE_LANGUAGE, &rare::ARRAY_METHODS)]);
 
 type This<'a> = Handle<'a, TypedArray>;
 
@@ -42,35 +42,6 @@ fn remaining<'s>(cursor: Handle<Cursor>, array: Handle, vm: &mut Vm<'s>) -> Resu
     vm.new_int(count as i64)
 }
 
-fn compare<'s>(left: Handle, op: CompareOp, right: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    let (Some(left), Some(right)) = (left.cast::<TypedArray>(), right.cast::<TypedArray>()) else {
-        return Ok(Handle::NOT_IMPLEMENTED);
-    };
-    let (lengths, mut position) = ([left.count(vm), right.count(vm)], 0);
-    let differs = &mut |item: Handle, vm: &mut Vm| {
-        position += 1;
-        item.test(CompareOp::NotEqual, right.item(position - 1, vm)?, vm)
-    };
-    match left.search(0..lengths[1], differs, vm)? {
-        Some(position) => left.item(position, vm)?.compare(op, right.item(position, vm)?, vm),
-        None => Ok(Handle::bool(op.holds(lengths[0].cmp(&lengths[1])))),
-    }
-}
-
-mod comparisons {
-    use super::*;
-
-    struct Comparisons;
-
-    #[methods(ARRAY)]
-    impl Comparisons {
-        #[name("__lt__ __le__ __eq__ __ne__ __gt__ __ge__")]
-        fn compare<'s>(this: Handle, #[own_name] name: &[u8], other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-            compare(this, comparison_named(name), other, vm)
-        }
-    }
-}
-
 /// The position that a subscript means. `action` is "array" or "array assignment", for the error.
 fn position_of(this: This, index: Handle, action: &str, vm: &mut Vm) -> Result<usize> {
     if !has_index(index, vm) {
@@ -82,19 +53,8 @@ fn position_of(this: This, index: Handle, action: &str, vm: &mut Vm) -> Result<u
     }
 }
 
-fn find(this: This, wanted: Handle, range: Range<usize>, vm: &mut Vm) -> Result<Option<usize>> {
-    this.search(range, &mut |item, vm| item.equals(wanted, vm), vm)
-}
-
 fn append_each(this: This, iterable: Handle, vm: &mut Vm) -> Result<()> {
     iterable.for_each(|item, vm| this.insert(usize::MAX, item, vm), vm)
-}
-
-fn require_text(this: This, method: &str, vm: &mut Vm) -> Result<()> {
-    if this.view(vm).is_text() {
-        return Ok(());
-    }
-    raise!(vm, ValueError, "{}() may only be called on unicode type arrays ('u' or 'w')", method)
 }
 
 fn require_like(this: This, other: This, vm: &mut Vm) -> Result<()> {
@@ -140,7 +100,7 @@ fn assign_span(this: This, slice: Handle<Slice>, value: Handle, vm: &mut Vm) -> 
 impl TypedArray {
     fn __new__<'s>(class: Handle<Type>, code: Handle, source: Option<Handle>, vm: &mut Vm<'s>) -> Result<This<'s>> {
         let array = match code.get(vm).view_as().map(Str::bytes) {
-            Some(&[code]) if CODES.as_bytes().contains(&code) => items::create(class, code, vm)?,
+            Some(&[code]) if CODES.bytes().any(|known| known == code) => items::create(class, code, vm)?,
             Some([_]) => {
                 return raise!(vm, ValueError, "bad typecode (must be b, B, u, h, H, i, I, l, L, q, Q, f or d)");
             }
@@ -170,18 +130,34 @@ impl TypedArray {
         Ok(array)
     }
 
-    #[class_method]
-    fn __class_getitem__<'s>(class: Handle<Type>, key: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        crate::types::generic_alias::GenericAlias::create(class.any(), key, vm)
-    }
-
     fn __repr__<'s>(this: This, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
         let (name, code) =
             (this.class(vm).get_attribute(names::__name__, vm)?, vm.root(Str::ascii(this.view(vm).code.get())));
-        match this.count(vm) {
-            0 => message!(vm, "{}({r})", name, code),
-            _ if this.view(vm).is_text() => message!(vm, "{}({r}, {r})", name, code, TypedArray::tounicode(this, vm)?),
-            _ => message!(vm, "{}({r}, {r})", name, code, TypedArray::tolist(this.any(), vm)?),
+        if this.count(vm) == 0 {
+            return message!(vm, "{}({r})", name, code);
+        }
+        let items = if this.view(vm).is_text() {
+            TypedArray::tounicode(this, vm)?
+        } else {
+            TypedArray::tolist(this.any(), vm)?.any()
+        };
+        message!(vm, "{}({r}, {r})", name, code, items)
+    }
+
+    #[name("__lt__ __le__ __eq__ __ne__ __gt__ __ge__")]
+    fn compare<'s>(this: This, #[which] which: usize, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let op = CompareOp::ALL[which];
+        let Some(other) = other.cast::<TypedArray>() else {
+            return Ok(Handle::NOT_IMPLEMENTED);
+        };
+        let (lengths, mut position) = ([this.count(vm), other.count(vm)], 0);
+        let differs = &mut |item: Handle, vm: &mut Vm| {
+            position += 1;
+            item.test(CompareOp::NotEqual, other.item(position - 1, vm)?, vm)
+        };
+        match this.search(0..lengths[1], differs, vm)? {
+            Some(position) => this.item(position, vm)?.compare(op, other.item(position, vm)?, vm),
+            None => Ok(Handle::bool(op.holds(lengths[0].cmp(&lengths[1])))),
         }
     }
 
@@ -191,10 +167,6 @@ impl TypedArray {
 
     fn __iter__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Cursor>> {
         FORWARD.start(this, 0, vm)
-    }
-
-    fn __contains__(this: This, wanted: Handle, vm: &mut Vm) -> Result<bool> {
-        Ok(find(this, wanted, 0..usize::MAX, vm)?.is_some())
     }
 
     fn __getitem__<'s>(this: This, key: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
@@ -221,14 +193,6 @@ impl TypedArray {
         Ok(())
     }
 
-    fn __delitem__(this: This, key: Handle, vm: &mut Vm) -> Result<()> {
-        let span = match key.cast::<Slice>() {
-            Some(slice) => slice.bounds(vm)?.within(this.count(vm)),
-            None => Span { start: position_of(this, key, "array assignment", vm)?, step: 1, count: 1 },
-        };
-        delete_span(this, span, vm)
-    }
-
     fn __add__<'s>(this: This, other: Handle, vm: &mut Vm<'s>) -> Result<This<'s>> {
         let Some(other) = other.cast() else {
             return raise!(vm, TypeError, "can only append array (not \"{t}\") to array", other);
@@ -245,12 +209,9 @@ impl TypedArray {
         TypedArray::extend(this, other, vm).map(|()| this)
     }
 
+    #[name("__mul__ __rmul__")]
     fn __mul__<'s>(this: This, count: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         TypedArray::__imul__(TypedArray::__copy__(this, vm)?, count, vm)
-    }
-
-    fn __rmul__<'s>(this: This, count: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        TypedArray::__mul__(this, count, vm)
     }
 
     fn __imul__<'a>(this: This<'a>, count: Handle, vm: &mut Vm) -> Result<Handle<'a>> {
@@ -270,10 +231,6 @@ impl TypedArray {
         copy.append_all(this, vm).map(|()| copy)
     }
 
-    fn __deepcopy__<'s>(this: This, _memo: Handle, vm: &mut Vm<'s>) -> Result<This<'s>> {
-        TypedArray::__copy__(this, vm)
-    }
-
     #[getter]
     fn typecode(this: This, vm: &mut Vm) -> Value<'static, Str> {
         Str::ascii(this.view(vm).code.get())
@@ -288,64 +245,12 @@ impl TypedArray {
         this.insert(usize::MAX, value, vm)
     }
 
-    fn insert(this: This, index: isize, value: Handle, vm: &mut Vm) -> Result<()> {
-        this.insert(clamp_index(index, this.count(vm)), value, vm)
-    }
-
     fn extend(this: This, iterable: Handle, vm: &mut Vm) -> Result<()> {
         match iterable.cast() {
             Some(other) if this.is_like(other, vm) => this.append_all(other, vm),
             Some(_) => raise!(vm, TypeError, "can only extend with array of same kind"),
             None => append_each(this, iterable, vm),
         }
-    }
-
-    fn pop<'s>(this: This, #[default(-1)] index: isize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        let Some(position) = resolve_index(index, this.count(vm)) else {
-            return raise!(
-                vm,
-                IndexError,
-                if this.count(vm) == 0 { "pop from empty array" } else { "pop index out of range" }
-            );
-        };
-        let item = this.item(position, vm)?;
-        this.splice(position..position + 1, 0, vm).map(|()| item)
-    }
-
-    fn remove(this: This, wanted: Handle, vm: &mut Vm) -> Result<()> {
-        match find(this, wanted, 0..usize::MAX, vm)? {
-            Some(position) => this.splice(position..position + 1, 0, vm),
-            None => raise!(vm, ValueError, "array.remove(x): x not in array"),
-        }
-    }
-
-    fn clear(this: This, vm: &mut Vm) -> Result<()> {
-        this.splice(0..this.count(vm), 0, vm)
-    }
-
-    fn index(this: This, wanted: Handle, start: Option<Handle>, stop: Option<Handle>, vm: &mut Vm) -> Result<usize> {
-        let start = start.map_or(Ok(0), |start| start.to_slice_bound(vm))?;
-        let stop = stop.map_or(Ok(isize::MAX), |stop| stop.to_slice_bound(vm))?;
-        let range = clamp_index(start, this.count(vm))..clamp_index(stop, this.count(vm));
-        find(this, wanted, range, vm)?.map_or_else(|| raise!(vm, ValueError, "array.index(x): x not in array"), Ok)
-    }
-
-    fn count(this: This, wanted: Handle, vm: &mut Vm) -> Result<usize> {
-        let (mut count, mut start) = (0, 0);
-        while let Some(position) = find(this, wanted, start..usize::MAX, vm)? {
-            (count, start) = (count + 1, position + 1);
-        }
-        Ok(count)
-    }
-
-    fn reverse(this: This, vm: &mut Vm) {
-        this.buffer(vm).bytes_mut(vm).reverse();
-        TypedArray::byteswap(this, vm);
-    }
-
-    fn byteswap(this: This, vm: &mut Vm) {
-        let size = TypedArray::itemsize(this, vm);
-        this.buffer(vm).bytes_mut(vm).chunks_mut(size).for_each(<[u8]>::reverse);
     }
 
     fn tobytes<'s>(this: This, vm: &mut Vm<'s>) -> Result<Handle<'s, Bytes>> {
@@ -364,44 +269,5 @@ impl TypedArray {
 
     fn tolist<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, List>> {
         FORWARD.start(this, 0, vm)?.to_list(vm)
-    }
-
-    fn fromlist(this: This, list: Handle, vm: &mut Vm) -> Result<()> {
-        if !list.is::<List>() {
-            return raise!(vm, TypeError, "arg must be list");
-        }
-        // A bad item must leave the array as it was.
-        let added = this.blank(vm)?;
-        append_each(added, list, vm)?;
-        this.append_all(added, vm)
-    }
-
-    fn tounicode<'s>(this: This, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        require_text(this, "tounicode", vm)?;
-        names::EMPTY.call_named("join", &[TypedArray::tolist(this.any(), vm)?.any()], vm)
-    }
-
-    fn fromunicode(this: This, text: Handle<Str>, vm: &mut Vm) -> Result<()> {
-        require_text(this, "fromunicode", vm)?;
-        append_each(this, text.any(), vm)
-    }
-
-    fn tofile(this: This, file: Handle, vm: &mut Vm) -> Result<()> {
-        file.call_named("write", &[TypedArray::tobytes(this, vm)?.any()], vm).map(drop)
-    }
-
-    fn fromfile(this: This, file: Handle, count: isize, vm: &mut Vm) -> Result<()> {
-        if count < 0 {
-            return raise!(vm, ValueError, "negative count");
-        }
-        let wanted = count.saturating_mul(1 << this.view(vm).shift.get());
-        let Some(bytes) = file.call_named("read", &[vm.new_int(wanted as i64)?], vm)?.cast::<Bytes>() else {
-            return raise!(vm, TypeError, "read() didn't return bytes");
-        };
-        TypedArray::frombytes(this, bytes.into(), vm)?;
-        if bytes.bytes(vm).len() != wanted as usize {
-            return raise!(vm, EOFError, "read() didn't return enough bytes");
-        }
-        Ok(())
     }
 }

@@ -33,7 +33,7 @@ pub static BUILTINS: NativeModule = NativeModule::new("builtins")
         when(WHOLE_LANGUAGE, &iteration::asynchronous::BUILTINS_FUNCTIONS),
         &super::sys::printing::BUILTINS_FUNCTIONS,
     ])
-    .types(&[TYPES, ALL_EXCEPTION_CLASSES])
+    .types(&[TYPES, when(WHOLE_LANGUAGE, &[&types::complex::COMPLEX]), ALL_EXCEPTION_CLASSES])
     .constants(&[
         ("None", Constant::Value(Static::NONE)),
         ("False", Constant::Value(Static::FALSE)),
@@ -51,7 +51,6 @@ static TYPES: &[&NativeType] = &[
     &types::bytearray::BYTEARRAY,
     &types::bytes::BYTES,
     &types::dict::DICT,
-    &types::complex::COMPLEX,
     &types::float::FLOAT,
     &types::int::INT,
     &types::list::LIST,

@@ -1,19 +1,27 @@
 //! `math`
 
 mod integers;
+mod rare;
 mod sums;
 
 use core::f64::consts::{E, PI, TAU};
 
-use anthill_number::binary::{decompose, is_finite, modulo, to_f64};
+use anthill_number::binary::{is_finite, is_zero, modulo, to_f64};
 use anthill_number::elementary::{self, Base};
-use anthill_number::special;
+use anthill_number::{pow, special};
 
+use crate::features::{WHOLE_LANGUAGE, when};
 use crate::prelude::*;
-use crate::types::float::{exact_float, pow};
+use crate::types::float::{exact_float, floor_or_ceiling};
 
 pub static MATH: NativeModule = NativeModule::new("math")
-    .functions(&[&plain::MATH_FUNCTIONS, &MATH_FUNCTIONS, &integers::MATH_FUNCTIONS, &sums::MATH_FUNCTIONS])
+    .functions(&[
+        &MATH_FUNCTIONS,
+        &integers::MATH_FUNCTIONS,
+        when(WHOLE_LANGUAGE, &integers::rare::MATH_FUNCTIONS),
+        when(WHOLE_LANGUAGE, &rare::MATH_FUNCTIONS),
+        when(WHOLE_LANGUAGE, &sums::MATH_FUNCTIONS),
+    ])
     .constants(&[
         ("e", Constant::Float(&E)),
         ("inf", Constant::Float(&f64::INFINITY)),
@@ -42,6 +50,17 @@ fn checked(result: f64, inputs: &[f64], is_pole: bool, vm: &mut Vm) -> Result<f6
     }
 }
 
+/// Converts each argument that is given. The other numbers keep their defaults.
+#[inline(never)]
+fn read_floats(given: &[Option<Handle>], numbers: &mut [f64], vm: &mut Vm) -> Result<()> {
+    for (given, number) in given.iter().zip(numbers) {
+        if let Some(given) = given {
+            *number = given.to_f64(vm)?;
+        }
+    }
+    Ok(())
+}
+
 /// Applies a function that gives NaN at its poles.
 #[inline(never)]
 fn apply<'s>(function: fn(f64) -> f64, x: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
@@ -57,15 +76,8 @@ fn apply<'s>(function: fn(f64) -> f64, x: Handle, vm: &mut Vm<'s>) -> Result<Han
 #[inline(never)]
 fn apply_to_two<'s>(function: fn(f64, f64) -> f64, x: Handle, y: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
     let (x, y) = (x.to_f64(vm)?, y.to_f64(vm)?);
-    let result = checked(function(x, y), &[x, y], x == 0.0, vm)?;
+    let result = checked(function(x, y), &[x, y], is_zero(x), vm)?;
     vm.new_float(result)
-}
-
-/// What is left of `x` after the nearest multiple of `y`, or the even one of two as near.
-fn nearest_remainder(x: f64, y: f64) -> f64 {
-    let (rest, is_odd) = modulo(x, y);
-    let beyond = rest - y.copysign(x);
-    if beyond.abs() < rest.abs() || is_odd && beyond == -rest { beyond } else { rest }
 }
 
 /// The logarithm of any number, also of an int too large for a float.
@@ -81,97 +93,45 @@ fn logarithm(x: Handle, base: Base, vm: &mut Vm) -> Result<f64> {
     checked(elementary::log(number, twos as i32, base), &[number], true, vm)
 }
 
-/// `floor` or `ceil`, where `method` is the special method that does it.
-fn to_whole<'s>(x: Handle, method: Handle<Str>, round: fn(f64) -> f64, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    if exact_float(x.get(vm)).is_none()
-        && let Some(whole) = x.call_special(method, &[], vm)?
-    {
-        return Ok(whole);
-    }
-    let number = x.to_f64(vm)?;
-    vm.new_int_from_f64(round(number))
-}
-
 /// Whether two numbers that are `distance` apart, and of which the larger has the magnitude `size`, are close.
 pub(super) fn is_close(distance: f64, size: f64, relative: f64, absolute: f64, vm: &mut Vm) -> Result<bool> {
     if relative < 0.0 || absolute < 0.0 {
         return raise!(vm, ValueError, "tolerances must be non-negative");
     }
-    Ok(distance == 0.0 || is_finite(size) && (distance <= relative * size || distance <= absolute))
-}
-
-/// Numbers the doubles in order, with both zeros at zero.
-fn ordinal(x: f64) -> i64 {
-    let magnitude = x.abs().to_bits() as i64;
-    if x.is_sign_negative() { -magnitude } else { magnitude }
-}
-
-/// The functions of one float that need no more than [`apply`].
-macro_rules! plain_functions {
-    ($($name:ident = $function:expr;)*) => {
-        mod plain {
-            use super::*;
-
-            #[functions(MATH)]
-            impl Math {$(
-                fn $name<'s>(x: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-                    apply($function, x, vm)
-                }
-            )*}
-        }
-    };
-}
-
-plain_functions! {
-    acos = elementary::acos;
-    acosh = special::acosh;
-    asin = elementary::asin;
-    asinh = special::asinh;
-    atan = |x| elementary::atan2(x, 1.0);
-    atanh = special::atanh;
-    cbrt = special::cbrt;
-    cos = elementary::cos;
-    cosh = special::cosh;
-    erf = special::erf;
-    erfc = special::erfc;
-    exp = elementary::exp;
-    exp2 = |x| pow(2.0, x);
-    expm1 = special::expm1;
-    fabs = f64::abs;
-    gamma = special::gamma;
-    lgamma = special::lgamma;
-    log1p = special::log1p;
-    radians = |x| x * (PI / 180.0);
-    sin = elementary::sin;
-    sinh = special::sinh;
-    sqrt = libm::sqrt;
-    tan = elementary::tan;
-    tanh = special::tanh;
-    ulp = |x| if is_finite(x) { to_f64(&[1], decompose(x).1 as isize, false) } else { x.abs() };
+    Ok(is_zero(distance) || is_finite(size) && (distance <= relative * size || distance <= absolute))
 }
 
 struct Math;
 
 #[functions(MATH)]
 impl Math {
-    fn atan2<'s>(x: Handle, y: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        apply_to_two(elementary::atan2, x, y, vm)
+    #[name("sin cos tan asin acos atan sinh cosh tanh exp fabs radians")]
+    fn of_one<'s>(#[which] which: usize, x: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        static FUNCTIONS: [fn(f64) -> f64; 12] = [
+            elementary::sin,
+            elementary::cos,
+            elementary::tan,
+            elementary::asin,
+            elementary::acos,
+            |x| elementary::atan2(x, 1.0),
+            special::sinh,
+            special::cosh,
+            special::tanh,
+            elementary::exp,
+            f64::abs,
+            |x| x * (PI / 180.0),
+        ];
+        apply(FUNCTIONS[which], x, vm)
     }
 
-    fn copysign<'s>(x: Handle, y: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        apply_to_two(f64::copysign, x, y, vm)
+    fn sqrt<'s>(x: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        apply(libm::sqrt, x, vm)
     }
 
-    fn pow<'s>(x: Handle, y: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        apply_to_two(pow, x, y, vm)
-    }
-
-    fn fmod<'s>(x: Handle, y: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        apply_to_two(|x, y| modulo(x, y).0, x, y, vm)
-    }
-
-    fn remainder<'s>(x: Handle, y: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        apply_to_two(nearest_remainder, x, y, vm)
+    #[name("atan2 copysign pow fmod")]
+    fn of_two<'s>(#[which] which: usize, x: Handle, y: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        static FUNCTIONS: [fn(f64, f64) -> f64; 4] = [elementary::atan2, f64::copysign, pow, |x, y| modulo(x, y).0];
+        apply_to_two(FUNCTIONS[which], x, y, vm)
     }
 
     fn degrees(x: f64) -> f64 {
@@ -184,55 +144,39 @@ impl Math {
         crate::types::float::binary(BinaryOp::Divide, natural, divisor, vm)
     }
 
-    fn log2(x: Handle, vm: &mut Vm) -> Result<f64> {
-        logarithm(x, Base::Two, vm)
+    #[name("log2 log10")]
+    fn fixed_log(#[which] which: usize, x: Handle, vm: &mut Vm) -> Result<f64> {
+        logarithm(x, if which == 0 { Base::Two } else { Base::Ten }, vm)
     }
 
-    fn log10(x: Handle, vm: &mut Vm) -> Result<f64> {
-        logarithm(x, Base::Ten, vm)
-    }
-
-    fn fma(x: f64, y: f64, z: f64, vm: &mut Vm) -> Result<f64> {
-        let result = sums::fused_multiply_add(x, y, z);
-        match checked(result, &[x, y, z], false, vm) {
-            Err(_) if result.is_nan() => raise!(vm, ValueError, "invalid operation in fma"),
-            Err(_) => raise!(vm, OverflowError, "overflow in fma"),
-            fine => fine,
-        }
-    }
-
-    fn isfinite(x: f64) -> bool {
-        is_finite(x)
-    }
-
-    fn isinf(x: f64) -> bool {
-        x.is_infinite()
-    }
-
-    fn isnan(x: f64) -> bool {
-        x.is_nan()
+    #[name("isfinite isinf isnan")]
+    fn classify(#[which] which: usize, x: f64) -> bool {
+        which == usize::from(!is_finite(x)) + usize::from(x.is_nan())
     }
 
     fn isclose(
-        #[keyword] a: f64,
-        #[keyword] b: f64,
-        #[keyword_only]
-        #[default(1e-9)]
-        rel_tol: f64,
-        #[keyword_only]
-        #[default(0.0)]
-        abs_tol: f64,
+        #[keyword] a: Handle,
+        #[keyword] b: Handle,
+        #[keyword_only] rel_tol: Option<Handle>,
+        #[keyword_only] abs_tol: Option<Handle>,
         vm: &mut Vm,
     ) -> Result<bool> {
-        is_close(if a == b { 0.0 } else { (a - b).abs() }, a.abs().max(b.abs()), rel_tol, abs_tol, vm)
+        let mut numbers = [0.0, 0.0, 1e-9, 0.0];
+        read_floats(&[Some(a), Some(b), rel_tol, abs_tol], &mut numbers, vm)?;
+        let [a, b, relative, absolute] = numbers;
+        let size = f64::from_bits(a.abs().to_bits().max(b.abs().to_bits()));
+        is_close(if a == b { 0.0 } else { (a - b).abs() }, size, relative, absolute, vm)
     }
 
-    fn floor<'s>(x: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        to_whole(x, names::__floor__, libm::floor, vm)
-    }
-
-    fn ceil<'s>(x: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        to_whole(x, names::__ceil__, libm::ceil, vm)
+    #[name("floor ceil")]
+    fn to_whole<'s>(#[which] which: usize, x: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        if exact_float(x.get(vm)).is_none()
+            && let Some(whole) = x.call_special(if which == 0 { names::__floor__ } else { names::__ceil__ }, &[], vm)?
+        {
+            return Ok(whole);
+        }
+        let number = x.to_f64(vm)?;
+        vm.new_int_from_f64(floor_or_ceiling(number, which == 1))
     }
 
     fn trunc<'s>(x: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
@@ -243,8 +187,8 @@ impl Math {
     }
 
     fn modf<'s>(x: f64, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
-        let (fraction, whole) = libm::modf(x);
-        let pair = [vm.new_float(if x.is_nan() { x } else { fraction })?, vm.new_float(whole)?];
+        let whole = floor_or_ceiling(x, x.is_sign_negative());
+        let pair = [vm.new_float((if x == whole { 0.0 } else { x - whole }).copysign(x))?, vm.new_float(whole)?];
         vm.new_tuple(&pair)
     }
 
@@ -260,20 +204,5 @@ impl Math {
         }
         let exponent = exponent.to_isize_saturating(vm)?.clamp(-9999, 9999);
         checked(libm::scalbn(x, exponent as i32), &[x], false, vm)
-    }
-
-    fn nextafter(x: f64, y: f64, #[keyword_only] steps: Option<Handle>, vm: &mut Vm) -> Result<f64> {
-        let steps = steps.and_then(Handle::unless_none).unwrap_or(Handle::TRUE).index(vm)?.integer(vm);
-        if steps.negative {
-            return raise!(vm, ValueError, "steps must be a non-negative integer");
-        }
-        let (from, to, steps) = (ordinal(x), ordinal(y), steps.to_u64().unwrap_or(u64::MAX));
-        let reached = if from < to { from.wrapping_add_unsigned(steps) } else { from.wrapping_sub_unsigned(steps) };
-        Ok(match reached {
-            _ if steps == 0 || x.is_nan() => x,
-            _ if steps >= from.abs_diff(to) && (to != 0 || from == 0 || steps > from.unsigned_abs()) || y.is_nan() => y,
-            0 => 0f64.copysign(x),
-            _ => f64::from_bits(reached.unsigned_abs() | reached as u64 & 1 << 63),
-        })
     }
 }

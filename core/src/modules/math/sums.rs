@@ -10,19 +10,6 @@ use crate::prelude::*;
 use crate::types::float::exact_float;
 use crate::types::int::{INT, ONE, ZERO};
 
-/// `x * y + z`, rounded once.
-pub fn fused_multiply_add(x: f64, y: f64, z: f64) -> f64 {
-    if !is_finite(x) || !is_finite(y) || x == 0.0 || y == 0.0 {
-        return x * y + z;
-    } else if !is_finite(z) {
-        return z;
-    }
-    let mut sum = ExactSum::default();
-    sum.add_product(x, y);
-    sum.add_product(z, 1.0);
-    sum.to_f64()
-}
-
 /// The length of the vector with `count` coordinates, each of which `coordinate` is asked for once.
 fn norm(count: usize, coordinate: &dyn Fn(usize, &mut Vm) -> Result<f64>, vm: &mut Vm) -> Result<f64> {
     let mut norm = elementary::Norm::default();

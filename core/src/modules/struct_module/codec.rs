@@ -130,17 +130,15 @@ fn refuse_value(scalar: Scalar, value: Handle, raised: Option<Raised>, vm: &mut 
         (_, Some(_)) => "required argument is not an integer",
         (_, None) if scalar.code == b'P' => "int too large to convert",
         (_, None) => {
-            let (least, most) = scalar.range();
-            let (least, most) = match (vm.new_int(least), vm.new_unsigned(most)) {
-                (Ok(least), Ok(most)) => (least.into(), most.into()),
-                (Err(raised), _) | (_, Err(raised)) => return raised,
-            };
-            return vm.raise_message(
-                error(),
-                "'{}' format requires {} <= number <= {}",
-                &[code[..].into(), least, most],
-            );
+            return refuse_range(scalar, vm).unwrap_or_else(|raised| raised);
         }
     };
     vm.raise_text(error(), problem)
+}
+
+fn refuse_range(scalar: Scalar, vm: &mut Vm) -> Result<Raised> {
+    let (code, is_signed) = ([scalar.code], scalar.kind == ScalarKind::Signed);
+    let most = u64::MAX >> (64 - 8 * scalar.size() + usize::from(is_signed));
+    let (least, most) = (vm.new_int(if is_signed { !most as i64 } else { 0 })?, vm.new_unsigned(most)?);
+    raise!(vm, error(), "'{}' format requires {} <= number <= {}", &code[..], least, most)
 }

@@ -80,56 +80,76 @@ fn compile_and_remember<'s>(text: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, 
     Ok(format)
 }
 
+/// The most that a count or a size may be.
+const LIMIT: usize = isize::MAX as usize;
+
+/// `a * b + c`, or more than [`LIMIT`].
+#[inline(never)]
+fn multiply_add(a: usize, b: usize, c: usize) -> usize {
+    if a > LIMIT / b || c > LIMIT { usize::MAX } else { a * b + c }
+}
+
+#[inline(never)]
 fn compile<'s>(text: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Format>> {
     if !text.is::<Str>() && !text.is::<Bytes>() {
         return raise!(vm, TypeError, "Struct() argument 1 must be a str or bytes object, not {t}", text);
     }
-    let text = Buffer(text);
-    if text.bytes(vm).contains(&0) {
-        return raise!(vm, error(), "embedded null character");
-    }
-    let order = text.bytes(vm).first().copied().filter(|first| b"@=<>!".contains(first));
-    let is_native = matches!(order, None | Some(b'@'));
-    let big_endian = if order == Some(b'=') { cfg!(target_endian = "big") } else { order != Some(b'<') };
+    let format = vm.allocate_with_tail::<Format>(multiply_add(Buffer(text).len(vm), 12, 0))?;
+    let (runs, [text]) = format.limbs_mut_with([text], vm);
+    let codes = text.contents().unwrap_or(&[]);
+    let (order, codes) = match codes {
+        [order @ (b'@' | b'=' | b'<' | b'>' | b'!'), codes @ ..] => (*order, codes),
+        _ => (b'@', codes),
+    };
+    let Totals { size, values, limbs } = match lay_out(order, codes, runs) {
+        Ok(totals) => totals,
+        Err(_) if codes.iter().any(|&code| code == 0) => return raise!(vm, error(), "embedded null character"),
+        Err(problem) => return raise!(vm, error(), problem),
+    };
+    vm.shrink_tail(format, limbs * 4);
+    let view = format.view(vm);
+    view.size.set(size);
+    view.count.set(values);
+    view.is_native.set(order == b'@');
+    Ok(format)
+}
 
-    let format = vm.allocate_with_tail::<Format>(text.len(vm).saturating_mul(12))?;
-    let (mut size, mut values, mut filled, mut repeat) = (0usize, 0usize, 0, None);
-    for at in usize::from(order.is_some())..text.len(vm) {
-        let code = text.bytes(vm)[at];
+#[derive(Default)]
+struct Totals {
+    size: usize,
+    values: usize,
+    limbs: usize,
+}
+
+/// Writes the runs for `codes`, or says what is wrong with them.
+fn lay_out(order: u8, codes: &[u8], runs: &mut [u32]) -> core::result::Result<Totals, &'static str> {
+    let big_endian = if order == b'=' { cfg!(target_endian = "big") } else { order != b'<' };
+    let (mut totals, mut repeat) = (Totals::default(), None);
+    for &code in codes {
         let scalar = match code {
             b'0'..=b'9' => {
-                repeat = Some(repeat.unwrap_or(0usize).saturating_mul(10).saturating_add((code - b'0').into()));
+                repeat = Some(multiply_add(repeat.unwrap_or(0), 10, (code - b'0').into()));
                 continue;
             }
             b' ' | b'\t'..=b'\r' if repeat.is_none() => continue,
             b's' | b'p' | b'x' => Some(Scalar::byte(code)),
-            _ if is_native => Scalar::native(code),
+            _ if order == b'@' => Scalar::native(code),
             _ => Scalar::standard(code, big_endian),
         };
-        let Some(scalar) = scalar else { return raise!(vm, error(), "bad char in struct format") };
-        let alignment = if scalar.size() == 8 { align_of::<u64>() } else { scalar.size() };
-        let offset = if is_native { size.next_multiple_of(alignment) } else { size };
+        let scalar = scalar.ok_or("bad char in struct format")?;
+        let alignment = if order == b'@' { scalar.size().min(align_of::<u64>()) } else { 1 };
+        let offset = (totals.size + alignment - 1) & alignment.wrapping_neg();
         let run = Run { scalar, count: repeat.take().unwrap_or(1), offset };
-        size = offset.saturating_add(run.count.saturating_mul(scalar.size()));
-        if size > isize::MAX as usize {
-            return raise!(vm, error(), "total struct size too long");
-        } else if code != b'x' {
-            values += if run.is_string() { 1 } else { run.count };
-            format.limbs_mut(vm)[filled..filled + 3].copy_from_slice(&[
-                scalar.to_word(),
-                run.count as u32,
-                offset as u32,
-            ]);
-            filled += 3;
+        totals.size = multiply_add(run.count, scalar.size(), offset);
+        if totals.size > LIMIT {
+            return Err("total struct size too long");
+        } else if code != b'x'
+            && let Some([word, count, start, ..]) = runs.get_mut(totals.limbs..)
+        {
+            (*word, *count, *start) = (scalar.to_word(), run.count as u32, offset as u32);
+            totals.values += if run.is_string() { 1 } else { run.count };
+            totals.limbs += 3;
         }
     }
-    if repeat.is_some() {
-        return raise!(vm, error(), "repeat count given without format specifier");
-    }
-    vm.shrink_tail(format, filled * 4);
-    let view = format.view(vm);
-    view.size.set(size);
-    view.count.set(values);
-    view.is_native.set(is_native);
-    Ok(format)
+    if repeat.is_some() { Err("repeat count given without format specifier") } else { Ok(totals) }
 }

@@ -2,11 +2,11 @@
 
 use core::ops::{Mul, Neg};
 
-use anthill_number::binary::is_finite;
+use anthill_number::binary::{is_finite, is_zero};
 use anthill_number::elementary::{self, Base};
+use anthill_number::pow;
 
 use crate::prelude::*;
-use crate::types::float::pow;
 
 #[derive(Clone, Copy)]
 pub struct Complex {
@@ -24,7 +24,7 @@ impl Complex {
     }
 
     pub fn is_zero(self) -> bool {
-        (self.re.to_bits() | self.im.to_bits()) << 1 == 0
+        is_zero(self.re) && is_zero(self.im)
     }
 
     pub fn is_finite(self) -> bool {
@@ -58,21 +58,22 @@ impl Complex {
 
     /// Smith's method, which scales by the divisor's larger part to avoid overflow. `None` for a zero divisor.
     pub fn divide(self, by: Complex) -> Option<Complex> {
-        let Complex { re, im } = self;
-        let (re, im, scale) = if by.re.abs() >= by.im.abs() {
-            let ratio = by.im / by.re;
-            (re + im * ratio, im - re * ratio, by.re + by.im * ratio)
-        } else {
-            let ratio = by.re / by.im;
-            (re * ratio + im, im * ratio - re, by.re * ratio + by.im)
-        };
-        (!by.is_zero()).then_some(Complex { re: re / scale, im: im / scale })
+        if by.is_zero() {
+            return None;
+        }
+        let is_flat = by.re.abs() >= by.im.abs();
+        let (large, small) = if is_flat { (by.re, by.im) } else { (by.im, by.re) };
+        let (near, far) = if is_flat { (self.re, self.im) } else { (self.im, self.re) };
+        let ratio = small / large;
+        let (scale, cross) = (large + small * ratio, near * ratio);
+        let (minuend, subtrahend) = if is_flat { (far, cross) } else { (cross, far) };
+        Some(Complex { re: (near + far * ratio) / scale, im: (minuend - subtrahend) / scale })
     }
 
     /// `None` for zero to a negative or complex power.
     fn power(self, exponent: Complex) -> Option<Complex> {
         let whole = exponent.re as i32;
-        if exponent.im == 0.0 && f64::from(whole) == exponent.re && whole.unsigned_abs() <= 100 {
+        if is_zero(exponent.im) && f64::from(whole) == exponent.re && whole.unsigned_abs() <= 100 {
             let (mut result, mut factor, mut count) = (Complex::real(1.0), self, whole.unsigned_abs());
             while count != 0 {
                 if count & 1 != 0 {
@@ -83,11 +84,11 @@ impl Complex {
             return if whole > 0 { Some(result) } else { Complex::real(1.0).divide(result) };
         }
         if self.is_zero() {
-            return if exponent.im != 0.0 || exponent.re < 0.0 { None } else { Some(Complex::real(0.0)) };
+            return if !is_zero(exponent.im) || exponent.re < 0.0 { None } else { Some(Complex::real(0.0)) };
         }
         let (radius, phase) = (self.abs(), self.phase());
         let (mut length, mut angle) = (pow(radius, exponent.re), phase * exponent.re);
-        if exponent.im != 0.0 {
+        if !is_zero(exponent.im) {
             length /= elementary::exp(phase * exponent.im);
             angle += exponent.im * elementary::log(radius, 0, Base::E);
         }

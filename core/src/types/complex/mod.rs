@@ -7,6 +7,7 @@ pub use arithmetic::{Complex, binary};
 
 use super::float::hash_float;
 use super::number::{self, parse_spec, real_value};
+use crate::features::WHOLE_LANGUAGE;
 use crate::prelude::*;
 use crate::text::spec::Spec;
 
@@ -19,18 +20,29 @@ pub static COMPLEX: NativeType = NativeType::new::<BoxedComplex>(&COMPLEX, "comp
     .subclassable()
     .methods(&[&number::any::COMPLEX_METHODS, &COMPLEX_METHODS]);
 
-/// The value of a complex or a float.
+/// The value of a complex. In a build that has none, this is what lets the linker drop the type.
+#[inline(always)]
+pub(super) fn as_complex(value: Value) -> Option<Complex> {
+    if WHOLE_LANGUAGE { parts_of(value) } else { None }
+}
+
 #[inline(never)]
-pub(super) fn parts_of(value: Value) -> Option<Complex> {
-    match value.view_as::<BoxedComplex>().map(|boxed| boxed.parts.get()) {
-        Some([re, im]) => Some(Complex { re, im }),
-        None => value.as_float().map(Complex::real),
-    }
+fn parts_of(value: Value) -> Option<Complex> {
+    let [re, im] = value.view_as::<BoxedComplex>()?.parts.get();
+    Some(Complex { re, im })
 }
 
 /// The value of a complex, a float or an int, whatever its class overrides.
 pub(super) fn value_of(number: Handle, vm: &mut Vm) -> Result<Complex> {
     parts_of(number.get(vm)).map_or_else(|| real_value(number, vm).map(Complex::real), Ok)
+}
+
+/// The same number, as exactly a complex.
+pub(super) fn exact_complex<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    if this.is_exactly(&COMPLEX) {
+        return Ok(vm.root(this.get(vm)));
+    }
+    instantiate(COMPLEX.handle(), value_of(this, vm)?, vm)
 }
 
 fn instantiate<'s>(class: Handle<Type>, number: Complex, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
@@ -46,7 +58,7 @@ impl<'s> Vm<'s> {
 
     /// The complex number that an imaginary literal spells.
     pub fn new_imaginary(&mut self, imaginary: f64) -> Result<Handle<'s>> {
-        self.new_complex(Complex { re: 0.0, im: imaginary })
+        if WHOLE_LANGUAGE { self.new_complex(Complex { re: 0.0, im: imaginary }) } else { self.left_out("complex") }
     }
 }
 
@@ -69,12 +81,24 @@ impl Handle<'_> {
     }
 }
 
-/// One argument of `complex`, as its real part and, if it is a complex, its imaginary part.
-fn argument(given: Handle, refusal: &str, vm: &mut Vm) -> Result<(f64, Option<f64>)> {
-    if given.is::<BoxedComplex>() {
-        return value_of(given, vm).map(|number| (number.re, Some(number.im)));
+/// One argument of `complex`.
+fn argument(given: Handle, refusal: &str, vm: &mut Vm) -> Result<Complex> {
+    match parts_of(given.get(vm)) {
+        Some(number) => Ok(number),
+        None => given.find_f64(vm)?.map_or_else(|| raise!(vm, TypeError, refusal, given), |re| Ok(Complex::real(re))),
     }
-    given.find_f64(vm)?.map_or_else(|| raise!(vm, TypeError, refusal, given), |number| Ok((number, None)))
+}
+
+/// `real + imag * 1j`
+fn from_parts(real: Handle, imag: Option<Handle>, vm: &mut Vm) -> Result<Complex> {
+    let first = argument(real, "complex() first argument must be a string or a number, not '{t}'", vm)?;
+    let Some(imag) = imag else { return Ok(first) };
+    let second = argument(imag, "complex() second argument must be a number, not '{t}'", vm)?;
+    // Adding an imaginary part that is not there would lose the sign of a zero.
+    Ok(Complex {
+        re: first.re - second.im,
+        im: if real.is::<BoxedComplex>() { second.re + first.im } else { second.re },
+    })
 }
 
 #[methods(COMPLEX)]
@@ -87,31 +111,20 @@ impl BoxedComplex {
         #[keyword] imag: Option<Handle>,
         vm: &mut Vm<'s>,
     ) -> Result<Handle<'s>> {
-        match imag {
+        let number = match imag {
             None if real.is_exactly(&COMPLEX) && class == COMPLEX.handle() => return Ok(vm.root(real.get(vm))),
-            None if real.is::<Str>() => return instantiate(class, text::parse(real, vm)?, vm),
+            None if real.is::<Str>() => text::parse(real, vm)?,
             Some(_) if real.is::<Str>() => {
                 return raise!(vm, TypeError, "complex() can't take second arg if first is a string");
             }
             Some(imag) if imag.is::<Str>() => return raise!(vm, TypeError, "complex() second arg can't be a string"),
-            _ => {}
-        }
-        let first = real.call_complex(vm)?.unwrap_or(real);
-        let (mut re, mut im) = argument(first, "complex() first argument must be a string or a number, not '{t}'", vm)?;
-        // Parts that are not there are left out of the sums, which keeps the signs of zeros.
-        if let Some(imag) = imag {
-            let (upward, backward) = argument(imag, "complex() second argument must be a number, not '{t}'", vm)?;
-            re = backward.map_or(re, |backward| re - backward);
-            im = Some(im.map_or(upward, |im| upward + im));
-        }
-        instantiate(class, Complex { re, im: im.unwrap_or(0.0) }, vm)
+            _ => from_parts(real.call_complex(vm)?.unwrap_or(real), imag, vm)?,
+        };
+        instantiate(class, number, vm)
     }
 
     fn __complex__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        if this.is_exactly(&COMPLEX) {
-            return Ok(vm.root(this.get(vm)));
-        }
-        instantiate(COMPLEX.handle(), value_of(this, vm)?, vm)
+        exact_complex(this, vm)
     }
 
     fn __hash__(this: Handle, vm: &mut Vm) -> Result<isize> {

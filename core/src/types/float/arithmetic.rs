@@ -2,11 +2,12 @@
 
 use core::cmp::Ordering;
 
-use anthill_number::binary::{decompose, is_finite, modulo};
+use anthill_number::binary::{decompose, is_finite, is_zero, modulo, order};
 use anthill_number::signed::Signed;
-use anthill_number::{elementary, limbs, word};
+use anthill_number::{limbs, pow, word};
 
 use super::float_binary;
+use crate::features::WHOLE_LANGUAGE;
 use crate::prelude::*;
 use crate::types::complex::{self, Complex};
 use crate::types::int::{HASH_OF_INFINITY, hash_scaled};
@@ -19,18 +20,23 @@ pub fn binary<'s>(op: BinaryOp, a: f64, b: f64, vm: &mut Vm<'s>) -> Result<Handl
     let result = match (float_binary(op, a, b), op) {
         (Some(result), _) => result,
         (_, BinaryOp::Power) => return power(a, b, vm),
-        (_, BinaryOp::FloorDivide) if b != 0.0 => floor_divide(a, b).0,
-        (_, BinaryOp::FloorDivide) => return raise!(vm, ZeroDivisionError, "float floor division by zero"),
-        (_, BinaryOp::Remainder) if b != 0.0 => remainder(a, b).0,
-        (_, BinaryOp::Remainder) => return raise!(vm, ZeroDivisionError, "float modulo by zero"),
-        _ => return raise!(vm, ZeroDivisionError, "float division by zero"),
+        _ if is_zero(b) => {
+            let problem = match op {
+                BinaryOp::FloorDivide => "float floor division by zero",
+                BinaryOp::Remainder => "float modulo by zero",
+                _ => "float division by zero",
+            };
+            return raise!(vm, ZeroDivisionError, problem);
+        }
+        (_, BinaryOp::FloorDivide) => floor_divide(a, b).0,
+        _ => remainder(a, b).0,
     };
     vm.new_float(result)
 }
 
 /// `divmod(a, b)`
 pub fn div_mod<'s>(a: f64, b: f64, vm: &mut Vm<'s>) -> Result<[Handle<'s>; 2]> {
-    if b == 0.0 {
+    if is_zero(b) {
         return raise!(vm, ZeroDivisionError, "float divmod()");
     }
     let (quotient, rest) = floor_divide(a, b);
@@ -40,7 +46,7 @@ pub fn div_mod<'s>(a: f64, b: f64, vm: &mut Vm<'s>) -> Result<[Handle<'s>; 2]> {
 /// The remainder with the sign of `b`, and the exact one with the sign of `a`.
 fn remainder(a: f64, b: f64) -> (f64, f64) {
     let exact = modulo(a, b).0;
-    let wraps = exact != 0.0 && exact.is_sign_negative() != b.is_sign_negative();
+    let wraps = !is_zero(exact) && exact.is_sign_negative() != b.is_sign_negative();
     (if wraps { exact + b } else { exact.copysign(b) }, exact)
 }
 
@@ -50,20 +56,13 @@ fn floor_divide(a: f64, b: f64) -> (f64, f64) {
     // That is within rounding of a whole number.
     let floor = libm::floor(quotient);
     let whole = if quotient - floor > 0.5 { floor + 1.0 } else { floor };
-    (if quotient == 0.0 { 0f64.copysign(a / b) } else { whole }, rest)
+    (if is_zero(quotient) { 0f64.copysign(a / b) } else { whole }, rest)
 }
 
-/// `pow` as IEEE 754 has it.
-pub fn pow(x: f64, y: f64) -> f64 {
-    if y.to_bits() == 2f64.to_bits() {
-        return x * x;
-    }
-    let magnitude = if is_finite(x) && is_finite(y) && x != 0.0 { elementary::pow(x.abs(), y) } else { None };
-    match magnitude {
-        Some(magnitude) if x.is_sign_positive() => magnitude,
-        Some(magnitude) => magnitude * libm::pow(-1.0, y),
-        None => libm::pow(x, y),
-    }
+/// The nearest whole number below `x`, or above it.
+#[inline(never)]
+pub fn floor_or_ceiling(x: f64, is_ceiling: bool) -> f64 {
+    if is_ceiling { -libm::floor(-x) } else { libm::floor(x) }
 }
 
 fn power<'s>(x: f64, y: f64, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
@@ -71,8 +70,9 @@ fn power<'s>(x: f64, y: f64, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
     if is_finite(result) || !is_finite(x) || !is_finite(y) {
         vm.new_float(result)
     } else if result.is_nan() {
-        complex::binary(BinaryOp::Power, Complex::real(x), Complex::real(y), vm)
-    } else if x == 0.0 {
+        let (x, y) = (Complex::real(x), Complex::real(y));
+        if WHOLE_LANGUAGE { complex::binary(BinaryOp::Power, x, y, vm) } else { vm.left_out("a complex result") }
+    } else if is_zero(x) {
         raise!(vm, ZeroDivisionError, "0.0 cannot be raised to a negative power")
     } else {
         let arguments = [vm.new_int(ERANGE)?, vm.new_str("Numerical result out of range")?.any()];
@@ -82,10 +82,10 @@ fn power<'s>(x: f64, y: f64, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
 }
 
 /// Compares exactly, however large the int. A NaN has no order.
-pub fn compare_with_int(number: f64, int: Value) -> Option<Ordering> {
+pub fn compare_with_int(number: f64, int: Handle, vm: &Vm) -> Option<Ordering> {
     match int.as_small().and_then(|small| i32::try_from(small).ok()) {
-        Some(small) => return number.partial_cmp(&small.into()),
-        None if !is_finite(number) => return number.partial_cmp(&0.0),
+        Some(small) => return order(number, small.into()),
+        None if !is_finite(number) => return order(number, 0.0),
         None => {}
     }
     let (mantissa, exponent) = decompose(number);
@@ -93,8 +93,8 @@ pub fn compare_with_int(number: f64, int: Value) -> Option<Ordering> {
     limbs::assign(&mut whole, &word::split(mantissa));
     limbs::shift_left(&mut whole, exponent.max(0) as usize);
     let has_fraction = limbs::shift_right(&mut whole, (-exponent).max(0) as usize);
-    let order = Signed::new(number.is_sign_negative(), &whole).compare(int.integer().signed());
-    if order.is_eq() && has_fraction { number.partial_cmp(&0.0) } else { Some(order) }
+    let of_wholes = Signed::new(number.is_sign_negative(), &whole).compare(int.integer(vm).signed());
+    if of_wholes.is_eq() && has_fraction { order(number, 0.0) } else { Some(of_wholes) }
 }
 
 /// The hash of `number`, which is `owner` or a part of it. A NaN has its owner's identity hash.

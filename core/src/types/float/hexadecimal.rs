@@ -27,8 +27,7 @@ pub fn parse(text: &[u8]) -> Option<f64> {
         [b'0', b'x' | b'X', rest @ ..] => rest,
         _ => text,
     };
-    // An i64 cannot overflow here, and the exponent's cap is beyond what any mantissa could make up for.
-    let (mut mantissa, mut exponent, mut inexact, mut any_digit, mut after_point) = (0u64, 0i64, false, false, false);
+    let (mut mantissa, mut exponent, mut inexact, mut any_digit, mut after_point) = (0u64, 0isize, false, false, false);
     while let [byte, rest @ ..] = text {
         match digit_value(*byte) {
             digit @ 0..16 => {
@@ -37,7 +36,7 @@ pub fn parse(text: &[u8]) -> Option<f64> {
                 } else {
                     (exponent, inexact) = (exponent + 4, inexact || digit != 0);
                 }
-                exponent -= 4 * i64::from(after_point);
+                exponent -= 4 * isize::from(after_point);
                 any_digit = true;
             }
             _ if *byte == b'.' && !after_point => after_point = true,
@@ -45,16 +44,13 @@ pub fn parse(text: &[u8]) -> Option<f64> {
         }
         text = rest;
     }
-    let (negative, digits) = match text {
-        [] => (false, &b"0"[..]),
-        [b'p' | b'P', b'-', digits @ ..] => (true, digits),
-        [b'p' | b'P', b'+', digits @ ..] | [b'p' | b'P', digits @ ..] => (false, digits),
+    let given = match text {
+        _ if !any_digit => return None,
+        [] => 0,
+        [b'p' | b'P', digits @ ..] if digits.iter().all(|&byte| byte != b'_') => {
+            anthill_number::parse_exponent(digits)?
+        }
         _ => return None,
     };
-    if !any_digit || digits.is_empty() || !digits.iter().all(u8::is_ascii_digit) {
-        return None;
-    }
-    let given = digits.iter().fold(0, |value, &digit| (value * 10 + i64::from(digit - b'0')).min(1 << 56));
-    let exponent = (exponent + if negative { -given } else { given }).clamp(-9999, 9999);
-    Some(to_f64(&word::split(mantissa), exponent as isize, inexact))
+    Some(to_f64(&word::split(mantissa), exponent + given, inexact))
 }

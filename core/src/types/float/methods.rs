@@ -1,12 +1,12 @@
 //! The methods that only floats have. Those shared with ints are in `types::number`.
 
-use anthill_number::binary::{decompose, is_finite};
+use anthill_number::binary::is_finite;
 use anthill_number::digits;
 
-use super::{BoxedFloat, FLOAT, exact_float, format_float, hash_float, hexadecimal};
+use super::{BoxedFloat, FLOAT, exact_float, format_float, hash_float};
 use crate::prelude::*;
 use crate::text::spec::Spec;
-use crate::types::int::{self, ONE, ascii_numeral, numeral_bytes};
+use crate::types::int::{self, ascii_numeral, numeral_bytes};
 use crate::types::number::{parse_spec, unknown_format_code};
 use crate::types::sequence::optional_iterable;
 
@@ -14,17 +14,16 @@ use crate::types::sequence::optional_iterable;
 impl BoxedFloat {
     fn __new__<'s>(class: Handle<Type>, args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let source = optional_iterable(class, &FLOAT, names::__init__, &args, vm)?.unwrap_or(int::ZERO);
-        if class != FLOAT.handle() {
-            let number = convert(source, vm)?;
-            let made = vm.instantiate::<BoxedFloat>(class, 0)?;
-            made.view(vm).number.set(number);
-            Ok(made.any())
-        } else if exact_float(source.get(vm)).is_some() {
-            Ok(vm.root(source.get(vm)))
-        } else {
-            let number = convert(source, vm)?;
-            vm.new_float(number)
+        if class == FLOAT.handle() && exact_float(source.get(vm)).is_some() {
+            return Ok(vm.root(source.get(vm)));
         }
+        let number = convert(source, vm)?;
+        if class == FLOAT.handle() {
+            return vm.new_float(number);
+        }
+        let made = vm.instantiate::<BoxedFloat>(class, 0)?;
+        made.view(vm).number.set(number);
+        Ok(made.any())
     }
 
     fn __repr__<'s>(this: f64, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
@@ -48,53 +47,18 @@ impl BoxedFloat {
     fn __round__<'s>(this: f64, places: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let Some(places) = places.and_then(Handle::unless_none) else { return vm.new_int_from_f64(libm::rint(this)) };
         let places = places.to_isize_saturating(vm)?.clamp(-9999, 9999) as i32;
-        let rounded = if is_finite(this) { digits::round(this, places) } else { this };
-        if is_finite(this) && !is_finite(rounded) {
+        if !is_finite(this) {
+            return vm.new_float(this);
+        }
+        let rounded = digits::round(this, places);
+        if !is_finite(rounded) {
             return raise!(vm, OverflowError, "rounded value too large to represent");
         }
         vm.new_float(rounded)
     }
 
-    #[class_method]
-    fn __getformat__(_class: Handle<Type>, name: Handle<Str>, vm: &mut Vm) -> Result<&'static str> {
-        match name.bytes(vm) {
-            b"double" | b"float" => Ok("IEEE, little-endian"),
-            _ => raise!(vm, ValueError, "__getformat__() argument 1 must be 'double' or 'float'"),
-        }
-    }
-
     fn is_integer(this: f64) -> bool {
         is_finite(this) && libm::floor(this) == this
-    }
-
-    fn as_integer_ratio<'s>(this: f64, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
-        if this.is_nan() {
-            return raise!(vm, ValueError, "cannot convert NaN to integer ratio");
-        } else if !is_finite(this) {
-            return raise!(vm, OverflowError, "cannot convert Infinity to integer ratio");
-        }
-        let (mantissa, exponent) = decompose(this);
-        let twos = if mantissa == 0 { 0 } else { (-exponent - mantissa.trailing_zeros() as i32).max(0) };
-        let numerator = vm.new_int_from_f64(libm::scalbn(this, twos))?;
-        let denominator = int::binary(BinaryOp::ShiftLeft, ONE, vm.new_int(twos.into())?, vm)?;
-        vm.new_tuple(&[numerator, denominator])
-    }
-
-    fn hex<'s>(this: f64, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
-        hexadecimal::format(this, vm)
-    }
-
-    #[class_method]
-    fn fromhex<'s>(class: Handle<Type>, text: Handle<Str>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        let text = numeral_bytes(text.get(vm).any());
-        let number = match parse_signed(text, hexadecimal::parse) {
-            None => return raise!(vm, ValueError, "invalid hexadecimal floating-point string"),
-            Some(number) if !is_finite(number) && parse_signed(text, |_| None).is_none() => {
-                return raise!(vm, OverflowError, "hexadecimal value too large to represent as a float");
-            }
-            Some(number) => vm.new_float(number)?,
-        };
-        class.call(&[number], vm)
     }
 }
 
@@ -120,13 +84,15 @@ pub fn parse_float(text: &[u8]) -> Option<f64> {
 }
 
 /// Parses a sign, and then what `parse_magnitude` knows or the name of an infinity or a NaN.
-fn parse_signed(text: &[u8], parse_magnitude: fn(&[u8]) -> Option<f64>) -> Option<f64> {
+pub(super) fn parse_signed(text: &[u8], parse_magnitude: fn(&[u8]) -> Option<f64>) -> Option<f64> {
     let unsigned = match text {
         [b'+' | b'-', rest @ ..] => rest,
         _ => text,
     };
-    let named = [("inf", f64::INFINITY), ("infinity", f64::INFINITY), ("nan", f64::NAN)];
-    let by_name = || Some(named.iter().find(|(name, _)| unsigned.eq_ignore_ascii_case(name.as_bytes()))?.1);
+    static NAMED: [(&str, f64); 3] = [("inf", f64::INFINITY), ("infinity", f64::INFINITY), ("nan", f64::NAN)];
+    // The names are all letters, so one bit tells their case.
+    let is_named = |name: &str| name.len() == unsigned.len() && name.bytes().zip(unsigned).all(|(a, b)| a == b | 0x20);
+    let by_name = || Some(NAMED.iter().find(|(name, _)| is_named(name))?.1);
     let magnitude = parse_magnitude(unsigned).or_else(by_name)?;
     Some(if text.first() == Some(&b'-') { -magnitude } else { magnitude })
 }

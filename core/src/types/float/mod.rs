@@ -4,12 +4,14 @@ mod arithmetic;
 mod format;
 mod hexadecimal;
 mod methods;
+mod rare;
 
-pub use arithmetic::{binary, compare_with_int, div_mod, hash_float, pow};
+pub use arithmetic::{binary, compare_with_int, div_mod, floor_or_ceiling, hash_float};
 pub use format::{float_text, format_float};
 pub use methods::parse_float;
 
 use super::number;
+use crate::features::{WHOLE_LANGUAGE, when};
 use crate::prelude::*;
 
 /// A float that is not immediate, or an instance of a subclass.
@@ -18,10 +20,13 @@ pub struct BoxedFloat {
     pub number: Raw<f64>,
 }
 
-pub static FLOAT: NativeType = NativeType::new::<BoxedFloat>(&FLOAT, "float")
-    .flag(TypeFlags::VARIED)
-    .subclassable()
-    .methods(&[&number::any::FLOAT_METHODS, &number::real::FLOAT_METHODS, &methods::FLOAT_METHODS]);
+pub static FLOAT: NativeType =
+    NativeType::new::<BoxedFloat>(&FLOAT, "float").flag(TypeFlags::VARIED).subclassable().methods(&[
+        &number::any::FLOAT_METHODS,
+        &number::real::FLOAT_METHODS,
+        &methods::FLOAT_METHODS,
+        when(WHOLE_LANGUAGE, &rare::FLOAT_METHODS),
+    ]);
 
 /// The number in a value whose type is exactly `float`.
 #[inline(always)]

@@ -37,23 +37,26 @@ pub fn compute<'s>(a: Handle, b: Handle, length: usize, work: &mut Work, vm: &mu
 
 /// `a op b`, where both are ints. The result is exactly an int, or a float for `/` and a negative power.
 pub fn binary<'s>(op: BinaryOp, a: Handle, b: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    if let Some(result) = small_binary(op, a.get(vm), b.get(vm)) {
+    if let Some(result) = small_binary(op, a.get(vm).with_bool_as_int(), b.get(vm).with_bool_as_int()) {
         return Ok(vm.root(result));
     }
-    let (a_len, b_len) = (a.integer(vm).signed().limbs.len(), b.integer(vm).signed().limbs.len());
+    let (a_len, b_len) = (limb_count(a, vm), limb_count(b, vm));
     let mut count = 0;
     let length = match op {
         BinaryOp::Power => return power::power(a, b, vm),
-        BinaryOp::Divide if b_len == 0 => return raise!(vm, ZeroDivisionError, "division by zero"),
-        BinaryOp::Divide => return true_divide(a, b, doubles::divide_len(a_len, b_len), vm),
-        BinaryOp::FloorDivide if b_len == 0 => {
-            return raise!(vm, ZeroDivisionError, "integer division or modulo by zero");
+        BinaryOp::Divide | BinaryOp::FloorDivide | BinaryOp::Remainder if b_len == 0 => {
+            let problem = match op {
+                BinaryOp::Divide => "division by zero",
+                BinaryOp::FloorDivide => "integer division or modulo by zero",
+                _ => "integer modulo by zero",
+            };
+            return raise!(vm, ZeroDivisionError, problem);
         }
-        BinaryOp::Remainder if b_len == 0 => return raise!(vm, ZeroDivisionError, "integer modulo by zero"),
+        BinaryOp::Divide => return true_divide(a, b, doubles::divide_len(a_len, b_len), vm),
         BinaryOp::FloorDivide | BinaryOp::Remainder => Signed::div_mod_len(a_len, b_len),
         BinaryOp::Multiply => a_len + b_len + limbs::multiply_scratch_len(a_len, b_len),
         BinaryOp::ShiftLeft | BinaryOp::ShiftRight => {
-            if b.integer(vm).negative {
+            if b.is_negative_int(vm) {
                 return raise!(vm, ValueError, "negative shift count");
             }
             count = b.to_isize_saturating(vm)? as usize;
@@ -71,12 +74,19 @@ pub fn binary<'s>(op: BinaryOp, a: Handle, b: Handle, vm: &mut Vm<'s>) -> Result
     compute(a, b, length, &mut |a, b, out| apply(op, a.integer().signed(), b.integer().signed(), count, out), vm)
 }
 
+#[inline(never)]
+fn limb_count(number: Handle, vm: &Vm) -> usize {
+    number.integer(vm).signed().limbs.len()
+}
+
 fn apply<'w>(op: BinaryOp, a: Signed, b: Signed, count: usize, mut out: &'w mut [u32]) -> Signed<'w> {
     let negative = match op {
         BinaryOp::Add => a.add(b, out),
         BinaryOp::Subtract => a.add(b.negated(), out),
-        BinaryOp::FloorDivide => return a.div_mod(b, out).0,
-        BinaryOp::Remainder => return a.div_mod(b, out).1,
+        BinaryOp::FloorDivide | BinaryOp::Remainder => {
+            let (quotient, remainder) = a.div_mod(b, out);
+            return if op == BinaryOp::Remainder { remainder } else { quotient };
+        }
         BinaryOp::Multiply => {
             let scratch;
             (out, scratch) = out.split_at_mut(a.limbs.len() + b.limbs.len());
@@ -100,7 +110,7 @@ fn true_divide<'s>(a: Handle, b: Handle, length: usize, vm: &mut Vm<'s>) -> Resu
     let mut quotient = 0.0;
     let divide: &mut Work = &mut |a, b, work| {
         let (a, b) = (a.integer(), b.integer());
-        let magnitude = doubles::divide_to_f64(a.signed().limbs, b.signed().limbs, work);
+        let magnitude = doubles::divide_to_f64(a.signed().limbs, b.signed().limbs, 0, work);
         quotient = if a.negative == b.negative { magnitude } else { -magnitude };
         Signed::new(false, &[])
     };

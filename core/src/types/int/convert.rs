@@ -56,7 +56,7 @@ impl Handle<'_> {
             let index = self.index(vm)?;
             match (index.get(vm).int_as_isize(), error) {
                 (Some(number), _) => Ok(number),
-                (None, None) => Ok(if index.integer(vm).negative { isize::MIN } else { isize::MAX }),
+                (None, None) => Ok(if index.is_negative_int(vm) { isize::MIN } else { isize::MAX }),
                 (None, Some(error)) => raise!(vm, error, "cannot fit '{t}' into an index-sized integer", self),
             }
         })
@@ -84,7 +84,7 @@ impl Handle<'_> {
 
     /// The magnitude of this int.
     pub fn int_abs<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        if self.integer(vm).negative { binary(BinaryOp::Subtract, ZERO, self, vm) } else { self.exact_int(vm) }
+        if self.is_negative_int(vm) { binary(BinaryOp::Subtract, ZERO, self, vm) } else { self.exact_int(vm) }
     }
 
     /// The float nearest to this int.
@@ -106,7 +106,7 @@ impl Handle<'_> {
             return Ok(vm.root(self.get(vm)));
         }
         let made = vm.instantiate::<BoxedInt>(class, size_of_val(self.integer(vm).signed().limbs))?;
-        made.view(vm).is_negative.set(self.integer(vm).negative);
+        made.view(vm).is_negative.set(self.is_negative_int(vm));
         let (space, [source]) = made.limbs_mut_with([self], vm);
         limbs::assign(space, source.integer().signed().limbs);
         Ok(made.any())
@@ -118,7 +118,8 @@ impl<'s> Vm<'s> {
     pub fn new_int_from_f64(&mut self, number: f64) -> Result<Handle<'s>> {
         let (mantissa, exponent) = doubles::decompose(number);
         if exponent < 30 - 52 {
-            return Ok(self.root(Value::wrapping_small(number as i32 as isize)));
+            let whole = ((mantissa >> 22) as u32 >> (-22 - exponent).min(31)) as isize;
+            return Ok(self.root(Value::wrapping_small(if number.is_sign_negative() { -whole } else { whole })));
         } else if number.is_nan() {
             return raise!(self, ValueError, "cannot convert float NaN to integer");
         } else if !doubles::is_finite(number) {

@@ -101,7 +101,7 @@ pub fn format_int<'s>(number: Handle, spec: &Spec, min_digits: usize, vm: &mut V
         Some(small) => (small < 0, None, radix::format_word(small.unsigned_abs(), base, &mut short)),
         None => {
             let (digits, start) = long_digits(number, base, vm)?;
-            (number.integer(vm).negative, Some(digits), start)
+            (number.is_negative_int(vm), Some(digits), start)
         }
     };
     let mut parts = Number { negative, prefix, digits: &[], min_digits, rest: &[] };
@@ -123,7 +123,7 @@ pub fn format_int<'s>(number: Handle, spec: &Spec, min_digits: usize, vm: &mut V
 
 /// A bytes that ends with the digits of the magnitude, and where they start.
 fn long_digits<'s>(number: Handle, base: u32, vm: &mut Vm<'s>) -> Result<(Handle<'s, Bytes>, usize)> {
-    let bits = number.integer(vm).bit_length();
+    let bits = number.int_bit_length(vm);
     let check = |count, vm: &mut Vm| if base == 10 { check_digit_count(count, false, vm) } else { Ok(()) };
     check(bits / 10 * 3, vm)?;
     let (copied, room) = (bits.div_ceil(32), radix::formatted_len(bits, base));

@@ -8,7 +8,7 @@ use crate::object::BinaryOp::{Add, And, Multiply, Or, Power, ShiftLeft, ShiftRig
 use crate::prelude::*;
 use crate::types::bytes::BYTES;
 use crate::types::float::exact_float;
-use crate::types::number::{forward, parse_spec, reflected};
+use crate::types::number::{operate, parse_spec, position_among};
 
 #[methods(INT)]
 impl BoxedInt {
@@ -53,85 +53,27 @@ impl BoxedInt {
         binary(Subtract, vm.root(Value::wrapping_small(-1)), this, vm)
     }
 
-    fn __and__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        forward(And, this, other, vm)
-    }
-
-    fn __rand__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        reflected(And, this, other, vm)
-    }
-
-    fn __or__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        forward(Or, this, other, vm)
-    }
-
-    fn __ror__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        reflected(Or, this, other, vm)
-    }
-
-    fn __xor__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        forward(Xor, this, other, vm)
-    }
-
-    fn __rxor__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        reflected(Xor, this, other, vm)
-    }
-
-    fn __lshift__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        forward(ShiftLeft, this, other, vm)
-    }
-
-    fn __rlshift__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        reflected(ShiftLeft, this, other, vm)
-    }
-
-    fn __rshift__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        forward(ShiftRight, this, other, vm)
-    }
-
-    fn __rrshift__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        reflected(ShiftRight, this, other, vm)
+    #[name("__and__ __rand__ __or__ __ror__ __xor__ __rxor__ __lshift__ __rlshift__ __rshift__ __rrshift__")]
+    fn bitwise<'s>(this: Handle, #[which] which: usize, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        operate(&[And, Or, Xor, ShiftLeft, ShiftRight], which, this, other, vm)
     }
 
     fn __round__<'s>(this: Handle, places: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let zeros = places.and_then(Handle::unless_none).unwrap_or(ZERO).to_isize_saturating(vm)?.saturating_neg();
         if zeros <= 0 {
             return this.exact_int(vm);
-        } else if zeros as usize > this.integer(vm).bit_length() {
+        } else if zeros as usize > this.int_bit_length(vm) {
             return Ok(ZERO);
         }
         let unit = binary(Power, vm.new_int(10)?, vm.new_int(zeros as i64)?, vm)?;
         let [units, rest] = div_mod(this, unit, vm)?;
-        let order = binary(Add, rest, rest, vm)?.integer(vm).signed().compare(unit.integer(vm).signed());
-        let up = order.is_gt() || order.is_eq() && units.integer(vm).wrapped() & 1 != 0;
+        let order = binary(Add, rest, rest, vm)?.int_order(unit, vm);
+        let up = order.is_gt() || order.is_eq() && binary(And, units, ONE, vm)? == ONE;
         binary(Multiply, binary(Add, units, Handle::bool(up), vm)?, unit, vm)
     }
 
-    #[getter]
-    fn numerator<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        this.exact_int(vm)
-    }
-
-    #[getter]
-    fn denominator(_this: Handle) -> Handle<'static> {
-        ONE
-    }
-
-    fn as_integer_ratio<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
-        let numerator = this.exact_int(vm)?;
-        vm.new_tuple(&[numerator, ONE])
-    }
-
-    fn is_integer(_this: Handle) -> bool {
-        true
-    }
-
     fn bit_length(this: Handle, vm: &mut Vm) -> usize {
-        this.integer(vm).bit_length()
-    }
-
-    fn bit_count(this: Handle, vm: &mut Vm) -> usize {
-        this.integer(vm).signed().limbs.iter().map(|limb| limb.count_ones() as usize).sum()
+        this.int_bit_length(vm)
     }
 
     fn to_bytes<'s>(
@@ -149,13 +91,13 @@ impl BoxedInt {
         let Ok(length) = usize::try_from(length) else {
             return raise!(vm, ValueError, "length argument must be non-negative");
         };
-        let negative = this.integer(vm).negative;
+        let negative = this.is_negative_int(vm);
         if negative && !signed {
             return raise!(vm, OverflowError, "can't convert negative int to unsigned");
         }
         // A negative number is the complement of one that is not.
         let plain = if negative { BoxedInt::__invert__(this, vm)? } else { this };
-        let bits = plain.integer(vm).bit_length();
+        let bits = plain.int_bit_length(vm);
         if bits > 0 && (bits + usize::from(signed)).div_ceil(8) > length {
             return raise!(vm, OverflowError, "int too big to convert");
         }
@@ -204,12 +146,44 @@ impl BoxedInt {
     }
 }
 
+/// What makes an int a rational number, and its other rare methods.
+pub(super) mod rare {
+    use super::*;
+
+    #[methods(INT)]
+    impl BoxedInt {
+        #[getter]
+        fn numerator<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+            this.exact_int(vm)
+        }
+
+        #[getter]
+        fn denominator(_this: Handle) -> Handle<'static> {
+            ONE
+        }
+
+        fn as_integer_ratio<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
+            let numerator = this.exact_int(vm)?;
+            vm.new_tuple(&[numerator, ONE])
+        }
+
+        fn is_integer(_this: Handle) -> bool {
+            true
+        }
+
+        fn bit_count(this: Handle, vm: &mut Vm) -> usize {
+            this.integer(vm).signed().limbs.iter().map(|limb| limb.count_ones() as usize).sum()
+        }
+    }
+}
+
 fn is_little_endian(byteorder: Option<Handle>, function: &str, vm: &mut Vm) -> Result<bool> {
     let Some(byteorder) = byteorder else { return Ok(false) };
-    match byteorder.get(vm).view_as().map(Str::bytes) {
-        Some(b"little") => Ok(true),
-        Some(b"big") => Ok(false),
-        Some(_) => raise!(vm, ValueError, "byteorder must be either 'little' or 'big'"),
-        None => raise!(vm, TypeError, "{}() argument 'byteorder' must be str, not {t}", function, byteorder),
+    let Some(text) = byteorder.get(vm).view_as().map(Str::bytes) else {
+        return raise!(vm, TypeError, "{}() argument 'byteorder' must be str, not {t}", function, byteorder);
+    };
+    match position_among(&["big", "little"], text) {
+        Some(position) => Ok(position == 1),
+        None => raise!(vm, ValueError, "byteorder must be either 'little' or 'big'"),
     }
 }

@@ -13,6 +13,8 @@ mod power;
 mod small;
 mod wide;
 
+use core::cmp::Ordering;
+
 use anthill_number::signed::Signed;
 use anthill_number::{limbs, word};
 pub use arithmetic::{Work, binary, compute, div_mod};
@@ -23,6 +25,7 @@ pub use small::small_binary;
 pub use wide::wide_binary;
 
 use super::number;
+use crate::features::{WHOLE_LANGUAGE, when};
 use crate::heap::Static;
 use crate::prelude::*;
 
@@ -32,10 +35,13 @@ pub struct BoxedInt {
     pub is_negative: Raw<bool>,
 }
 
-pub static INT: NativeType = NativeType::new::<BoxedInt>(&INT, "int")
-    .flag(TypeFlags::VARIED)
-    .subclassable()
-    .methods(&[&number::any::INT_METHODS, &number::real::INT_METHODS, &methods::INT_METHODS]);
+pub static INT: NativeType =
+    NativeType::new::<BoxedInt>(&INT, "int").flag(TypeFlags::VARIED).subclassable().methods(&[
+        &number::any::INT_METHODS,
+        &number::real::INT_METHODS,
+        &methods::INT_METHODS,
+        when(WHOLE_LANGUAGE, &methods::rare::INT_METHODS),
+    ]);
 
 pub const ZERO: Handle<'static> = Static::small(0).handle();
 pub const ONE: Handle<'static> = Static::small(1).handle();
@@ -58,10 +64,6 @@ impl Integer<'_> {
         limbs::bit_length(self.signed().limbs)
     }
 
-    pub fn is_zero(&self) -> bool {
-        self.signed().limbs.is_empty()
-    }
-
     /// The lowest 64 bits in two's complement.
     pub fn wrapped(&self) -> u64 {
         let low = limbs::low_u64(self.signed().limbs);
@@ -71,6 +73,11 @@ impl Integer<'_> {
     pub fn to_i64(&self) -> Option<i64> {
         let wrapped = self.wrapped() as i64;
         (self.boxed.len() <= 2 && (wrapped < 0) == self.negative).then_some(wrapped)
+    }
+
+    /// Whether so many bits, up to 64, hold this number.
+    pub fn fits(&self, bits: usize, is_signed: bool) -> bool {
+        self.bit_length() <= bits && self.negative == (is_signed && self.wrapped() >> (bits - 1) & 1 != 0)
     }
 
     pub fn to_u64(&self) -> Option<u64> {
@@ -83,6 +90,12 @@ impl<'v> Value<'v> {
     #[inline]
     pub fn is_int(self) -> bool {
         self.as_small().is_some() || self.as_bool().is_some() || self.is::<BoxedInt>()
+    }
+
+    /// The small int that a bool stands for. Any other value stays as it is.
+    #[inline(always)]
+    fn with_bool_as_int(self) -> Value<'v> {
+        self.as_bool().map_or(self, |truth| Value::wrapping_small(truth.into()))
     }
 
     /// The parts of an int. Anything else reads as zero.
@@ -106,6 +119,22 @@ impl Handle<'_> {
     pub fn integer<'v>(self, vm: &'v Vm) -> Integer<'v> {
         self.get(vm).integer()
     }
+
+    #[inline(never)]
+    pub fn is_negative_int(self, vm: &Vm) -> bool {
+        self.integer(vm).negative
+    }
+
+    #[inline(never)]
+    pub fn int_bit_length(self, vm: &Vm) -> usize {
+        self.integer(vm).bit_length()
+    }
+
+    /// Compares two ints.
+    #[inline(never)]
+    pub fn int_order(self, other: Handle, vm: &Vm) -> Ordering {
+        self.integer(vm).signed().compare(other.integer(vm).signed())
+    }
 }
 
 /// The immediate for this number, if there is one.
@@ -123,6 +152,7 @@ impl<'s> Vm<'s> {
         }
     }
 
+    #[inline(never)]
     pub fn new_unsigned(&mut self, number: u64) -> Result<Handle<'s>> {
         self.new_big_int(Signed::new(false, &word::split(number)))
     }

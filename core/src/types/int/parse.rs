@@ -70,7 +70,9 @@ pub fn numeral_bytes(numeral: Value<'_>) -> &[u8] {
 
 /// `int(source)`
 pub fn from_object<'s>(source: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    if !source.is_exactly(Str::native()) {
+    if source.as_small().is_some() || source.get(vm).as_bool().is_some() {
+        return source.exact_int(vm);
+    } else if !source.is_exactly(Str::native()) {
         for method in [names::__int__, names::__index__] {
             if let Some(number) = source.int_from(method, vm)? {
                 return Ok(number);

@@ -3,12 +3,14 @@
 use anthill_number::limbs;
 
 use super::{ONE, ZERO, binary, div_mod};
+use crate::features::WHOLE_LANGUAGE;
 use crate::object::BinaryOp::{Multiply, Power, Remainder, Subtract};
 use crate::prelude::*;
 use crate::types::float;
 
-/// Refuses a result of at least `bits` that could never fit, before hours are spent on it.
-pub fn check_room(bits: usize, vm: &mut Vm) -> Result<()> {
+/// Refuses a product of `count` factors of at least `bits` each that could never fit, before hours are spent on it.
+pub fn check_room(count: usize, bits: usize, vm: &mut Vm) -> Result<()> {
+    let bits = count.saturating_mul(bits);
     if bits >= isize::MAX as usize || bits / 8 > vm.free_bytes() + vm.used_bytes() {
         vm.out_of_memory()
     } else {
@@ -18,21 +20,24 @@ pub fn check_room(bits: usize, vm: &mut Vm) -> Result<()> {
 
 /// `base ** exponent`
 pub fn power<'s>(base: Handle, exponent: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    if exponent.integer(vm).negative {
+    if exponent.is_negative_int(vm) {
         return float::binary(Power, base.int_to_f64(vm)?, exponent.int_to_f64(vm)?, vm);
     }
-    let bits = base.integer(vm).bit_length().saturating_sub(1);
-    check_room(bits.saturating_mul(exponent.to_isize_saturating(vm)? as usize), vm)?;
+    let bits = base.int_bit_length(vm).saturating_sub(1);
+    check_room(exponent.to_isize_saturating(vm)? as usize, bits, vm)?;
     square_and_multiply(base, exponent, None, vm)
 }
 
 /// `pow(base, exponent, modulus)`, where all are ints.
 pub fn modular_power<'s>(base: Handle, exponent: Handle, modulus: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    if modulus.integer(vm).is_zero() {
+    if modulus.int_bit_length(vm) == 0 {
         return raise!(vm, ValueError, "pow() 3rd argument cannot be 0");
     }
     let mut base = binary(Remainder, base, modulus, vm)?;
-    if exponent.integer(vm).negative {
+    if exponent.is_negative_int(vm) {
+        if !WHOLE_LANGUAGE {
+            return vm.left_out("a modular inverse");
+        }
         base = inverse(base, modulus.int_abs(vm)?, vm)?;
     }
     binary(Remainder, square_and_multiply(base, exponent, Some(modulus), vm)?, modulus, vm)
@@ -53,7 +58,7 @@ fn square_and_multiply<'s>(
             vm.poll()
         })
     };
-    for bit in (0..exponent.integer(vm).bit_length()).rev() {
+    for bit in (0..exponent.int_bit_length(vm)).rev() {
         multiply_by(result.follow(), vm)?;
         if limbs::bits_at(exponent.integer(vm).signed().limbs, bit) & 1 != 0 {
             multiply_by(base, vm)?;
@@ -65,7 +70,7 @@ fn square_and_multiply<'s>(
 /// The extended Euclidean algorithm, for a positive modulus.
 fn inverse<'s>(number: Handle, modulus: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
     let [rest, next_rest, factor, next_factor] = [number, modulus, ONE, ZERO].map(|start| vm.local(start.get(vm)));
-    while !next_rest.follow().integer(vm).is_zero() {
+    while next_rest.follow() != ZERO {
         vm.scope(|vm| {
             let [quotient, remainder] = div_mod(rest.follow(), next_rest.follow(), vm)?;
             let following =

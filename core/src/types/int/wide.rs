@@ -8,13 +8,13 @@ use anthill_number::word::{join, mul_wide, split};
 use super::BoxedInt;
 use crate::prelude::*;
 
-/// The sign and magnitude of an exact int.
+/// The sign and magnitude of an exact int or a bool.
 #[inline(always)]
 fn unpack(value: Value) -> Option<(bool, u64)> {
     if let Some(number) = value.as_small() {
         return Some((number < 0, number.unsigned_abs() as u64));
     }
-    let boxed = value.view_exact::<BoxedInt>()?;
+    let Some(boxed) = value.view_exact::<BoxedInt>() else { return Some((false, value.as_bool()?.into())) };
     match *boxed.limbs() {
         [low] => Some((boxed.is_negative.get(), low.into())),
         [low, high] => Some((boxed.is_negative.get(), join(high, low))),
@@ -22,7 +22,7 @@ fn unpack(value: Value) -> Option<(bool, u64)> {
     }
 }
 
-/// `left op right`, if both are exact ints, all three fit 64 bits and the heap has room. The word is the result.
+/// `left op right`, if both are exact ints or bools, all three fit 64 bits and the heap has room. The word is the result.
 #[inline(always)]
 pub fn wide_binary(op: BinaryOp, left: Value, right: Value, vm: &mut Vm) -> Option<NonZeroUsize> {
     let is_bitwise = matches!(op, BinaryOp::And | BinaryOp::Or | BinaryOp::Xor | BinaryOp::ShiftRight);
@@ -80,7 +80,8 @@ fn two_limbs(op: BinaryOp, left: Value, right: Value, vm: &mut Vm) -> Option<Non
             negative ^= b_negative;
             mul_wide(a as u32, b as u32)
         }
-        _ if b_negative => return None,
+        // Between bools, a bit operation gives a bool.
+        _ if b_negative || left.as_bool().is_some() => return None,
         // Masking is how a program brings a negative number back into range.
         BinaryOp::And => (if core::mem::take(&mut negative) { a.wrapping_neg() } else { a }) & b,
         BinaryOp::ShiftLeft if b < 64 && (a >> 32 == 0 && b <= 32 || a << b >> b == a) => a << b,
