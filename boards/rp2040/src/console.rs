@@ -6,11 +6,11 @@
 //! Output waits for room only while a terminal is attached. Otherwise the queue keeps the oldest bytes, such as the
 //! banner or a crash report, for the next terminal.
 
-use core::cell::RefCell;
+use core::cell::{RefCell, RefMut};
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anthill_core::platform::Errno;
-use cortex_m::interrupt::{self, Mutex};
+use cortex_m::interrupt::{self, CriticalSection, Mutex};
 use heapless::Deque;
 use heapless::deque::DequeView;
 
@@ -39,8 +39,13 @@ pub fn start(ram: &mut FreeRam) {
     interrupt::free(|section| QUEUES.borrow(section).replace(Some(queues)));
 }
 
+#[inline(never)]
+fn borrow_queues(section: &CriticalSection) -> RefMut<'_, Queues> {
+    RefMut::map(QUEUES.borrow(section).borrow_mut(), |queues| queues.as_deref_mut().expect("`start` comes first"))
+}
+
 fn with_queues<R>(body: impl FnOnce(&mut Queues) -> R) -> R {
-    interrupt::free(|section| body(QUEUES.borrow(section).borrow_mut().as_mut().expect("`start` comes first")))
+    interrupt::free(|section| body(&mut borrow_queues(section)))
 }
 
 /// Moves as many bytes as it can out of `queue`, and counts them.

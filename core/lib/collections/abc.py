@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABCMeta, abstractmethod
+from types import GenericAlias
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ def _interface(names: str) -> Any:
     return hook
 
 
-_generic: Any = classmethod(type(list[int]))
+_generic: Any = classmethod(GenericAlias)
 
 
 class Hashable(metaclass=ABCMeta):

@@ -1,9 +1,9 @@
 //! Finds one module, on the search path or built in, and runs it.
 
 use super::library::BuiltIn;
-use crate::platform::Console;
+use crate::platform::{Console, Metadata};
 use crate::prelude::*;
-use crate::text::tail;
+use crate::text::is_among;
 use crate::types::code::Code;
 use crate::types::module::Module;
 
@@ -12,7 +12,7 @@ const FIXED: &str = "builtins gc micropython sys";
 /// Nor, as in CPython, do files on a PC replace these or a native module.
 const FIXED_ON_PC: &str = "abc io os";
 /// These also go by their name with a `u` before it, which no file replaces.
-const WITH_ALIAS: &str = "array asyncio binascii collections errno hashlib heapq io json machine os platform random re select socket struct time";
+const WITH_ALIAS: &str = "array asyncio binascii collections errno hashlib heapq io json machine os platform random re select socket struct sys time";
 
 #[derive(Clone, Copy)]
 pub enum Found<'s> {
@@ -26,13 +26,12 @@ pub enum Found<'s> {
     Folders(Handle<'s, List>),
 }
 
-fn is_among(name: &[u8], words: &str) -> bool {
-    words.as_bytes().split(|&byte| byte == b' ').any(|word| word == name)
-}
-
 /// The built-in module that `name` is an alias of.
 pub fn alias_target(name: &[u8], vm: &Vm) -> Option<BuiltIn> {
-    BuiltIn::named(name.strip_prefix(b"u").filter(|plain| is_among(plain, WITH_ALIAS) || *plain == b"sys")?, vm)
+    match name {
+        [b'u', plain @ ..] if is_among(plain, WITH_ALIAS) => BuiltIn::named(plain, vm),
+        _ => None,
+    }
 }
 
 /// Where the last part of a dotted name starts.
@@ -40,44 +39,51 @@ pub fn last_part(name: &[u8]) -> usize {
     name.iter().rposition(|&byte| byte == b'.').map_or(0, |dot| dot + 1)
 }
 
+/// What comes before the last dot, if there is one.
+#[inline(never)]
+pub fn parent_name<'s>(name: Handle<Str>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+    vm.substring(name, 0..last_part(name.bytes(vm)).saturating_sub(1))
+}
+
+/// What comes after it.
+#[inline(never)]
+pub fn own_name<'s>(name: Handle<Str>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+    vm.substring(name, last_part(name.bytes(vm))..name.bytes(vm).len())
+}
+
 /// `search_path` is the parent's `__path__`, or `None` for `sys.path`.
 pub fn find<'s>(name: Handle<Str>, search_path: Option<Handle>, vm: &mut Vm<'s>) -> Result<Option<Found<'s>>> {
     let text = name.bytes(vm);
     let built_in = BuiltIn::named(text, vm);
-    let is_on_pc = vm.notes.console != Console::Serial;
+    let is_on_pc = vm.console() != Console::Serial;
     let is_fixed = |module| {
         is_among(text, FIXED)
-            || text.starts_with(b"_")
+            || text.first() == Some(&b'_')
             || is_on_pc && (matches!(module, BuiltIn::Native(_)) || is_among(text, FIXED_ON_PC))
     };
     if let Some(module) = built_in.filter(|&module| is_fixed(module)) {
         return Ok(Some(Found::BuiltIn(module)));
     }
 
-    let own_name = vm.substring(name, last_part(name.bytes(vm))..name.bytes(vm).len())?;
     let search_path = match search_path {
         Some(search_path) => search_path,
         None => vm.sys_attribute("path")?,
     };
-    let (entries, folders) = (search_path.iter(vm)?, vm.new_list(&[])?);
+    let (own_name, folders) = (own_name(name, vm)?, vm.new_list(&[])?);
     let (file, folder) = (vm.local(Value::NONE), vm.local(Value::NONE));
-    let is_plain_name = !own_name.bytes(vm).is_empty() && !own_name.bytes(vm).contains(&b'/');
     let mut look_in = |entry: Handle, vm: &mut Vm| {
         let Some(entry) = entry.cast::<Str>() else { return Ok(false) };
-        let stem = message!(vm, "{}{}", folder_prefix(entry, vm)?, own_name)?;
+        let stem = path_in(entry, own_name, vm)?;
         let is_folder = vm.metadata(stem).is_some_and(|found| found.is_directory());
-        for (template, is_package) in [("{}/__init__.py", true), ("{}.py", false)] {
-            let path = message!(vm, template, stem)?;
-            if (is_folder || !is_package) && vm.metadata(path).is_some_and(|found| found.is_regular_file()) {
-                file.set(path);
-                folder.set(if is_package { stem.any() } else { Handle::NONE });
-                return Ok(true);
-            }
+        if is_folder && is_file("{}/__init__.py", stem, file, vm)? {
+            folder.set(stem);
+        } else if !is_file("{}.py", stem, file, vm)? {
+            return if is_folder { folders.push(stem, vm).map(|()| false) } else { Ok(false) };
         }
-        if is_folder { folders.push(stem, vm).map(|()| false) } else { Ok(false) }
+        Ok(true)
     };
-    if is_plain_name {
-        entries.any_item(&mut look_in, vm)?;
+    if !own_name.bytes(vm).is_empty() && own_name.bytes(vm).iter().all(|&byte| byte != b'/') {
+        search_path.any_item(&mut look_in, vm)?;
     }
     Ok(match (file.handle(vm).cast(), built_in) {
         (Some(file), _) => Some(Found::File { file, folder: folder.handle(vm).cast() }),
@@ -86,19 +92,21 @@ pub fn find<'s>(name: Handle<Str>, search_path: Option<Handle>, vm: &mut Vm<'s>)
     })
 }
 
-/// An entry of the search path, ending in a slash. The empty one is the current directory.
-fn folder_prefix<'s>(entry: Handle<Str>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
-    let prefix = Builder::new(vm)?;
-    let entry = if entry.bytes(vm).is_empty() {
-        vm.current_directory().or_else(|_| vm.catch(OSError).and_then(|()| vm.new_str(".")))?
-    } else {
-        vm.root(entry.get(vm))
+/// If the template makes the path of a file, that is put in `file`.
+#[inline(never)]
+fn is_file(template: &str, stem: Handle<Str>, file: Local, vm: &mut Vm) -> Result<bool> {
+    let path = message!(vm, template, stem)?;
+    Ok(vm.metadata(path).filter(Metadata::is_regular_file).inspect(|_| file.set(path)).is_some())
+}
+
+/// `name` in an entry of the search path. The empty one is the current directory.
+fn path_in<'s>(entry: Handle<Str>, name: Handle<Str>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+    let folder = match entry.bytes(vm) {
+        [] => vm.current_directory().or_else(|_| vm.catch(OSError).and_then(|()| vm.new_str(".")))?,
+        _ => entry,
     };
-    prefix.push_text(entry, vm)?;
-    if tail(prefix.bytes(vm), prefix.len().saturating_sub(1)) != b"/" {
-        prefix.push(b"/", vm)?;
-    }
-    prefix.finish_str(vm)
+    let template = if folder.bytes(vm).last() == Some(&b'/') { "{}{}" } else { "{}/{}" };
+    message!(vm, template, folder, name)
 }
 
 impl Found<'_> {
@@ -122,17 +130,17 @@ impl Found<'_> {
 
     /// Gives `module` the attributes that say where it came from, and that its imports need.
     pub fn describe(self, module: Handle<Module>, name: Handle<Str>, vm: &mut Vm) -> Result<()> {
-        let mut package = vm.substring(name, 0..last_part(name.bytes(vm)).saturating_sub(1))?.any();
+        let mut package = parent_name(name, vm)?;
         if let Some(search_path) = self.search_path(vm)? {
             module.set_attribute(names::__path__, search_path.any(), vm)?;
-            package = vm.root(name.get(vm)).any();
+            package = name;
         }
-        module.set_attribute(names::__package__, package, vm)?;
+        module.set_attribute(names::__package__, package.any(), vm)?;
         module.set_attribute(names::__spec__, Handle::NONE, vm)?;
         if let Found::File { file, .. } = self {
             module.set_attribute(names::__file__, file.any(), vm)?;
         }
-        module.set_attribute(names::__builtins__, vm.root(vm[Root::Builtins].get()), vm)
+        module.set_attribute(names::__builtins__, vm.load(&vm[Root::Builtins]), vm)
     }
 
     /// Makes the module, enters it in `sys.modules` under `name`, and runs it.

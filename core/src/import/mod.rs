@@ -5,8 +5,10 @@ pub(crate) mod library;
 mod source;
 pub(crate) mod statements;
 
+use core::convert::Infallible;
+
 pub(crate) use find::run_in;
-use find::{Found, alias_target, find, last_part};
+use find::{Found, alias_target, find, last_part, own_name, parent_name};
 pub use source::Origin;
 
 use crate::error::Argument;
@@ -17,14 +19,14 @@ use crate::types::module::Module;
 impl<'s> Vm<'s> {
     /// `sys.modules`
     pub fn modules(&self) -> Handle<'s> {
-        self.root(self[Root::Modules].get())
+        self.load(&self[Root::Modules])
     }
 
     /// The module with this absolute name. Its packages are imported first.
     pub fn import(&mut self, name: Handle<Str>) -> Result<Handle<'s>> {
         self.escape(|vm| match import_if_found(name, vm)? {
             Some(module) => Ok(module),
-            None => raise_not_found("No module named {r}", name, vm),
+            None => match not_found("No module named {r}", name, vm)? {},
         })
     }
 
@@ -40,7 +42,7 @@ impl<'s> Vm<'s> {
     pub(crate) fn run_as_main(&mut self, name: Handle<Str>, main: Handle<Module>) -> Result<()> {
         let (_, search_path) = import_parent(name, self)?;
         let Some(found) = find(name, search_path, self)? else {
-            return raise_not_found("No module named {r}", name, self);
+            match not_found("No module named {r}", name, self)? {}
         };
         if found.search_path(self)?.is_some() && !name.bytes(self).ends_with(b".__main__") {
             let inner = message!(self, "{}.__main__", name)?;
@@ -65,25 +67,28 @@ fn new_import_error<'s>(
     vm: &mut Vm<'s>,
 ) -> Result<Handle<'s>> {
     let error = class.call(&[vm.new_message(template, arguments)?.any()], vm)?;
-    error.set_attribute(vm.intern_text(b"name")?, name, vm).map(|()| error)
+    error.set_named("name", name, vm).map(|()| error)
 }
 
 /// The template's fields take the module's name and then its parent's.
-fn raise_not_found<T>(template: &str, name: Handle<Str>, vm: &mut Vm) -> Result<T> {
-    let parent = vm.substring(name, 0..last_part(name.bytes(vm)).saturating_sub(1))?;
-    let error = new_import_error(ModuleNotFoundError, template, &[name.into(), parent.into()], name.any(), vm)?;
+#[inline(never)]
+fn not_found(template: &str, name: Handle<Str>, vm: &mut Vm) -> Result<Infallible> {
+    let arguments = [name.into(), parent_name(name, vm)?.into()];
+    let error = new_import_error(ModuleNotFoundError, template, &arguments, name.any(), vm)?;
     vm.raise_instance(error)
 }
 
 /// The package that holds `name`, and its `__path__`. A top-level name has neither.
 fn import_parent<'s>(name: Handle<Str>, vm: &mut Vm<'s>) -> Result<(Option<Handle<'s>>, Option<Handle<'s>>)> {
-    let Some(dot) = last_part(name.bytes(vm)).checked_sub(1) else { return Ok((None, None)) };
-    let parent_name = vm.substring(name, 0..dot)?;
+    if last_part(name.bytes(vm)) == 0 {
+        return Ok((None, None));
+    }
+    let parent_name = parent_name(name, vm)?;
     let parent = vm.import(parent_name)?;
     let search_path = parent.find_attribute(names::__path__, vm)?;
     if search_path.is_none() && vm.modules().find_item(name.any(), vm)?.is_none() {
         let template = "No module named {r}; {r} is not a package";
-        return raise_not_found(template, name, vm);
+        match not_found(template, name, vm)? {}
     }
     Ok((Some(parent), search_path))
 }
@@ -93,7 +98,7 @@ fn import_if_found<'s>(name: Handle<Str>, vm: &mut Vm<'s>) -> Result<Option<Hand
     if let Some(module) = modules.find_item(name.any(), vm)? {
         if module.is_none() {
             let template = "import of {} halted; None in sys.modules";
-            return raise_not_found(template, name, vm);
+            match not_found(template, name, vm)? {}
         }
         return Ok(Some(module));
     }
@@ -117,13 +122,13 @@ fn import_if_found<'s>(name: Handle<Str>, vm: &mut Vm<'s>) -> Result<Option<Hand
     // A module may put something else in its own place.
     let module = modules.get_item(name.any(), vm)?;
     if let Some(parent) = parent {
-        let own_name = vm.substring(name, last_part(name.bytes(vm))..name.bytes(vm).len())?;
-        parent.set_attribute(vm.intern(own_name)?, module, vm)?;
+        parent.set_attribute(own_name(name, vm)?, module, vm)?;
     }
     Ok(Some(module))
 }
 
 /// The absolute name of `name` with `level` dots before it, in the module that has `globals`.
+#[inline(never)]
 fn resolve<'s>(name: Handle<Str>, level: usize, globals: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
     let Some(globals) = globals.filter(|globals| globals.is::<Dict>()) else {
         return raise!(vm, TypeError, "globals must be a dict");
@@ -137,7 +142,7 @@ fn resolve<'s>(name: Handle<Str>, level: usize, globals: Option<Handle>, vm: &mu
     };
     let Some(package) = package.cast::<Str>() else { return raise!(vm, TypeError, "package must be a string") };
     let mut base = package.bytes(vm);
-    let has_parent = !base.is_empty() && (steps_up < level || base.contains(&b'.'));
+    let has_parent = !base.is_empty() && (steps_up < level || last_part(base) > 0);
     for _ in 0..steps_up.min(base.len()) {
         base = &base[..last_part(base).saturating_sub(1)];
     }
@@ -156,14 +161,16 @@ fn import_listed(package: Handle, names: Handle, is_all: bool, vm: &mut Vm) -> R
     let mut import_one = |item: Handle, vm: &mut Vm| {
         let package_name = package.get_attribute(names::__name__, vm)?;
         let Some(item) = item.cast::<Str>() else {
-            let place = if is_all { message!(vm, "{}.__all__", package_name)? } else { vm.new_str("``from list''")? };
-            return raise!(vm, TypeError, "Item in {} must be str, not {t}", place, item);
+            return match is_all {
+                true => raise!(vm, TypeError, "Item in {}.__all__ must be str, not {t}", package_name, item),
+                false => raise!(vm, TypeError, "Item in ``from list'' must be str, not {t}", item),
+            };
         };
-        if item.bytes(vm) == b"*" {
+        if let [b'*'] = item.bytes(vm) {
             if let Some(all) = package.find_named("__all__", vm)?.filter(|_| !is_all) {
                 import_listed(package, all, true, vm)?;
             }
-        } else if package.find_attribute(vm.intern(item)?, vm)?.is_none() {
+        } else if package.find_attribute(item, vm)?.is_none() {
             import_if_found(message!(vm, "{}.{}", package_name, item)?, vm)?;
         }
         Ok(false)
@@ -191,7 +198,7 @@ impl Importing {
         let absolute = match level {
             ..0 => return raise!(vm, ValueError, "level must be >= 0"),
             0 if name.bytes(vm).is_empty() => return raise!(vm, ValueError, "Empty module name"),
-            0 => vm.root(name.get(vm)),
+            0 => name,
             _ => resolve(name, level as usize, globals, vm)?,
         };
         let module = vm.import(absolute)?;

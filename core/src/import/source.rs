@@ -2,6 +2,7 @@
 
 use anthill_compiler::{Error, ErrorKind, Options, Source, Unreadable, compile};
 
+use crate::features::HAS_OS;
 use crate::platform::{Access, Errno, File, Whence};
 use crate::prelude::*;
 use crate::text::{tail, utf8};
@@ -105,12 +106,15 @@ impl<'s> Vm<'s> {
         })
     }
 
+    fn open_source(&mut self, path: Handle<Str>) -> Result<File> {
+        self.at_path(path, |platform, path| platform.open(path, Access { read: true, ..Access::default() }))
+    }
+
     pub fn compile_file(&mut self, path: Handle<Str>) -> Result<Handle<'s, Code>> {
-        let file =
-            self.at_path(path, |platform, path| platform.open(path, Access { read: true, ..Access::default() }))?;
+        let file = self.open_source(path)?;
         let code = self.escape(|vm| {
             // The compiler goes over its source more than once, which a pipe does not allow.
-            let can_rewind = vm.platform().seek(file, 0, Whence::Start).is_ok();
+            let can_rewind = !HAS_OS || vm.platform().seek(file, 0, Whence::Start).is_ok();
             let origin = if can_rewind {
                 Origin::File(file)
             } else {
@@ -124,11 +128,11 @@ impl<'s> Vm<'s> {
 
     /// A line of the file that some code came from, if that is at hand.
     pub fn source_line(&mut self, path: Handle<Str>, number: u32) -> Result<Option<Handle<'s, Str>>> {
-        if path.bytes(self).starts_with(b"<") || !self.metadata(path).is_some_and(|found| found.is_regular_file()) {
+        if path.bytes(self).first() == Some(&b'<') || !self.metadata(path).is_some_and(|found| found.is_regular_file())
+        {
             return Ok(None);
         }
-        let file =
-            self.at_path(path, |platform, path| platform.open(path, Access { read: true, ..Access::default() }))?;
+        let file = self.open_source(path)?;
         let line = self.escape_option(|vm| Origin::File(file).line(number, vm));
         let _nothing_was_written = self.platform().close(file);
         line
@@ -144,10 +148,15 @@ fn raise_compile_error<T>(error: &Error, origin: Origin, filename: Handle<Str>, 
         _ => SyntaxError,
     };
     let text = origin.line(error.line, vm)?.map_or(Handle::NONE, Handle::any);
-    let mut place = [filename.any(), text, text, text, text, text];
-    for (index, number) in [(1, error.line), (2, error.column), (4, error.end_line), (5, error.end_column)] {
-        place[index] = vm.new_int(number.into())?;
-    }
+    let mut number = |number: u32| vm.new_int(number.into());
+    let place = [
+        filename.any(),
+        number(error.line)?,
+        number(error.column)?,
+        text,
+        number(error.end_line)?,
+        number(error.end_column)?,
+    ];
     let arguments = [vm.new_str_from_utf8(error.message())?.any(), vm.new_tuple(&place)?.any()];
     vm.raise_new(class, &arguments[..if error.line == 0 { 1 } else { 2 }])
 }

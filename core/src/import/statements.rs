@@ -12,6 +12,11 @@ fn namespaces<'s>(vm: &Vm<'s>) -> (Handle<'s>, Option<Handle<'s>>) {
     (globals, frame.and_then(|frame| frame.namespace()).map(|namespace| vm.root(namespace)))
 }
 
+#[inline(never)]
+fn text_attribute<'s>(module: Handle, name: Handle<Str>, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
+    Ok(module.find_attribute(name, vm)?.filter(|text| text.is::<Str>()))
+}
+
 fn is_being_imported(module: Handle, vm: &Vm) -> bool {
     let dict = module.get(vm).existing_dict();
     vm.frames().any(|frame| dict.is_some_and(|dict| frame.namespace().is_some_and(|names| names == dict.value())))
@@ -36,10 +41,10 @@ impl Statements {
 
     #[name("ImportFrom")]
     fn import_from<'s>(module: Handle, name: Handle<Str>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        if let Some(member) = module.find_attribute(vm.intern(name)?, vm)? {
+        if let Some(member) = module.find_attribute(name, vm)? {
             return Ok(member);
         }
-        let own_name = module.find_attribute(names::__name__, vm)?.filter(|name| name.is::<Str>());
+        let own_name = text_attribute(module, names::__name__, vm)?;
         // In a circular import, a submodule is in `sys.modules` before it is an attribute.
         if let Some(own_name) = own_name
             && let Some(submodule) = vm.modules().find_item(message!(vm, "{}.{}", own_name, name)?.any(), vm)?
@@ -47,7 +52,7 @@ impl Statements {
             return Ok(submodule);
         }
         let shown = own_name.map_or_else(|| vm.new_str("<unknown module name>").map(Handle::any), Ok)?;
-        let file = module.find_attribute(names::__file__, vm)?.filter(|file| file.is::<Str>());
+        let file = text_attribute(module, names::__file__, vm)?;
         let template = if is_being_imported(module, vm) {
             "cannot import name {r} from partially initialized module {r} (most likely due to a circular import) ({})"
         } else {
@@ -55,8 +60,8 @@ impl Statements {
         };
         let arguments = [name.into(), shown.into(), file.map_or("unknown location".into(), Into::into)];
         let error = new_import_error(ImportError, template, &arguments, own_name.unwrap_or(Handle::NONE), vm)?;
-        error.set_attribute(vm.intern_text(b"name_from")?, name.any(), vm)?;
-        error.set_attribute(vm.intern_text(b"path")?, file.unwrap_or(Handle::NONE), vm)?;
+        error.set_named("name_from", name.any(), vm)?;
+        error.set_named("path", file.unwrap_or(Handle::NONE), vm)?;
         vm.raise_instance(error)
     }
 
@@ -64,22 +69,19 @@ impl Statements {
     fn import_star(module: Handle, vm: &mut Vm) -> Result<()> {
         let (globals, locals) = namespaces(vm);
         let listed = module.find_named("__all__", vm)?;
-        let names = match (listed, module.cast::<Module>()) {
-            (Some(all), _) => all,
-            (None, as_module) => {
-                as_module.map_or(Ok(()), |module| module.complete(vm))?;
-                let Some(dict) = module.find_attribute(names::__dict__, vm)? else {
-                    return raise!(vm, ImportError, "from-import-* object has no __dict__ and no __all__");
-                };
-                dict.to_tuple(vm)?.any()
-            }
+        let names = match listed {
+            Some(all) => all,
+            None => match module.find_attribute(names::__dict__, vm)? {
+                Some(dict) => dict.to_tuple(vm)?.any(),
+                None => return raise!(vm, ImportError, "from-import-* object has no __dict__ and no __all__"),
+            },
         };
         let mut bind = |name: Handle, vm: &mut Vm| {
             let Some(name) = name.cast::<Str>() else {
                 let owner = module.get_attribute(names::__name__, vm)?;
                 return raise!(vm, TypeError, "Item in {}.__all__ must be str, not {t}", owner, name);
             };
-            if listed.is_some() || !name.bytes(vm).starts_with(b"_") {
+            if listed.is_some() || name.bytes(vm).first() != Some(&b'_') {
                 let name = vm.intern(name)?;
                 locals.unwrap_or(globals).set_item(name.any(), module.get_attribute(name, vm)?, vm)?;
             }

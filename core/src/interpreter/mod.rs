@@ -14,7 +14,7 @@ use crate::modules::sys::SYS;
 use crate::platform::Platform;
 use crate::prelude::*;
 use crate::repl::Repl;
-use crate::report::Report;
+
 use crate::types::exception::Exception as ExceptionObject;
 use crate::types::module::Module;
 
@@ -45,6 +45,7 @@ impl Drop for Interpreter<'_> {
 
 impl<'m> Interpreter<'m> {
     /// `None` if `memory` is too small.
+    #[inline(never)]
     pub fn new(memory: &'m mut [MaybeUninit<u8>], platform: &'m mut dyn Platform, settings: Settings) -> Option<Self> {
         let vm = Vm::start(memory, platform, settings)?;
         let console = vm.platform().console();
@@ -69,6 +70,7 @@ impl<'m> Interpreter<'m> {
     }
 
     /// Appends to `sys.path`, which starts empty. The empty string is the current directory.
+    #[inline(never)]
     pub fn add_search_path(&mut self, folder: &str) -> core::result::Result<(), Stop> {
         self.with_vm(|vm| append_to("path", folder, vm))
     }
@@ -82,6 +84,7 @@ impl<'m> Interpreter<'m> {
     }
 
     /// Runs one of the platform's files in `__main__`.
+    #[inline(never)]
     pub fn run_file(&mut self, path: &str) -> core::result::Result<(), Stop> {
         self.with_vm(|vm| {
             let (main, path) = (main_module(vm)?, vm.new_str(path)?);
@@ -131,20 +134,20 @@ fn call_exit_functions(vm: &mut Vm) -> Result<()> {
 
 fn make_first_modules(vm: &mut Vm) -> Result<()> {
     let (sys, main, builtins) =
-        (SYS.instantiate(vm)?, Module::create(names::__main__, vm)?, vm.root(vm[Root::Builtins].get()));
+        (SYS.instantiate(vm)?, Module::create(names::__main__, vm)?, vm.load(&vm[Root::Builtins]));
     vm[Root::Sys].set(sys);
     vm[Root::Main].set(main);
     main.set_attribute(names::__package__, Handle::NONE, vm)?;
     main.set_attribute(names::__spec__, Handle::NONE, vm)?;
     main.set_attribute(names::__builtins__, builtins, vm)?;
-    for module in [sys.any(), builtins, main.any()] {
+    for &module in &[sys.any(), builtins, main.any()] {
         vm.modules().set_item(module.get_attribute(names::__name__, vm)?, module, vm)?;
     }
     Ok(())
 }
 
 fn main_module<'s>(vm: &mut Vm<'s>) -> Result<Handle<'s, Module>> {
-    vm.root(vm[Root::Main].get()).cast().ok_or_else(|| vm.raise_class(SystemError))
+    vm.load(&vm[Root::Main]).cast().ok_or_else(|| vm.raise_class(SystemError))
 }
 
 fn append_to(list: &str, text: &str, vm: &mut Vm) -> Result<()> {
@@ -179,16 +182,16 @@ fn exit_status(exception: Handle<ExceptionObject>, vm: &mut Vm) -> Result<i32> {
 
 fn print_uncaught(exception: Handle<ExceptionObject>, vm: &mut Vm) -> Result<()> {
     // Unless a program has named the hook it is the built-in one, and the heap may be too full to fetch that.
-    let hook = vm.find_interned(b"excepthook").and_then(|name| vm[Root::Sys].get().own_attribute(name, vm));
-    if let Some(hook) = hook.and_then(|hook| vm.root_field(hook)) {
-        let traceback = vm.root(exception.view(vm).traceback.get());
+    let name = vm.find_interned(b"excepthook").map(|name| vm.root(name));
+    if let Some(hook) = name.and_then(|name| vm.sys().own(name, vm)) {
+        let traceback = vm.load(&exception.view(vm).traceback);
         if hook.call(&[exception.class(vm).any(), exception.any(), traceback], vm).is_ok() {
             return Ok(());
         }
         let (failure, output) = (vm.take_exception(), vm.standard_error());
         output.write(b"Error in sys.excepthook:\n", vm)?;
-        Report::to(output, vm).exception(failure.any(), vm)?;
+        output.report(failure.any(), vm)?;
         output.write(b"\nOriginal exception was:\n", vm)?;
     }
-    Report::to(vm.standard_error(), vm).exception(exception.any(), vm)
+    vm.standard_error().report(exception.any(), vm)
 }

@@ -13,11 +13,11 @@ use anthill_compiler::{Mode, Options};
 use super::{Stop, main_module, report_pending};
 use crate::heap::WORD;
 use crate::import::{Origin, run_in};
-use crate::modules::sys::VERSION;
+
 use crate::platform::{Console, Errno, Stream};
 use crate::prelude::*;
 use crate::repl::{self, CTRL_C, Entry, Full, Line, Repl, Session};
-use crate::text::{part, utf8};
+use crate::text::{part, utf8, words};
 
 const SPARE_INPUT: usize = 128;
 const LEAST_BALLAST: usize = 192 * WORD;
@@ -57,7 +57,7 @@ impl<'v, 's> Prompt<'v, 's> {
         let mut platform = self.vm.platform();
         let _reported_by_the_next_write = platform.flush();
         platform.set_interrupt_key((!on).then_some(CTRL_C));
-        if self.vm.notes.console == Console::Terminal {
+        if self.vm.console() == Console::Terminal {
             platform.set_editing(on);
         }
     }
@@ -67,6 +67,7 @@ impl<'v, 's> Prompt<'v, 's> {
         if self.console() == Console::Plain { Stream::Error } else { Stream::Output }
     }
 
+    #[inline(never)]
     fn run(&mut self, entry: Entry, ballast: Local) -> Result<()> {
         let (storage, spare, length) = (self.storage, self.spare, core::mem::take(&mut self.length));
         self.vm.scope(|vm| {
@@ -90,8 +91,9 @@ impl<'v, 's> Prompt<'v, 's> {
     }
 
     /// The names to complete, in a list.
+    #[inline(never)]
     fn candidates<'i>(source: Handle<Bytes>, owner: Range<usize>, vm: &mut Vm<'i>) -> Result<Handle<'i>> {
-        let (main, builtins) = (main_module(vm)?.any(), vm.root(vm[Root::Builtins].get()));
+        let (main, builtins) = (main_module(vm)?.any(), vm.load(&vm[Root::Builtins]));
         let dir = vm.import_member("builtins", "dir")?;
         if owner.is_empty() {
             return dir.call(&[main], vm);
@@ -100,10 +102,7 @@ impl<'v, 's> Prompt<'v, 's> {
         while start < owner.end {
             let length = part(source.bytes(vm), start..owner.end).iter().take_while(|&&byte| byte != b'.').count();
             vm.scope(|vm| {
-                let name = Builder::new(vm)?;
-                name.push_part(source, start..start + length, vm)?;
-                let name = name.finish_str(vm)?;
-                let name = vm.intern(name)?;
+                let name = text_in(source, start..start + length, vm)?;
                 object.set(match object.handle(vm).find_attribute(name, vm)? {
                     Some(found) => found,
                     None if start == owner.start => builtins.get_attribute(name, vm)?,
@@ -117,6 +116,13 @@ impl<'v, 's> Prompt<'v, 's> {
     }
 }
 
+#[inline(never)]
+fn text_in<'s>(source: Handle<Bytes>, range: Range<usize>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+    let text = Builder::with_capacity(range.len(), vm)?;
+    text.push_part(source, range, vm)?;
+    text.finish_str(vm)
+}
+
 fn make_ballast<'s>(vm: &mut Vm<'s>) -> Result<Handle<'s, Bytes>> {
     // The compiler also borrows the room for the collector's tables, which in a large heap is enough.
     let tables = vm.arena.size() / (usize::BITS as usize / 2 + 2);
@@ -128,7 +134,7 @@ fn make_ballast<'s>(vm: &mut Vm<'s>) -> Result<Handle<'s, Bytes>> {
 
 impl Session for Prompt<'_, '_> {
     fn console(&self) -> Console {
-        self.vm.notes.console
+        self.vm.console()
     }
 
     fn columns(&mut self) -> Option<usize> {
@@ -157,7 +163,7 @@ impl Session for Prompt<'_, '_> {
 
     fn write_banner(&mut self) {
         let machine = self.vm.platform().description();
-        for piece in ["Anthill ", VERSION, " (Python 3.13) on ", machine, "\n"] {
+        for piece in &[concat!("Anthill ", env!("CARGO_PKG_VERSION"), " (Python 3.13) on "), machine, "\n"] {
             let _nobody_listens = self.vm.write_text(self.stream(), piece.as_bytes());
         }
     }
@@ -216,7 +222,7 @@ impl Session for Prompt<'_, '_> {
             if !is_global {
                 return Ok(());
             }
-            KEYWORDS.as_bytes().split(|&byte| byte == b' ').for_each(&mut offer);
+            words(KEYWORDS).for_each(&mut offer);
             crate::modules::builtins::BUILTINS.each_name(&mut |name| {
                 offer(name);
                 Ok(())
@@ -227,6 +233,7 @@ impl Session for Prompt<'_, '_> {
 }
 
 /// Reads and runs entries until the user is done.
+#[inline(never)]
 pub fn converse(repl: &mut Repl, with_banner: bool, vm: &mut Vm) -> Result<Farewell> {
     let ballast = vm.local(Value::NONE);
     let prompt = &mut Prompt::new(None, vm)?;
@@ -269,11 +276,7 @@ pub fn edit_line<'s>(question: Handle<Str>, vm: &mut Vm<'s>) -> Result<Handle<'s
     match end {
         Line::Cancelled => Err(vm.raise_class(KeyboardInterrupt)),
         Line::TooLong => vm.out_of_memory(),
-        Line::Entered if utf8::validate(source.view(vm).filled(length)).is_ok() => {
-            let line = Builder::with_capacity(length, vm)?;
-            line.push_part(source, 0..length, vm)?;
-            line.finish_str(vm)
-        }
+        Line::Entered if utf8::validate(source.view(vm).filled(length)).is_ok() => text_in(source, 0..length, vm),
         _ => raise!(vm, EOFError, "EOF when reading a line"),
     }
 }

@@ -1,13 +1,14 @@
 //! `anthill`: ways to watch the interpreter at work.
 
 use crate::error::Argument;
+use crate::features::{INTROSPECTION, when};
 use crate::object::attribute::{Rule, Viewpoint, attribute_name, default_viewpoint, resolve};
 use crate::object::descriptor::Role;
 use crate::prelude::*;
 use crate::types::module::Module;
 use crate::types::super_object::Super;
 
-pub static ANTHILL: NativeModule = NativeModule::new("anthill").functions(&[&ANTHILL_FUNCTIONS]);
+pub static ANTHILL: NativeModule = NativeModule::new("anthill").functions(&[when(INTROSPECTION, &ANTHILL_FUNCTIONS)]);
 
 /// The report on one lookup. It names only types, since even `repr` could run the program's code.
 struct Explanation<'h> {
@@ -77,8 +78,7 @@ impl Explanation<'_> {
                 self.place("__dict__".into(), own, false, vm)?;
             }
         }
-        let has_own_hook =
-            object.is::<Module>() && object.get(vm).own_attribute(names::__getattr__.get(vm), vm).is_some();
+        let has_own_hook = object.is::<Module>() && object.own(names::__getattr__, vm).is_some();
         let verdict = match decision {
             Some((Rule::DataDescriptor, _)) => "Rule 1: a data descriptor wins, so {t}.__get__ is called.",
             Some((Rule::Own, value)) if viewpoint == Viewpoint::Class && Role::of(value.get(vm), vm).gets => {

@@ -1,27 +1,36 @@
 //! The built-in tuples whose items have names.
 
+use crate::features::WHOLE_LANGUAGE;
 use crate::prelude::*;
+use crate::text::words;
 use crate::types::tuple::TUPLE;
 
 macro_rules! records {
-    ($($record:ident $methods:ident $name:literal $fields:literal;)*) => {
+    ($($feature:tt $record:ident $methods:ident $name:literal $fields:literal;)*) => {
         $(pub static $record: NativeType = NativeType::new::<Tuple>(&$record, $name).base(&TUPLE).methods(&[&$methods]);)*
-        static FIELDS: &[(&NativeType, &str)] = &[$((&$record, $fields)),*];
+        static FIELDS: &[Option<(&NativeType, &str)>] = &[$(if $feature { Some((&$record, $fields)) } else { None }),*];
     };
 }
 
+const ALWAYS: bool = true;
+
 records! {
-    FLOAT_INFO FLOAT_INFO_METHODS "sys.float_info" "max max_exp max_10_exp min min_exp min_10_exp dig mant_dig epsilon radix rounds";
-    HASH_INFO HASH_INFO_METHODS "sys.hash_info" "width modulus inf nan imag";
-    INT_INFO INT_INFO_METHODS "sys.int_info" "bits_per_digit sizeof_digit default_max_str_digits str_digits_check_threshold";
-    IMPLEMENTATION IMPLEMENTATION_METHODS "sys.implementation" "name version _machine";
-    STRUCT_TIME STRUCT_TIME_METHODS "time.struct_time" "tm_year tm_mon tm_mday tm_hour tm_min tm_sec tm_wday tm_yday tm_isdst";
-    VERSION_INFO VERSION_INFO_METHODS "sys.version_info" "major minor micro releaselevel serial";
+    ALWAYS IMPLEMENTATION IMPLEMENTATION_METHODS "sys.implementation" "name version _machine";
+    ALWAYS STRUCT_TIME STRUCT_TIME_METHODS "time.struct_time" "tm_year tm_mon tm_mday tm_hour tm_min tm_sec tm_wday tm_yday tm_isdst";
+    ALWAYS VERSION_INFO VERSION_INFO_METHODS "sys.version_info" "major minor micro releaselevel serial";
+    WHOLE_LANGUAGE FLOAT_INFO FLOAT_INFO_METHODS "sys.float_info" "max max_exp max_10_exp min min_exp min_10_exp dig mant_dig epsilon radix rounds";
+    WHOLE_LANGUAGE HASH_INFO HASH_INFO_METHODS "sys.hash_info" "width modulus inf nan imag";
+    WHOLE_LANGUAGE INT_INFO INT_INFO_METHODS "sys.int_info" "bits_per_digit sizeof_digit default_max_str_digits str_digits_check_threshold";
+}
+
+/// The name of a record's item.
+#[inline(never)]
+fn field(class: Handle<Type>, index: usize) -> Option<&'static [u8]> {
+    words(FIELDS.iter().find_map(|row| row.filter(|row| row.0.handle() == class))?.1).nth(index)
 }
 
 fn fields_of(class: Handle<Type>) -> impl Iterator<Item = &'static [u8]> {
-    let fields = FIELDS.iter().find(|row| row.0.handle() == class).map_or("", |row| row.1);
-    fields.as_bytes().split(|&byte| byte == b' ')
+    (0..usize::MAX).map_while(move |index| field(class, index))
 }
 
 pub fn new_record<'s>(class: &'static NativeType, items: &[Handle], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
@@ -55,12 +64,11 @@ impl Record {
 
     fn __repr__<'s>(this: Handle<Tuple>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
         let text = Builder::new(vm)?;
-        text.push_message("{t}(", &[this.into()], vm)?;
-        for (index, field) in fields_of(this.class(vm)).enumerate().take(this.view(vm).len()) {
-            let item = vm.root(this.view(vm).items()[index].get());
-            text.push_message(if index == 0 { "{}={r}" } else { ", {}={r}" }, &[field.into(), item.into()], vm)?;
+        let class = this.class(vm);
+        for index in 0..this.view(vm).len() {
+            let (name, item) = (field(class, index).unwrap_or_default(), vm.load(&this.view(vm).items()[index]));
+            text.push_message(if index == 0 { "{}={r}" } else { ", {}={r}" }, &[name.into(), item.into()], vm)?;
         }
-        text.push(b")", vm)?;
-        text.finish_str(vm)
+        message!(vm, "{n}({})", class, text.finish_str(vm)?)
     }
 }

@@ -3,6 +3,7 @@
 use core::time::Duration;
 
 use super::record::{STRUCT_TIME, new_record};
+use crate::features::HAS_OS;
 use crate::prelude::*;
 
 pub static TIME: NativeModule =
@@ -23,23 +24,31 @@ const MOST_YEARS: i32 = 1_000_000;
 
 /// Days since 1970 began. `month` counts from 0, and may lie outside the year.
 fn days_before(year: i32, month: i32) -> i32 {
-    // Counting from March puts the leap day last.
-    let (year, month) = (year + (month - 2).div_euclid(12), (month - 2).rem_euclid(12));
-    year * 365 + year.div_euclid(4) - year.div_euclid(100) + year.div_euclid(400) + (153 * month + 2) / 5 - 719_468
+    // Counting from March puts the leap day last, and starting whole cycles early keeps it all positive.
+    const CYCLES: u32 = 3_000;
+    let months = (year * 12 + month - 2 + CYCLES as i32 * 400 * 12) as u32;
+    let (year, month) = (months / 12, months % 12);
+    let days = year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5;
+    days.wrapping_sub(CYCLES * 146_097 + 719_468) as i32
+}
+
+fn time_zone(seconds: i64, vm: &Vm) -> (i32, bool) {
+    if HAS_OS { vm.platform().time_zone(seconds) } else { (0, false) }
 }
 
 fn broken_down<'s>(seconds: Option<Handle>, is_local: bool, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
     let seconds = match seconds.and_then(Handle::unless_none) {
-        Some(given) => libm::floor(seconds_of(given, vm)?) as i64,
+        Some(given) => round_down(seconds_of(given, vm)?),
         None => vm.platform().wall_clock().as_secs() as i64,
     };
     if seconds.unsigned_abs() > MOST_YEARS as u64 * 365 * SECONDS_PER_DAY as u64 {
         return raise!(vm, OverflowError, "timestamp out of range for platform time_t");
     }
-    let (offset, is_summer) = if is_local { vm.platform().time_zone(seconds) } else { (0, false) };
+    let (offset, is_summer) = if is_local { time_zone(seconds, vm) } else { (0, false) };
     let seconds = seconds + i64::from(offset);
-    let (days, time) = (seconds.div_euclid(SECONDS_PER_DAY) as i32, seconds.rem_euclid(SECONDS_PER_DAY) as i32);
-    let mut year = 1970 + days.div_euclid(if days < 0 { 366 } else { 365 }) + 1;
+    let days = seconds.div_euclid(SECONDS_PER_DAY) as i32;
+    let time = (seconds as i32).wrapping_sub(days.wrapping_mul(SECONDS_PER_DAY as i32));
+    let mut year = 1971 + days / if days < 0 { 366 } else { 365 };
     while days_before(year, 0) > days {
         year -= 1;
     }
@@ -69,8 +78,13 @@ fn seconds_of(number: Handle, vm: &mut Vm) -> Result<f64> {
     if seconds.is_nan() { raise!(vm, ValueError, "Invalid value NaN (not a number)") } else { Ok(seconds) }
 }
 
+#[inline(never)]
+fn round_down(number: f64) -> i64 {
+    libm::floor(number) as i64
+}
+
 fn as_seconds(time: Duration) -> f64 {
-    time.as_secs() as f64 + f64::from(time.subsec_nanos()) / 1e9
+    time.as_secs() as i64 as f64 + f64::from(time.subsec_nanos()) / 1e9
 }
 
 fn as_nanoseconds(time: Duration) -> i64 {
@@ -89,12 +103,14 @@ fn sleep_for(duration: Duration, vm: &mut Vm) -> Result<()> {
     vm.poll()
 }
 
-fn sleep_ticks(count: isize, per_second: usize, vm: &mut Vm) -> Result<()> {
-    let count = count.max(0) as usize;
-    sleep_for(
-        Duration::new((count / per_second) as u64, (count % per_second * (1_000_000_000 / per_second)) as u32),
-        vm,
-    )
+/// An item of a time tuple, which may lie outside its usual range.
+#[inline(never)]
+fn field(time: Handle<Tuple>, index: usize, vm: &mut Vm) -> Result<i32> {
+    let most = if index < 2 { MOST_YEARS } else { i32::MAX };
+    match vm.load(&time.view(vm).items()[index]).to_isize(vm)? {
+        number if number.unsigned_abs() <= most as usize => Ok(number as i32),
+        _ => raise!(vm, OverflowError, "mktime argument out of range"),
+    }
 }
 
 struct Time;
@@ -110,20 +126,14 @@ impl Time {
         as_nanoseconds(vm.platform().wall_clock())
     }
 
+    #[name("monotonic perf_counter")]
     fn monotonic(vm: &mut Vm) -> f64 {
         as_seconds(vm.platform().monotonic())
     }
 
+    #[name("monotonic_ns perf_counter_ns")]
     fn monotonic_ns(vm: &mut Vm) -> i64 {
         as_nanoseconds(vm.platform().monotonic())
-    }
-
-    fn perf_counter(vm: &mut Vm) -> f64 {
-        Time::monotonic(vm)
-    }
-
-    fn perf_counter_ns(vm: &mut Vm) -> i64 {
-        Time::monotonic_ns(vm)
     }
 
     fn process_time(vm: &mut Vm) -> f64 {
@@ -134,28 +144,26 @@ impl Time {
         match seconds_of(seconds, vm)? {
             ..0.0 => raise!(vm, ValueError, "sleep length must be non-negative"),
             9.3e9.. => raise!(vm, OverflowError, "timestamp out of range for platform time_t"),
-            seconds => sleep_for(Duration::new(seconds as u64, ((seconds - libm::floor(seconds)) * 1e9) as u32), vm),
+            seconds => sleep_for(Duration::from_nanos(round_down(seconds * 1e9) as u64), vm),
         }
     }
 
-    fn sleep_ms(milliseconds: isize, vm: &mut Vm) -> Result<()> {
-        sleep_ticks(milliseconds, 1_000, vm)
-    }
-
-    fn sleep_us(microseconds: isize, vm: &mut Vm) -> Result<()> {
-        sleep_ticks(microseconds, 1_000_000, vm)
+    #[name("sleep_ms sleep_us")]
+    fn sleep_ticks(#[which] which: usize, count: isize, vm: &mut Vm) -> Result<()> {
+        let (count, per_second) = (count.max(0) as usize, if which == 0 { 1_000 } else { 1_000_000 });
+        sleep_for(
+            Duration::new((count / per_second) as u64, (count % per_second * (1_000_000_000 / per_second)) as u32),
+            vm,
+        )
     }
 
     fn ticks_ms(vm: &mut Vm) -> isize {
         ticks(1_000, vm)
     }
 
+    #[name("ticks_us ticks_cpu")]
     fn ticks_us(vm: &mut Vm) -> isize {
         ticks(1_000_000, vm)
-    }
-
-    fn ticks_cpu(vm: &mut Vm) -> isize {
-        Time::ticks_us(vm)
     }
 
     fn ticks_add(ticks: isize, delta: isize, vm: &mut Vm) -> Result<isize> {
@@ -169,12 +177,9 @@ impl Time {
         (end.wrapping_sub(start).wrapping_add(TICKS_PERIOD / 2) & (TICKS_PERIOD - 1)) - TICKS_PERIOD / 2
     }
 
-    fn gmtime<'s>(seconds: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        broken_down(seconds, false, vm)
-    }
-
-    fn localtime<'s>(seconds: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        broken_down(seconds, true, vm)
+    #[name("gmtime localtime")]
+    fn calendar_time<'s>(#[which] which: usize, seconds: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        broken_down(seconds, which != 0, vm)
     }
 
     fn mktime<'s>(time: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
@@ -186,20 +191,14 @@ impl Time {
         if !(9 - usize::from(is_micropython)..=9).contains(&time.view(vm).len()) {
             return raise!(vm, TypeError, "mktime(): illegal time tuple argument");
         }
-        let mut fields = [0; 6];
-        for (index, field) in fields.iter_mut().enumerate() {
-            let most = if index < 2 { MOST_YEARS } else { i32::MAX } as u64;
-            *field = vm.root(time.view(vm).items()[index].get()).to_i64(vm)?;
-            if field.unsigned_abs() > most {
-                return raise!(vm, OverflowError, "mktime argument out of range");
-            }
+        let (year, month) = (field(time, 0, vm)?, field(time, 1, vm)?);
+        let mut local = i64::from(days_before(year, month - 1) - 1);
+        for (index, &per_larger) in [1u8, 24, 60, 60].iter().enumerate() {
+            local = local * i64::from(per_larger) + i64::from(field(time, 2 + index, vm)?);
         }
-        let [year, month, day, hour, minute, second] = fields;
-        let days = i64::from(days_before(year as i32, month as i32 - 1)) + day - 1;
-        let local = days * SECONDS_PER_DAY + hour * 3600 + minute * 60 + second;
         // The offset depends on the answer, so a first guess finds the side of any change of the clocks.
-        let guess = local - i64::from(vm.platform().time_zone(local).0);
-        let seconds = local - i64::from(vm.platform().time_zone(guess).0);
+        let guess = local - i64::from(time_zone(local, vm).0);
+        let seconds = local - i64::from(time_zone(guess, vm).0);
         if is_micropython { vm.new_int(seconds) } else { vm.new_float(seconds as f64) }
     }
 }

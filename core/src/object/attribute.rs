@@ -53,7 +53,7 @@ pub fn resolve<'v>(
 
 /// The rules that `hook` (`__getattribute__`, `__setattr__` or `__delattr__`) follows, unless it is overridden.
 pub fn default_viewpoint(object: Value, hook: Handle<Str>, vm: &Vm) -> Option<Viewpoint> {
-    let owner = vm.special(object, hook)?.as_native_function()?.owner_type()?;
+    let owner = vm.special(object, hook)?.native_owner()?;
     if core::ptr::eq(owner, &OBJECT) {
         Some(Viewpoint::Instance)
     } else {
@@ -74,7 +74,7 @@ pub fn default_get<'s>(
     let Some((rule, found)) = resolve(object.get(vm), name, viewpoint, vm) else { return Ok(None) };
     let value = vm.root(found.value);
     Ok(Some(match rule {
-        Rule::DataDescriptor | Rule::NonDataDescriptor => value.bind(Some(object), object.class(vm).any(), vm)?,
+        Rule::DataDescriptor | Rule::NonDataDescriptor => value.bind_to(object, vm)?,
         Rule::Own if viewpoint == Viewpoint::Class => value.bind(None, object, vm)?,
         Rule::Own | Rule::ClassValue => value,
     }))
@@ -93,14 +93,13 @@ pub fn default_set(
     {
         return raise!(vm, TypeError, "cannot set {r} attribute of immutable type '{n}'", name, class);
     }
-    let on_type = vm.special(object.get(vm), name).map(|found| vm.root(found));
+    let on_type = object.find_special(name, vm);
     if let Some(descriptor) = on_type.filter(|found| Role::of(found.get(vm), vm).sets) {
         return descriptor.assign_through(object, value, vm);
     }
-    let is_done = match (object.cast::<Type>(), value) {
-        (Some(class), _) => set_class_attribute(class, name, value, vm)?,
-        (None, Some(value)) => object.set_own_attribute(name, value, vm)?,
-        (None, None) => object.delete_own_attribute(name, vm)?,
+    let is_done = match object.cast::<Type>() {
+        Some(class) => set_class_attribute(class, name, value, vm)?,
+        None => object.assign_own_attribute(name, value, vm)?,
     };
     if is_done {
         Ok(())
@@ -173,9 +172,8 @@ fn get<'s>(object: Handle, name: Handle<Str>, vm: &mut Vm<'s>) -> Result<Option<
         |result: &Result<_>, vm: &Vm| result.as_ref().map_or_else(|_| vm.pending_is(AttributeError), Option::is_none);
     if object.is::<Module>()
         && is_missing(&result, vm)
-        && let Some(hook) = object.get(vm).own_attribute(names::__getattr__.get(vm), vm)
+        && let Some(hook) = object.own(names::__getattr__, vm)
     {
-        let hook = vm.root(hook.get());
         vm.clear_pending();
         result = hook.call(&[name.any()], vm).map(Some);
     }
@@ -215,13 +213,12 @@ impl Handle<'_> {
             let hook = if value.is_some() { names::__setattr__ } else { names::__delattr__ };
             match default_viewpoint(self.get(vm), hook, vm) {
                 Some(viewpoint) => default_set(self, name, value, viewpoint, vm),
-                None => self
-                    .call_special(hook, &[name.any(), value.unwrap_or(self)][..1 + usize::from(value.is_some())], vm)
-                    .map(drop),
+                None => self.call_assigner(hook, name.any(), value, vm).map(drop),
             }
         })
     }
 
+    #[inline(never)]
     pub fn set_attribute(self, name: Handle<Str>, value: Handle, vm: &mut Vm) -> Result<()> {
         self.assign_attribute(name, Some(value), vm)
     }
@@ -234,7 +231,7 @@ impl Handle<'_> {
 
 /// Whether what `class` has under `name` is what `object` gives it.
 pub fn is_inherited_from_object(class: Value<Type>, name: Handle<Str>, vm: &Vm) -> bool {
-    let owner = vm.class_attribute(class, name).and_then(|found| found.value.as_native_function()?.owner_type());
+    let owner = vm.class_attribute(class, name).and_then(|found| found.value.native_owner());
     owner.is_some_and(|owner| core::ptr::eq(owner, &OBJECT))
 }
 

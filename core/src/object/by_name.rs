@@ -1,4 +1,4 @@
-//! Shorthands for cold code, whose names are not worth a place in ROM.
+//! Shorthands for cold code, where a call is shorter than what it does and a name is not worth a place in ROM.
 
 use crate::prelude::*;
 
@@ -9,6 +9,12 @@ impl Handle<'_> {
         self.find_attribute(vm.intern_text(name.as_bytes())?, vm)
     }
 
+    /// `self.name = value`
+    #[inline(never)]
+    pub fn set_named(self, name: &str, value: Handle, vm: &mut Vm) -> Result<()> {
+        self.set_attribute(vm.intern_text(name.as_bytes())?, value, vm)
+    }
+
     /// `self.name(*arguments)`
     #[inline(never)]
     pub fn call_named<'s>(self, name: &str, arguments: &[Handle], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
@@ -16,7 +22,18 @@ impl Handle<'_> {
     }
 }
 
-impl Vm<'_> {
+impl<'s> Vm<'s> {
+    /// Roots the value of a field, which is `None` if it is unset.
+    #[inline(always)]
+    pub fn load<T>(&self, field: &Field<T>) -> Handle<'s> {
+        self.root_or_none(field.find().map(Value::any))
+    }
+
+    #[inline(never)]
+    pub fn root_or_none(&self, value: Option<Value>) -> Handle<'s> {
+        self.root(value.unwrap_or(Value::NONE))
+    }
+
     /// `raise class(*arguments)`
     pub fn raise_new<T>(&mut self, class: Handle<Type>, arguments: &[Handle]) -> Result<T> {
         let exception = class.call(arguments, self)?;

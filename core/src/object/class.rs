@@ -54,6 +54,13 @@ pub struct Found<'v> {
     pub slot: Option<&'v Field>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kinship {
+    Same,
+    Derived,
+    Other,
+}
+
 /// A type and its ancestors, in the order in which they are searched.
 #[derive(Clone)]
 pub struct Mro<'v> {
@@ -179,6 +186,16 @@ impl Handle<'_> {
     #[inline(never)]
     pub fn class<'s>(self, vm: &Vm<'s>) -> Handle<'s, Type> {
         vm.root(self.get(vm).class())
+    }
+
+    /// How the type of this object stands to that of `other`.
+    #[inline(never)]
+    pub(super) fn kinship(self, other: Handle, vm: &Vm) -> Kinship {
+        match (self.get(vm).class(), other.get(vm).class()) {
+            (ours, theirs) if ours == theirs => Kinship::Same,
+            (ours, theirs) if ours.is_subtype_of(theirs) => Kinship::Derived,
+            _ => Kinship::Other,
+        }
     }
 
     /// Whether `class` is in the MRO of this object's type. It does not ask `__instancecheck__`.

@@ -31,6 +31,12 @@ impl Role {
 }
 
 impl Value<'_> {
+    /// The built-in type that this is a method or an accessor of, if it is one.
+    #[inline(never)]
+    pub fn native_owner(self) -> Option<&'static NativeType> {
+        self.as_native_function()?.owner_type()
+    }
+
     /// Whether binding this and calling the result is the same as calling it with `self` first.
     #[inline(always)]
     pub fn takes_self(self) -> bool {
@@ -51,10 +57,22 @@ impl Handle<'_> {
         if let Some(native) = self.get(vm).as_native_function() {
             return native.bind(instance, owner, vm);
         }
-        vm.escape(|vm| match vm.special(self.get(vm), names::__get__) {
-            Some(get) => vm.root(get).call(&[self, instance.unwrap_or(Handle::NONE), owner], vm),
+        vm.escape(|vm| match self.find_special(names::__get__, vm) {
+            Some(get) => get.call(&[self, instance.unwrap_or(Handle::NONE), owner], vm),
             None => Ok(vm.root(self.get(vm))),
         })
+    }
+
+    /// What this value, found on the type of `instance`, gives as an attribute of that.
+    #[inline(never)]
+    pub fn bind_to<'s>(self, instance: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        self.bind(Some(instance), instance.class(vm).any(), vm)
+    }
+
+    /// What the object's type has under an interned `name`, unbound.
+    #[inline(never)]
+    pub fn find_special<'s>(self, name: Handle<Str>, vm: &Vm<'s>) -> Option<Handle<'s>> {
+        Some(vm.root(vm.special(self.get(vm), name)?))
     }
 
     /// The owner in a call of `__get__(self, owner)`, which may leave it out.
@@ -73,8 +91,7 @@ impl Handle<'_> {
                 return accessor.assign(instance, value, vm);
             }
             let name = if value.is_some() { names::__set__ } else { names::__delete__ };
-            let arguments = [instance, value.unwrap_or(instance)];
-            match self.call_special(name, &arguments[..1 + usize::from(value.is_some())], vm)? {
+            match self.call_assigner(name, instance, value, vm)? {
                 Some(_) => Ok(()),
                 None => Err(vm.raise_with(AttributeError, name.any())),
             }
@@ -95,11 +112,23 @@ impl Handle<'_> {
         })
     }
 
+    /// The same for a method that sets something under `key`, or deletes it if there is no value.
+    #[inline(never)]
+    pub(super) fn call_assigner<'s>(
+        self,
+        name: Handle<Str>,
+        key: Handle,
+        value: Option<Handle>,
+        vm: &mut Vm<'s>,
+    ) -> Result<Option<Handle<'s>>> {
+        self.call_special(name, &[key, value.unwrap_or(key)][..1 + usize::from(value.is_some())], vm)
+    }
+
     /// Calls this value, found on the type of `object`, as a method of `object`. It leaves handles in the scope.
     #[inline(never)]
     pub fn call_on<'s>(self, object: Handle, arguments: &[Handle], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         if !self.get(vm).takes_self() {
-            return self.bind(Some(object), object.class(vm).any(), vm)?.call(arguments, vm);
+            return self.bind_to(object, vm)?.call(arguments, vm);
         }
         let values = vm.root_many(arguments.len() + 1, |slots, _| {
             slots[0].set(object);
@@ -110,8 +139,8 @@ impl Handle<'_> {
 
     /// The special method `name`, bound to the object.
     pub fn bound_special<'s>(self, name: Handle<Str>, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
-        vm.escape_option(|vm| match vm.special(self.get(vm), name) {
-            Some(method) => vm.root(method).bind(Some(self), self.class(vm).any(), vm).map(Some),
+        vm.escape_option(|vm| match self.find_special(name, vm) {
+            Some(method) => method.bind_to(self, vm).map(Some),
             None => Ok(None),
         })
     }
@@ -138,15 +167,16 @@ impl Native {
     /// `__set__` and `__delete__`, for an accessor.
     pub fn assign(&'static self, instance: Handle, value: Option<Handle>, vm: &mut Vm) -> Result<()> {
         self.check_applies_to(instance, false, vm)?;
-        let owner = self.owner_type().map_or("", |owner| owner.name);
-        if self.is_member() {
-            return raise!(vm, AttributeError, "readonly attribute");
-        }
-        if !self.is_writable() {
-            return raise!(vm, AttributeError, "attribute '{}' of '{}' objects is not writable", self.name(), owner);
-        }
-        if value.is_none() && !self.is_deletable() {
-            return raise!(vm, TypeError, "cannot delete attribute '{}' of '{}' objects", self.name(), owner);
+        let refusal = match () {
+            _ if self.is_member() => Some((AttributeError, "readonly attribute")),
+            _ if !self.is_writable() => Some((AttributeError, "attribute '{}' of '{}' objects is not writable")),
+            _ if value.is_none() && !self.is_deletable() => {
+                Some((TypeError, "cannot delete attribute '{}' of '{}' objects"))
+            }
+            _ => None,
+        };
+        if let Some((class, template)) = refusal {
+            return raise!(vm, class, template, self.name(), self.owner_name());
         }
         let values = vm.root_many(2, |slots, _| {
             slots[0].set(instance);

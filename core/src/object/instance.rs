@@ -18,6 +18,11 @@ impl ClassShape {
         core::iter::successors(Some(self), |shape| shape.parent.view()).map_while(|shape| shape.name.find())
     }
 
+    #[inline(never)]
+    fn count(&self) -> usize {
+        self.names().count()
+    }
+
     fn children(&self) -> impl Iterator<Item = &ClassShape> {
         core::iter::successors(self.first_child.view(), |child| child.sibling.view())
     }
@@ -28,7 +33,7 @@ impl ClassShape {
 
     /// The word that holds the attribute that was added last.
     pub(crate) fn last_word(&self) -> usize {
-        usize::from(self.shape.attributes_at) + self.names().count() - 1
+        usize::from(self.shape.attributes_at) + self.count() - 1
     }
 }
 
@@ -52,6 +57,12 @@ impl<'v> Value<'v> {
 }
 
 impl Handle<'_> {
+    /// The object's own attribute with this interned name.
+    #[inline(never)]
+    pub fn own<'s>(self, name: Handle<Str>, vm: &Vm<'s>) -> Option<Handle<'s>> {
+        Some(vm.load(self.get(vm).own_attribute(name.get(vm), vm)?))
+    }
+
     pub fn can_have_attributes(self, vm: &Vm) -> bool {
         self.get(vm).shape().storage != Storage::None
     }
@@ -72,7 +83,7 @@ impl Handle<'_> {
         if !self.can_have_attributes(vm) {
             return Ok(None);
         }
-        let count = self.get(vm).class_shape().map_or(0, |shape| shape.names().count());
+        let count = self.get(vm).class_shape().map_or(0, ClassShape::count);
         let dict = Dict::with_capacity(count, vm)?;
         for added_since in (0..count).rev() {
             vm.scope(|vm| {
@@ -119,6 +130,14 @@ impl Handle<'_> {
         })
     }
 
+    /// Sets it, or deletes it if there is no value. False if that cannot be done.
+    pub fn assign_own_attribute(self, name: Handle<Str>, value: Option<Handle>, vm: &mut Vm) -> Result<bool> {
+        match value {
+            Some(value) => self.set_own_attribute(name, value, vm),
+            None => self.delete_own_attribute(name, vm),
+        }
+    }
+
     /// False if the object has no such attribute of its own.
     pub fn delete_own_attribute(self, name: Handle<Str>, vm: &mut Vm) -> Result<bool> {
         vm.scope(|vm| match self.attribute_dict(vm)? {
@@ -135,7 +154,7 @@ fn shape_with<'s>(object: Handle, name: Handle<Str>, vm: &mut Vm<'s>) -> Result<
         return Ok(Some(vm.root(child.value())));
     }
     let extension = shape.shape.extension();
-    if shape.names().count() >= extension.attributes.unwrap_or(0).into() || shape.children().count() >= MOST_CHILDREN {
+    if shape.count() >= extension.attributes.unwrap_or(0).into() || shape.children().count() >= MOST_CHILDREN {
         return Ok(None);
     }
     let parent = vm.root(shape.value());
@@ -149,7 +168,7 @@ fn shape_with<'s>(object: Handle, name: Handle<Str>, vm: &mut Vm<'s>) -> Result<
 }
 
 fn learn_size(class: Handle<Type>, attributes: usize, vm: &mut Vm) -> Result<()> {
-    let extension = class.get(vm).instance_shape().as_shape().extension();
+    let extension = class.get(vm).extension();
     if extension.attributes.is_some_and(|room| room > 0 && attributes > room.into()) && attributes <= MOST_LEARNED {
         let larger = vm.new_shape(class, Extension { attributes: Some(attributes as u16), ..extension })?;
         class.get(vm).as_class().inspect(|class| class.shape.set(larger));

@@ -3,6 +3,7 @@
 use super::{FromPython, Returned};
 use crate::heap::{Header, Static, Tail};
 use crate::prelude::*;
+use crate::text::is_among;
 use crate::types::native_function::{ACCESSOR, BUILTIN_FUNCTION, CLASS_METHOD_DESCRIPTOR, METHOD_DESCRIPTOR, is_slot};
 
 // These match the writer in the macros' `signature.rs`.
@@ -138,6 +139,17 @@ impl Native {
         self.owner.value().cast::<Type>()?.as_native()
     }
 
+    /// The name of the type that the row belongs to, as messages give it.
+    #[inline(never)]
+    pub fn owner_name(&self) -> &'static str {
+        self.owner_type().map_or("", |owner| owner.name)
+    }
+
+    #[inline(never)]
+    pub fn is_new(&self) -> bool {
+        is_among(self.name(), "__new__")
+    }
+
     pub fn owner_module(&self) -> Option<&'static NativeModule> {
         NativeModule::from_value(self.owner.value())
     }
@@ -218,21 +230,26 @@ impl<'v> Value<'v> {
 impl<'a> NativeCall<'a> {
     /// How many of the arguments are `self` or `cls`, which messages do not count.
     fn hidden(&self) -> usize {
-        usize::from(self.native.kind != NativeKind::Function || self.native.name() == b"__new__")
+        usize::from(self.native.kind != NativeKind::Function || self.native.is_new())
     }
 
     /// The function's name as its errors give it: a constructor goes by its type's.
     pub fn title(&self) -> &'static [u8] {
-        match (self.native.owner_type(), self.native.name()) {
-            (Some(owner), b"__new__" | b"__init__") => owner.split_name().1.as_bytes(),
-            (_, name) => name,
+        match self.native.owner_type() {
+            Some(owner) if self.is_constructor() => owner.split_name().1.as_bytes(),
+            _ => self.native.name(),
         }
+    }
+
+    #[inline(never)]
+    fn is_constructor(&self) -> bool {
+        is_among(self.native.name(), "__new__ __init__")
     }
 
     fn qualified_title<'s>(&self, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
         let owner = match (self.native.owner_type(), self.native.owner_module()) {
-            (Some(owner), _) if self.title() == self.native.name() => owner.split_name().1,
-            (_, Some(module)) if module.name != "builtins" => module.name,
+            (Some(owner), _) if !self.is_constructor() => owner.split_name().1,
+            (_, Some(module)) if !core::ptr::eq(module, &crate::modules::builtins::BUILTINS) => module.name,
             _ => return vm.new_str_from_utf8(self.title()),
         };
         message!(vm, "{}.{}", owner, self.title())
@@ -283,37 +300,38 @@ impl<'a> NativeCall<'a> {
 
     #[cold]
     fn wrong_count(&self, vm: &mut Vm) -> Result<()> {
-        let Some(given) = self.args.positional().len().checked_sub(self.hidden()) else {
-            let owner = self.native.owner_type().map_or("", |owner| owner.name);
-            return match self.native.name() {
-                b"__new__" => raise!(vm, TypeError, "{}.__new__(): not enough arguments", owner),
-                name @ [b'_', ..] => {
-                    raise!(vm, TypeError, "descriptor '{}' of '{}' object needs an argument", name, owner)
-                }
-                _ => raise!(vm, TypeError, "unbound method {}() needs an argument", self.qualified_title(vm)?),
-            };
+        let (native, hidden) = (self.native, self.hidden());
+        let Some(given) = self.args.positional().len().checked_sub(hidden) else { return self.missing_receiver(vm) };
+        let (required, most) = (usize::from(native.required) - hidden, usize::from(native.most) - hidden);
+        let (bound, limit) = match () {
+            _ if required == most => ("", most),
+            _ if given < required => ("at least ", required),
+            _ => ("at most ", most),
         };
-        let [required, most] = [self.native.required, self.native.most].map(|count| usize::from(count) - self.hidden());
-        let limit = if given < required { required } else { most };
-        let bound = if required == most {
-            ""
-        } else if given < required {
-            "at least "
+        let mut arguments = [self.title().into(), bound.into(), limit.into(), given.into()];
+        let template = if given > most && native.keywords().next().is_some() {
+            arguments[1] = "at most ".into();
+            "{}() takes {}{} argument{s} ({} given)"
+        } else if matches!(self.title(), [b'_', b'_', ..]) {
+            arguments[0] = "".into();
+            "{}expected {}{} argument{s}, got {}"
+        } else if most == 0 || required == 1 && most == 1 && !self.is_constructor() {
+            let wanted = if most == 0 { "no arguments" } else { "exactly one argument" };
+            arguments[..3].copy_from_slice(&[self.qualified_title(vm)?.into(), wanted.into(), given.into()]);
+            "{}() takes {} ({} given)"
         } else {
-            "at most "
+            "{} expected {}{} argument{s}, got {}"
         };
-        match (required, most) {
-            _ if self.native.keywords().next().is_some() && given > most => {
-                raise!(vm, TypeError, "{}() takes at most {} argument{s} ({} given)", self.title(), most, given)
-            }
-            _ if self.title().starts_with(b"__") => {
-                raise!(vm, TypeError, "expected {}{} argument{s}, got {}", bound, limit, given)
-            }
-            (0, 0) => raise!(vm, TypeError, "{}() takes no arguments ({} given)", self.qualified_title(vm)?, given),
-            (1, 1) if self.title() == self.native.name() => {
-                raise!(vm, TypeError, "{}() takes exactly one argument ({} given)", self.qualified_title(vm)?, given)
-            }
-            _ => raise!(vm, TypeError, "{} expected {}{} argument{s}, got {}", self.title(), bound, limit, given),
+        Err(vm.raise_message(TypeError, template, &arguments))
+    }
+
+    #[inline(never)]
+    fn missing_receiver(&self, vm: &mut Vm) -> Result<()> {
+        let owner = self.native.owner_name();
+        match self.native.name() {
+            _ if self.native.is_new() => raise!(vm, TypeError, "{}.__new__(): not enough arguments", owner),
+            name @ [b'_', ..] => raise!(vm, TypeError, "descriptor '{}' of '{}' object needs an argument", name, owner),
+            _ => raise!(vm, TypeError, "unbound method {}() needs an argument", self.qualified_title(vm)?),
         }
     }
 
@@ -377,31 +395,18 @@ impl<'a> NativeCall<'a> {
     pub fn receiver_class(&self, vm: &mut Vm) -> Result<Handle<'a, Type>> {
         let (given, name) = (self.first(), self.native.name());
         let owner = self.native.owner_type().map_or(TypeError, NativeType::handle);
-        match given.cast::<Type>() {
-            Some(class) if class.is_subtype_of(owner, vm) => Ok(class),
-            Some(class) if name == b"__new__" => {
-                raise!(vm, TypeError, "{n}.__new__({n}): {n} is not a subtype of {n}", owner, class, class, owner)
-            }
-            None if name == b"__new__" => {
-                raise!(vm, TypeError, "{n}.__new__(X): X is not a type object ({t})", owner, given)
-            }
-            Some(class) => raise!(
-                vm,
-                TypeError,
-                "descriptor '{}' requires a subtype of '{n}' but received '{n}'",
-                name,
-                owner,
-                class
-            ),
-            None => raise!(
-                vm,
-                TypeError,
-                "descriptor '{}' for type '{n}' needs a type, not a '{t}' as arg 2",
-                name,
-                owner,
-                given
-            ),
+        let class = given.cast::<Type>();
+        if let Some(class) = class.filter(|class| class.is_subtype_of(owner, vm)) {
+            return Ok(class);
         }
+        let arguments = [name.into(), owner.into(), given.into(), given.into(), owner.into()];
+        let template = match (self.native.is_new(), class) {
+            (true, Some(_)) => "{n}.__new__({n}): {n} is not a subtype of {n}",
+            (true, None) => "{n}.__new__(X): X is not a type object ({t})",
+            (false, Some(_)) => "descriptor '{}' requires a subtype of '{n}' but received '{n}'",
+            (false, None) => "descriptor '{}' for type '{n}' needs a type, not a '{t}' as arg 2",
+        };
+        Err(vm.raise_message(TypeError, template, &arguments[usize::from(self.native.is_new())..]))
     }
 
     /// The class given to `__new__`, checked to be one that this `__new__` can make.
@@ -415,8 +420,7 @@ impl<'a> NativeCall<'a> {
         let nearest = core::iter::successors(Some(class.get(vm)), |class| class.base())
             .find_map(|base| Some((base, vm.class_attribute(base, names::__new__)?.value.as_native_function()?)));
         if let Some((built_in, _)) = nearest.filter(|(_, maker)| !core::ptr::eq(*maker, self.native)) {
-            let built_in = vm.root(built_in);
-            let owner = self.native.owner_type().map_or("", |owner| owner.name);
+            let (built_in, owner) = (vm.root(built_in), self.native.owner_name());
             return raise!(vm, TypeError, "{}.__new__({n}) is not safe, use {n}.__new__()", owner, class, built_in);
         }
         Ok(class)
@@ -428,22 +432,19 @@ impl<'a> NativeCall<'a> {
         // By slot, since the same object may have been passed twice.
         let slot = |argument: Handle| Handles::from(argument).fields(vm).as_ptr();
         let is_given = |argument: Handle| slot(argument) == slot(given);
-        let position = self.args.positional().iter().position(is_given).unwrap_or(0) + 1;
-        let shown = if given.is_none() { "None".into() } else { given.into() };
         let is_given_as = |&(at, name): &(usize, &[u8])| self.args.find(at, name, vm).is_some_and(is_given);
-        if let Some((_, name)) = self.native.keywords().find(is_given_as) {
-            let arguments = [self.title().into(), name.into(), expected.into(), shown];
-            return vm.raise_message(TypeError, "{}() argument '{}' must be {}, not {t}", &arguments);
-        }
-        if usize::from(self.native.most) == self.hidden() + 1 {
-            return vm.raise_message(
-                TypeError,
-                "{}() argument must be {}, not {t}",
-                &[self.title().into(), expected.into(), shown],
-            );
-        }
-        let arguments = [self.title().into(), position.saturating_sub(self.hidden()).into(), expected.into(), shown];
-        vm.raise_message(TypeError, "{}() argument {} must be {}, not {t}", &arguments)
+        let (template, parameter) = match self.native.keywords().find(is_given_as) {
+            Some((_, name)) => ("{}() argument '{}' must be {}, not {t}", name.into()),
+            None if usize::from(self.native.most) == self.hidden() + 1 => {
+                ("{}() argument {}must be {}, not {t}", "".into())
+            }
+            None => {
+                let position = self.args.positional().iter().position(is_given).unwrap_or(0);
+                ("{}() argument {} must be {}, not {t}", (position + 1).saturating_sub(self.hidden()).into())
+            }
+        };
+        let shown = if given.is_none() { "None".into() } else { given.into() };
+        vm.raise_message(TypeError, template, &[self.title().into(), parameter, expected.into(), shown])
     }
 }
 

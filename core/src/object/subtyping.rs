@@ -1,6 +1,7 @@
 //! `isinstance` and `issubclass`.
 
 use super::cache::{Answer, Question};
+use crate::features::{INTROSPECTION, WHOLE_LANGUAGE};
 use crate::prelude::*;
 use crate::types::type_object::TYPE;
 use crate::types::union::Union;
@@ -94,7 +95,8 @@ fn belongs(subject: Handle, classes: Handle, as_class: bool, vm: &mut Vm) -> Res
     vm.scope(|vm| {
         if classes.get(vm).class() != TYPE.value() {
             vm.check_stack(if as_class { " in __subclasscheck__" } else { " in __instancecheck__" })?;
-            let members = classes.get(vm).view_as::<Union>().map_or(classes.get(vm), |union| union.members.get());
+            let union = classes.get(vm).view_as::<Union>().filter(|_| WHOLE_LANGUAGE);
+            let members = union.map_or(classes.get(vm), |union| union.members.get());
             if let Some(members) = members.cast::<Tuple>().map(|members| vm.root(members)) {
                 let test = if as_class { Handle::is_subclass } else { Handle::is_instance };
                 return members.any_member(&mut |class, vm| test(subject, class, vm), vm);
@@ -115,12 +117,13 @@ fn bases_of<'s>(class: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s, Tupl
 }
 
 fn check_is_class(class: Handle, complaint: &str, vm: &mut Vm) -> Result<()> {
-    bases_of(class, vm)?.map_or_else(|| raise!(vm, TypeError, complaint), |_| Ok(()))
+    let is_class = class.is::<Type>() || INTROSPECTION && bases_of(class, vm)?.is_some();
+    if is_class { Ok(()) } else { raise!(vm, TypeError, complaint) }
 }
 
 fn derives_through_bases(derived: Handle, class: Handle, vm: &mut Vm) -> Result<bool> {
-    if derived == class {
-        return Ok(true);
+    if derived == class || !INTROSPECTION {
+        return Ok(derived == class);
     }
     vm.check_stack(" in __issubclass__")?;
     match bases_of(derived, vm)? {

@@ -4,9 +4,10 @@
 //! paste costs no more than its length. Finding errors is left to the compiler.
 
 use super::{is_word_byte, screen::INDENT};
+use crate::text::is_among;
 
-const OPENS_BLOCK: &[u8] = b"if elif else while for try except finally with def class async";
-const LEAVES_BLOCK: &[u8] = b"return pass break continue raise";
+const OPENS_BLOCK: &str = "if elif else while for try except finally with def class async";
+const LEAVES_BLOCK: &str = "return pass break continue raise";
 
 #[derive(Default)]
 pub struct Block {
@@ -23,6 +24,7 @@ pub struct Block {
 
 impl Block {
     /// Whether the last line stopped in the middle of a statement.
+    #[inline(never)]
     pub fn is_mid_statement(&self) -> bool {
         self.brackets > 0 || self.string.is_some() || self.after_backslash
     }
@@ -39,19 +41,19 @@ impl Block {
         }
     }
 
+    #[inline(never)]
     pub fn add_line(&mut self, line: &[u8]) {
         let code = line.trim_ascii_start();
         if !self.is_mid_statement() {
             if code.is_empty() || code[0] == b'#' {
                 return;
             }
-            let word = code.split(|&byte| !is_word_byte(byte)).next();
-            let is_among = |words: &[u8]| words.split(|&byte| byte == b' ').any(|listed| Some(listed) == word);
+            let word = code.split(|&byte| !is_word_byte(byte)).next().unwrap_or_default();
             self.statement_indent = super::screen::width(&line[..line.len() - code.len()]);
             self.next_indent = self.statement_indent;
             if self.statement_indent == 0 {
-                self.is_compound = is_among(OPENS_BLOCK) || code[0] == b'@';
-            } else if is_among(LEAVES_BLOCK) {
+                self.is_compound = is_among(word, OPENS_BLOCK) || code[0] == b'@';
+            } else if is_among(word, LEAVES_BLOCK) {
                 self.next_indent = self.next_indent.saturating_sub(INDENT.len());
             }
         }
@@ -66,7 +68,7 @@ impl Block {
         let (mut at, mut last) = (0, 0);
         self.after_backslash = false;
         while let Some(&byte) = line.get(at) {
-            let is_triple = line[at..].starts_with(&[byte; 3]);
+            let is_triple = line.get(at + 1) == Some(&byte) && line.get(at + 2) == Some(&byte);
             at += 1;
             match (self.string, byte) {
                 (_, b'\\') => {

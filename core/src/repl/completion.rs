@@ -5,11 +5,18 @@ use core::ops::Range;
 use heapless::Vec;
 
 use super::{Session, is_continuation_byte, is_word_byte, screen};
+use crate::text::{part, tail};
 
 const LONGEST_NAME: usize = 64;
 const CELL_WIDTH: usize = 16;
 
-type Name = Vec<u8, LONGEST_NAME>;
+pub type Name = Vec<u8, LONGEST_NAME>;
+
+#[inline(never)]
+fn replace(name: &mut Name, text: &[u8]) {
+    name.clear();
+    let _longer_ones_are_not_offered = name.extend_from_slice(text);
+}
 
 /// The name that ends at the cursor, as in `owner.prefix`.
 pub struct Target {
@@ -27,22 +34,25 @@ impl Target {
         is_name.then(|| Target { owner: path..name.saturating_sub(1).max(path), prefix: name..cursor })
     }
 
-    fn each_match(&self, session: &mut dyn Session, visit: &mut dyn FnMut(&[u8])) {
+    #[inline(never)]
+    fn each_match(&self, session: &mut impl Session, visit: &mut dyn FnMut(&[u8])) {
         session.names(self.owner.clone(), &mut |text, name| {
-            let prefix = &text[self.prefix.clone()];
-            let is_hidden = prefix.is_empty() && name.starts_with(b"_");
+            let prefix = part(text, self.prefix.clone());
+            let is_hidden = prefix.is_empty() && name.first() == Some(&b'_');
             if name.starts_with(prefix) && !is_hidden && name.len() <= LONGEST_NAME {
                 visit(name);
             }
         });
     }
 
-    /// What all the matches go on with, and whether there is more than one.
-    pub fn common_ending(&self, session: &mut dyn Session) -> (Name, bool) {
-        let (mut common, mut several) = (None::<Name>, false);
+    /// Finds what all the matches go on with, and returns whether there is more than one.
+    pub fn common_ending(&self, common: &mut Name, session: &mut impl Session) -> bool {
+        let (mut is_first, mut several) = (true, false);
         self.each_match(session, &mut |name| {
-            let ending = &name[self.prefix.len()..];
-            let common = common.get_or_insert_with(|| Name::from_slice(ending).unwrap_or_default());
+            let ending = tail(name, self.prefix.len());
+            if core::mem::take(&mut is_first) {
+                replace(common, ending);
+            }
             several |= **common != *ending;
             let mut shared = common.iter().zip(ending).take_while(|(ours, theirs)| ours == theirs).count();
             while common.get(shared).is_some_and(|&byte| is_continuation_byte(byte)) {
@@ -50,18 +60,19 @@ impl Target {
             }
             common.truncate(shared);
         });
-        (common.unwrap_or_default(), several)
+        several
     }
 
     /// Lists the matches in order. Finding the next one anew each time needs no memory.
-    pub fn list(&self, session: &mut dyn Session) {
+    #[inline(never)]
+    pub fn list(&self, session: &mut impl Session) {
         let columns = session.columns().unwrap_or(80);
         let (mut last, mut column) = (Name::new(), 0usize);
         loop {
             let mut next = Name::new();
             self.each_match(session, &mut |name| {
                 if name > &last[..] && (next.is_empty() || name < &next[..]) {
-                    next = Name::from_slice(name).unwrap_or_default();
+                    replace(&mut next, name);
                 }
             });
             if next.is_empty() {
@@ -76,7 +87,7 @@ impl Target {
                 column = start + width;
             }
             session.write(&next);
-            last = next;
+            replace(&mut last, &next);
         }
     }
 }

@@ -2,12 +2,13 @@
 
 use core::ops::Range;
 
-use super::completion::Target;
+use super::completion::{Name, Target};
 use super::history::History;
-use super::keys::{Key, Keyboard};
+use super::keys::{Key, Keyboard, Place, read_character};
 use super::screen::{self, INDENT, Screen};
-use super::{CTRL_A, CTRL_B, CTRL_C, CTRL_D, CTRL_E, Full, Session, is_continuation_byte, is_word_byte};
+use super::{CTRL_A, CTRL_B, CTRL_C, CTRL_D, CTRL_E, Full, Session, is_blank, is_continuation_byte, is_word_byte};
 use crate::platform::Console;
+use crate::text::part;
 
 /// How the editing of a line ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,13 +35,13 @@ pub struct Editor {
 
 impl Editor {
     /// Prompts for a line, which begins with `indent` spaces unless it brings its own.
-    pub fn read_line(&mut self, continued: bool, indent: usize, session: &mut dyn Session) -> Line {
+    pub fn read_line(&mut self, continued: bool, indent: usize, session: &mut impl Session) -> Line {
         read_line(&mut self.keyboard, Some(&mut self.history), continued, indent, session)
     }
 }
 
 /// Prompts for a line that is no source, and so has no history.
-pub fn read_answer(session: &mut dyn Session) -> Line {
+pub fn read_answer(session: &mut impl Session) -> Line {
     read_line(&mut Keyboard::default(), None, false, 0, session)
 }
 
@@ -49,7 +50,7 @@ fn read_line(
     history: Option<&mut History>,
     continued: bool,
     indent: usize,
-    session: &mut dyn Session,
+    session: &mut impl Session,
 ) -> Line {
     let prompt_width = session.write_prompt(continued);
     if session.console() == Console::Plain {
@@ -62,14 +63,14 @@ fn read_line(
     let mut is_untouched = true;
     loop {
         let Some(key) = keyboard.read_key(line.session) else { return Line::Closed };
-        if core::mem::take(&mut is_untouched) && matches!(key, Key::Character { bytes: [b' ', ..], .. }) {
+        if core::mem::take(&mut is_untouched) && key == Key::Character(b' ') {
             line.erase_to(start);
         }
         if let Some(end) = line.ending(key) {
-            line.move_to(line.text().len());
+            line.move_to(line.end());
             if end == Line::Entered {
                 if let Some(history) = history {
-                    history.add(&line.text()[start..]);
+                    history.add(line.between(start, line.end()));
                 }
                 line.session.write(b"\r\n");
             }
@@ -79,7 +80,7 @@ fn read_line(
     }
 }
 
-fn read_unedited(keyboard: &mut Keyboard, session: &mut dyn Session) -> Line {
+fn read_unedited(keyboard: &mut Keyboard, session: &mut impl Session) -> Line {
     let mut end = Line::Closed;
     loop {
         match keyboard.read_byte(session) {
@@ -93,8 +94,8 @@ fn read_unedited(keyboard: &mut Keyboard, session: &mut dyn Session) -> Line {
 }
 
 /// The line being edited. `start` and `cursor` are offsets in the whole input.
-struct Draft<'a> {
-    session: &'a mut dyn Session,
+struct Draft<'a, S> {
+    session: &'a mut S,
     screen: Screen,
     continued: bool,
     start: usize,
@@ -104,13 +105,23 @@ struct Draft<'a> {
     overflowed: bool,
 }
 
-impl Draft<'_> {
+impl<S: Session> Draft<'_, S> {
     fn text(&self) -> &[u8] {
         self.session.text()
     }
 
+    #[inline(never)]
+    fn between(&self, start: usize, end: usize) -> &[u8] {
+        part(self.text(), start..end)
+    }
+
+    #[inline(never)]
+    fn end(&self) -> usize {
+        self.text().len()
+    }
+
     fn ending(&mut self, key: Key) -> Option<Line> {
-        let is_blank = self.text()[self.start..].trim_ascii().is_empty();
+        let is_blank = is_blank(self.between(self.start, self.end()));
         match key {
             Key::Enter if self.overflowed => Some(Line::TooLong),
             Key::Enter => Some(Line::Entered),
@@ -121,26 +132,24 @@ impl Draft<'_> {
         }
     }
 
+    #[inline(never)]
     fn edit(&mut self, key: Key, history: Option<&History>) {
-        let end = self.text().len();
         match key {
-            Key::Character { bytes, length } => self.insert(&bytes[..length.into()]),
+            Key::Character(first) => {
+                let bytes = &mut [first; 4];
+                let character = read_character(bytes, self.session);
+                self.insert(character);
+            }
             Key::Tab => self.tab(),
-            Key::Left | Key::Control(CTRL_B) => self.move_to(self.back_over(1, is_continuation_byte)),
-            Key::Right => self.move_to(self.next_character()),
-            Key::Home | Key::Control(CTRL_A) => self.move_to(self.start),
-            Key::End | Key::Control(CTRL_E) => self.move_to(end),
-            Key::WordLeft => self.move_to(self.previous_word()),
-            Key::WordRight => self.move_to(self.next_word()),
-            Key::Backspace if self.cursor > self.start && self.is_in_indentation() => {
+            Key::Control(CTRL_B) => self.move_to(self.find(Place::Left)),
+            Key::Control(CTRL_A) => self.move_to(self.start),
+            Key::Control(CTRL_E) => self.move_to(self.end()),
+            Key::Control(CTRL_D) => self.erase_to(self.find(Place::Right)),
+            Key::Move(place) => self.move_to(self.find(place)),
+            Key::Erase(Place::Left) if self.cursor > self.start && self.is_in_indentation() => {
                 self.erase_to(self.cursor - 1 - (self.cursor - 1 - self.start) % INDENT.len());
             }
-            Key::Backspace => self.erase_to(self.back_over(1, is_continuation_byte)),
-            Key::Delete | Key::Control(CTRL_D) => self.erase_to(self.next_character()),
-            Key::EraseWordLeft => self.erase_to(self.previous_word()),
-            Key::EraseWordRight => self.erase_to(self.next_word()),
-            Key::EraseToStart => self.erase_to(self.start),
-            Key::EraseToEnd => self.erase_to(end),
+            Key::Erase(place) => self.erase_to(self.find(place)),
             Key::Up => self.recall(self.recalled + 1, history),
             Key::Down if self.recalled > 0 => self.recall(self.recalled - 1, history),
             Key::ClearScreen => {
@@ -152,30 +161,27 @@ impl Draft<'_> {
     }
 
     fn is_in_indentation(&self) -> bool {
-        self.text()[self.start..self.cursor].iter().all(|&byte| byte == b' ')
+        self.between(self.start, self.cursor).iter().all(|&byte| byte == b' ')
     }
 
-    /// Goes back over the bytes that `skips`, and then `extra` more.
-    fn back_over(&self, extra: usize, skips: fn(u8) -> bool) -> usize {
-        let skipped = self.text()[self.start..self.cursor].iter().rev().take_while(|&&byte| skips(byte)).count();
-        (self.cursor - skipped).saturating_sub(extra).max(self.start)
+    fn find(&self, place: Place) -> usize {
+        let is_gap = |byte| !is_word_byte(byte);
+        match place {
+            Place::Left => self.back_over(self.cursor, is_continuation_byte).saturating_sub(1).max(self.start),
+            Place::Right => self.forward_over(self.end().min(self.cursor + 1), is_continuation_byte),
+            Place::WordLeft => self.back_over(self.back_over(self.cursor, is_gap), is_word_byte),
+            Place::WordRight => self.forward_over(self.forward_over(self.cursor, is_gap), is_word_byte),
+            Place::Start => self.start,
+            Place::End => self.end(),
+        }
+    }
+
+    fn back_over(&self, from: usize, skips: fn(u8) -> bool) -> usize {
+        self.start + self.between(self.start, from).iter().rposition(|&byte| !skips(byte)).map_or(0, |kept| kept + 1)
     }
 
     fn forward_over(&self, from: usize, skips: fn(u8) -> bool) -> usize {
-        from + self.text()[from..].iter().take_while(|&&byte| skips(byte)).count()
-    }
-
-    fn next_character(&self) -> usize {
-        self.forward_over(self.text().len().min(self.cursor + 1), is_continuation_byte)
-    }
-
-    fn previous_word(&self) -> usize {
-        let word_end = self.back_over(0, |byte| !is_word_byte(byte));
-        word_end - self.text()[self.start..word_end].iter().rev().take_while(|&&byte| is_word_byte(byte)).count()
-    }
-
-    fn next_word(&self) -> usize {
-        self.forward_over(self.forward_over(self.cursor, |byte| !is_word_byte(byte)), is_word_byte)
+        from + self.between(from, self.end()).iter().take_while(|&&byte| skips(byte)).count()
     }
 
     fn between_cursor_and(&self, other: usize) -> Range<usize> {
@@ -183,14 +189,15 @@ impl Draft<'_> {
     }
 
     fn move_to(&mut self, target: usize) {
-        let (from, distance) = (self.screen.position, screen::width(&self.text()[self.between_cursor_and(target)]));
+        let (from, distance) =
+            (self.screen.position, screen::width(part(self.text(), self.between_cursor_and(target))));
         self.screen.move_to(if target < self.cursor { from - distance } else { from + distance }, self.session);
         self.cursor = target;
     }
 
     /// Shows the line from the cursor on, and leaves the cursor at `target`.
     fn show_rest(&mut self, target: usize) {
-        let end = self.text().len();
+        let end = self.end();
         self.screen.show(self.cursor..end, self.session);
         self.cursor = end;
         self.move_to(target);
@@ -203,7 +210,7 @@ impl Draft<'_> {
     }
 
     fn insert(&mut self, bytes: &[u8]) {
-        if !self.overflowed {
+        if !self.overflowed && !bytes.is_empty() {
             match self.session.splice(self.cursor..self.cursor, bytes) {
                 Ok(()) => self.show_rest(self.cursor + bytes.len()),
                 Err(Full) => self.overflowed = true,
@@ -228,13 +235,12 @@ impl Draft<'_> {
         }
         self.recalled = steps_back;
         self.move_to(self.start);
-        self.erase_to(self.text().len());
-        if line.is_some_and(|mut line| line.any(|byte| self.session.append(&[byte]).is_err())) {
-            self.session.truncate(self.start);
-        }
-        self.show_rest(self.text().len());
+        self.erase_to(self.end());
+        let _stays_empty = self.session.append(line.unwrap_or_default());
+        self.show_rest(self.end());
     }
 
+    #[inline(never)]
     fn tab(&mut self) {
         let is_pasted = self.session.peek().is_some_and(|next| next >= b' ' || matches!(next, b'\t' | b'\r' | b'\n'));
         if is_pasted {
@@ -244,12 +250,13 @@ impl Draft<'_> {
             return self.insert(&INDENT[(self.cursor - self.start) % INDENT.len()..]);
         }
         let Some(target) = Target::ending_at(self.cursor, self.text()) else { return };
-        let (ending, several) = target.common_ending(self.session);
+        let mut ending = Name::new();
+        let several = target.common_ending(&mut ending, self.session);
         if !ending.is_empty() {
             self.insert(&ending);
         } else if several {
             let cursor = self.cursor;
-            self.move_to(self.text().len());
+            self.move_to(self.end());
             target.list(self.session);
             self.cursor = cursor;
             self.show_afresh();

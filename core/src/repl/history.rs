@@ -1,39 +1,34 @@
-//! The lines entered lately, in a fixed ring of bytes.
+//! The lines entered lately, in a fixed buffer.
 
-use heapless::Deque;
+use heapless::Vec;
+
+use super::is_blank;
 
 const CAPACITY: usize = if cfg!(target_os = "none") { 1024 } else { 32 * 1024 };
 
-/// The newest line comes first, and each ends with LF.
+/// The oldest line comes first, and each ends with LF.
 #[derive(Default)]
-pub struct History(Deque<u8, CAPACITY>);
+pub struct History(Vec<u8, CAPACITY>);
 
 impl History {
     /// Adds `line`, unless it is blank, a repeat, or so long that it would push out most others.
+    #[inline(never)]
     pub fn add(&mut self, line: &[u8]) {
-        let is_repeat = self.line(0).is_some_and(|newest| newest.eq(line.iter().copied()));
-        if is_repeat || line.trim_ascii().is_empty() || line.len() > CAPACITY / 2 {
+        if self.line(0) == Some(line) || is_blank(line) || line.len() > CAPACITY / 2 {
             return;
         }
         while CAPACITY - self.0.len() <= line.len() {
-            self.0.pop_back();
-            while self.0.back().is_some_and(|&byte| byte != b'\n') {
-                self.0.pop_back();
-            }
+            let oldest = self.0.iter().take_while(|&&byte| byte != b'\n').count() + 1;
+            self.0.copy_within(oldest.., 0);
+            self.0.truncate(self.0.len() - oldest);
         }
-        for &byte in b"\n".iter().chain(line.iter().rev()) {
-            let _room_was_made = self.0.push_front(byte);
-        }
+        let _room_was_made = (self.0.extend_from_slice(line), self.0.push(b'\n'));
     }
 
     /// The line that has `age` newer ones.
-    pub fn line(&self, age: usize) -> Option<impl Iterator<Item = u8>> {
-        let mut bytes = self.0.iter().copied().peekable();
-        for _ in 0..age {
-            bytes.find(|&byte| byte == b'\n')?;
-        }
-        bytes.peek()?;
-        Some(bytes.take_while(|&byte| byte != b'\n'))
+    #[inline(never)]
+    pub fn line(&self, age: usize) -> Option<&[u8]> {
+        self.0.rsplit(|&byte| byte == b'\n').nth(age + 1)
     }
 }
 
@@ -42,14 +37,14 @@ mod tests {
     extern crate std;
     use std::{format, vec::Vec};
 
-    use super::*;
+    use super::{CAPACITY, History};
 
     #[test]
     fn old_lines_leave_whole() {
         let mut history = History::default();
         let line = |number: usize| format!("line number {number}").into_bytes();
         (0..CAPACITY).for_each(|number| history.add(&line(number)));
-        let kept: Vec<Vec<u8>> = (0..).map_while(|age| history.line(age)).map(Iterator::collect).collect();
+        let kept: Vec<Vec<u8>> = (0..).map_while(|age| history.line(age)).map(Vec::from).collect();
         assert!(kept.len() > CAPACITY / 20);
         assert_eq!(kept, (0..CAPACITY).rev().take(kept.len()).map(line).collect::<Vec<_>>());
     }

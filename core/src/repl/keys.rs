@@ -1,36 +1,36 @@
 //! Turns a terminal's bytes into keys.
 
 use super::{Session, control, is_continuation_byte};
+use crate::text::{part, utf8};
 
 const ESCAPE: u8 = 0x1b;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Key {
-    /// The first `length` bytes are one character.
-    Character {
-        bytes: [u8; 4],
-        length: u8,
-    },
+    /// The first byte of a character. `read_character` gets the rest.
+    Character(u8),
     /// Ctrl-A to Ctrl-E, whose meaning depends on the state of the REPL.
     Control(u8),
     Enter,
     Tab,
-    Backspace,
-    Delete,
-    Left,
-    Right,
+    Move(Place),
+    /// Erases from the cursor to there.
+    Erase(Place),
     Up,
     Down,
-    Home,
-    End,
-    WordLeft,
-    WordRight,
-    EraseWordLeft,
-    EraseWordRight,
-    EraseToStart,
-    EraseToEnd,
     ClearScreen,
     Unknown,
+}
+
+/// A place in the line, as seen from the cursor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    Left,
+    Right,
+    WordLeft,
+    WordRight,
+    Start,
+    End,
 }
 
 #[derive(Default)]
@@ -41,7 +41,7 @@ pub struct Keyboard {
 
 impl Keyboard {
     /// Waits for a byte, and gives CR, LF and CR LF alike as LF.
-    pub fn read_byte(&mut self, session: &mut dyn Session) -> Option<u8> {
+    pub fn read_byte(&mut self, session: &mut impl Session) -> Option<u8> {
         let mut byte = session.read()?;
         if core::mem::take(&mut self.after_return) && byte == b'\n' {
             byte = session.read()?;
@@ -58,59 +58,57 @@ impl Keyboard {
         Some(b'\n')
     }
 
-    pub fn read_key(&mut self, session: &mut dyn Session) -> Option<Key> {
+    #[inline(never)]
+    pub fn read_key(&mut self, session: &mut impl Session) -> Option<Key> {
         const CONTROLS: [(u8, Key); 10] = [
-            (control(b'F'), Key::Right),
-            (control(b'H'), Key::Backspace),
+            (control(b'F'), Key::Move(Place::Right)),
+            (control(b'H'), Key::Erase(Place::Left)),
             (b'\t', Key::Tab),
             (b'\n', Key::Enter),
-            (control(b'K'), Key::EraseToEnd),
+            (control(b'K'), Key::Erase(Place::End)),
             (control(b'L'), Key::ClearScreen),
             (control(b'N'), Key::Down),
             (control(b'P'), Key::Up),
-            (control(b'U'), Key::EraseToStart),
-            (control(b'W'), Key::EraseWordLeft),
+            (control(b'U'), Key::Erase(Place::Start)),
+            (control(b'W'), Key::Erase(Place::WordLeft)),
         ];
         Some(match self.read_byte(session)? {
             byte @ 1..=5 => Key::Control(byte),
             ESCAPE => read_escape(session)?,
-            0x7f => Key::Backspace,
+            0x7f => Key::Erase(Place::Left),
             byte @ ..b' ' => CONTROLS.iter().find(|row| row.0 == byte).map_or(Key::Unknown, |row| row.1),
-            byte => read_character(byte, session)?,
+            byte => Key::Character(byte),
         })
     }
 }
 
-fn read_character(first: u8, session: &mut dyn Session) -> Option<Key> {
-    let mut bytes = [first, 0, 0, 0];
-    let length = first.leading_ones().clamp(1, 4) as usize;
-    if is_continuation_byte(first) {
-        return Some(Key::Unknown);
-    }
-    for byte in &mut bytes[1..length] {
+/// Reads the rest of the character that starts with `bytes[0]`. It is empty if it is broken.
+#[inline(never)]
+pub fn read_character<'b>(bytes: &'b mut [u8; 4], session: &mut impl Session) -> &'b [u8] {
+    let length = utf8::length_from(bytes[0]);
+    for byte in bytes.iter_mut().take(length).skip(1) {
         if session.peek().is_some_and(|next| !is_continuation_byte(next)) {
-            return Some(Key::Unknown);
+            return &[];
         }
-        *byte = session.read()?;
+        *byte = session.read().unwrap_or(0);
     }
-    let is_valid = str::from_utf8(&bytes[..length]).is_ok();
-    Some(if is_valid { Key::Character { bytes, length: length as u8 } } else { Key::Unknown })
+    Some(part(bytes, 0..length)).filter(|character| utf8::validate(character).is_ok()).unwrap_or_default()
 }
 
-fn read_escape(session: &mut dyn Session) -> Option<Key> {
+fn read_escape(session: &mut impl Session) -> Option<Key> {
     Some(match read_unless_control(session)? {
         b'[' | b'O' => return read_sequence(session),
-        b'b' => Key::WordLeft,
-        b'f' => Key::WordRight,
-        b'd' => Key::EraseWordRight,
-        0x7f => Key::EraseWordLeft,
+        b'b' => Key::Move(Place::WordLeft),
+        b'f' => Key::Move(Place::WordRight),
+        b'd' => Key::Erase(Place::WordRight),
+        0x7f => Key::Erase(Place::WordLeft),
         byte @ 1..=5 => Key::Control(byte),
         _ => Key::Unknown,
     })
 }
 
 /// Reads the rest of `ESC [ number ; modifiers letter`.
-fn read_sequence(session: &mut dyn Session) -> Option<Key> {
+fn read_sequence(session: &mut impl Session) -> Option<Key> {
     let (mut number, mut modified) = (0u8, false);
     loop {
         match read_unless_control(session)? {
@@ -120,13 +118,13 @@ fn read_sequence(session: &mut dyn Session) -> Option<Key> {
                 return Some(match (last, number) {
                     (b'A', _) => Key::Up,
                     (b'B', _) => Key::Down,
-                    (b'C', _) if modified => Key::WordRight,
-                    (b'D', _) if modified => Key::WordLeft,
-                    (b'C', _) => Key::Right,
-                    (b'D', _) => Key::Left,
-                    (b'H', _) | (b'~', 1 | 7) => Key::Home,
-                    (b'F', _) | (b'~', 4 | 8) => Key::End,
-                    (b'~', 3) => Key::Delete,
+                    (b'C', _) if modified => Key::Move(Place::WordRight),
+                    (b'D', _) if modified => Key::Move(Place::WordLeft),
+                    (b'C', _) => Key::Move(Place::Right),
+                    (b'D', _) => Key::Move(Place::Left),
+                    (b'H', _) | (b'~', 1 | 7) => Key::Move(Place::Start),
+                    (b'F', _) | (b'~', 4 | 8) => Key::Move(Place::End),
+                    (b'~', 3) => Key::Erase(Place::Right),
                     (1..=5, _) => Key::Control(last),
                     _ => Key::Unknown,
                 });
@@ -136,6 +134,6 @@ fn read_sequence(session: &mut dyn Session) -> Option<Key> {
 }
 
 /// Gives 0 and takes nothing if a control byte is waiting: a stray escape must not swallow Enter.
-fn read_unless_control(session: &mut dyn Session) -> Option<u8> {
+fn read_unless_control(session: &mut impl Session) -> Option<u8> {
     if session.peek().is_some_and(|next| next < b' ') { Some(0) } else { session.read() }
 }

@@ -58,9 +58,7 @@ pub trait Session {
     /// Visits the names that can follow `text()[owner]` and a dot, or the global names if `owner` is empty.
     /// `visit` is given the input and a name.
     fn names(&mut self, owner: Range<usize>, visit: &mut dyn FnMut(&[u8], &[u8]));
-}
 
-impl dyn Session + '_ {
     fn append(&mut self, bytes: &[u8]) -> Result<(), Full> {
         let end = self.text().len();
         self.splice(end..end, bytes)
@@ -85,6 +83,11 @@ const CTRL_B: u8 = control(b'B');
 pub const CTRL_C: u8 = control(b'C');
 const CTRL_D: u8 = control(b'D');
 const CTRL_E: u8 = control(b'E');
+
+#[inline(never)]
+fn is_blank(line: &[u8]) -> bool {
+    line.iter().all(u8::is_ascii_whitespace)
+}
 
 fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()

@@ -35,11 +35,11 @@ impl Repl {
         self.is_raw
     }
 
-    pub fn greet(&self, session: &mut dyn Session) {
+    pub fn greet(&self, session: &mut impl Session) {
         if self.is_raw { session.write(b"raw REPL; CTRL-B to exit\r\n") } else { session.write_banner() }
     }
 
-    pub fn read(&mut self, session: &mut dyn Session) -> Entry {
+    pub fn read(&mut self, session: &mut impl Session) -> Entry {
         loop {
             session.truncate(0);
             let entry = if self.is_raw { self.read_raw(session) } else { self.read_friendly(session) };
@@ -50,20 +50,21 @@ impl Repl {
     }
 
     /// Marks the end of an entry's output, and again the end of its traceback.
-    pub fn end_section(&self, session: &mut dyn Session) {
+    pub fn end_section(&self, session: &mut impl Session) {
         if self.is_raw {
             session.write(&[CTRL_D]);
         }
     }
 
-    fn switch_mode(&mut self, is_raw: bool, session: &mut dyn Session) -> Option<Entry> {
+    fn switch_mode(&mut self, is_raw: bool, session: &mut impl Session) -> Option<Entry> {
         self.is_raw = is_raw;
         session.write(b"\r\n");
         self.greet(session);
         None
     }
 
-    fn read_friendly(&mut self, session: &mut dyn Session) -> Option<Entry> {
+    #[inline(never)]
+    fn read_friendly(&mut self, session: &mut impl Session) -> Option<Entry> {
         let mut block = Block::default();
         loop {
             let start = session.text().len();
@@ -85,7 +86,7 @@ impl Repl {
                 }
             }
             let line = &session.text()[start..];
-            let is_blank = line.trim_ascii().is_empty() && !block.is_mid_statement();
+            let is_blank = super::is_blank(line) && !block.is_mid_statement();
             block.add_line(line);
             if is_blank && start == 0 {
                 return None;
@@ -96,7 +97,10 @@ impl Repl {
             // After a pasted blank line may come more of the block, a comment, `else`, `except` or `finally`.
             let goes_on = block.is_mid_statement()
                 || block.is_compound()
-                    && (!is_blank || session.peek().is_some_and(|next| b" \t\r\n#ef".contains(&next)));
+                    && (!is_blank
+                        || session
+                            .peek()
+                            .is_some_and(|next| matches!(next, b' ' | b'\t' | b'\r' | b'\n' | b'#' | b'e' | b'f')));
             if !goes_on {
                 return Some(Entry::Interactive);
             }
@@ -104,7 +108,7 @@ impl Repl {
     }
 
     /// The lines after a lost one must not run without it.
-    fn discard_rest_of_paste(&mut self, session: &mut dyn Session) -> Entry {
+    fn discard_rest_of_paste(&mut self, session: &mut impl Session) -> Entry {
         while session.peek().is_some_and(|next| next > CTRL_E) {
             session.read();
         }
@@ -112,7 +116,7 @@ impl Repl {
         Entry::TooLong
     }
 
-    fn read_pasted(&mut self, session: &mut dyn Session) -> Option<Entry> {
+    fn read_pasted(&mut self, session: &mut impl Session) -> Option<Entry> {
         session.truncate(0);
         session.write(b"\r\npaste mode; Ctrl-C to cancel, Ctrl-D to finish\r\n=== ");
         let mut entry = Entry::Script;
@@ -130,13 +134,14 @@ impl Repl {
         }
     }
 
-    fn read_raw(&mut self, session: &mut dyn Session) -> Option<Entry> {
+    #[inline(never)]
+    fn read_raw(&mut self, session: &mut impl Session) -> Option<Entry> {
         session.write(b">");
         let mut entry = Entry::Script;
         loop {
             let Some(byte) = session.read() else { return Some(Entry::Closed) };
             match byte {
-                CTRL_A if session.text() == [CTRL_E, b'A'] => return Some(read_raw_paste(session)),
+                CTRL_A if matches!(session.text(), [CTRL_E, b'A']) => return Some(read_raw_paste(session)),
                 CTRL_A => {
                     self.greet(session);
                     return None;
@@ -160,7 +165,7 @@ impl Repl {
     }
 }
 
-fn read_raw_paste(session: &mut dyn Session) -> Entry {
+fn read_raw_paste(session: &mut impl Session) -> Entry {
     session.truncate(0);
     let [low, high] = WINDOW.to_le_bytes();
     session.write(&[b'R', 1, low, high, CTRL_A]);
@@ -184,7 +189,7 @@ fn read_raw_paste(session: &mut dyn Session) -> Entry {
 }
 
 /// Once a byte is lost the rest is only counted off, so that the protocol stays in step.
-fn store(byte: u8, entry: &mut Entry, session: &mut dyn Session) {
+fn store(byte: u8, entry: &mut Entry, session: &mut impl Session) {
     if *entry == Entry::Script && session.append(&[byte]).is_err() {
         *entry = Entry::TooLong;
     }

@@ -2,7 +2,8 @@
 
 use core::ops::Range;
 
-use super::{Session, is_continuation_byte};
+use super::Session;
+use crate::text::{tail, utf8};
 
 pub const INDENT: &[u8] = b"    ";
 
@@ -22,11 +23,11 @@ const WIDTHS: [(u32, u32, u8); 10] = [
 
 /// How many columns a terminal gives to `text`.
 pub fn width(text: &[u8]) -> usize {
-    let of_character = |character: char| match character as u32 {
+    let of_character = |code: u32| match code {
         9 => INDENT.len(),
         code => WIDTHS.iter().find(|row| (row.0..=row.1).contains(&code)).map_or(1, |row| row.2.into()),
     };
-    str::from_utf8(text).map_or(text.len(), |text| text.chars().map(of_character).sum())
+    utf8::Chars(text).map(of_character).sum()
 }
 
 /// Positions count columns from the start of the prompt, as if the line never wrapped.
@@ -36,7 +37,7 @@ pub struct Screen {
 }
 
 impl Screen {
-    pub fn after_prompt(prompt_width: usize, session: &mut dyn Session) -> Screen {
+    pub fn after_prompt(prompt_width: usize, session: &mut impl Session) -> Screen {
         Screen {
             columns: session.columns().filter(|&columns| columns > 0).unwrap_or(usize::MAX),
             position: prompt_width,
@@ -44,14 +45,12 @@ impl Screen {
     }
 
     /// Shows part of the input at the cursor.
-    pub fn show(&mut self, range: Range<usize>, session: &mut dyn Session) {
+    pub fn show(&mut self, range: Range<usize>, session: &mut impl Session) {
         let mut at = range.start;
         while at < range.end {
-            let rest = &session.text()[at..range.end];
-            let length = 1 + rest[1..].iter().take(3).take_while(|&&byte| is_continuation_byte(byte)).count();
-            let mut character = [0; 4];
-            character[..length].copy_from_slice(&rest[..length]);
-            let shown = if character[0] == b'\t' { INDENT } else { &character[..length] };
+            let Some((code, length)) = utf8::first(tail(session.text(), at)) else { break };
+            let character = utf8::encode(code);
+            let shown = if code == b'\t'.into() { INDENT } else { &character[..] };
             session.write(shown);
             self.position += width(shown);
             at += length;
@@ -62,7 +61,7 @@ impl Screen {
         }
     }
 
-    pub fn move_to(&mut self, position: usize, session: &mut dyn Session) {
+    pub fn move_to(&mut self, position: usize, session: &mut impl Session) {
         let (from, columns) = (self.position, self.columns);
         step(from / columns, position / columns, *b"AB", session);
         step(from % columns, position % columns, *b"DC", session);
@@ -70,12 +69,12 @@ impl Screen {
     }
 
     /// Erases everything after the cursor.
-    pub fn erase(&self, session: &mut dyn Session) {
+    pub fn erase(&self, session: &mut impl Session) {
         session.write(if self.columns == usize::MAX { b"\x1b[K" } else { b"\x1b[J" });
     }
 }
 
-fn step(from: usize, to: usize, [back, forward]: [u8; 2], session: &mut dyn Session) {
+fn step(from: usize, to: usize, [back, forward]: [u8; 2], session: &mut impl Session) {
     if from != to {
         session.write(b"\x1b[");
         write_number(from.abs_diff(to), session);
@@ -83,7 +82,7 @@ fn step(from: usize, to: usize, [back, forward]: [u8; 2], session: &mut dyn Sess
     }
 }
 
-fn write_number(number: usize, session: &mut dyn Session) {
+fn write_number(number: usize, session: &mut impl Session) {
     if number >= 10 {
         write_number(number / 10, session);
     }

@@ -3,13 +3,16 @@
 //! The heap may be full, so the frames and the class's name are printed without allocating, and
 //! whatever else cannot be had (a source line, a suggestion) is left out.
 
+mod group;
 mod page;
 mod suggestion;
 mod summary;
 mod unraisable;
 
+use group::Enclosing;
 use page::Page;
 
+use crate::features::{HAS_OS, WHOLE_LANGUAGE};
 use crate::modules::sys::console::Output;
 use crate::platform::Stream;
 use crate::prelude::*;
@@ -17,8 +20,6 @@ use crate::types::exception::Exception as ExceptionObject;
 use crate::types::traceback::Traceback;
 
 const MOST_REPEATS: usize = 3;
-const MOST_MEMBERS: usize = 15;
-const DEEPEST_GROUP: usize = 10;
 
 pub struct Report<'h> {
     page: Page<'h>,
@@ -47,14 +48,9 @@ fn traceback_of<'s>(exception: Handle, vm: &Vm<'s>) -> Option<Handle<'s, Traceba
 }
 
 /// The exception that is printed before this one.
+#[inline(never)]
 fn predecessor(exception: &ExceptionObject) -> Option<&ExceptionObject> {
     exception.cause.view().or(exception.context.view().filter(|_| !exception.suppresses_context.get()))
-}
-
-/// The groups whose members are being printed. A member's chain often leads back to one of them.
-struct Enclosing<'a> {
-    group: Handle<'a>,
-    outer: Option<&'a Enclosing<'a>>,
 }
 
 fn chain_from(last: &ExceptionObject) -> impl Iterator<Item = &ExceptionObject> {
@@ -62,11 +58,12 @@ fn chain_from(last: &ExceptionObject) -> impl Iterator<Item = &ExceptionObject> 
 }
 
 /// How many exceptions the chain has before it ends, meets an enclosing group or runs in a circle.
+#[inline(never)]
 fn chain_length(last: &ExceptionObject, enclosing: Option<&Enclosing>) -> usize {
     // The marker jumps ahead at each power of two, so it is met again after one whole lap of any circle.
     let (mut marker, mut marked_at) = (last, 0);
     for (index, exception) in chain_from(last).enumerate().skip(1) {
-        if core::iter::successors(enclosing, |link| link.outer).any(|link| link.group == exception.value()) {
+        if WHOLE_LANGUAGE && enclosing.is_some_and(|groups| groups.include(exception)) {
             return index;
         }
         if core::ptr::eq(exception, marker) {
@@ -81,6 +78,14 @@ fn chain_length(last: &ExceptionObject, enclosing: Option<&Enclosing>) -> usize 
     chain_from(last).count()
 }
 
+impl Output<'_> {
+    /// Prints an exception with all that led to it.
+    #[inline(never)]
+    pub fn report(self, exception: Handle, vm: &mut Vm) -> Result<()> {
+        Report::to(self, vm).exception(exception, vm)
+    }
+}
+
 impl<'h> Report<'h> {
     pub fn plain(output: Output<'h>, vm: &mut Vm) -> Self {
         let limit = attribute(vm.sys(), "tracebacklimit", vm).and_then(Handle::as_small).map(|limit| -limit.max(0));
@@ -90,7 +95,7 @@ impl<'h> Report<'h> {
     /// A report that is in colour if it goes to a console that wants that.
     pub fn to(output: Output<'h>, vm: &mut Vm) -> Self {
         let mut report = Report::plain(output, vm);
-        report.page.is_coloured = output.stream() == Some(Stream::Error) && vm.platform().colours_errors();
+        report.page.is_coloured = HAS_OS && output.stream() == Some(Stream::Error) && vm.platform().colours_errors();
         report
     }
 
@@ -127,7 +132,7 @@ impl<'h> Report<'h> {
             } else {
                 "\nDuring handling of the above exception, another exception occurred:\n\n"
             };
-            self.page.say(link, &[], vm)?;
+            self.page.write(link, vm)?;
         }
         self.one(last, traceback, enclosing, vm)
     }
@@ -139,60 +144,28 @@ impl<'h> Report<'h> {
         outer: Option<&Enclosing>,
         vm: &mut Vm,
     ) -> Result<()> {
-        let is_group = exception.is_instance_of(BaseExceptionGroup, vm);
-        let members =
-            if is_group { attribute(exception, "exceptions", vm).and_then(Handle::cast::<Tuple>) } else { None };
-        let outer_depth = self.page.depth;
         self.is_closed = false;
-        if members.is_some() {
-            if outer_depth > DEEPEST_GROUP {
-                return self.page.say("... (max_group_depth is %)\n", &[DEEPEST_GROUP.into()], vm);
-            }
-            self.page.depth = outer_depth.max(1);
+        if WHOLE_LANGUAGE && let Some(members) = group::members_of(exception, vm) {
+            return self.group(Enclosing { group: exception, outer }, members, traceback, vm);
         }
+        self.traceback_and_summary(exception, traceback, vm)
+    }
+
+    #[inline(never)]
+    fn traceback_and_summary(
+        &mut self,
+        exception: Handle,
+        traceback: Option<Handle<Traceback>>,
+        vm: &mut Vm,
+    ) -> Result<()> {
         if let Some(traceback) = traceback.filter(|_| self.limit != Some(0)) {
-            if members.is_some() {
-                self.page.mark = if outer_depth == 0 { b"+ " } else { b"| " };
-                self.page.say("Exception Group ", &[], vm)?;
-            }
-            self.page.say("Traceback (most recent call last):\n", &[], vm)?;
+            self.page.write("Traceback (most recent call last):\n", vm)?;
             self.frames(traceback, vm)?;
         }
-        vm.scope(|vm| self.summary(exception, traceback, vm))?;
-        members.map_or(Ok(()), |members| self.members(members, &Enclosing { group: exception, outer }, vm))?;
-        self.page.depth = outer_depth;
-        Ok(())
+        vm.scope(|vm| self.summary(exception, traceback, vm))
     }
 
-    fn members(&mut self, members: Handle<Tuple>, enclosing: &Enclosing, vm: &mut Vm) -> Result<()> {
-        const DASHES: &str = "----------------";
-        vm.check_stack("")?;
-        let count = members.view(vm).len();
-        self.page.depth += 1;
-        for index in 0..count.min(MOST_MEMBERS + 1) {
-            // The first rule branches off the margin of the group itself.
-            self.page.depth -= usize::from(index == 0);
-            self.page.mark = if index == 0 { b"+-+" } else { b"+" };
-            let title = if index < MOST_MEMBERS { (index + 1).into() } else { "...".into() };
-            self.page.say("% % %\n", &[DASHES.into(), title, DASHES.into()], vm)?;
-            self.page.depth += usize::from(index == 0);
-            if index < MOST_MEMBERS {
-                vm.scope(|vm| {
-                    let member = vm.root(members.view(vm).items()[index].get());
-                    self.chain(member, traceback_of(member, vm), Some(enclosing), vm)
-                })?;
-            } else {
-                self.is_closed = false;
-                self.page.say("and % more exception%\n", &[(count - index).into(), plural(count - index)], vm)?;
-            }
-        }
-        if !core::mem::replace(&mut self.is_closed, true) {
-            self.page.mark = b"+";
-            self.page.say("%%----\n", &[DASHES.into(), DASHES.into()], vm)?;
-        }
-        Ok(())
-    }
-
+    #[inline(never)]
     fn frames(&mut self, first: Handle<Traceback>, vm: &mut Vm) -> Result<()> {
         let count = core::iter::successors(Some(first.view(vm)), |entry| entry.next.view()).count();
         let shown = match self.limit {
@@ -219,18 +192,20 @@ impl<'h> Report<'h> {
         Ok(())
     }
 
+    #[inline(never)]
     fn frame(&mut self, entry: Handle<Traceback>, vm: &mut Vm) -> Result<()> {
         let Some(code) = vm.root_field(&entry.view(vm).code) else { return Ok(()) };
         let (file, line) = (vm.root_field(&code.view(vm).filename).unwrap_or(names::EMPTY), entry.view(vm).line());
         self.page.say("  File {\"%\"}, line {%}, in {", &[file.into(), line.into()], vm)?;
         self.page.found(&|vm| code.view(vm).record().name(), vm)?;
-        self.page.say("}\n", &[], vm)?;
-        if let Some(text) =
-            attempt(vm.source_line(file, line), vm).filter(|text| !text.bytes(vm).trim_ascii().is_empty())
+        self.page.write("}\n", vm)?;
+        if WHOLE_LANGUAGE
+            && let Some(text) =
+                attempt(vm.source_line(file, line), vm).filter(|text| !text.bytes(vm).trim_ascii().is_empty())
         {
-            self.page.say("    ", &[], vm)?;
+            self.page.write("    ", vm)?;
             self.page.found(&|vm| text.bytes(vm).trim_ascii(), vm)?;
-            self.page.say("\n", &[], vm)?;
+            self.page.write("\n", vm)?;
         }
         Ok(())
     }

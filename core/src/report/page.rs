@@ -1,8 +1,12 @@
 //! Writes a report's text, with a margin before each line, and without allocating if it goes to the console.
 
+use core::ops::Range;
+
 use heapless::Vec;
 
 use crate::error::Argument;
+use crate::features::HAS_OS;
+use crate::features::WHOLE_LANGUAGE;
 use crate::modules::sys::console::Output;
 use crate::prelude::*;
 use crate::text::{part, utf8};
@@ -26,7 +30,7 @@ impl<'h> Page<'h> {
     }
 
     fn push(&mut self, byte: u8, vm: &mut Vm) -> Result<()> {
-        if core::mem::take(&mut self.is_at_margin) && self.depth > 0 {
+        if WHOLE_LANGUAGE && core::mem::take(&mut self.is_at_margin) && self.depth > 0 {
             self.repeat(b' ', 2 * self.depth, vm)?;
             let mark = core::mem::replace(&mut self.mark, b"| ");
             self.text(mark, vm)?;
@@ -58,11 +62,18 @@ impl<'h> Page<'h> {
 
     /// Writes text that is in the heap, and so is found anew for each byte.
     pub fn found(&mut self, find: Finder, vm: &mut Vm) -> Result<()> {
-        for index in 0..find(vm).len() {
-            let byte = part(find(vm), index..index + 1).first().copied().unwrap_or(b'?');
+        let mut index = 0;
+        while let Some(&byte) = find(vm).get(index) {
             self.push(byte, vm)?;
+            index += 1;
         }
         Ok(())
+    }
+
+    /// Writes those of the bytes in `range` that there are.
+    #[inline(never)]
+    pub fn part(&mut self, text: Handle<Str>, range: Range<usize>, vm: &mut Vm) -> Result<()> {
+        self.found(&|vm| part(text.bytes(vm), range.start..range.end.min(text.bytes(vm).len())), vm)
     }
 
     fn number(&mut self, number: usize, vm: &mut Vm) -> Result<()> {
@@ -72,6 +83,18 @@ impl<'h> Page<'h> {
         self.push(b'0' + (number % 10) as u8, vm)
     }
 
+    /// A template with no fields.
+    #[inline(never)]
+    pub fn write(&mut self, template: &str, vm: &mut Vm) -> Result<()> {
+        self.say(template, &[], vm)
+    }
+
+    /// A template with one field, for an object.
+    #[inline(never)]
+    pub fn show(&mut self, template: &str, object: Handle, vm: &mut Vm) -> Result<()> {
+        self.say(template, &[object.into()], vm)
+    }
+
     /// Each `%` stands for the next argument, as `str` gives it. `{` and `}` begin and end a coloured part.
     pub fn say(&mut self, template: &str, arguments: &[Argument], vm: &mut Vm) -> Result<()> {
         let mut arguments = arguments.iter();
@@ -79,11 +102,8 @@ impl<'h> Page<'h> {
             match (byte, if byte == b'%' { arguments.next() } else { None }) {
                 (_, Some(Argument::Text(text))) => self.text(text, vm)?,
                 (_, Some(&Argument::Number(number))) => self.number(number as usize, vm)?,
-                (_, Some(Argument::Object(object))) => vm.scope(|vm| {
-                    let text = object.str(vm)?;
-                    self.found(&|vm| text.bytes(vm), vm)
-                })?,
-                (b'{' | b'}', _) if !self.is_coloured => {}
+                (_, Some(Argument::Object(object))) => vm.scope(|vm| self.part(object.str(vm)?, 0..usize::MAX, vm))?,
+                (b'{' | b'}', _) if !(HAS_OS && self.is_coloured) => {}
                 (b'{', _) => self.text(b"\x1b[35m", vm)?,
                 (b'}', _) => self.text(b"\x1b[0m", vm)?,
                 _ => self.push(byte, vm)?,

@@ -12,6 +12,11 @@ const EDIT: u8 = 2;
 
 type Name = heapless::Vec<u8, LONGEST_NAME>;
 
+#[inline(never)]
+fn text_of(name: &Field) -> &[u8] {
+    name.get().view_as::<Str>().map_or(&[], Str::bytes)
+}
+
 fn distance(left: &[u8], right: &[u8]) -> u8 {
     let mut row: [u8; LONGEST_NAME + 1] = core::array::from_fn(|index| index as u8 * EDIT);
     for &ours in left {
@@ -44,8 +49,8 @@ impl Nearest {
     }
 
     fn consider_keys(&mut self, dict: Option<&Dict>) {
-        for (key, _) in dict.into_iter().flat_map(Dict::iter) {
-            self.consider(key.view_as::<Str>().map_or(&[], Str::bytes));
+        for entry in dict.map_or(&[][..], Dict::entries) {
+            self.consider(text_of(&entry.key));
         }
     }
 
@@ -68,8 +73,8 @@ impl Nearest {
     fn consider_attributes(&mut self, object: Handle, vm: &mut Vm) -> Result<()> {
         let names = vm.import_member("builtins", "dir")?.call(&[object], vm)?;
         for name in names.get(vm).sequence_items().unwrap_or(&[]) {
-            let name = name.get().view_as::<Str>().map_or(&[][..], Str::bytes);
-            if self.wrong.starts_with(b"_") || !name.starts_with(b"_") {
+            let name = text_of(name);
+            if self.wrong.first() == Some(&b'_') || name.first() != Some(&b'_') {
                 self.consider(name);
             }
         }
@@ -78,6 +83,7 @@ impl Nearest {
 }
 
 /// What to add to the exception's message.
+#[inline(never)]
 pub fn hint<'s>(
     exception: Handle,
     traceback: Option<Handle<Traceback>>,
@@ -102,10 +108,11 @@ pub fn hint<'s>(
         _ => nearest.consider_attributes(attribute(exception, "obj", vm).unwrap_or(Handle::NONE), vm)?,
     }
     let is_module = is_variable && BuiltIn::named(&nearest.wrong, vm).is_some();
-    match (&nearest.best[..], is_module) {
-        ([], false) => Ok(None),
-        ([], true) => message!(vm, ". Did you forget to import '{}'?", name).map(Some),
-        (best, false) => message!(vm, ". Did you mean: '{}'?", best).map(Some),
-        (best, true) => message!(vm, ". Did you mean: '{}'? Or did you forget to import '{}'?", best, name).map(Some),
-    }
+    let template = match (nearest.best.is_empty(), is_module) {
+        (true, false) => return Ok(None),
+        (true, true) => ". Did you forget to import '{}{}'?",
+        (false, false) => ". Did you mean: '{}'?",
+        (false, true) => ". Did you mean: '{}'? Or did you forget to import '{}'?",
+    };
+    message!(vm, template, &nearest.best[..], name).map(Some)
 }

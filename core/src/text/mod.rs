@@ -91,3 +91,13 @@ pub fn part(text: &[u8], range: core::ops::Range<usize>) -> &[u8] {
 pub fn tail(text: &[u8], start: usize) -> &[u8] {
     text.get(start..).unwrap_or(&[])
 }
+
+/// The words of a list that has one space between them.
+pub fn words(list: &str) -> impl Iterator<Item = &[u8]> {
+    list.as_bytes().split(|&byte| byte == b' ')
+}
+
+#[inline(never)]
+pub fn is_among(word: &[u8], list: &str) -> bool {
+    words(list).any(|listed| listed == word)
+}

@@ -54,6 +54,12 @@ pub const fn encoded_len(code: u32) -> usize {
     }
 }
 
+/// How many bytes the character that starts with `first` should have.
+#[inline(never)]
+pub fn length_from(first: u8) -> usize {
+    1 + usize::from(first >= 0xc0) + usize::from(first >= 0xe0) + usize::from(first >= 0xf0)
+}
+
 /// The first character of `text` and its length in bytes.
 pub fn first(text: &[u8]) -> Option<(u32, usize)> {
     let lead = *text.first()?;

@@ -1,5 +1,6 @@
 //! A variable that closures share.
 
+use crate::features::{INTROSPECTION, when};
 use crate::prelude::*;
 
 #[object(CELL)]
@@ -7,7 +8,8 @@ pub struct Cell {
     pub content: Field,
 }
 
-pub static CELL: NativeType = NativeType::new::<Cell>(&CELL, "cell").unhashable().methods(&[&CELL_METHODS]);
+pub static CELL: NativeType =
+    NativeType::new::<Cell>(&CELL, "cell").unhashable().methods(&[when(INTROSPECTION, &CELL_METHODS)]);
 
 #[methods(CELL)]
 impl Cell {
@@ -31,7 +33,7 @@ impl Cell {
     #[name("__lt__ __le__ __eq__ __ne__ __gt__ __ge__")]
     fn compare<'s>(this: Handle<Cell>, #[which] which: usize, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let Some(other) = other.cast::<Cell>() else { return Ok(Handle::NOT_IMPLEMENTED) };
-        let op = CompareOp::ALL[which % 6];
+        let op = CompareOp::ALL[which.min(5)];
         match (vm.root_field(&this.view(vm).content), vm.root_field(&other.view(vm).content)) {
             (Some(left), Some(right)) => left.compare(op, right, vm),
             (left, right) => Ok(Handle::bool(op.holds(left.is_some().cmp(&right.is_some())))),

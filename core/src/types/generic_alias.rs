@@ -1,7 +1,9 @@
 //! Subscripting a class, and `types.GenericAlias`, which `list[int]` makes.
 
+use crate::features::{WHOLE_LANGUAGE, when};
 use crate::object::attribute::{Viewpoint, attribute_name, get_by_default};
 use crate::prelude::*;
+use crate::text::is_among;
 use crate::types::singletons::ELLIPSIS_TYPE;
 use crate::types::type_object::TYPE;
 
@@ -12,10 +14,12 @@ pub struct GenericAlias {
     arguments: Field<Tuple>,
 }
 
-pub static GENERIC_ALIAS: NativeType = NativeType::new::<GenericAlias>(&GENERIC_ALIAS, "types.GenericAlias")
-    .subclassable()
-    .weakly_referable()
-    .methods(&[&GENERIC_ALIAS_METHODS, &super::union::GENERIC_ALIAS_METHODS]);
+pub static GENERIC_ALIAS: NativeType =
+    NativeType::new::<GenericAlias>(&GENERIC_ALIAS, "types.GenericAlias").subclassable().weakly_referable().methods(&[
+        &making::GENERIC_ALIAS_METHODS,
+        when(WHOLE_LANGUAGE, &GENERIC_ALIAS_METHODS),
+        when(WHOLE_LANGUAGE, &super::union::GENERIC_ALIAS_METHODS),
+    ]);
 
 /// `class[key]`, where the metaclass has no `__getitem__`.
 pub fn class_get_item<'s>(class: Handle<Type>, key: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
@@ -40,7 +44,7 @@ fn as_tuple<'s>(key: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
 }
 
 fn parts<'s>(this: Handle<GenericAlias>, vm: &mut Vm<'s>) -> Result<(Handle<'s>, Handle<'s, Tuple>)> {
-    Ok((vm.root(this.view(vm).origin.get()), as_tuple(vm.root(this.view(vm).arguments.get()), vm)?))
+    Ok((vm.load(&this.view(vm).origin), as_tuple(vm.load(&this.view(vm).arguments), vm)?))
 }
 
 /// Writes a type as an annotation would name it.
@@ -56,7 +60,7 @@ pub(super) fn push_type(out: &Builder, item: Handle, vm: &mut Vm) -> Result<()> 
         && let Some(name) = item.find_attribute(names::__qualname__, vm)?
         && let Some(module) = item.find_attribute(names::__module__, vm)?.and_then(Handle::cast::<Str>)
     {
-        let hidden = usize::from(module.bytes(vm) == b"builtins");
+        let hidden = usize::from(is_among(module.bytes(vm), "builtins"));
         return out.push_message(["{}.{}", "{}"][hidden], &[module.into(), name.into()][hidden..], vm);
     }
     out.push_repr(item, vm)
@@ -81,24 +85,12 @@ pub(super) fn in_python<'s>(function: &str, arguments: &[Handle], vm: &mut Vm<'s
 
 #[methods(GENERIC_ALIAS)]
 impl GenericAlias {
-    fn __new__<'s>(
-        class: Handle<Type>,
-        origin: Handle,
-        key: Handle,
-        vm: &mut Vm<'s>,
-    ) -> Result<Handle<'s, GenericAlias>> {
-        let (arguments, alias) = (as_tuple(key, vm)?, vm.instantiate::<GenericAlias>(class, 0)?);
-        alias.view(vm).origin.set(origin);
-        alias.view(vm).arguments.set(arguments);
-        Ok(alias)
-    }
-
     /// Most attributes are the origin's.
     fn __getattribute__<'s>(this: Handle<GenericAlias>, name: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        const OWN: &[u8] = b"__class__ __bases__ __origin__ __args__ __unpacked__ __parameters__ __mro_entries__ \
+        const OWN: &str = "__class__ __bases__ __origin__ __args__ __unpacked__ __parameters__ __mro_entries__ \
             __reduce_ex__ __reduce__ __copy__ __deepcopy__";
         let name = attribute_name(name, vm)?;
-        if OWN.split(|&byte| byte == b' ').any(|own| own == name.bytes(vm)) {
+        if is_among(name.bytes(vm), OWN) {
             return get_by_default(this.any(), name.any(), Viewpoint::Instance, vm);
         }
         parts(this, vm)?.0.get_attribute(name, vm)
@@ -118,7 +110,7 @@ impl GenericAlias {
 
     fn __call__<'s>(this: Handle<GenericAlias>, args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let instance = parts(this, vm)?.0.call_with(args, vm)?;
-        let noted = instance.set_attribute(vm.intern_text(b"__orig_class__")?, this.any(), vm);
+        let noted = instance.set_named("__orig_class__", this.any(), vm);
         noted.or_else(|_| vm.catch(AttributeError)).or_else(|_| vm.catch(TypeError)).map(|()| instance)
     }
 
@@ -165,5 +157,27 @@ impl GenericAlias {
         push_type(&out, origin, vm)?;
         if arguments.view(vm).is_empty() { out.push(b"[()]", vm) } else { push_types(&out, arguments, vm) }?;
         out.finish_str(vm)
+    }
+}
+
+mod making {
+    use super::*;
+
+    #[methods(GENERIC_ALIAS)]
+    impl GenericAlias {
+        pub(super) fn __new__<'s>(
+            class: Handle<Type>,
+            origin: Handle,
+            key: Handle,
+            vm: &mut Vm<'s>,
+        ) -> Result<Handle<'s, GenericAlias>> {
+            if !WHOLE_LANGUAGE {
+                return vm.left_out("subscripting this class");
+            }
+            let (arguments, alias) = (as_tuple(key, vm)?, vm.instantiate::<GenericAlias>(class, 0)?);
+            alias.view(vm).origin.set(origin);
+            alias.view(vm).arguments.set(arguments);
+            Ok(alias)
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::object::attribute::{Viewpoint, attribute_name, default_get};
 use crate::prelude::*;
-use crate::types::native_function::BUILTIN_FUNCTION;
+use crate::types::native_function::{BUILTIN_FUNCTION, calling, equality};
 
 #[object(METHOD)]
 pub struct Method {
@@ -10,9 +10,11 @@ pub struct Method {
     pub receiver: Field,
 }
 
-pub static METHOD: NativeType = NativeType::new::<Method>(&METHOD, "method")
-    .weakly_referable()
-    .methods(&[&METHOD_METHODS, &super::native_function::callable::METHOD_METHODS]);
+pub static METHOD: NativeType = NativeType::new::<Method>(&METHOD, "method").weakly_referable().methods(&[
+    &METHOD_METHODS,
+    &calling::METHOD_METHODS,
+    &equality::METHOD_METHODS,
+]);
 
 /// A built-in method that has been bound. Python sees a `builtin_function_or_method`.
 pub static BOUND_NATIVE: NativeType =
@@ -60,7 +62,7 @@ impl Method {
         let name = attribute_name(name, vm)?;
         match default_get(this.any(), name, Viewpoint::Instance, vm)?.filter(|_| name != names::__doc__) {
             Some(value) => Ok(value),
-            None => vm.root(this.view(vm).function.get()).get_attribute(name, vm),
+            None => vm.load(&this.view(vm).function).get_attribute(name, vm),
         }
     }
 
@@ -69,13 +71,13 @@ impl Method {
     }
 
     fn __repr__<'s>(this: Handle<Method>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
-        let function = vm.root(this.view(vm).function.get());
+        let function = vm.load(&this.view(vm).function);
         let name = match function.find_attribute(names::__qualname__, vm)? {
             None => function.find_attribute(names::__name__, vm)?,
             name => name,
         };
         let name = name.filter(|name| name.is::<Str>()).map_or("?".into(), crate::error::Argument::from);
-        message!(vm, "<bound method {} of {r}>", name, vm.root(this.view(vm).receiver.get()))
+        message!(vm, "<bound method {} of {r}>", name, vm.load(&this.view(vm).receiver))
     }
 
     #[member]

@@ -1,7 +1,9 @@
 //! Modules.
 
+use crate::features::{INTROSPECTION, when};
 use crate::import::library::BuiltIn;
 use crate::prelude::*;
+use crate::text::words;
 use crate::types::function::evaluate_annotations;
 
 #[object(MODULE)]
@@ -16,7 +18,7 @@ pub static MODULE: NativeType = NativeType::new::<Module>(&MODULE, "module")
     .weakly_referable()
     .with_dict()
     .subclassable()
-    .methods(&[&MODULE_METHODS]);
+    .methods(&[&MODULE_METHODS, when(INTROSPECTION, &annotations::MODULE_METHODS)]);
 
 impl Module {
     pub fn create<'s>(name: Handle<Str>, vm: &mut Vm<'s>) -> Result<Handle<'s, Module>> {
@@ -29,7 +31,7 @@ impl Module {
 
 impl Handle<'_, Module> {
     pub fn name<'s>(self, vm: &Vm<'s>) -> Option<Handle<'s, Str>> {
-        Some(vm.root(self.get(vm).any().own_attribute(names::__name__.get(vm), vm)?.get().cast()?))
+        self.own(names::__name__, vm)?.cast()
     }
 
     /// Brings a built-in module's member into its dict, if it has one with this interned name.
@@ -56,10 +58,6 @@ impl Handle<'_, Module> {
     }
 }
 
-fn own<'s>(module: Handle<Module>, name: Handle<Str>, vm: &Vm<'s>) -> Option<Handle<'s>> {
-    vm.root_field(module.get(vm).any().own_attribute(name.get(vm), vm)?)
-}
-
 #[methods(MODULE)]
 impl Module {
     fn __new__<'s>(class: Handle<Type>, _args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s, Module>> {
@@ -69,7 +67,7 @@ impl Module {
     fn __init__(this: Handle, #[keyword] name: Handle<Str>, #[keyword] doc: Option<Handle>, vm: &mut Vm) -> Result<()> {
         this.set_own_attribute(names::__name__, name.any(), vm)?;
         this.set_own_attribute(names::__doc__, doc.unwrap_or(Handle::NONE), vm)?;
-        for blank in [&b"__package__"[..], b"__loader__", b"__spec__"] {
+        for blank in words("__package__ __loader__ __spec__") {
             this.set_own_attribute(vm.intern_text(blank)?, Handle::NONE, vm)?;
         }
         Ok(())
@@ -77,11 +75,11 @@ impl Module {
 
     fn __repr__<'s>(this: Handle<Module>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
         let name = this.name(vm).unwrap_or(vm.root(Str::ascii(b'?')));
-        let file = own(this, names::__file__, vm);
+        let file = this.own(names::__file__, vm);
         let template = match BuiltIn::named(name.bytes(vm), vm) {
             _ if file.is_some() => "<module {r} from {r}>",
             _ if this.view(vm).native.get().is_some() => "<module {r} (built-in)>",
-            Some(BuiltIn::Python(_)) if own(this, names::__builtins__, vm).is_some() => "<module {r} (frozen)>",
+            Some(BuiltIn::Python(_)) if this.own(names::__builtins__, vm).is_some() => "<module {r} (frozen)>",
             _ => "<module {r}>",
         };
         message!(vm, template, name, file.unwrap_or(Handle::NONE))
@@ -96,23 +94,27 @@ impl Module {
             None => Ok(dict.to_list(vm)?.any()),
         }
     }
+}
 
-    #[getter]
-    fn __annotations__<'s>(this: Handle<Module>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        if let Some(annotations) = own(this, names::__annotations__, vm) {
-            return Ok(annotations);
+mod annotations {
+    use super::*;
+
+    #[methods(MODULE)]
+    impl Module {
+        #[getter]
+        fn __annotations__<'s>(this: Handle<Module>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+            if let Some(annotations) = this.own(names::__annotations__, vm) {
+                return Ok(annotations);
+            }
+            let annotations = evaluate_annotations(this.own(names::__annotate__, vm), vm)?;
+            this.set_own_attribute(names::__annotations__, annotations, vm).map(|_| annotations)
         }
-        let annotations = evaluate_annotations(own(this, names::__annotate__, vm), vm)?;
-        this.set_own_attribute(names::__annotations__, annotations, vm).map(|_| annotations)
-    }
 
-    #[setter]
-    fn set___annotations__(this: Handle, annotations: Option<Handle>, vm: &mut Vm) -> Result<()> {
-        let was_pending = this.delete_own_attribute(names::__annotate__, vm)?;
-        let is_done = match annotations {
-            Some(annotations) => this.set_own_attribute(names::__annotations__, annotations, vm)?,
-            None => this.delete_own_attribute(names::__annotations__, vm)? || was_pending,
-        };
-        if is_done { Ok(()) } else { Err(vm.raise_with(AttributeError, names::__annotations__.any())) }
+        #[setter]
+        fn set___annotations__(this: Handle, annotations: Option<Handle>, vm: &mut Vm) -> Result<()> {
+            let was_pending = this.delete_own_attribute(names::__annotate__, vm)?;
+            let is_done = this.assign_own_attribute(names::__annotations__, annotations, vm)? || was_pending;
+            if is_done { Ok(()) } else { Err(vm.raise_with(AttributeError, names::__annotations__.any())) }
+        }
     }
 }

@@ -1,23 +1,39 @@
 //! The types of functions written in Rust.
 
+use crate::features::{INTROSPECTION, when};
 use crate::object::{Native, NativeKind};
 use crate::prelude::*;
+use crate::text::is_among;
+use crate::types::function::FUNCTION;
 use crate::types::method::{METHOD, Method};
 
 pub static BUILTIN_FUNCTION: NativeType = NativeType::new::<Native>(&BUILTIN_FUNCTION, "builtin_function_or_method")
     .flag(TypeFlags::VARIED)
     .weakly_referable()
-    .methods(&[&naming::BUILTIN_FUNCTION_METHODS, &callable::BUILTIN_FUNCTION_METHODS, &BUILTIN_FUNCTION_METHODS]);
-pub static METHOD_DESCRIPTOR: NativeType = NativeType::new::<Native>(&METHOD_DESCRIPTOR, "method_descriptor")
-    .methods(&[&METHOD_DESCRIPTOR_METHODS, &naming::METHOD_DESCRIPTOR_METHODS, &callable::METHOD_DESCRIPTOR_METHODS]);
+    .methods(&[
+        &naming::BUILTIN_FUNCTION_METHODS,
+        &calling::BUILTIN_FUNCTION_METHODS,
+        &equality::BUILTIN_FUNCTION_METHODS,
+        when(INTROSPECTION, &BUILTIN_FUNCTION_METHODS),
+        when(INTROSPECTION, &owner::BUILTIN_FUNCTION_METHODS),
+    ]);
+pub static METHOD_DESCRIPTOR: NativeType =
+    NativeType::new::<Native>(&METHOD_DESCRIPTOR, "method_descriptor").methods(&[
+        &binding::METHOD_DESCRIPTOR_METHODS,
+        &naming::METHOD_DESCRIPTOR_METHODS,
+        &calling::METHOD_DESCRIPTOR_METHODS,
+        when(INTROSPECTION, &owner::METHOD_DESCRIPTOR_METHODS),
+    ]);
 pub static CLASS_METHOD_DESCRIPTOR: NativeType =
     NativeType::new::<Native>(&CLASS_METHOD_DESCRIPTOR, "classmethod_descriptor").methods(&[
-        &CLASS_METHOD_DESCRIPTOR_METHODS,
+        &binding::CLASS_METHOD_DESCRIPTOR_METHODS,
         &naming::CLASS_METHOD_DESCRIPTOR_METHODS,
-        &callable::CLASS_METHOD_DESCRIPTOR_METHODS,
+        &calling::CLASS_METHOD_DESCRIPTOR_METHODS,
+        when(INTROSPECTION, &owner::CLASS_METHOD_DESCRIPTOR_METHODS),
     ]);
 pub static ACCESSOR: NativeType = NativeType::new::<Native>(&ACCESSOR, "getset_descriptor").methods(&[
-    &ACCESSOR_METHODS,
+    &binding::ACCESSOR_METHODS,
+    when(INTROSPECTION, &owner::ACCESSOR_METHODS),
     &naming::ACCESSOR_METHODS,
     &assignment::ACCESSOR_METHODS,
 ]);
@@ -28,7 +44,7 @@ struct Builtin;
 fn unbind<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<(&'static Native, Option<Handle<'s>>)> {
     let method = this.get(vm).view_as::<Method>();
     match method.map_or(this.get(vm), |method| method.function.get()).as_native_function() {
-        Some(native) => Ok((native, method.map(|method| vm.root(method.receiver.get())))),
+        Some(native) => Ok((native, method.map(|method| vm.load(&method.receiver)))),
         None => Err(vm.raise_class(TypeError)),
     }
 }
@@ -39,9 +55,9 @@ pub fn is_slot(native: &Native, vm: &Vm) -> bool {
         __length_hint__ __missing__ __reversed__ __round__ __set_name__ __subclasscheck__";
     let name = native.name();
     native.kind == NativeKind::Method
-        && name.starts_with(b"__")
+        && matches!(name, [b'_', b'_', ..])
         && vm.find_interned(name).is_some_and(|name| !vm.arena.contains(name.word()))
-        && !LOOKED_UP_BY_NAME.as_bytes().split(|&byte| byte == b' ').any(|listed| listed == name)
+        && !is_among(name, LOOKED_UP_BY_NAME)
 }
 
 #[methods(BUILTIN_FUNCTION)]
@@ -53,10 +69,8 @@ impl Builtin {
             Some(module) if core::ptr::eq(module, &crate::modules::builtins::BUILTINS) => {
                 Ok(vm.root_field(&vm[Root::Builtins]))
             }
-            Some(module) => vm.root(vm[Root::Modules].get()).find_item(vm.new_str(module.name)?.any(), vm),
-            None if native.name() == names::__new__.bytes(vm) => {
-                Ok(native.owner_type().map(|owner| owner.handle().any()))
-            }
+            Some(module) => vm.load(&vm[Root::Modules]).find_item(vm.new_str(module.name)?.any(), vm),
+            None if native.is_new() => Ok(native.owner_type().map(|owner| owner.handle().any())),
             None => Ok(receiver),
         }
     }
@@ -86,17 +100,6 @@ mod naming {
             }
         }
 
-        #[getter]
-        fn __objclass__(this: Handle, vm: &mut Vm) -> Result<Handle<'static, Type>> {
-            let (native, receiver) = unbind(this, vm)?;
-            match native.owner_type() {
-                Some(owner) if native.kind != NativeKind::Function && (receiver.is_none() || is_slot(native, vm)) => {
-                    Ok(owner.handle())
-                }
-                _ => raise!(vm, AttributeError, "'{t}' object has no attribute '__objclass__'", this),
-            }
-        }
-
         fn __repr__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
             let (native, receiver) = unbind(this, vm)?;
             let owner = native.owner_type().map(|owner| owner.handle().any());
@@ -114,39 +117,71 @@ mod naming {
     }
 }
 
-pub(super) mod callable {
+mod owner {
     use super::*;
 
-    #[methods(METHOD, BUILTIN_FUNCTION, METHOD_DESCRIPTOR, CLASS_METHOD_DESCRIPTOR)]
+    #[methods(BUILTIN_FUNCTION, METHOD_DESCRIPTOR, CLASS_METHOD_DESCRIPTOR, ACCESSOR)]
+    impl Builtin {
+        #[getter]
+        fn __objclass__(this: Handle, vm: &mut Vm) -> Result<Handle<'static, Type>> {
+            let (native, receiver) = unbind(this, vm)?;
+            match native.owner_type() {
+                Some(owner) if native.kind != NativeKind::Function && (receiver.is_none() || is_slot(native, vm)) => {
+                    Ok(owner.handle())
+                }
+                _ => raise!(vm, AttributeError, "'{t}' object has no attribute '__objclass__'", this),
+            }
+        }
+    }
+}
+
+pub(super) mod calling {
+    use super::*;
+
+    #[methods(METHOD, FUNCTION, BUILTIN_FUNCTION, METHOD_DESCRIPTOR, CLASS_METHOD_DESCRIPTOR)]
     impl Builtin {
         fn __call__<'s>(this: Handle, args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
             this.call_with(args, vm)
         }
+    }
+}
 
+pub(super) mod equality {
+    use super::*;
+
+    /// A bound method's function and receiver.
+    #[inline(never)]
+    fn parts<'s>(this: Handle, vm: &Vm<'s>) -> Option<(Handle<'s>, Handle<'s>)> {
+        let method = this.get(vm).view_as::<Method>()?;
+        Some((vm.load(&method.function), vm.load(&method.receiver)))
+    }
+
+    #[methods(METHOD, BUILTIN_FUNCTION)]
+    impl Builtin {
         fn __eq__(this: Handle, other: Handle, vm: &mut Vm) -> Result<Handle<'static>> {
-            match (this.get(vm).view_as::<Method>(), other.get(vm).view_as::<Method>()) {
-                (Some(left), Some(right)) if left.value().class() == right.value().class() => {
-                    let same_receiver = left.receiver.get() == right.receiver.get();
-                    Ok(Handle::bool(
-                        vm.root(left.function.get()).equals(vm.root(right.function.get()), vm)? && same_receiver,
-                    ))
+            match (parts(this, vm), parts(other, vm)) {
+                (Some(left), Some(right)) if this.class(vm) == other.class(vm) => {
+                    Ok(Handle::bool(left.0.equals(right.0, vm)? && left.1 == right.1))
                 }
                 _ => Ok(if this == other { Handle::TRUE } else { Handle::NOT_IMPLEMENTED }),
             }
         }
 
         fn __hash__(this: Handle, vm: &mut Vm) -> Result<isize> {
-            let Some(method) = this.get(vm).view_as::<Method>() else { return this.identity_hash(vm) };
-            let (function, receiver) = (vm.root(method.function.get()), vm.root(method.receiver.get()));
+            let Some((function, receiver)) = parts(this, vm) else { return this.identity_hash(vm) };
             Ok((function.hash(vm)? ^ receiver.identity_hash(vm)?) & Value::SMALL_MAX)
         }
     }
 }
 
-#[methods(METHOD_DESCRIPTOR, CLASS_METHOD_DESCRIPTOR, ACCESSOR)]
-impl Builtin {
-    fn __get__<'s>(this: Handle, instance: Handle, owner: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        this.bind(instance.unless_none(), instance.owner_for_get(owner, vm)?, vm)
+pub(super) mod binding {
+    use super::*;
+
+    #[methods(FUNCTION, METHOD_DESCRIPTOR, CLASS_METHOD_DESCRIPTOR, ACCESSOR)]
+    impl Builtin {
+        fn __get__<'s>(this: Handle, instance: Handle, owner: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+            this.bind(instance.unless_none(), instance.owner_for_get(owner, vm)?, vm)
+        }
     }
 }
 

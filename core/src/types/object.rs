@@ -1,5 +1,6 @@
 //! `object`
 
+use crate::features::INTROSPECTION;
 use crate::heap::Weak;
 use crate::object::Class;
 use crate::object::attribute::{Viewpoint, attribute_name, default_set, get_by_default, is_inherited_from_object};
@@ -25,13 +26,14 @@ fn has_any(args: Args) -> bool {
 #[methods(OBJECT)]
 impl Object {
     fn __new__<'s>(class: Handle<Type>, rest: Args, vm: &mut Vm<'s>) -> Result<Handle<'s, Object>> {
-        if has_any(rest) && !is_inherited_from_object(class.get(vm), names::__new__, vm) {
+        let has_arguments = has_any(rest);
+        if has_arguments && !is_inherited_from_object(class.get(vm), names::__new__, vm) {
             return raise!(vm, TypeError, "object.__new__() takes exactly one argument (the type to instantiate)");
         }
-        if has_any(rest) && is_inherited_from_object(class.get(vm), names::__init__, vm) {
+        if has_arguments && is_inherited_from_object(class.get(vm), names::__init__, vm) {
             return raise!(vm, TypeError, "{n}() takes no arguments", class);
         }
-        if class.get(vm).flags().has(TypeFlags::ABSTRACT) {
+        if INTROSPECTION && class.get(vm).flags().has(TypeFlags::ABSTRACT) {
             let missing = class.get_attribute(names::__abstractmethods__, vm)?.to_list(vm)?;
             missing.call_named("sort", &[], vm)?;
             let plural = if missing.view(vm).len() > 1 { "s" } else { "" };
@@ -56,11 +58,11 @@ impl Object {
     }
 
     fn __setattr__(this: Handle, name: Handle, value: Handle, vm: &mut Vm) -> Result<()> {
-        assign(this, name, Some(value), "__setattr__", vm)
+        assign(this, name, Some(value), vm)
     }
 
     fn __delattr__(this: Handle, name: Handle, vm: &mut Vm) -> Result<()> {
-        assign(this, name, None, "__delattr__", vm)
+        assign(this, name, None, vm)
     }
 
     fn __repr__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
@@ -131,6 +133,9 @@ impl Object {
 
     #[setter]
     fn set___class__(this: Handle, class: Option<Handle>, vm: &mut Vm) -> Result<()> {
+        if !INTROSPECTION {
+            return vm.needs_introspection("assignment to __class__");
+        }
         let Some(class) = class else { return raise!(vm, TypeError, "can't delete __class__ attribute") };
         let Some(new) = class.cast::<Type>() else {
             return raise!(vm, TypeError, "__class__ must be set to a class, not '{t}' object", class);
@@ -161,8 +166,9 @@ impl Object {
     }
 }
 
-fn assign(this: Handle, name: Handle, value: Option<Handle>, method: &str, vm: &mut Vm) -> Result<()> {
+fn assign(this: Handle, name: Handle, value: Option<Handle>, vm: &mut Vm) -> Result<()> {
     if this.is::<Type>() {
+        let method = if value.is_some() { names::__setattr__ } else { names::__delattr__ };
         return raise!(vm, TypeError, "can't apply this {} to {t} object", method, this);
     }
     default_set(this, attribute_name(name, vm)?, value, Viewpoint::Instance, vm)
@@ -195,7 +201,7 @@ mod added {
             match (this.attribute_dict(vm)?, this.get(vm).view_as::<Class>()) {
                 (Some(dict), _) => Ok(dict.any()),
                 // Its metaclass lists an ordinary class before `type`.
-                (_, Some(class)) => MappingProxy::create(vm.root(class.namespace.get()), vm),
+                (_, Some(class)) => MappingProxy::create(vm.load(&class.namespace), vm),
                 _ => raise!(vm, AttributeError, "This object has no __dict__"),
             }
         }
@@ -220,7 +226,7 @@ mod added {
 
         #[getter]
         fn __weakref__<'s>(this: Handle, vm: &mut Vm<'s>) -> Option<Handle<'s, Weak>> {
-            let oldest = vm.watchers().filter(|weak| weak.refers_to(this)).last();
+            let oldest = vm.watchers().filter(|weak| INTROSPECTION && weak.refers_to(this)).last();
             oldest.map(|weak| vm.root(weak.value()))
         }
     }

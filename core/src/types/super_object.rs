@@ -1,5 +1,6 @@
 //! `super`
 
+use crate::features::{INTROSPECTION, when};
 use crate::object::attribute::{Viewpoint, attribute_name, get_by_default};
 use crate::object::class::Found;
 use crate::prelude::*;
@@ -13,7 +14,9 @@ pub struct Super {
     class: Field<Type>,
 }
 
-pub static SUPER: NativeType = NativeType::new::<Super>(&SUPER, "super").subclassable().methods(&[&SUPER_METHODS]);
+pub static SUPER: NativeType = NativeType::new::<Super>(&SUPER, "super")
+    .subclassable()
+    .methods(&[&SUPER_METHODS, when(INTROSPECTION, &parts::SUPER_METHODS)]);
 
 /// What `super(start, instance)` finds under `name`, for an instance of `class`.
 pub fn find_after<'v>(start: Value<Type>, class: Value<'v, Type>, name: Value<Str>, vm: &'v Vm) -> Option<Found<'v>> {
@@ -57,21 +60,29 @@ fn class_to_search<'s>(start: Handle<Type>, object: Handle, vm: &mut Vm<'s>) -> 
     )
 }
 
-/// The class and the first argument of the running method.
-fn implicit_arguments<'s>(vm: &Vm<'s>) -> core::result::Result<[Handle<'s>; 2], &'static str> {
+/// The first argument of the running method.
+#[inline(never)]
+fn implicit_object<'s>(vm: &mut Vm<'s>) -> Result<Handle<'s>> {
     let frame = vm.current_frame().filter(|frame| frame.code().positional.get() > 0 && frame.namespace().is_none());
-    let frame = frame.ok_or("no arguments")?;
-    let record = frame.code().record();
-    let parameter = record.variables().next().ok_or("no arguments")?;
-    let mut first = frame.registers().get(parameter.register as usize).ok_or("no arguments")?;
-    if let Some(cell) = first.get().view_as::<Cell>().filter(|_| parameter.is_cell) {
-        first = &cell.content;
-    }
-    let first = vm.root_field(first).ok_or("arg[0] deleted")?;
-    let position = record.captures().position(|capture| capture.name == names::__class__.bytes(vm));
-    let cell =
-        position.and_then(|position| frame.function().closure.view()?.items().get(position)?.get().view_as::<Cell>());
-    Ok([vm.root_field(&cell.ok_or("__class__ cell not found")?.content).ok_or("empty __class__ cell")?, first])
+    let first = frame.and_then(|frame| {
+        let parameter = frame.code().record().variables().next()?;
+        let register = frame.registers().get(parameter.register as usize)?;
+        Some(register.get().view_as::<Cell>().filter(|_| parameter.is_cell).map_or(register, |cell| &cell.content))
+    });
+    let Some(first) = first else { return raise!(vm, RuntimeError, "super(): no arguments") };
+    vm.root_field(first).map_or_else(|| raise!(vm, RuntimeError, "super(): arg[0] deleted"), Ok)
+}
+
+/// The class whose body the running method is in.
+#[inline(never)]
+fn implicit_class<'s>(vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    let cell = vm.current_frame().and_then(|frame| {
+        let position =
+            frame.code().record().captures().position(|capture| capture.name == names::__class__.bytes(vm))?;
+        frame.function().closure.view()?.items().get(position)?.get().view_as::<Cell>()
+    });
+    let Some(cell) = cell else { return raise!(vm, RuntimeError, "super(): __class__ cell not found") };
+    vm.root_field(&cell.content).map_or_else(|| raise!(vm, RuntimeError, "super(): empty __class__ cell"), Ok)
 }
 
 /// `super(start, object).name`, without making the `super`, if the rest of the MRO has the name.
@@ -102,10 +113,12 @@ impl Super {
     }
 
     fn __init__(this: Handle<Super>, args: Handles, vm: &mut Vm) -> Result<()> {
-        let [start, object] = match (args.get(0), args.len()) {
-            (Some(start), 1 | 2) => [start, args.get(1).unwrap_or(Handle::NONE)],
-            (Some(_), count) => return raise!(vm, TypeError, "super() expected at most 2 arguments, got {}", count),
-            (None, _) => implicit_arguments(vm).or_else(|problem| raise!(vm, RuntimeError, "super(): {}", problem))?,
+        let (object, start) = match args.get(0) {
+            _ if args.len() > 2 => {
+                return raise!(vm, TypeError, "super() expected at most 2 arguments, got {}", args.len());
+            }
+            Some(start) => (args.get(1).unwrap_or(Handle::NONE), start),
+            None => (implicit_object(vm)?, implicit_class(vm)?),
         };
         let Some(start) = start.cast::<Type>() else {
             return match args.is_empty() {
@@ -123,7 +136,7 @@ impl Super {
     fn __getattribute__<'s>(this: Handle<Super>, name: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let name = attribute_name(name, vm)?;
         if let Some((start, class)) = this.search_for(name, vm)
-            && let Some(value) = get_through_super(start, vm.root(this.view(vm).object.get()), class, name, vm)?
+            && let Some(value) = get_through_super(start, vm.load(&this.view(vm).object), class, name, vm)?
         {
             return Ok(value);
         }
@@ -139,7 +152,7 @@ impl Super {
         if instance.is_none() || this.view(vm).class.is_set() {
             return Ok(vm.root(this.get(vm).any()));
         }
-        this.class(vm).call(&[vm.root(this.view(vm).start.get()), instance], vm)
+        this.class(vm).call(&[vm.load(&this.view(vm).start), instance], vm)
     }
 
     fn __repr__<'s>(this: Handle<Super>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
@@ -149,11 +162,22 @@ impl Super {
             None => message!(vm, "<super: <class '{n}'>, NULL>", start),
         }
     }
+}
 
-    #[member]
-    #[name("__thisclass__ __self__ __self_class__")]
-    fn part<'s>(this: Handle<Super>, #[which] which: usize, vm: &mut Vm<'s>) -> Handle<'s> {
-        let view = this.view(vm);
-        vm.root([view.start.get(), view.object.get(), view.class.get()][which % 3])
+mod parts {
+    use super::*;
+
+    #[methods(SUPER)]
+    impl Super {
+        #[member]
+        #[name("__thisclass__ __self__ __self_class__")]
+        fn part<'s>(this: Handle<Super>, #[which] which: usize, vm: &mut Vm<'s>) -> Handle<'s> {
+            let view = this.view(vm);
+            match which {
+                0 => vm.load(&view.start),
+                1 => vm.load(&view.object),
+                _ => vm.load(&view.class),
+            }
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! `X | Y`
 
+use crate::features::{WHOLE_LANGUAGE, when};
 use crate::prelude::*;
 use crate::types::generic_alias::{GENERIC_ALIAS, GenericAlias, in_python, push_type};
 use crate::types::singletons::NONE_TYPE;
@@ -10,8 +11,8 @@ pub struct Union {
     pub members: Field<Tuple>,
 }
 
-pub static UNION: NativeType =
-    NativeType::new::<Union>(&UNION, "types.UnionType").methods(&[&UNION_METHODS, &own::UNION_METHODS]);
+pub static UNION: NativeType = NativeType::new::<Union>(&UNION, "types.UnionType")
+    .methods(&[when(WHOLE_LANGUAGE, &UNION_METHODS), when(WHOLE_LANGUAGE, &own::UNION_METHODS)]);
 
 fn members_of<'s>(object: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
     match object.get(vm).view_as::<Union>().and_then(|union| vm.root_field(&union.members)) {
@@ -43,6 +44,9 @@ impl Union {
     fn either<'s>(this: Handle, #[which] which: usize, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         if !(other.is_none() || other.is::<Type>() || other.is::<Union>() || other.is::<GenericAlias>()) {
             return Ok(Handle::NOT_IMPLEMENTED);
+        }
+        if !WHOLE_LANGUAGE {
+            return vm.left_out("a union of types");
         }
         if which == 0 { unite(this, other, vm) } else { unite(other, this, vm) }
     }

@@ -23,12 +23,11 @@ impl Vm<'_> {
 }
 
 fn run_watcher(weak: Handle<Weak>, vm: &mut Vm) {
-    let mut function = vm.root(weak.view(vm).callback.get());
+    let mut function = vm.load(&weak.view(vm).callback);
     weak.view(vm).callback.clear();
     let result = if weak.view(vm).is_finalizer() {
         let object = function;
-        let Some(method) = vm.special(object.get(vm), names::__del__) else { return };
-        let method = vm.root(method);
+        let Some(method) = object.find_special(names::__del__, vm) else { return };
         // A class's finalizer is reported by its function, and a generator's by the generator.
         function = if method.get(vm).as_native_function().is_some() { object } else { method };
         method.call_on(object, &[], vm)
@@ -79,7 +78,7 @@ impl Weak {
             let hash = vm.new_int(hash as i64)?;
             this.view(vm).hash.set(hash);
         }
-        Ok(vm.root(this.view(vm).hash.get()))
+        Ok(vm.load(&this.view(vm).hash))
     }
 
     #[name("__eq__ __ne__")]
@@ -107,6 +106,6 @@ impl Weak {
 
     #[getter]
     fn __callback__<'s>(this: Handle<Weak>, vm: &mut Vm<'s>) -> Handle<'s> {
-        vm.root(this.view(vm).callback.get())
+        vm.load(&this.view(vm).callback)
     }
 }

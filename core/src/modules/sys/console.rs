@@ -1,5 +1,6 @@
 //! `sys.stdin`, `sys.stdout` and `sys.stderr`, which are objects in ROM, and writing to whatever replaces them.
 
+use crate::features::{HAS_OS, WHOLE_LANGUAGE, when};
 use crate::heap::{RomObject, Static};
 use crate::platform::{Console, Errno, Stream};
 use crate::prelude::*;
@@ -7,11 +8,14 @@ use crate::text::utf8;
 use crate::types::module::Module;
 use crate::types::object::Object;
 
-static TEXT_STREAM: NativeType = NativeType::new::<Object>(&TEXT_STREAM, "_io.TextIOWrapper")
+static TEXT_STREAM: NativeType = NativeType::new::<Object>(&TEXT_STREAM, "_io.TextIOWrapper").opaque().methods(&[
+    &TEXT_STREAM_METHODS,
+    &text::TEXT_STREAM_METHODS,
+    when(WHOLE_LANGUAGE, &file_like::TEXT_STREAM_METHODS),
+]);
+static BYTE_STREAM: NativeType = NativeType::new::<Object>(&BYTE_STREAM, "_io.FileIO")
     .opaque()
-    .methods(&[&TEXT_STREAM_METHODS, &text::TEXT_STREAM_METHODS]);
-static BYTE_STREAM: NativeType =
-    NativeType::new::<Object>(&BYTE_STREAM, "_io.FileIO").opaque().methods(&[&BYTE_STREAM_METHODS]);
+    .methods(&[&BYTE_STREAM_METHODS, when(WHOLE_LANGUAGE, &file_like::BYTE_STREAM_METHODS)]);
 
 static TEXT_OBJECTS: [RomObject; 3] = [const { RomObject::new(&TEXT_STREAM) }; 3];
 static BYTE_OBJECTS: [RomObject; 3] = [const { RomObject::new(&BYTE_STREAM) }; 3];
@@ -62,13 +66,8 @@ impl Output<'_> {
             Some(stream) => vm.scope(|vm| {
                 let handler = if stream == Stream::Error { "backslashreplace" } else { "strict" };
                 let arguments = [vm.new_str("utf-8")?.any(), vm.new_str(handler)?.any()];
-                Streams::write(
-                    STREAMS[3 + number_of(self.0)].handle(),
-                    text.call_named("encode", &arguments, vm)?,
-                    None,
-                    vm,
-                )
-                .map(drop)
+                let encoded = text.call_named("encode", &arguments, vm)?.buffer(vm)?;
+                vm.check_errno(vm.write_text(stream, encoded.bytes(vm)))
             }),
             None if self.0.is_none() => Ok(()),
             None => vm.scope(|vm| self.0.call_method(names::write, &[text.any()], vm).map(drop)),
@@ -81,11 +80,17 @@ impl Output<'_> {
 }
 
 impl<'s> Vm<'s> {
+    /// Without an operating system it is always a serial line.
+    #[inline(always)]
+    pub(crate) fn console(&self) -> Console {
+        if HAS_OS { self.notes.console } else { Console::Serial }
+    }
+
     /// Writes text to the console, with CR LF for LF on a serial line.
     pub(crate) fn write_text(&self, stream: Stream, text: &[u8]) -> core::result::Result<(), Errno> {
         let mut platform = self.platform();
         let mut rest = text;
-        while self.notes.console == Console::Serial
+        while self.console() == Console::Serial
             && let Some(end) = rest.iter().position(|&byte| byte == b'\n')
         {
             platform.write(stream, &rest[..end])?;
@@ -99,7 +104,7 @@ impl<'s> Vm<'s> {
     fn standard_stream(&self, name: Handle<Str>, number: usize) -> Option<Handle<'s>> {
         let sys = self[Root::Sys].get();
         match sys.own_attribute(name.get(self), self) {
-            Some(stream) => Some(self.root(stream.get())),
+            Some(stream) => Some(self.load(stream)),
             None => sys.view_as::<Module>()?.is_incomplete.get().then(|| STREAMS[number].handle()),
         }
     }
@@ -138,7 +143,7 @@ fn read<'s>(this: Handle, limit: Option<Handle>, one_line: bool, vm: &mut Vm<'s>
                 (_, b'\r') => byte = b'\n',
                 _ => {}
             }
-            unfinished = if utf8::starts_char(byte) { byte.leading_ones() } else { unfinished }.saturating_sub(1);
+            unfinished = if utf8::starts_char(byte) { utf8::length_from(byte) } else { unfinished }.saturating_sub(1);
         }
         data.push(&[byte], vm)?;
         left -= isize::from(left > 0 && unfinished == 0);
@@ -161,7 +166,7 @@ impl Streams {
     fn write(this: Handle, data: Handle, length: Option<isize>, vm: &mut Vm) -> Result<usize> {
         let number = number_of(this);
         let (is_text, is_lenient) =
-            (this.is_exactly(&TEXT_STREAM), vm.notes.console == Console::Serial || vm.in_micropython_module());
+            (this.is_exactly(&TEXT_STREAM), vm.console() == Console::Serial || vm.in_micropython_module());
         let bytes = match data.cast::<Str>() {
             _ if number == 0 => return raise!(vm, OSError, "not writable"),
             Some(text) if is_text && length.is_none() => {
@@ -180,21 +185,16 @@ impl Streams {
         vm.check_errno(result).map(|()| count)
     }
 
-    fn writelines(this: Handle, lines: Handle, vm: &mut Vm) -> Result<()> {
-        lines.any_item(&mut |line, vm| Streams::write(this, line, None, vm).map(|_| false), vm).map(drop)
-    }
-
+    /// The console stays open, for the REPL and for tracebacks, so closing it is just this.
+    #[name("flush close")]
     fn flush(_this: Handle, vm: &mut Vm) -> Result<()> {
         let result = vm.platform().flush();
         vm.check_errno(result)
     }
 
-    fn read<'s>(this: Handle, size: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        read(this, size, false, vm)
-    }
-
-    fn readline<'s>(this: Handle, size: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        read(this, size, true, vm)
+    #[name("read readline")]
+    fn read<'s>(this: Handle, #[which] which: usize, size: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        read(this, size, which != 0, vm)
     }
 
     fn readlines<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, List>> {
@@ -209,36 +209,42 @@ impl Streams {
         let line = read(this, None, true, vm)?;
         Ok(line.is_true(vm)?.then_some(line))
     }
+}
 
-    #[getter]
-    fn name(this: Handle) -> &'static str {
-        ["<stdin>", "<stdout>", "<stderr>"][number_of(this)]
-    }
+mod file_like {
+    use super::*;
 
-    #[getter]
-    fn closed(_this: Handle) -> bool {
-        false
-    }
+    #[methods(TEXT_STREAM, BYTE_STREAM)]
+    impl Streams {
+        fn writelines(this: Handle, lines: Handle, vm: &mut Vm) -> Result<()> {
+            lines.any_item(&mut |line, vm| Streams::write(this, line, None, vm).map(|_| false), vm).map(drop)
+        }
 
-    fn readable(this: Handle) -> bool {
-        number_of(this) == 0
-    }
+        #[getter]
+        fn name(this: Handle) -> &'static str {
+            ["<stdin>", "<stdout>", "<stderr>"][number_of(this)]
+        }
 
-    fn writable(this: Handle) -> bool {
-        number_of(this) != 0
-    }
+        #[getter]
+        fn closed(_this: Handle) -> bool {
+            false
+        }
 
-    /// The console stays open, for the REPL and for tracebacks.
-    fn close(this: Handle, vm: &mut Vm) -> Result<()> {
-        Streams::flush(this, vm)
-    }
+        fn readable(this: Handle) -> bool {
+            number_of(this) == 0
+        }
 
-    fn fileno(this: Handle) -> usize {
-        number_of(this)
-    }
+        fn writable(this: Handle) -> bool {
+            number_of(this) != 0
+        }
 
-    fn isatty(this: Handle, vm: &mut Vm) -> bool {
-        vm.platform().is_terminal(number_of(this))
+        fn fileno(this: Handle) -> usize {
+            number_of(this)
+        }
+
+        fn isatty(this: Handle, vm: &mut Vm) -> bool {
+            vm.platform().is_terminal(number_of(this))
+        }
     }
 }
 

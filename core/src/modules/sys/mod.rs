@@ -4,31 +4,32 @@ pub mod console;
 pub mod printing;
 
 use super::record::{FLOAT_INFO, HASH_INFO, IMPLEMENTATION, INT_INFO, VERSION_INFO, new_record};
+use crate::features::{INTROSPECTION, WHOLE_LANGUAGE};
 use crate::heap::Static;
 use crate::import::library::BuiltIn;
 use crate::prelude::*;
-use crate::report::Report;
+
 use crate::types::int::{DigitLimit, HASH_MODULUS, HASH_OF_INFINITY, IMAGINARY_HASH_FACTOR};
 use console::{STDERR, STDIN, STDOUT};
 
-pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+const VERSION: &str = concat!("3.13.0 (Anthill ", env!("CARGO_PKG_VERSION"), ")");
 
 pub static SYS: NativeModule =
     NativeModule::new("sys").functions(&[crate::types::frame::IN_SYS, &SYS_FUNCTIONS]).constants(&[
-        ("__displayhook__", Constant::Made(|vm| original("displayhook", vm))),
-        ("__excepthook__", Constant::Made(|vm| original("excepthook", vm))),
+        ("__displayhook__", Constant::Made(|vm| original("displayhook", vm)).when(WHOLE_LANGUAGE)),
+        ("__excepthook__", Constant::Made(|vm| original("excepthook", vm)).when(WHOLE_LANGUAGE)),
         ("__stderr__", Constant::Value(STDERR)),
         ("__stdin__", Constant::Value(STDIN)),
         ("__stdout__", Constant::Value(STDOUT)),
         ("argv", Constant::Made(|vm| Ok(vm.new_list(&[])?.any()))),
-        ("builtin_module_names", Constant::Made(builtin_module_names)),
+        ("builtin_module_names", Constant::Made(builtin_module_names).when(INTROSPECTION)),
         ("byteorder", Constant::Made(|vm| text(if cfg!(target_endian = "big") { "big" } else { "little" }, vm))),
-        ("float_info", Constant::Made(float_info)),
-        ("float_repr_style", Constant::Made(|vm| text("short", vm))),
-        ("hash_info", Constant::Made(|vm| record_of_ints(&HASH_INFO, &HASH_FACTS, vm))),
+        ("float_info", Constant::Made(float_info).when(WHOLE_LANGUAGE)),
+        ("float_repr_style", Constant::Made(|vm| text("short", vm)).when(WHOLE_LANGUAGE)),
+        ("hash_info", Constant::Made(|vm| record_of_ints(&HASH_INFO, &HASH_FACTS, vm)).when(WHOLE_LANGUAGE)),
         ("hexversion", Constant::Value(Static::small(0x030d_00f0))),
         ("implementation", Constant::Made(implementation)),
-        ("int_info", Constant::Made(|vm| record_of_ints(&INT_INFO, &INT_FACTS, vm))),
+        ("int_info", Constant::Made(|vm| record_of_ints(&INT_INFO, &INT_FACTS, vm)).when(WHOLE_LANGUAGE)),
         ("maxsize", Constant::Made(|vm| vm.new_int(isize::MAX as i64))),
         ("maxunicode", Constant::int(0x10_ffff)),
         ("modules", Constant::Made(|vm| Ok(vm.modules()))),
@@ -37,7 +38,7 @@ pub static SYS: NativeModule =
         ("stderr", Constant::Value(STDERR)),
         ("stdin", Constant::Value(STDIN)),
         ("stdout", Constant::Value(STDOUT)),
-        ("version", Constant::Made(|vm| Ok(message!(vm, "3.13.0 (Anthill {})", VERSION)?.any()))),
+        ("version", Constant::Made(|vm| text(VERSION, vm))),
         ("version_info", Constant::Made(version_info)),
     ]);
 
@@ -63,8 +64,9 @@ fn builtin_module_names<'s>(vm: &mut Vm<'s>) -> Result<Handle<'s>> {
 }
 
 fn version_info<'s>(vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    let zero = vm.new_int(0)?;
-    new_record(&VERSION_INFO, &[vm.new_int(3)?, vm.new_int(13)?, zero, text("final", vm)?, zero], vm)
+    const NUMBERS: &[Static; 3] = &[Static::small(3), Static::small(13), Static::small(0)];
+    let [major, minor, zero] = NUMBERS;
+    new_record(&VERSION_INFO, &[major.handle(), minor.handle(), zero.handle(), text("final", vm)?, zero.handle()], vm)
 }
 
 /// The version is the language's, since libraries compare it with MicroPython's to learn what they may use.
@@ -96,7 +98,7 @@ fn float_info<'s>(vm: &mut Vm<'s>) -> Result<Handle<'s>> {
 
 impl<'s> Vm<'s> {
     pub fn sys(&self) -> Handle<'s> {
-        self.root(self[Root::Sys].get())
+        self.load(&self[Root::Sys])
     }
 
     pub fn sys_attribute(&mut self, name: &str) -> Result<Handle<'s>> {
@@ -130,26 +132,27 @@ impl Sys {
         let (text, output) = (value.repr(vm)?, vm.standard_output()?);
         output.write_str(text, vm)?;
         output.write(b"\n", vm)?;
-        vm.root(vm[Root::Builtins].get()).set_attribute(vm.intern_text(b"_")?, value, vm)
+        vm.load(&vm[Root::Builtins]).set_named("_", value, vm)
     }
 
     fn excepthook(_class: Handle, value: Handle, _traceback: Handle, vm: &mut Vm) -> Result<()> {
-        Report::to(vm.standard_error(), vm).exception(value, vm)
+        vm.standard_error().report(value, vm)
     }
 
     fn print_exception(exception: Handle, file: Option<Handle>, vm: &mut Vm) -> Result<()> {
         let output = file.map(console::Output).map_or_else(|| vm.standard_output(), Ok)?;
-        Report::to(output, vm).exception(exception, vm)
+        output.report(exception, vm)
     }
 
     fn exception<'s>(vm: &mut Vm<'s>) -> Handle<'s> {
-        vm.handled_exception().map_or(Handle::NONE, |exception| vm.root(exception.any()))
+        vm.root_or_none(vm.handled_exception().map(Value::any))
     }
 
     fn exc_info<'s>(vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
-        let items = vm.handled_exception().map_or([Handle::NONE; 3], |exception| {
-            [exception.class().any(), exception.any(), exception.view().traceback.get()].map(|item| vm.root(item))
-        });
+        let items = match vm.handled_exception().map(|exception| vm.root(exception)) {
+            Some(exception) => [exception.class(vm).any(), exception.any(), vm.load(&exception.view(vm).traceback)],
+            None => [Handle::NONE; 3],
+        };
         vm.new_tuple(&items)
     }
 

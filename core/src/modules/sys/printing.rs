@@ -51,7 +51,7 @@ impl Printing {
     fn input<'s>(prompt: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
         let prompt = prompt.map_or(Ok(names::EMPTY), |prompt| prompt.str(vm))?;
         let (source, output) = (vm.sys_attribute("stdin")?, vm.standard_output()?);
-        if is_standard_input(source) && output.stream().is_some() && vm.notes.console == Console::Serial {
+        if is_standard_input(source) && output.stream().is_some() && vm.console() == Console::Serial {
             return crate::interpreter::prompt::edit_line(prompt, vm);
         }
         output.write_str(prompt, vm)?;
@@ -71,11 +71,8 @@ impl Printing {
         vm.import_member("io", "open")?.call_with(arguments, vm)
     }
 
+    #[name("exit quit")]
     fn exit(#[keyword] code: Option<Handle>, vm: &mut Vm) -> Result<()> {
-        Sys::exit(code, vm)
-    }
-
-    fn quit(#[keyword] code: Option<Handle>, vm: &mut Vm) -> Result<()> {
         Sys::exit(code, vm)
     }
 }

@@ -1,6 +1,7 @@
 //! Unary and binary operators.
 
 use crate::object::TypeFlags;
+use crate::object::class::Kinship;
 use crate::prelude::*;
 use crate::types::singletons::NOT_IMPLEMENTED;
 
@@ -69,20 +70,18 @@ impl Handle<'_> {
         other: Handle,
         vm: &mut Vm<'s>,
     ) -> Result<Option<Handle<'s>>> {
-        let (left, right) = (self.get(vm), other.get(vm));
-        if left.class() == right.class() {
+        let kinship = other.kinship(self, vm);
+        if kinship == Kinship::Same {
             return self.try_operator(forward, other, vm);
         }
-        let mut attempts = [(self, forward, other), (other, reflected, self)];
-        if reflected_goes_first(left, right, [forward, reflected], vm) {
-            attempts.reverse();
+        let (mut first, mut second) = ((self, forward), (other, reflected));
+        if reflected_goes_first(self.get(vm), other.get(vm), kinship, [forward, reflected], vm) {
+            (first, second) = (second, first);
         }
-        for (object, name, operand) in attempts {
-            if let Some(result) = object.try_operator(name, operand, vm)? {
-                return Ok(Some(result));
-            }
+        match first.0.try_operator(first.1, second.0, vm)? {
+            None => second.0.try_operator(second.1, first.0, vm),
+            result => Ok(result),
         }
-        Ok(None)
     }
 
     /// `self op other`
@@ -122,13 +121,19 @@ impl Handle<'_> {
 
 /// The type of a built-in sequence whose method `name` the object uses.
 fn sequence_behind(object: Value, name: Handle<Str>, vm: &Vm) -> Option<&'static NativeType> {
-    let owner = vm.special(object, name)?.as_native_function()?.owner_type()?;
+    let owner = vm.special(object, name)?.native_owner()?;
     owner.flags.has(TypeFlags::SEQUENCE_OPERATORS).then_some(owner)
 }
 
 /// A subclass that has its own reflected method goes first, and so does a class's before concatenation or repetition.
-fn reflected_goes_first(left: Value, right: Value, [forward, reflected]: [Handle<Str>; 2], vm: &Vm) -> bool {
-    if right.class().is_subtype_of(left.class()) && vm.special(right, reflected) != vm.special(left, reflected) {
+fn reflected_goes_first(
+    left: Value,
+    right: Value,
+    kinship: Kinship,
+    [forward, reflected]: [Handle<Str>; 2],
+    vm: &Vm,
+) -> bool {
+    if kinship == Kinship::Derived && vm.special(right, reflected) != vm.special(left, reflected) {
         return true;
     }
     right.class().as_class().is_some()
@@ -140,7 +145,8 @@ fn reflected_goes_first(left: Value, right: Value, [forward, reflected]: [Handle
 #[cold]
 fn unsupported<'s>(left: Handle, op: BinaryOp, suffix: &str, right: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
     let names = OperatorNames::of(op);
-    let [on_left, on_right] = [left, right].map(|operand| sequence_behind(operand.get(vm), names.forward, vm));
+    let behind = |operand: Handle| sequence_behind(operand.get(vm), names.forward, vm);
+    let (on_left, on_right) = (behind(left), behind(right));
     match (op, on_left, on_right) {
         (BinaryOp::Add, Some(sequence), _) if sequence.name.starts_with("byte") => {
             raise!(vm, TypeError, "can't concat {t} to {t}", right, left)

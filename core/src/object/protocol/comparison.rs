@@ -3,6 +3,7 @@
 use core::cmp::Ordering;
 
 use crate::modules::collections::deque::Deque;
+use crate::object::class::Kinship;
 use crate::prelude::*;
 use crate::types::float::exact_float;
 use crate::types::set::Set;
@@ -97,7 +98,7 @@ impl Handle<'_> {
         if let Some(truth) = quick_truth(self.get(vm)) {
             return Ok(truth);
         }
-        vm.scope(|vm| match vm.special(self.get(vm), names::__bool__).map(|method| vm.root(method)) {
+        vm.scope(|vm| match self.find_special(names::__bool__, vm) {
             Some(method) if method.is_none() => raise!(vm, TypeError, "'{t}' cannot be interpreted as a boolean", self),
             Some(method) => {
                 let truth = method.call_on(self, &[], vm)?;
@@ -112,29 +113,17 @@ impl Handle<'_> {
 
     /// `self op other`, which may be any object.
     pub fn compare<'s>(self, op: CompareOp, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        let (left, right) = (self.get(vm), other.get(vm));
-        if let Some(order) = quick_order(left, right) {
+        if let Some(order) = quick_order(self.get(vm), other.get(vm)) {
             return Ok(Handle::bool(op.holds(order)));
         }
-        let mut attempts = [(self, op, other), (other, op.swapped(), self)];
-        if left.class() != right.class() && right.class().is_subtype_of(left.class()) {
-            attempts.reverse();
-        }
         vm.check_stack(" in comparison")?;
-        for (object, op, operand) in attempts {
-            let Some(method) = vm.special(object.get(vm), COMPARISONS[op as usize].1) else { continue };
-            let method = vm.root(method);
-            if core::mem::take(&mut vm.operator_has_declined) {
-                continue;
+        let mut attempt = (self, op, other);
+        let mut reflects = other.kinship(self, vm) == Kinship::Derived;
+        for _ in 0..2 {
+            if core::mem::replace(&mut reflects, true) {
+                attempt = (attempt.2, attempt.1.swapped(), attempt.0);
             }
-            let result = vm.escape(|vm| match method.get(vm).takes_self() {
-                true => method.call_on(object, &[operand], vm),
-                // A descriptor that cannot produce the method stands for none.
-                false => match method.bind(Some(object), object.class(vm).any(), vm) {
-                    Ok(bound) => bound.call(&[operand], vm),
-                    Err(_) => vm.catch(AttributeError).map(|()| Handle::NOT_IMPLEMENTED),
-                },
-            })?;
+            let result = attempt.0.compare_one_way(attempt.1, attempt.2, vm)?;
             if result != Handle::NOT_IMPLEMENTED {
                 return Ok(result);
             }
@@ -150,6 +139,20 @@ impl Handle<'_> {
             self,
             other
         )
+    }
+
+    #[inline(never)]
+    fn compare_one_way<'s>(self, op: CompareOp, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        vm.escape(|vm| match self.find_special(COMPARISONS[op as usize].1, vm) {
+            None => Ok(Handle::NOT_IMPLEMENTED),
+            Some(_) if core::mem::take(&mut vm.operator_has_declined) => Ok(Handle::NOT_IMPLEMENTED),
+            Some(method) if method.get(vm).takes_self() => method.call_on(self, &[other], vm),
+            // A descriptor that cannot produce the method stands for none.
+            Some(method) => match method.bind_to(self, vm) {
+                Ok(bound) => bound.call(&[other], vm),
+                Err(_) => vm.catch(AttributeError).map(|()| Handle::NOT_IMPLEMENTED),
+            },
+        })
     }
 
     /// `bool(self op other)`

@@ -54,18 +54,22 @@ impl Handle<'_> {
         if let Some(dict) = self.cast::<Dict>().filter(|dict| dict.is_exactly(Dict::native())) {
             return dict.insert(key, value, vm);
         }
-        vm.scope(|vm| match self.call_special(names::__setitem__, &[key, value], vm)? {
-            Some(_) => Ok(()),
-            None => raise!(vm, TypeError, "'{t}' object does not support item assignment", self),
-        })
+        self.assign_item(key, Some(value), vm)
     }
 
     /// `del self[key]`
     pub fn delete_item(self, key: Handle, vm: &mut Vm) -> Result<()> {
-        vm.scope(|vm| match self.call_special(names::__delitem__, &[key], vm)? {
-            Some(_) => Ok(()),
-            None => raise!(vm, TypeError, "'{t}' object doesn't support item deletion", self),
-        })
+        self.assign_item(key, None, vm)
+    }
+
+    #[inline(never)]
+    fn assign_item(self, key: Handle, value: Option<Handle>, vm: &mut Vm) -> Result<()> {
+        let name = if value.is_some() { names::__setitem__ } else { names::__delitem__ };
+        match vm.scope(|vm| self.call_assigner(name, key, value, vm).map(|result| result.is_some()))? {
+            true => Ok(()),
+            false if value.is_some() => raise!(vm, TypeError, "'{t}' object does not support item assignment", self),
+            false => raise!(vm, TypeError, "'{t}' object doesn't support item deletion", self),
+        }
     }
 
     /// `item in self`
@@ -74,11 +78,11 @@ impl Handle<'_> {
             return set.has(item, vm);
         }
         vm.scope(|vm| {
-            match vm.special(self.get(vm), names::__contains__) {
+            match self.find_special(names::__contains__, vm) {
                 Some(method) if method.is_none() => {
                     return raise!(vm, TypeError, "'{t}' object is not a container", self);
                 }
-                Some(method) => return vm.root(method).call_on(self, &[item], vm)?.is_true(vm),
+                Some(method) => return method.call_on(self, &[item], vm)?.is_true(vm),
                 None if !self.is_iterable(vm) => {
                     return raise!(vm, TypeError, "argument of type '{t}' is not iterable", self);
                 }

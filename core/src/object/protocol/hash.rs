@@ -68,10 +68,10 @@ impl Handle<'_> {
             return Ok(hash);
         }
         vm.scope(|vm| {
-            let Some(method) = vm.special(self.get(vm), names::__hash__).filter(|method| !method.is_none()) else {
+            let Some(method) = self.find_special(names::__hash__, vm).filter(|method| !method.is_none()) else {
                 return raise!(vm, TypeError, "unhashable type: '{t}'", self);
             };
-            let hash = vm.root(method).call_on(self, &[], vm)?;
+            let hash = method.call_on(self, &[], vm)?;
             match hash_int(hash.get(vm)) {
                 // An int that fits is used as it is, so that `hash(x)` survives being returned from `__hash__`.
                 Some(reduced) => Ok(hash.get(vm).int_as_isize().filter(|&whole| whole != -1).unwrap_or(reduced)),

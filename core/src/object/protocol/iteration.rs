@@ -32,9 +32,9 @@ impl Handle<'_> {
 
     /// `iter(self)`
     pub fn iter<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        vm.escape(|vm| match vm.special(self.get(vm), names::__iter__) {
+        vm.escape(|vm| match self.find_special(names::__iter__, vm) {
             Some(method) if !method.is_none() => {
-                let iterator = vm.root(method).call_on(self, &[], vm)?;
+                let iterator = method.call_on(self, &[], vm)?;
                 if vm.special(iterator.get(vm), names::__next__).is_none() {
                     return raise!(vm, TypeError, "iter() returned non-iterator of type '{t}'", iterator);
                 }

@@ -24,9 +24,9 @@ const GLOBALS: usize = 3;
 
 #[inline(never)]
 fn listed(record: CodeView<'_>, attribute: usize, index: usize) -> Option<&[u8]> {
-    let extras =
-        [CodeFlags::VAR_POSITIONAL, CodeFlags::VAR_KEYWORDS].map(|flag| u32::from(record.flags().contains(flag)));
-    let parameters = (record.positional_count() + record.keyword_only_count() + extras[0] + extras[1]) as usize;
+    let has = |flag| u32::from(record.flags().contains(flag));
+    let starred = has(CodeFlags::VAR_POSITIONAL) + has(CodeFlags::VAR_KEYWORDS);
+    let parameters = (record.positional_count() + record.keyword_only_count() + starred) as usize;
     let wants_cells = match attribute {
         CAPTURES => return Some(record.captures().nth(index)?.name),
         GLOBALS => return record.globals().nth(index),
@@ -51,21 +51,21 @@ fn list<'s>(this: Handle<Code>, attribute: usize, vm: &mut Vm<'s>) -> Result<Han
 
 #[methods(CODE)]
 impl Code {
-    fn __repr__<'s>(this: Handle<Code>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
-        let (file, line) = (vm.root(this.view(vm).filename.get()), this.view(vm).record().first_line());
-        message!(vm, "<code object {} at {p}, file \"{}\", line {}>", this.name(vm)?, this, file, line)
-    }
-
     #[member]
     #[name("co_argcount co_posonlyargcount co_kwonlyargcount co_firstlineno co_flags")]
     fn number(this: Handle<Code>, #[which] which: usize, vm: &mut Vm) -> usize {
         let code = this.view(vm);
         let is_function = u16::from(!code.flags().contains(CodeFlags::NAMESPACE));
-        let flags = FLAGS.iter().filter(|(flag, _)| code.flags().contains(*flag));
-        let flags = flags.fold(is_function * OPTIMIZED_WITH_NEW_LOCALS, |bits, (_, bit)| bits | bit);
-        let counts = [is_function * code.positional.get(), code.positional_only.get(), code.keyword_only.get()];
-        let [positional, positional_only, keyword_only] = counts.map(u32::from);
-        [positional, positional_only, keyword_only, code.record().first_line(), flags.into()][which % 5] as usize
+        match which {
+            0 => (is_function * code.positional.get()).into(),
+            1 => code.positional_only.get().into(),
+            2 => code.keyword_only.get().into(),
+            3 => code.record().first_line() as usize,
+            _ => {
+                let flags = FLAGS.iter().filter(|(flag, _)| code.flags().contains(*flag));
+                flags.fold(is_function * OPTIMIZED_WITH_NEW_LOCALS, |bits, (_, bit)| bits | bit).into()
+            }
+        }
     }
 
     #[member]
@@ -85,7 +85,7 @@ impl Code {
         Ok(match which {
             0 => this.name(vm)?.any(),
             1 => this.qualified_name(vm)?.any(),
-            2 => vm.root(this.view(vm).filename.get()),
+            2 => vm.load(&this.view(vm).filename),
             _ => this.instructions(vm)?.any(),
         })
     }

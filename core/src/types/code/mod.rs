@@ -8,6 +8,7 @@ mod link;
 
 use anthill_compiler::image::{CodeFlags, CodeView, Image};
 
+use crate::features::{INTROSPECTION, when};
 use crate::prelude::*;
 use crate::types::function::Function;
 
@@ -38,8 +39,9 @@ pub struct Code {
     pub(crate) next_warm: Field,
 }
 
-pub static CODE: NativeType =
-    NativeType::new::<Code>(&CODE, "code").weakly_referable().methods(&[&attributes::CODE_METHODS]);
+pub static CODE: NativeType = NativeType::new::<Code>(&CODE, "code")
+    .weakly_referable()
+    .methods(&[&CODE_METHODS, when(INTROSPECTION, &attributes::CODE_METHODS)]);
 
 const NO_ARITY: u16 = u16::MAX;
 const MANY_USERS: u8 = 2;
@@ -74,6 +76,7 @@ impl Code {
     }
 
     /// All that the compiler recorded.
+    #[inline(never)]
     pub fn record(&self) -> CodeView<'_> {
         Image::new(self.image.view().map_or(&[], Bytes::bytes)).code(self.record.get())
     }
@@ -139,5 +142,13 @@ impl Handle<'_, Code> {
 
     pub fn qualified_name<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
         self.text(&|record| record.qualname(), vm)
+    }
+}
+
+#[methods(CODE)]
+impl Code {
+    fn __repr__<'s>(this: Handle<Code>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+        let (file, line) = (vm.load(&this.view(vm).filename), this.view(vm).record().first_line());
+        message!(vm, "<code object {} at {p}, file \"{}\", line {}>", this.name(vm)?, this, file, line)
     }
 }

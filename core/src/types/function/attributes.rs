@@ -1,25 +1,21 @@
 //! What Python sees of a function.
 
-use anthill_compiler::image::CodeFlags;
-
-use super::{FUNCTION, Function, evaluate_annotations, extra};
+use super::{FUNCTION, Function, extra};
+use crate::features::INTROSPECTION;
 use crate::prelude::*;
-use crate::types::cell::Cell;
+
 use crate::types::code::Code;
 use crate::types::extras::HasExtras;
-use crate::types::module::Module;
 
 // The positions of the names of `part`.
 const CODE: usize = 0;
 const DEFAULTS: usize = 1;
 const KEYWORD_DEFAULTS: usize = 2;
-const CLOSURE: usize = 3;
-const GLOBALS: usize = 4;
 
-fn get_extra<'s>(this: Handle<Function>, index: usize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+pub(super) fn get_extra<'s>(this: Handle<Function>, index: usize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
     let function = this.view(vm);
     let (None, Some(code)) = (function.extra(index), vm.root_field(&function.code)) else {
-        return Ok(vm.root(function.extra(index).unwrap_or(Value::NONE)));
+        return Ok(vm.root_or_none(function.extra(index)));
     };
     Ok(match index {
         extra::NAME => code.name(vm)?.any(),
@@ -32,126 +28,63 @@ fn get_extra<'s>(this: Handle<Function>, index: usize, vm: &mut Vm<'s>) -> Resul
             .and_then(|globals| globals.named(names::__name__, vm))
             .unwrap_or(Handle::NONE),
         extra::TYPE_PARAMETERS => vm.new_tuple(&[])?.any(),
-        extra::ANNOTATIONS => {
-            let annotations = evaluate_annotations(Some(get_extra(this, extra::ANNOTATE, vm)?), vm)?;
-            this.set_extra(index, Some(annotations), vm)?;
-            annotations
-        }
         _ => Handle::NONE,
     })
 }
 
 #[inline(never)]
-fn capture_count(code: &Code) -> usize {
+pub(super) fn capture_count(code: &Code) -> usize {
     code.record().captures().count()
 }
 
-fn must_be(name: &[u8], kind: &str, vm: &mut Vm) -> Result<()> {
+pub(super) fn must_be(name: &[u8], kind: &str, vm: &mut Vm) -> Result<()> {
     raise!(vm, TypeError, "{} must be set to a {}", name, kind)
-}
-
-/// An optional argument of the constructor.
-fn optional<'a, T: Kind>(given: Option<Handle<'a>>, complaint: &str, vm: &mut Vm) -> Result<Option<Handle<'a, T>>> {
-    given
-        .and_then(Handle::unless_none)
-        .map(|given| given.cast().ok_or_else(|| vm.raise_text(TypeError, complaint)))
-        .transpose()
 }
 
 #[methods(FUNCTION)]
 impl Function {
-    fn __new__<'s>(
-        _class: Handle<Type>,
-        #[keyword] code: Handle<Code>,
-        #[keyword] globals: Handle<Dict>,
-        #[keyword] name: Option<Handle>,
-        #[keyword] argdefs: Option<Handle>,
-        #[keyword] closure: Option<Handle>,
-        #[keyword] kwdefaults: Option<Handle>,
-        vm: &mut Vm<'s>,
-    ) -> Result<Handle<'s, Function>> {
-        let name = optional::<Str>(name, "arg 3 (name) must be None or string", vm)?;
-        let mut defaults = optional::<Tuple>(argdefs, "arg 4 (defaults) must be None or tuple", vm)?;
-        let closure = optional::<Tuple>(closure, "arg 5 (closure) must be None or tuple", vm)?;
-        let keyword_defaults = optional::<Dict>(kwdefaults, "arg 6 (kwdefaults) must be None or dict", vm)?;
-        let (wanted, cells) = (capture_count(code.view(vm)), closure.map_or(&[][..], |cells| cells.view(vm).items()));
-        if wanted > 0 && closure.is_none() {
-            return raise!(vm, TypeError, "arg 5 (closure) must be tuple");
-        }
-        if let given = cells.len()
-            && given != wanted
-        {
-            return raise!(vm, ValueError, "{} requires closure of length {}, not {}", code.name(vm)?, wanted, given);
-        }
-        if let Some(other) = cells.iter().find(|cell| !cell.get().is::<Cell>()) {
-            return raise!(vm, TypeError, "arg 5 (closure) expected cell, found {t}", vm.root(other.get()));
-        }
-        if code.view(vm).flags().contains(CodeFlags::NAMESPACE) {
-            defaults = Some(vm.new_tuple(&[globals.any()])?);
-        }
-        let made = Function::create(code, globals, vm)?;
-        made.view(vm).defaults.set_or_clear(defaults);
-        made.view(vm).closure.set_or_clear(closure.filter(|_| wanted > 0));
-        made.view(vm).keyword_defaults.set_or_clear(keyword_defaults);
-        name.map_or(Ok(()), |name| made.set_extra(extra::NAME, Some(name.any()), vm)).map(|()| made)
-    }
-
-    fn __get__<'s>(this: Handle, instance: Handle, owner: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        this.bind(instance.unless_none(), instance.owner_for_get(owner, vm)?, vm)
-    }
-
-    fn __call__<'s>(this: Handle, args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        this.call_with(args, vm)
-    }
-
     fn __repr__<'s>(this: Handle<Function>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
         message!(vm, "<function {} at {p}>", this.qualified_name(vm)?, this)
     }
 
     /// The names are in the order of the constants in `extra`.
     #[getter]
-    #[name("__annotate__ __annotations__ __name__ __qualname__ __module__ __doc__ __type_params__")]
-    fn rare<'s>(this: Handle<Function>, #[which] index: usize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        get_extra(this, index, vm)
+    #[name("__name__ __qualname__ __module__ __doc__ __type_params__")]
+    fn rare<'s>(this: Handle<Function>, #[which] which: usize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        get_extra(this, extra::NAME + which, vm)
     }
 
     #[setter]
-    #[name("__annotate__")]
+    #[name("__name__")]
     fn set_rare(
         this: Handle<Function>,
-        #[which] index: usize,
+        #[which] which: usize,
         #[own_name] name: &[u8],
         value: Option<Handle>,
         vm: &mut Vm,
     ) -> Result<()> {
         let value = value.unwrap_or(Handle::NONE);
-        match index {
-            extra::NAME | extra::QUALIFIED_NAME if !value.is::<Str>() => return must_be(name, "string object", vm),
-            extra::TYPE_PARAMETERS if !value.is::<Tuple>() => return must_be(name, "tuple", vm),
-            extra::ANNOTATIONS if !value.is::<Dict>() && !value.is_none() => return must_be(name, "dict object", vm),
-            extra::ANNOTATIONS => {
-                this.set_extra(extra::ANNOTATE, None, vm)?;
-                return this.set_extra(index, value.unless_none(), vm);
-            }
-            extra::ANNOTATE if !value.is_none() => this.set_extra(extra::ANNOTATIONS, None, vm)?,
-            _ => {}
+        match extra::NAME + which {
+            extra::NAME | extra::QUALIFIED_NAME if !value.is::<Str>() => must_be(name, "string object", vm),
+            extra::TYPE_PARAMETERS if !value.is::<Tuple>() => must_be(name, "tuple", vm),
+            index => this.set_extra(index, Some(value), vm),
         }
-        this.set_extra(index, Some(value), vm)
+    }
+
+    #[member]
+    fn __globals__<'s>(this: Handle<Function>, vm: &mut Vm<'s>) -> Handle<'s> {
+        vm.load(&this.view(vm).globals)
     }
 
     #[getter]
-    #[name("__code__ __defaults__ __kwdefaults__ __closure__ __globals__ __builtins__")]
-    fn part<'s>(this: Handle<Function>, #[which] which: usize, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
+    #[name("__code__ __defaults__ __kwdefaults__")]
+    fn part<'s>(this: Handle<Function>, #[which] which: usize, vm: &mut Vm<'s>) -> Handle<'s> {
         let function = this.view(vm);
-        let value = vm.root(match which {
-            CODE => function.code.get(),
-            DEFAULTS => function.defaults.get(),
-            KEYWORD_DEFAULTS => function.keyword_defaults.get(),
-            CLOSURE => function.closure.get(),
-            GLOBALS => function.globals.get(),
-            _ => function.builtins.get(),
-        });
-        Ok(if value.is::<Module>() { value.attribute_dict(vm)?.map(Handle::any) } else { Some(value) })
+        match which {
+            CODE => vm.load(&function.code),
+            DEFAULTS => vm.load(&function.defaults),
+            _ => vm.load(&function.keyword_defaults),
+        }
     }
 
     #[setter]
@@ -163,6 +96,9 @@ impl Function {
         value: Option<Handle>,
         vm: &mut Vm,
     ) -> Result<()> {
+        if !INTROSPECTION {
+            return vm.needs_introspection("changing a function's code or defaults");
+        }
         let (function, value) = (this.view(vm), value.unwrap_or(Handle::NONE));
         match which {
             DEFAULTS if value.is_none() || value.is::<Tuple>() => function.defaults.set_or_clear(value.cast::<Tuple>()),
@@ -171,7 +107,7 @@ impl Function {
                 function.keyword_defaults.set_or_clear(value.cast::<Dict>())
             }
             KEYWORD_DEFAULTS => return must_be(name, "dict object", vm),
-            CODE => {
+            _ => {
                 let Some(code) = value.cast::<Code>() else { return must_be(name, "code object", vm) };
                 let (wanted, given) = (function.closure.view().map_or(0, Tuple::len), capture_count(code.view(vm)));
                 if wanted != given {
@@ -179,13 +115,12 @@ impl Function {
                     return raise!(vm, ValueError, template, get_extra(this, extra::NAME, vm)?, wanted, given);
                 }
                 // These came from the old code, and stay as they are.
-                for index in [extra::DOC, extra::NAME, extra::QUALIFIED_NAME] {
+                for &index in &[extra::DOC, extra::NAME, extra::QUALIFIED_NAME] {
                     this.set_extra(index, Some(get_extra(this, index, vm)?), vm)?;
                 }
                 code.view(vm).note_new_user();
                 this.view(vm).code.set(code);
             }
-            _ => return raise!(vm, AttributeError, "readonly attribute"),
         }
         Ok(())
     }

@@ -1,7 +1,9 @@
 //! Functions written in Python.
 
 mod attributes;
+mod reflection;
 
+use crate::features::{INTROSPECTION, when};
 use crate::prelude::*;
 use crate::types::code::Code;
 use crate::types::extras::HasExtras;
@@ -20,10 +22,13 @@ pub struct Function {
     dict: Field<Dict>,
 }
 
-pub static FUNCTION: NativeType = NativeType::new::<Function>(&FUNCTION, "function")
-    .weakly_referable()
-    .with_dict()
-    .methods(&[&attributes::FUNCTION_METHODS]);
+pub static FUNCTION: NativeType =
+    NativeType::new::<Function>(&FUNCTION, "function").weakly_referable().with_dict().methods(&[
+        &attributes::FUNCTION_METHODS,
+        &super::native_function::binding::FUNCTION_METHODS,
+        &super::native_function::calling::FUNCTION_METHODS,
+        when(INTROSPECTION, &reflection::FUNCTION_METHODS),
+    ]);
 
 /// What a function has only once it is set. Until then the code or the globals give it.
 pub mod extra {

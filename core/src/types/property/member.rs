@@ -1,5 +1,6 @@
 //! The descriptor of one of a class's `__slots__`.
 
+use crate::features::{INTROSPECTION, when};
 use crate::prelude::*;
 
 #[object(MEMBER)]
@@ -10,11 +11,12 @@ pub struct Member {
     pub name: Field<Str>,
 }
 
-pub static MEMBER: NativeType = NativeType::new::<Member>(&MEMBER, "member_descriptor").methods(&[&MEMBER_METHODS]);
+pub static MEMBER: NativeType = NativeType::new::<Member>(&MEMBER, "member_descriptor")
+    .methods(&[&MEMBER_METHODS, when(INTROSPECTION, &naming::MEMBER_METHODS)]);
 
 /// The member's name and its class.
 fn parts<'s>(this: Handle<Member>, vm: &Vm<'s>) -> (Handle<'s>, Handle<'s, Type>) {
-    (vm.root(this.view(vm).name.get()), vm.root_field(&this.view(vm).owner).unwrap_or(MEMBER.handle()))
+    (vm.load(&this.view(vm).name), vm.root_field(&this.view(vm).owner).unwrap_or(MEMBER.handle()))
 }
 
 /// Puts `value` in the slot, if there is one, and gives what the slot had.
@@ -75,15 +77,22 @@ impl Member {
         let (name, owner) = parts(this, vm);
         message!(vm, "<member '{}' of '{n}' objects>", name, owner)
     }
+}
 
-    #[member]
-    #[name("__name__ __objclass__ __qualname__")]
-    fn part<'s>(this: Handle<Member>, #[which] which: usize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        let (name, owner) = parts(this, vm);
-        Ok(match which {
-            0 => name,
-            1 => owner.any(),
-            _ => message!(vm, "{}.{}", owner.qualified_name(vm)?, name)?.any(),
-        })
+mod naming {
+    use super::*;
+
+    #[methods(MEMBER)]
+    impl Member {
+        #[member]
+        #[name("__name__ __objclass__ __qualname__")]
+        fn part<'s>(this: Handle<Member>, #[which] which: usize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+            let (name, owner) = parts(this, vm);
+            Ok(match which {
+                0 => name,
+                1 => owner.any(),
+                _ => message!(vm, "{}.{}", owner.qualified_name(vm)?, name)?.any(),
+            })
+        }
     }
 }

@@ -9,6 +9,7 @@ pub use member::{MEMBER, Member};
 pub use wrapped::{CLASS_METHOD, STATIC_METHOD, WrappedFunction};
 
 use crate::prelude::*;
+use crate::text::words;
 
 #[object(PROPERTY)]
 pub struct Property {
@@ -39,7 +40,7 @@ fn function<'s>(this: Handle<Property>, role: usize, vm: &Vm<'s>) -> Handle<'s> 
 fn name_of<'s>(this: Handle<Property>, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
     match vm.root_field(&this.view(vm).name) {
         Some(name) => Ok(Some(name)),
-        None => vm.root(this.view(vm).getter.get()).find_attribute(names::__name__, vm),
+        None => vm.load(&this.view(vm).getter).find_attribute(names::__name__, vm),
     }
 }
 
@@ -47,7 +48,7 @@ fn run<'s>(this: Handle<Property>, role: usize, arguments: &[Handle], vm: &mut V
     if let Some(function) = function(this, role, vm).unless_none() {
         return function.call(arguments, vm);
     }
-    let role = ["getter", "setter", "deleter"][role % 3];
+    let role = words("getter setter deleter").nth(role).unwrap_or_default();
     let class = arguments[0].class(vm).qualified_name(vm)?;
     match name_of(this, vm)? {
         Some(name) => raise!(vm, AttributeError, "property {r} of {r} object has no {}", name, class, role),
@@ -134,12 +135,13 @@ impl Property {
         replacement: Handle,
         vm: &mut Vm<'s>,
     ) -> Result<Handle<'s>> {
-        let mut arguments = [Handle::NONE; 4];
-        for (kept, argument) in arguments[..=DELETE].iter_mut().enumerate() {
-            *argument = replacement.unless_none().filter(|_| kept == role).unwrap_or(function(this, kept, vm));
+        let mut arguments =
+            [function(this, GET, vm), function(this, SET, vm), function(this, DELETE, vm), Handle::NONE];
+        if !replacement.is_none() {
+            arguments[role.min(DELETE)] = replacement;
         }
         if !this.view(vm).doc_is_the_getters.get() {
-            arguments[3] = vm.root(this.view(vm).doc.get());
+            arguments[3] = vm.load(&this.view(vm).doc);
         }
         let copy = this.class(vm).call(&arguments, vm)?;
         copy.get(vm).view_as::<Property>().inspect(|copy| copy.name.copy_from(&this.view(vm).name));
@@ -154,7 +156,7 @@ impl Property {
 
     #[getter]
     fn __doc__<'s>(this: Handle<Property>, vm: &mut Vm<'s>) -> Handle<'s> {
-        vm.root(this.view(vm).doc.get())
+        vm.load(&this.view(vm).doc)
     }
 
     #[setter]
@@ -175,7 +177,7 @@ impl Property {
 
     #[getter]
     fn __isabstractmethod__(this: Handle<Property>, vm: &mut Vm) -> Result<bool> {
-        for role in GET..=DELETE {
+        for role in GET..DELETE + 1 {
             if is_abstract(function(this, role, vm), vm)? {
                 return Ok(true);
             }

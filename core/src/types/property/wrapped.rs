@@ -4,6 +4,7 @@
 //! a function does so only when it is asked.
 
 use super::is_abstract;
+use crate::features::INTROSPECTION;
 use crate::object::attribute::no_attribute;
 use crate::prelude::*;
 use crate::types::function::Function;
@@ -25,6 +26,8 @@ pub static STATIC_METHOD: NativeType = NativeType::new::<WrappedFunction>(&STATI
     .subclassable()
     .methods(&[&STATIC_METHOD_METHODS, &calling::STATIC_METHOD_METHODS]);
 
+const COPIED: &str = "what a classmethod or a staticmethod copies from its function";
+
 impl WrappedFunction {
     pub fn create<'s>(class: &'static NativeType, function: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let wrapper = vm.instantiate::<WrappedFunction>(class.handle(), 0)?;
@@ -38,7 +41,7 @@ fn copy_attributes(this: Handle<WrappedFunction>, vm: &mut Vm) -> Result<()> {
         return Ok(());
     };
     this.view(vm).has_copied.set(true);
-    for name in [names::__module__, names::__name__, names::__qualname__, names::__doc__, names::__annotations__] {
+    for &name in &[names::__module__, names::__name__, names::__qualname__, names::__doc__, names::__annotations__] {
         // Annotations are evaluated only when they are asked for.
         if !(name == names::__annotations__ && function.is::<Function>())
             && let Some(value) = function.find_attribute(name, vm)?
@@ -49,8 +52,13 @@ fn copy_attributes(this: Handle<WrappedFunction>, vm: &mut Vm) -> Result<()> {
     Ok(())
 }
 
+#[inline(never)]
+fn kind(this: Handle<WrappedFunction>, vm: &Vm) -> &'static str {
+    if this.is_instance_of(STATIC_METHOD.handle(), vm) { "static" } else { "class" }
+}
+
 fn wrapped<'s>(this: Handle<WrappedFunction>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    let kind = if this.is_instance_of(STATIC_METHOD.handle(), vm) { "static" } else { "class" };
+    let kind = kind(this, vm);
     vm.root_field(&this.view(vm).function)
         .map_or_else(|| raise!(vm, RuntimeError, "uninitialized {}method object", kind), Ok)
 }
@@ -67,7 +75,7 @@ impl WrappedFunction {
         }
         this.view(vm).function.set(function);
         this.view(vm).has_copied.set(false);
-        let can_wait = function.is::<Function>() && this.get(vm).class().as_native().is_some();
+        let can_wait = !INTROSPECTION || function.is::<Function>() && this.class(vm).get(vm).as_native().is_some();
         if can_wait { Ok(()) } else { copy_attributes(this, vm) }
     }
 
@@ -85,24 +93,27 @@ impl WrappedFunction {
     }
 
     fn __repr__<'s>(this: Handle<WrappedFunction>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
-        let kind = if this.is_instance_of(STATIC_METHOD.handle(), vm) { "static" } else { "class" };
-        message!(vm, "<{}method({r})>", kind, vm.root(this.view(vm).function.get()))
+        let kind = kind(this, vm);
+        message!(vm, "<{}method({r})>", kind, vm.load(&this.view(vm).function))
     }
 
     #[member]
     #[name("__func__ __wrapped__")]
     fn get_function<'s>(this: Handle<WrappedFunction>, vm: &mut Vm<'s>) -> Handle<'s> {
-        vm.root(this.view(vm).function.get())
+        vm.load(&this.view(vm).function)
     }
 
     #[getter]
     fn __isabstractmethod__(this: Handle<WrappedFunction>, vm: &mut Vm) -> Result<bool> {
-        is_abstract(vm.root(this.view(vm).function.get()), vm)
+        is_abstract(vm.load(&this.view(vm).function), vm)
     }
 
     #[getter]
     #[name("__module__ __name__ __qualname__ __doc__ __annotations__ __dict__")]
     fn copied<'s>(this: Handle<WrappedFunction>, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        if !INTROSPECTION {
+            return vm.needs_introspection(COPIED);
+        }
         copy_attributes(this, vm)?;
         let name = vm.intern_text(name)?;
         match this
@@ -124,15 +135,15 @@ impl WrappedFunction {
         value: Option<Handle>,
         vm: &mut Vm,
     ) -> Result<()> {
+        if !INTROSPECTION {
+            return vm.needs_introspection(COPIED);
+        }
         copy_attributes(this, vm)?;
         let name = vm.intern_text(name)?;
-        let is_done = match value {
-            _ if name == names::__dict__ => {
-                return vm.root(crate::types::object::dict_descriptor()).assign_through(this.any(), value, vm);
-            }
-            Some(value) => this.set_own_attribute(name, value, vm)?,
-            None => this.delete_own_attribute(name, vm)?,
-        };
+        if name == names::__dict__ {
+            return vm.root(crate::types::object::dict_descriptor()).assign_through(this.any(), value, vm);
+        }
+        let is_done = this.assign_own_attribute(name, value, vm)?;
         if is_done { Ok(()) } else { Err(no_attribute(this.any(), name, vm)) }
     }
 }

@@ -2,15 +2,17 @@
 
 use super::TYPE;
 use super::create::check_name;
-use super::mro::{assign_bases, mro_tuple};
+use super::mro::mro_tuple;
+use super::rebase::assign_bases;
+use crate::features::INTROSPECTION;
 use crate::object::attribute::set_class_attribute;
-use crate::object::{Class, TypeFlags};
+use crate::object::{Class, Native, TypeFlags};
 use crate::prelude::*;
+use crate::text::words;
 use crate::types::dict::proxy::MappingProxy;
-use crate::types::function::evaluate_annotations;
 
 /// The class and the value of an assignment to `name`, which a built-in type refuses and no class may lose.
-fn changeable<'a>(
+pub(super) fn changeable<'a>(
     this: Handle<'a>,
     name: &[u8],
     value: Option<Handle<'a>>,
@@ -26,21 +28,21 @@ fn changeable<'a>(
 }
 
 /// Sets or deletes an entry of the namespace, which must be there to be deleted.
-fn assign_entry(this: Handle<Type>, name: Handle<Str>, value: Option<Handle>, vm: &mut Vm) -> Result<()> {
+pub(super) fn assign_entry(this: Handle<Type>, name: Handle<Str>, value: Option<Handle>, vm: &mut Vm) -> Result<()> {
     if set_class_attribute(this, name, value, vm)? { Ok(()) } else { Err(vm.raise_with(AttributeError, name.any())) }
 }
 
 /// The like of a class's namespace, for a built-in type.
 fn native_namespace<'s>(class: Handle<Type>, native: &NativeType, vm: &mut Vm<'s>) -> Result<Handle<'s, Dict>> {
     let namespace = vm.new_dict()?;
-    let mut add = |name: &[u8]| {
+    let add: &mut dyn FnMut(&'static [u8]) -> Result<()> = &mut |name| {
         vm.scope(|vm| {
             let name = vm.intern_text(name)?;
             class.own_entry(name, vm).map_or(Ok(()), |value| namespace.insert(name.any(), value, vm))
         })
     };
-    native.methods.iter().try_for_each(|table| table.iter().try_for_each(|row| add(row.name())))?;
-    [&b"__hash__"[..], b"__dict__", b"__doc__"].into_iter().try_for_each(add)?;
+    Native::each_name(native.methods, add)?;
+    words("__hash__ __dict__ __doc__").try_for_each(add)?;
     Ok(namespace)
 }
 
@@ -102,6 +104,9 @@ impl Class {
 
     #[setter]
     fn set___bases__(this: Handle, bases: Option<Handle>, vm: &mut Vm) -> Result<()> {
+        if !INTROSPECTION {
+            return vm.needs_introspection("assignment to __bases__");
+        }
         let (class, bases) = changeable(this, b"__bases__", bases, vm)?;
         assign_bases(class, bases, vm)
     }
@@ -114,7 +119,7 @@ impl Class {
     #[getter]
     fn __mro__<'s>(this: Handle<Type>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         match this.get(vm).as_class() {
-            Some(class) => Ok(vm.root(class.mro.get())),
+            Some(class) => Ok(vm.load(&class.mro)),
             None => Ok(mro_tuple(this, 0, vm)?.any()),
         }
     }
@@ -128,13 +133,6 @@ impl Class {
         MappingProxy::create(namespace, vm)
     }
 
-    /// The bits of CPython's that programs look at: immutable, heap type, base type and abstract.
-    #[getter]
-    fn __flags__(this: Handle<Type>, vm: &mut Vm) -> isize {
-        let has = |flag| isize::from(this.get(vm).flags().has(flag));
-        1 << (8 + u8::from(this.is::<Class>())) | has(TypeFlags::SUBCLASSABLE) << 10 | has(TypeFlags::ABSTRACT) << 20
-    }
-
     #[getter]
     fn __abstractmethods__<'s>(this: Handle<Type>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let own = this.own_entry(names::__abstractmethods__, vm).filter(|_| this.is::<Class>());
@@ -143,6 +141,9 @@ impl Class {
 
     #[setter]
     fn set___abstractmethods__(this: Handle<Type>, methods: Option<Handle>, vm: &mut Vm) -> Result<()> {
+        if !INTROSPECTION {
+            return vm.needs_introspection("an abstract class");
+        }
         let is_abstract = methods.map_or(Ok(false), |methods| methods.is_true(vm))?;
         assign_entry(this, names::__abstractmethods__, methods, vm)?;
         if let Some(class) = this.get(vm).as_class() {
@@ -152,27 +153,5 @@ impl Class {
         }
         vm.cache.clear();
         Ok(())
-    }
-
-    #[getter]
-    fn __annotations__<'s>(this: Handle<Type>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        if !this.is::<Class>() {
-            return raise!(vm, AttributeError, "type object '{n}' has no attribute '__annotations__'", this);
-        }
-        if let Some(annotations) = this.own_entry(names::__annotations__, vm) {
-            return annotations.bind(None, this.any(), vm);
-        }
-        let annotations = evaluate_annotations(this.own_entry(names::__annotate__, vm), vm)?;
-        assign_entry(this, names::__annotations__, Some(annotations), vm).map(|()| annotations)
-    }
-
-    #[setter]
-    fn set___annotations__(this: Handle<Type>, annotations: Option<Handle>, vm: &mut Vm) -> Result<()> {
-        changeable(this.any(), b"__annotations__", Some(Handle::NONE), vm)?;
-        let was_pending = set_class_attribute(this, names::__annotate__, None, vm)?;
-        if was_pending && annotations.is_none() && this.own_entry(names::__annotations__, vm).is_none() {
-            return Ok(());
-        }
-        assign_entry(this, names::__annotations__, annotations, vm)
     }
 }

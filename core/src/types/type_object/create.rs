@@ -3,6 +3,7 @@
 use super::TYPE;
 use super::layout::{Additions, best_base};
 use super::mro::update_mro;
+use crate::features::WHOLE_LANGUAGE;
 use crate::object::Class;
 use crate::object::attribute::is_inherited_from_object;
 use crate::prelude::*;
@@ -32,18 +33,23 @@ pub fn most_derived_metaclass<'s>(
     Ok(vm.root(winner))
 }
 
+#[inline(always)]
+fn argument<'a, T: Kind>(arguments: Handles<'a>, index: usize, vm: &mut Vm) -> Result<Handle<'a, T>> {
+    let given = arguments.get(index).unwrap_or(Handle::NONE);
+    given.cast().ok_or_else(|| wrong_argument(given, index, T::native(), vm))
+}
+
+#[inline(never)]
+fn wrong_argument(given: Handle, index: usize, expected: &NativeType, vm: &mut Vm) -> Raised {
+    let arguments = [(index + 1).into(), expected.name.into(), given.into()];
+    vm.raise_message(TypeError, "type.__new__() argument {} must be {}, not {t}", &arguments)
+}
+
 /// `type.__new__(metaclass, name, bases, namespace, **keywords)`
 pub fn create_class<'s>(metaclass: Handle<Type>, args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    let [name, bases, body] = [0, 1, 2].map(|index| args.positional().get(index).unwrap_or(Handle::NONE));
-    let (Some(name), Some(mut bases), Some(body)) = (name.cast::<Str>(), bases.cast::<Tuple>(), body.cast::<Dict>())
-    else {
-        let (position, expected, given) = match () {
-            _ if !name.is::<Str>() => (1, "str", name),
-            _ if !bases.is::<Tuple>() => (2, "tuple", bases),
-            _ => (3, "dict", body),
-        };
-        return raise!(vm, TypeError, "type.__new__() argument {} must be {}, not {t}", position, expected, given);
-    };
+    let name = argument::<Str>(args.positional(), 0, vm)?;
+    let mut bases = argument::<Tuple>(args.positional(), 1, vm)?;
+    let body = argument::<Dict>(args.positional(), 2, vm)?;
     let has_entries = &mut |base: Handle, vm: &mut Vm| {
         Ok(!base.is::<Type>() && base.find_attribute(names::__mro_entries__, vm)?.is_some())
     };
@@ -111,6 +117,7 @@ fn defines_equality_alone(namespace: Handle<Dict>, vm: &Vm) -> bool {
 }
 
 /// Gives the class a copy of its body's namespace, with exactly the room that it will need.
+#[inline(never)]
 fn copy_namespace<'s>(
     class: Handle<Class>,
     body: Handle<Dict>,
@@ -125,10 +132,12 @@ fn copy_namespace<'s>(
         class.view(vm).qualified_name.set(name);
     }
     let lacks = |name| body.named(name, vm).is_none();
-    let added = [additions.dict, additions.weak_references, lacks(names::__doc__), defines_equality_alone(body, vm)];
     let size = body.view(vm).len() - usize::from(qualified_name.is_some()) - usize::from(cell.is_some())
         + additions.slots.map_or(0, |slots| slots.view(vm).len())
-        + added.into_iter().filter(|&is_added| is_added).count();
+        + usize::from(additions.dict)
+        + usize::from(additions.weak_references)
+        + usize::from(lacks(names::__doc__))
+        + usize::from(defines_equality_alone(body, vm));
     let namespace = Dict::with_capacity(size, vm)?;
     class.view(vm).namespace.set(namespace);
     body.for_each_entry(
@@ -153,20 +162,28 @@ fn copy_namespace<'s>(
     Ok(namespace)
 }
 
+#[inline(never)]
 fn add_implied_entries(namespace: Handle<Dict>, additions: &Additions, vm: &mut Vm) -> Result<()> {
-    let implied = [
-        (additions.dict, names::__dict__, dict_descriptor()),
-        (additions.weak_references, names::__weakref__, weak_reference_descriptor()),
-        (true, names::__doc__, Value::NONE),
-        (defines_equality_alone(namespace, vm), names::__hash__, Value::NONE),
-    ];
-    for (_, name, value) in implied.into_iter().filter(|entry| entry.0) {
-        namespace.insert_or_keep(name.any(), vm.root(value), false, vm)?;
+    if additions.dict {
+        imply(namespace, names::__dict__, dict_descriptor(), vm)?;
+    }
+    if additions.weak_references {
+        imply(namespace, names::__weakref__, weak_reference_descriptor(), vm)?;
+    }
+    imply(namespace, names::__doc__, Value::NONE, vm)?;
+    if defines_equality_alone(namespace, vm) {
+        imply(namespace, names::__hash__, Value::NONE, vm)?;
     }
     Ok(())
 }
 
+#[inline(never)]
+fn imply(namespace: Handle<Dict>, name: Handle<Str>, value: Value<'static>, vm: &mut Vm) -> Result<()> {
+    namespace.insert_or_keep(name.any(), vm.root(value), false, vm).map(drop)
+}
+
 /// Calls `__set_name__` on each value in the namespace that has it.
+#[inline(never)]
 fn announce_names(class: Handle<Class>, namespace: Handle<Dict>, vm: &mut Vm) -> Result<()> {
     let listens = |value: Value, vm: &Vm| !value.takes_self() && vm.special(value, names::__set_name__).is_some();
     if !namespace.view(vm).iter().any(|(_, value)| listens(value, vm)) {
@@ -180,8 +197,9 @@ fn announce_names(class: Handle<Class>, namespace: Handle<Dict>, vm: &mut Vm) ->
     )?;
     listeners.for_each_entry(
         &mut |name, value, vm| {
-            if value.call_special(names::__set_name__, &[class.any(), name], vm).is_ok() {
-                return Ok(());
+            let result = value.call_special(names::__set_name__, &[class.any(), name], vm);
+            if result.is_ok() || !WHOLE_LANGUAGE {
+                return result.map(drop);
             }
             let error = vm.take_exception();
             let note = message!(vm, "Error calling __set_name__ on '{t}' instance {r} in '{n}'", value, name, class)?;

@@ -60,11 +60,10 @@ pub fn check_same_layout(old: Handle<Type>, new: Handle<Type>, attribute: &str, 
     // Two classes that add the same slots to one base are alike.
     let are_siblings = || {
         let (Some(from), Some(to)) = (solid_from.as_class(), solid_to.as_class()) else { return false };
-        let same = |(from, to): (Value, Value)| from == to;
+
         from.base.find().map(solid_base) == to.base.find().map(solid_base)
             && solid_from.extension().slots == solid_to.extension().slots
-            && slot_names(from).count() == slot_names(to).count()
-            && slot_names(from).zip(slot_names(to)).all(same)
+            && slot_names(from).eq(slot_names(to))
     };
     let template = if (from == OBJECT.value()) != (to == OBJECT.value()) {
         "{} assignment: '{n}' deallocator differs from '{n}'"
@@ -80,8 +79,12 @@ pub fn check_same_layout(old: Handle<Type>, new: Handle<Type>, attribute: &str, 
 }
 
 fn slot_names(class: &Class) -> impl Iterator<Item = Value<'_>> {
-    let members =
-        class.namespace.view().into_iter().flat_map(Dict::iter).filter_map(|(_, value)| value.view_exact::<Member>());
+    let members = class
+        .namespace
+        .view()
+        .map_or(&[][..], Dict::entries)
+        .iter()
+        .filter_map(|entry| entry.value.get().view_exact::<Member>());
     members.filter(|member| member.owner.get() == class.value()).map(|member| member.name.get())
 }
 
@@ -94,6 +97,7 @@ pub(super) struct Additions<'s> {
 }
 
 impl<'s> Additions<'s> {
+    #[inline(never)]
     pub fn plan(
         class_name: Handle<Str>,
         base: Handle<Type>,
@@ -116,25 +120,24 @@ impl<'s> Additions<'s> {
         if declared.view(vm).len() + usize::from(base.get(vm).extension().slots) > MOST_SLOTS {
             return raise!(vm, OverflowError, "too many __slots__");
         }
-        let (slots, mut dict, mut weak) = (vm.new_list(&[])?, false, false);
+        let slots = vm.new_list(&[])?;
+        let mut additions = Additions { slots: None, dict: false, weak_references: false };
         declared.each_member(
             &mut |name, vm| {
                 let name = slot_name(name, class_name, vm)?;
-                if name == names::__dict__ {
-                    if !may_add_dict || core::mem::replace(&mut dict, true) {
-                        return raise!(vm, TypeError, "__dict__ slot disallowed: we already got one");
+                let (may_add, is_added) = match () {
+                    _ if name == names::__dict__ => (may_add_dict, &mut additions.dict),
+                    _ if name == names::__weakref__ => (may_add_weak, &mut additions.weak_references),
+                    _ if namespace.named(name, vm).is_none()
+                        || name == names::__qualname__
+                        || name == names::__classcell__ =>
+                    {
+                        return slots.push(name, vm);
                     }
-                } else if name == names::__weakref__ {
-                    if !may_add_weak || core::mem::replace(&mut weak, true) {
-                        return raise!(vm, TypeError, "__weakref__ slot disallowed: we already got one");
-                    }
-                } else if namespace.named(name, vm).is_some()
-                    && name != names::__qualname__
-                    && name != names::__classcell__
-                {
-                    return raise!(vm, ValueError, "{r} in __slots__ conflicts with class variable", name);
-                } else {
-                    slots.push(name, vm)?;
+                    _ => return raise!(vm, ValueError, "{r} in __slots__ conflicts with class variable", name),
+                };
+                if !may_add || core::mem::replace(is_added, true) {
+                    return raise!(vm, TypeError, "{} slot disallowed: we already got one", name);
                 }
                 Ok(())
             },
@@ -144,13 +147,14 @@ impl<'s> Additions<'s> {
             slots.call_named("sort", &[], vm)?;
         }
         for other in bases.view(vm).items().iter().filter_map(|other| other.get().cast()) {
-            dict |= may_add_dict && has_dict(other);
-            weak |= may_add_weak && has_weak_references(other);
+            additions.dict |= may_add_dict && has_dict(other);
+            additions.weak_references |= may_add_weak && has_weak_references(other);
         }
-        Ok(Additions { slots: Some(slots.to_tuple(vm)?), dict, weak_references: weak })
+        Ok(Additions { slots: Some(slots.to_tuple(vm)?), ..additions })
     }
 
     /// Gives the class its flags, its shapes and a descriptor for each slot.
+    #[inline(never)]
     pub fn apply(&self, class: Handle<Class>, base: Handle<Type>, namespace: Handle<Dict>, vm: &mut Vm) -> Result<()> {
         let mut extension = base.get(vm).extension();
         let weak = self.weak_references || has_weak_references(base.get(vm));
@@ -186,7 +190,7 @@ fn slot_name<'s>(name: Handle, class_name: Handle<Str>, vm: &mut Vm<'s>) -> Resu
     }
     let (text, owner) = (name.bytes(vm), class_name.bytes(vm));
     match owner.iter().position(|&byte| byte != b'_') {
-        Some(start) if text.starts_with(b"__") && !text.ends_with(b"__") => {
+        Some(start) if matches!(text, [b'_', b'_', ..]) && !matches!(text, [.., b'_', b'_']) => {
             let mangled = message!(vm, "_{}{}", vm.substring(class_name, start..owner.len())?, name)?;
             vm.intern(mangled)
         }
@@ -206,7 +210,7 @@ fn room_for_attributes(class: &Class, vm: &Vm) -> usize {
         for name in listed.unwrap_or(&[]).iter().filter_map(|name| name.get().cast::<Str>()) {
             let is_intercepted =
                 || own.and_then(|own| own.find_name(name, vm)).is_some_and(|value| Role::of(value.get(), vm).sets);
-            if count < MOST_ROOM && !seen[..count].contains(&name.word()) && !is_intercepted() {
+            if count < MOST_ROOM && seen[..count].iter().all(|&earlier| earlier != name.word()) && !is_intercepted() {
                 seen[count] = name.word();
                 count += 1;
             }

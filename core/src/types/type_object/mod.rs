@@ -4,19 +4,25 @@ mod attributes;
 mod create;
 mod layout;
 mod mro;
+mod rebase;
+mod reflection;
 
 pub use create::{create_class, most_derived_metaclass};
 pub use layout::check_same_layout;
 
+use crate::features::{INTROSPECTION, when};
 use crate::object::Class;
 use crate::object::attribute::{Viewpoint, attribute_name, default_set, get_by_default};
 use crate::prelude::*;
+use crate::text::is_among;
 
-pub static TYPE: NativeType = NativeType::new::<Class>(&TYPE, "type")
-    .flag(TypeFlags::VARIED)
-    .subclassable()
-    .weakly_referable()
-    .methods(&[&TYPE_METHODS, &attributes::TYPE_METHODS, &super::union::TYPE_METHODS]);
+pub static TYPE: NativeType =
+    NativeType::new::<Class>(&TYPE, "type").flag(TypeFlags::VARIED).subclassable().weakly_referable().methods(&[
+        &TYPE_METHODS,
+        &attributes::TYPE_METHODS,
+        when(INTROSPECTION, &reflection::TYPE_METHODS),
+        &super::union::TYPE_METHODS,
+    ]);
 
 #[methods(TYPE)]
 impl Class {
@@ -68,10 +74,6 @@ impl Class {
         subclass.is_subclass_by_default(this, vm)
     }
 
-    fn __subclasses__<'s>(this: Handle<Type>, vm: &mut Vm<'s>) -> Result<Handle<'s, List>> {
-        mro::subclasses(this, vm)?.to_list(vm)
-    }
-
     fn mro<'s>(this: Handle<Type>, vm: &mut Vm<'s>) -> Result<Handle<'s, List>> {
         mro::linearise(this, vm)?.to_list(vm)
     }
@@ -115,7 +117,9 @@ impl Handle<'_, Type> {
     /// The qualified name after that of the module, unless that is `builtins`.
     pub fn dotted_name<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
         match self.own_entry(names::__module__, vm).and_then(Handle::cast::<Str>) {
-            Some(module) if module.bytes(vm) != b"builtins" => message!(vm, "{}.{}", module, self.qualified_name(vm)?),
+            Some(module) if !is_among(module.bytes(vm), "builtins") => {
+                message!(vm, "{}.{}", module, self.qualified_name(vm)?)
+            }
             _ => self.full_name(vm),
         }
     }

@@ -1,0 +1,100 @@
+//! Making a function from its parts, and the attributes that only a program that studies functions asks for.
+
+use anthill_compiler::image::CodeFlags;
+
+use super::attributes::{capture_count, get_extra, must_be};
+use super::{FUNCTION, Function, evaluate_annotations, extra};
+use crate::prelude::*;
+use crate::types::cell::Cell;
+use crate::types::code::Code;
+use crate::types::extras::HasExtras;
+use crate::types::module::Module;
+
+/// An optional argument of the constructor.
+fn optional<'a, T: Kind>(given: Option<Handle<'a>>, complaint: &str, vm: &mut Vm) -> Result<Option<Handle<'a, T>>> {
+    match given.and_then(Handle::unless_none) {
+        Some(given) if !given.is::<T>() => raise!(vm, TypeError, complaint),
+        given => Ok(given.and_then(Handle::cast)),
+    }
+}
+
+#[methods(FUNCTION)]
+impl Function {
+    fn __new__<'s>(
+        _class: Handle<Type>,
+        #[keyword] code: Handle<Code>,
+        #[keyword] globals: Handle<Dict>,
+        #[keyword] name: Option<Handle>,
+        #[keyword] argdefs: Option<Handle>,
+        #[keyword] closure: Option<Handle>,
+        #[keyword] kwdefaults: Option<Handle>,
+        vm: &mut Vm<'s>,
+    ) -> Result<Handle<'s, Function>> {
+        let name = optional::<Str>(name, "arg 3 (name) must be None or string", vm)?;
+        let mut defaults = optional::<Tuple>(argdefs, "arg 4 (defaults) must be None or tuple", vm)?;
+        let closure = optional::<Tuple>(closure, "arg 5 (closure) must be None or tuple", vm)?;
+        let keyword_defaults = optional::<Dict>(kwdefaults, "arg 6 (kwdefaults) must be None or dict", vm)?;
+        let (wanted, cells) = (capture_count(code.view(vm)), closure.map_or(&[][..], |cells| cells.view(vm).items()));
+        if wanted > 0 && closure.is_none() {
+            return raise!(vm, TypeError, "arg 5 (closure) must be tuple");
+        }
+        if let given = cells.len()
+            && given != wanted
+        {
+            return raise!(vm, ValueError, "{} requires closure of length {}, not {}", code.name(vm)?, wanted, given);
+        }
+        if let Some(other) = cells.iter().find(|cell| !cell.get().is::<Cell>()) {
+            return raise!(vm, TypeError, "arg 5 (closure) expected cell, found {t}", vm.root(other.get()));
+        }
+        if code.view(vm).flags().contains(CodeFlags::NAMESPACE) {
+            defaults = Some(vm.new_tuple(&[globals.any()])?);
+        }
+        let made = Function::create(code, globals, vm)?;
+        made.view(vm).defaults.set_or_clear(defaults);
+        made.view(vm).closure.set_or_clear(closure.filter(|_| wanted > 0));
+        made.view(vm).keyword_defaults.set_or_clear(keyword_defaults);
+        name.map_or(Ok(()), |name| made.set_extra(extra::NAME, Some(name.any()), vm)).map(|()| made)
+    }
+
+    /// The names are in the order of the constants in `extra`.
+    #[getter]
+    #[name("__annotate__ __annotations__")]
+    fn annotations<'s>(this: Handle<Function>, #[which] index: usize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        if index == extra::ANNOTATIONS && this.view(vm).extra(index).is_none() {
+            let annotations = evaluate_annotations(Some(get_extra(this, extra::ANNOTATE, vm)?), vm)?;
+            this.set_extra(index, Some(annotations), vm)?;
+        }
+        get_extra(this, index, vm)
+    }
+
+    #[setter]
+    #[name("__annotate__")]
+    fn set_annotations(
+        this: Handle<Function>,
+        #[which] index: usize,
+        value: Option<Handle>,
+        vm: &mut Vm,
+    ) -> Result<()> {
+        let value = value.and_then(Handle::unless_none);
+        if index == extra::ANNOTATIONS {
+            if value.is_some_and(|value| !value.is::<Dict>()) {
+                return must_be(b"__annotations__", "dict object", vm);
+            }
+            this.set_extra(extra::ANNOTATE, None, vm)?;
+        } else if value.is_some() {
+            this.set_extra(extra::ANNOTATIONS, None, vm)?;
+        }
+        this.set_extra(index, value, vm)
+    }
+
+    #[member]
+    fn __closure__<'s>(this: Handle<Function>, vm: &mut Vm<'s>) -> Handle<'s> {
+        vm.load(&this.view(vm).closure)
+    }
+
+    #[member]
+    fn __builtins__<'s>(this: Handle<Function>, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
+        let builtins = vm.load(&this.view(vm).builtins);
+        Ok(if builtins.is::<Module>() { builtins.attribute_dict(vm)?.map(Handle::any) } else { Some(builtins) })
+    }
+}
