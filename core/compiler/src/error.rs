@@ -24,14 +24,16 @@ pub(crate) const fn detailed(message: &'static str) -> &'static str {
     if crate::WHOLE_LANGUAGE { message } else { INVALID_SYNTAX }
 }
 
-const MESSAGE_CAPACITY: usize = 160;
+const MESSAGE_CAPACITY: usize = 164;
 
 /// Lines and columns count from 1, and columns count characters, as in `SyntaxError`.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub struct Error {
     pub kind: ErrorKind,
     /// Whether the error came from the source's ending too soon, so that a REPL should ask for more.
     pub incomplete: bool,
+    length: u8,
     /// Zero if the error has no place.
     pub line: u32,
     pub column: u32,
@@ -39,37 +41,42 @@ pub struct Error {
     pub end_column: u32,
     /// The offset in the source at which `line` starts.
     pub line_start: u32,
-    length: u8,
     text: [u8; MESSAGE_CAPACITY],
 }
 
 impl Error {
-    /// Each `%` in `template` stands for the next of `arguments`.
-    pub(crate) fn new(kind: ErrorKind, template: &str, arguments: &[&[u8]]) -> Error {
-        let mut error = Error {
+    pub(crate) const fn new(kind: ErrorKind) -> Error {
+        Error {
             kind,
             incomplete: false,
+            length: 0,
             line: 0,
             column: 0,
             end_line: 0,
             end_column: 0,
             line_start: 0,
-            length: 0,
             text: [0; MESSAGE_CAPACITY],
-        };
+        }
+    }
+
+    /// Sets the message. Each `%` in `template` stands for the next of `arguments`.
+    #[inline(never)]
+    pub(crate) fn word(&mut self, template: &str, arguments: &[&[u8]]) {
+        self.length = 0;
         let mut arguments = arguments.iter();
         for byte in template.as_bytes() {
             let argument = if *byte == b'%' { arguments.next() } else { None };
             for &byte in argument.copied().unwrap_or(core::slice::from_ref(byte)) {
-                // A character is begun only if all of it will fit.
-                if usize::from(error.length) + byte.leading_ones().max(1) as usize > MESSAGE_CAPACITY {
-                    return error;
-                }
-                error.text[usize::from(error.length)] = byte;
-                error.length += 1;
+                // A character is begun only if the longest would fit.
+                let room = if byte & 0xc0 == 0x80 { 1 } else { 4 };
+                let Some([place, ..]) = self.text.get_mut(usize::from(self.length)..usize::from(self.length) + room)
+                else {
+                    return;
+                };
+                *place = byte;
+                self.length += 1;
             }
         }
-        error
     }
 
     /// The message, in UTF-8.

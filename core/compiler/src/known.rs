@@ -144,6 +144,12 @@ pub fn token(word: Word) -> Token {
     }
 }
 
+/// One of the parts of `list` that `separator` divides it into.
+#[inline(never)]
+pub fn part(list: &[u8], separator: u8, index: usize) -> Option<&[u8]> {
+    list.split(|&byte| byte == separator).nth(index)
+}
+
 /// Whether `word` is one of the words, parted by spaces, in `list`.
 pub fn is_listed(word: &[u8], list: &str) -> bool {
     list.as_bytes().split(|&byte| byte == b' ').any(|listed| listed == word)

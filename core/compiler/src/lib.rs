@@ -71,9 +71,9 @@ pub fn compile(source: &mut dyn Source, options: &Options, scratch: &mut [MaybeU
     let mut memory = memory::Scratch::new(scratch);
     let (memory, output) = memory.split();
     let Some(generator) = generator::Generator::create(source, options, memory, output) else {
-        return Err(Error::new(ErrorKind::OutOfMemory, "", &[]));
+        return Err(Error::new(ErrorKind::OutOfMemory));
     };
-    let (length, instructions) = generator.module()?;
+    let Some((length, instructions)) = generator.module() else { return Err(generator.error()) };
     let total = length + instructions.len();
     scratch.copy_within(instructions, length);
     Ok(total)

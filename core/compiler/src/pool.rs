@@ -132,7 +132,7 @@ impl<'a> Pool<'a> {
     /// Makes an entry of the draft from `start` on.
     #[together(both_passes)]
     pub fn finish(&mut self, class: u8, start: usize) -> Word {
-        let word = self.entries.intern(class, self.draft.get(start..).unwrap_or_default());
+        let word = self.entries.intern(class, self.draft.since(start));
         self.draft.truncate(start);
         word
     }
@@ -140,14 +140,14 @@ impl<'a> Pool<'a> {
     /// Makes a section of a code record of the draft from `start` on.
     #[together(second_pass)]
     pub fn finish_section(&mut self, start: usize) {
-        self.entries.section(&self.draft[start..]);
+        self.entries.section(self.draft.since(start));
         self.draft.truncate(start);
     }
 
     /// Like `finish`, for a string, which is marked for interning if it looks like a name.
     #[together(both_passes)]
     pub fn finish_string(&mut self, start: usize) -> Word {
-        let text = self.draft.get(start..).unwrap_or_default();
+        let text = self.draft.since(start);
         let is_name = text.len() <= LONGEST_INTERNED && text.iter().all(|&byte| crate::lexer::is_name_byte(byte));
         self.finish(if is_name { class::NAME } else { class::STR }, start)
     }

@@ -9,6 +9,8 @@ use crate::word::Word;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[repr(u8)]
 pub enum Kind {
+    /// Only `Node::NONE`.
+    Missing,
     Absent,
     /// The word is the value.
     Constant,
@@ -200,8 +202,8 @@ pub struct Fields {
 }
 
 impl Fields {
-    pub const ABSENT: Fields = Fields {
-        kind: Kind::Absent,
+    pub const MISSING: Fields = Fields {
+        kind: Kind::Missing,
         detail: 0,
         flags: 0,
         comparison: 0,
@@ -221,13 +223,23 @@ impl Node {
     }
 
     #[inline(always)]
+    pub fn add_flags(self, flags: u8) {
+        self.set_flags(self.flags | flags);
+    }
+
+    pub fn become_constant(self, word: Word) {
+        self.set_kind(Kind::Constant);
+        self.set_word(word);
+    }
+
+    #[inline(always)]
     pub fn second(self) -> Node {
         self.first.next
     }
 
     #[inline(always)]
     pub fn is_present(self) -> bool {
-        self.kind != Kind::Absent
+        !matches!(self.kind, Kind::Missing | Kind::Absent)
     }
 
     /// Whether the node is of this kind, and not in parentheses.
@@ -236,10 +248,10 @@ impl Node {
         self.kind == kind && !self.has(flag::PARENTHESIZED)
     }
 
-    /// Whether a statement ends a block, as the absent one after an error does.
+    /// Whether a statement ends a block, as the missing one after an error does.
     #[inline(always)]
     pub fn is_end(self) -> bool {
-        matches!(self.kind, Kind::End | Kind::Absent)
+        matches!(self.kind, Kind::End | Kind::Missing)
     }
 
     /// Whether a group of type parameters has any.

@@ -3,6 +3,7 @@
 use anthill_macros::together;
 
 use super::Generator;
+use crate::WHOLE_LANGUAGE;
 use crate::image::Constant;
 use crate::isa::BinaryOp;
 use crate::known;
@@ -22,7 +23,7 @@ impl Generator<'_> {
     pub(super) fn constant(&mut self, node: Node) -> Option<Word> {
         match node.kind {
             Kind::Constant => Some(node.word),
-            Kind::Absent => Some(Word::NONE),
+            Kind::Missing | Kind::Absent => Some(Word::NONE),
             Kind::Name if self.declared_constants.len() == 0 && node.word != known::DEBUG => None,
             Kind::Name | Kind::Binary | Kind::Unary | Kind::Tuple if !node.has(flag::VARIES) => self.fold(node, 0),
             _ => None,
@@ -32,29 +33,26 @@ impl Generator<'_> {
     /// Leaves the answer in the node, so that it is worked out only once.
     #[together(second_pass)]
     fn fold(&mut self, node: Node, depth: u32) -> Option<Word> {
-        let (first, last, detail, word) = (node.first, node.last, node.detail, node.word);
-        let (kind, is_known_to_vary) = (node.kind, node.has(flag::VARIES));
-        let value = match kind {
-            Kind::Constant => return Some(word),
-            Kind::Name if self.declared_constants.len() == 0 && word != known::DEBUG => return None,
+        let value = match node.kind {
+            Kind::Constant => return Some(node.word),
+            Kind::Name if self.declared_constants.len() == 0 && node.word != known::DEBUG => return None,
             Kind::Name => {
                 let name = self.parser.name(node);
                 let place = self.resolve(name);
                 return self.constant_named(name, place);
             }
-            _ if depth >= MAX_DEPTH || is_known_to_vary || self.parser.is_too_deep() => return None,
-            Kind::Unary => self.fold(first, depth + 1).and_then(|operand| self.fold_unary(detail, operand)),
-            Kind::Binary => self.fold(last, depth + 1).and_then(|right| {
-                let left = self.fold(first, depth + 1)?;
-                self.fold_binary(BinaryOp::ALL[usize::from(detail)], left, right)
+            _ if depth >= MAX_DEPTH || node.has(flag::VARIES) || self.parser.is_too_deep() => return None,
+            Kind::Unary => self.fold(node.first, depth + 1).and_then(|operand| self.fold_unary(node.detail, operand)),
+            Kind::Binary => self.fold(node.last, depth + 1).and_then(|right| {
+                let left = self.fold(node.first, depth + 1)?;
+                self.fold_binary(BinaryOp::ALL[usize::from(node.detail)], left, right)
             }),
             Kind::Tuple => self.fold_items(node, tag::TUPLE, depth + TUPLE_DEPTH),
             _ => return None,
         };
-        let fields = self.parser.tree.edit(node);
         match value {
-            Some(word) => (fields.kind, fields.word) = (Kind::Constant, word),
-            None => fields.flags |= flag::VARIES,
+            Some(word) => node.become_constant(word),
+            None => node.add_flags(flag::VARIES),
         }
         value
     }
@@ -81,8 +79,7 @@ impl Generator<'_> {
             _ => return,
         };
         if let Some(word) = self.fold_items(node, tag, TUPLE_DEPTH) {
-            let fields = self.parser.tree.edit(node);
-            (fields.kind, fields.word) = (Kind::Constant, word);
+            node.become_constant(word);
         }
     }
 
@@ -116,7 +113,10 @@ impl Generator<'_> {
                 return Some(pool.number(tag::FLOAT, value.to_bits()));
             }
         };
-        if operator != BinaryOp::Add || pool.text(left).len() + pool.text(right).len() > LONGEST_JOINED {
+        if !WHOLE_LANGUAGE
+            || operator != BinaryOp::Add
+            || pool.text(left).len() + pool.text(right).len() > LONGEST_JOINED
+        {
             return None;
         }
         let start = pool.draft.len();

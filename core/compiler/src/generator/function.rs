@@ -226,7 +226,7 @@ impl Generator<'_> {
         pool.draft_text(prefix);
         pool.draft.extend(if is_local { b".<locals>." } else { b"." });
         pool.draft_text(name);
-        let word = pool.entries.append(class::STR, &pool.draft[start..]);
+        let word = pool.entries.append(class::STR, pool.draft.since(start));
         pool.draft.truncate(start);
         self.function().qualified_name = word;
     }

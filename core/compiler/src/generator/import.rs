@@ -48,7 +48,7 @@ impl Generator<'_> {
         let pool = self.pool();
         let start = pool.draft.len();
         pool.draft_text(dotted);
-        let part = pool.draft[start..].split(|&byte| byte == b'.').nth(index);
+        let part = known::part(pool.draft.since(start), b'.', index);
         let word = part.map(|part| pool.entries.intern(class::NAME, part));
         pool.draft.truncate(start);
         word
@@ -92,7 +92,7 @@ impl Generator<'_> {
             let feature = alias.word;
             match self.pool().text(feature) {
                 text if known::is_listed(text, FUTURE_FEATURES) => {}
-                b"braces" if WHOLE_LANGUAGE => self.parser.fail(alias, "not a chance"),
+                text if WHOLE_LANGUAGE && known::is_listed(text, "braces") => self.parser.fail(alias, "not a chance"),
                 _ => self.parser.fail_naming(alias, NO_SUCH_FEATURE, feature),
             }
         }

@@ -89,7 +89,8 @@ impl<'a> Generator<'a> {
 
     /// Compiles the whole source. Returns the length of the image so far, and where in the scratch the
     /// module's own instructions are. They complete it, and may need the room of things that are still in use.
-    pub fn module(&mut self) -> Result<(usize, Range<usize>), Error> {
+    #[inline(never)]
+    pub fn module(&mut self) -> Option<(usize, Range<usize>)> {
         self.parser.lexer.start(self.parser.options.decoded);
         self.start_function(ScopeKind::Module, known::MODULE_CODE, Key::NONE);
         self.function().flags = CodeFlags::NAMESPACE;
@@ -102,13 +103,18 @@ impl<'a> Generator<'a> {
         self.apply_global_declarations();
         self.leave(Op::ReturnNone, Register::FIRST);
         let main = self.write_all_but_code().as_entry().unwrap_or(0) as u32;
-        if let Some(error) = self.parser.lexer.take_error() {
-            return Err(error);
+        if self.parser.lexer.has_failed() || self.parser.lexer.window.unreadable {
+            return None;
         }
         let header = main | if self.scopes.is_micropython { MICROPYTHON_BIT } else { 0 };
         let image = &mut self.pool().entries.output;
-        image[..4].copy_from_slice(&header.to_le_bytes());
-        Ok((image.len(), self.function().code.hand_over()))
+        *image.first_chunk_mut()? = header.to_le_bytes();
+        Some((image.len(), self.function().code.hand_over()))
+    }
+
+    /// Why `module` failed.
+    pub fn error(&mut self) -> Error {
+        self.parser.lexer.error()
     }
 
     /// Compiles the next few statements at the top of the module. Returns whether there were any.

@@ -52,7 +52,9 @@ impl Lexer<'_> {
     /// Reads `coding: name`, if that word ends at `at`.
     #[inline(never)]
     fn coding_line(&mut self, mut at: u32) {
-        if !matches!(self.window.byte(at), b':' | b'=') || self.window.span(at.saturating_sub(6), at) != b"coding" {
+        if !matches!(self.window.byte(at), b':' | b'=')
+            || !known::is_listed(self.window.span(at.saturating_sub(6), at), "coding")
+        {
             return;
         }
         at += 1;
@@ -69,7 +71,7 @@ impl Lexer<'_> {
         if at == start {
             return;
         }
-        let name = &self.pool.draft[draft..];
+        let name = self.pool.draft.since(draft);
         if name.starts_with(b"utf8") {
             self.encoding = Encoding::Utf8;
         } else if !WHOLE_LANGUAGE {
@@ -100,10 +102,10 @@ impl Lexer<'_> {
         if first < 128 || self.is_latin1() {
             return (first.into(), at + 1);
         }
-        let length = first.leading_ones();
-        let mut is_valid = (2..=4).contains(&length) && self.encoding != Encoding::Ascii;
+        let length = 2 + u32::from(first >= 0xe0) + u32::from(first >= 0xf0);
+        let mut is_valid = (0xc0..0xf8).contains(&first) && self.encoding != Encoding::Ascii;
         let mut code = u32::from(first) & 0x7f >> length;
-        for index in 1..length.min(4) {
+        for index in 1..length {
             let byte = self.window.byte(at + index);
             is_valid &= byte & 0xc0 == 0x80;
             code = code << 6 | u32::from(byte & 0x3f);

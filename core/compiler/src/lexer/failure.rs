@@ -3,6 +3,7 @@
 use super::{Bracket, Cursor, FIELD_BRACE, Lexer, Token, run};
 use crate::WHOLE_LANGUAGE;
 use crate::error::{Error, ErrorKind};
+use crate::pool::Pool;
 use crate::word::Word;
 
 #[derive(Clone, Copy, Default)]
@@ -17,14 +18,16 @@ impl Span {
     }
 }
 
+#[repr(C)]
 pub struct Failure {
-    pub error: Error,
-    pub span: Span,
-    /// The token that was in hand.
-    pub cursor: Cursor,
     /// Whether the fault is in the tokens themselves, which outranks one in their order.
     pub is_lexical: bool,
     pub is_in_field: bool,
+    pub span: Span,
+    /// The token that was in hand.
+    pub cursor: Cursor,
+
+    pub error: Error,
 }
 
 /// A number as text, for a message.
@@ -55,7 +58,7 @@ impl Decimal {
     }
 }
 
-impl Lexer<'_> {
+impl<'a> Lexer<'a> {
     #[inline(always)]
     pub fn has_failed(&self) -> bool {
         self.failure.is_some() || self.brackets.scratch().is_exhausted()
@@ -65,25 +68,26 @@ impl Lexer<'_> {
         Span { start: self.cursor.start, end: self.cursor.end }
     }
 
+    /// Records an error that is yet to be worded, unless there is one already. Returns the pool too, which has names.
     #[inline(never)]
-    fn record(&mut self, error: Error, span: Span, is_lexical: bool) {
-        if self.failure.is_none() {
-            self.failure = Some(Failure {
-                error,
-                span,
-                cursor: self.cursor,
-                is_lexical,
-                is_in_field: self.enclosing_quote.is_some(),
-            });
-        }
+    fn record(&mut self, span: Span, is_lexical: bool) -> Option<(&mut Error, &Pool<'a>)> {
+        let (cursor, is_in_field) = (self.cursor, self.enclosing_quote.is_some());
         self.cursor.token = Token::End;
+        if self.failure.is_some() {
+            return None;
+        }
+        let failure = Failure { is_lexical, is_in_field, span, cursor, error: Error::new(ErrorKind::Syntax) };
+        Some((&mut self.failure.insert(failure).error, &self.pool))
     }
 
     /// Records an error. Each `%` in the template stands for the next argument.
     #[cold]
     #[inline(never)]
     pub fn fail_as(&mut self, kind: ErrorKind, span: Span, template: &str, arguments: &[&[u8]]) {
-        self.record(Error::new(kind, template, arguments), span, false);
+        if let Some((error, _)) = self.record(span, false) {
+            error.kind = kind;
+            error.word(template, arguments);
+        }
     }
 
     #[cold]
@@ -101,14 +105,17 @@ impl Lexer<'_> {
     #[cold]
     #[inline(never)]
     pub fn fail_naming(&mut self, span: Span, template: &str, name: Word) {
-        let name = self.pool.text(name);
-        self.record(Error::new(ErrorKind::Syntax, template, &[name, name]), span, false);
+        if let Some((error, pool)) = self.record(span, false) {
+            error.word(template, &[pool.text(name); 2]);
+        }
     }
 
     #[cold]
     #[inline(never)]
     pub fn fail_naming_with(&mut self, span: Span, template: &str, name: Word, argument: &str) {
-        self.record(Error::new(ErrorKind::Syntax, template, &[self.pool.text(name), argument.as_bytes()]), span, false);
+        if let Some((error, pool)) = self.record(span, false) {
+            error.word(template, &[pool.text(name), argument.as_bytes()]);
+        }
     }
 
     /// Refuses syntax that this build does not have.
@@ -122,7 +129,15 @@ impl Lexer<'_> {
     #[cold]
     #[inline(never)]
     pub(super) fn reject(&mut self, span: Span, template: &str, arguments: &[&[u8]]) {
-        self.record(Error::new(ErrorKind::Syntax, template, arguments), span, true);
+        if let Some((error, _)) = self.record(span, true) {
+            error.word(template, arguments);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(super) fn reject_at(&mut self, at: u32, message: &str) {
+        self.reject(Span::at(at), message, &[]);
     }
 
     /// Notes that more input could have avoided the error.
@@ -139,7 +154,10 @@ impl Lexer<'_> {
         } else {
             self.line_start(self.cursor.start)
         };
-        self.record(Error::new(kind, message, &[]), Span::at(at), true);
+        if let Some((error, _)) = self.record(Span::at(at), true) {
+            error.kind = kind;
+            error.word(message, &[]);
+        }
     }
 
     #[cold]
@@ -171,19 +189,23 @@ impl Lexer<'_> {
     pub(super) fn reject_character(&mut self, at: u32) {
         let character = self.character(at).0;
         let code = Decimal::in_radix(character.into(), 16, 4, b'A');
-        let mut buffer = [0; 4];
-        let text = character.encode_utf8(&mut buffer).as_bytes();
-        if character == '\0' {
-            self.reject(Span::at(at), "source code cannot contain null bytes", &[]);
-        } else if !WHOLE_LANGUAGE && !character.is_ascii() {
-            let template =
-                "invalid character '%' (U+%); a name outside ASCII needs a build with the feature whole-language";
-            self.reject(Span::at(at), template, &[text, code.text()]);
-        } else if WHOLE_LANGUAGE && anthill_unicode::has(character.into(), anthill_unicode::property::PRINTABLE) {
-            self.reject(Span::at(at), "invalid character '%' (U+%)", &[text, code.text()]);
-        } else {
-            self.reject(Span::at(at), "invalid non-printable character U+%", &[code.text()]);
+
+        let is_printable =
+            WHOLE_LANGUAGE && anthill_unicode::has(character.into(), anthill_unicode::property::PRINTABLE);
+        let (template, skipped) = match character {
+            '\0' => ("source code cannot contain null bytes", 0),
+            '\u{80}'.. if !WHOLE_LANGUAGE => {
+                ("invalid character '%' (U+%); a name outside ASCII needs a build with the feature whole-language", 0)
+            }
+            _ if is_printable => ("invalid character '%' (U+%)", 0),
+            _ => ("invalid non-printable character U+%", 1),
+        };
+        let start = self.pool.draft.len();
+        self.draft_code_point(character.into());
+        if let Some((error, pool)) = self.record(Span::at(at), true) {
+            error.word(template, &[pool.draft.since(start), code.text()][skipped..]);
         }
+        self.pool.draft.truncate(start);
     }
 
     fn line_start(&mut self, mut at: u32) -> u32 {
@@ -214,15 +236,13 @@ impl Lexer<'_> {
         at - u32::from(is_past_newline)
     }
 
-    /// The error, if there was one, with its lines and columns.
-    pub fn take_error(&mut self) -> Option<Error> {
-        if self.window.unreadable {
-            return Some(Error::new(ErrorKind::Unreadable, "cannot read the source", &[]));
-        }
-        if self.brackets.scratch().is_exhausted() {
-            return Some(Error::new(ErrorKind::OutOfMemory, "", &[]));
-        }
-        let Failure { mut error, span, .. } = self.failure.take()?;
+    /// The error that has ended the compilation, with its lines and columns.
+    #[inline(never)]
+    pub fn error(&mut self) -> Error {
+        let is_whole = !self.window.unreadable && !self.brackets.scratch().is_exhausted();
+        let Some(Failure { mut error, span, .. }) = self.failure.take().filter(|_| is_whole) else {
+            return Error::new(if self.window.unreadable { ErrorKind::Unreadable } else { ErrorKind::OutOfMemory });
+        };
         let start = self.clamp(span.start);
         (error.line, error.column) = self.locate(start);
         (error.end_line, error.end_column) = match self.window.byte(start) {
@@ -230,6 +250,6 @@ impl Lexer<'_> {
             _ => self.locate(span.end),
         };
         error.line_start = self.line_start(start).max(self.byte_order_mark());
-        Some(error)
+        error
     }
 }

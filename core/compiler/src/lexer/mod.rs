@@ -189,12 +189,12 @@ impl<'a> Lexer<'a> {
                 let is_newline = matches!(self.window.byte(end), b'\n' | b'\r');
                 let next = if is_newline { self.pass_newline(end) } else { end };
                 if self.window.byte(next) == 0 && self.window.is_end(next) && self.brackets.is_empty() {
-                    self.reject(Span::at(end), "unexpected EOF while parsing", &[]);
+                    self.reject_at(end, "unexpected EOF while parsing");
                     self.mark_incomplete();
                 } else if is_newline {
                     return Some(next);
                 } else {
-                    self.reject(Span::at(end), "unexpected character after line continuation character", &[]);
+                    self.reject_at(end, "unexpected character after line continuation character");
                 }
             }
             0 if self.window.is_end(start) => {
@@ -336,7 +336,7 @@ impl<'a> Lexer<'a> {
     #[together(first_pass)]
     pub fn open_bracket(&mut self, opener: u8) {
         if self.brackets.len() >= MAX_BRACKETS {
-            return self.reject(Span::at(self.cursor.start), "too many nested parentheses", &[]);
+            return self.reject_at(self.cursor.start, "too many nested parentheses");
         }
         self.brackets.push_inline(Bracket { at: self.cursor.end - 1, line: self.cursor.end_line, opener });
     }

@@ -93,7 +93,7 @@ impl Lexer<'_> {
         }
         self.cursor.end = at;
         self.check_number_end(kind, self.pool.draft.len() == first_digit);
-        let digits = &self.pool.draft[first_digit..];
+        let digits = self.pool.draft.since(first_digit);
         if number_tag != tag::INT {
             let value = anthill_number::parse_f64(digits).unwrap_or_default();
             self.cursor.word = self.pool.number(number_tag, value.to_bits());

@@ -113,7 +113,7 @@ impl Lexer<'_> {
                     } else if in_specification {
                         return Stop::Brace;
                     } else {
-                        self.reject(Span::at(end), "f-string: single '}' is not allowed", &[]);
+                        self.reject_at(end, "f-string: single '}' is not allowed");
                     }
                 }
                 b'\n' | b'\r' if quote.has(TRIPLE) => {
@@ -175,19 +175,15 @@ impl Lexer<'_> {
         }
         let (code, end) = match letter {
             b'\\' | b'\'' | b'"' => (letter.into(), at + 1),
-            b'a' => (7, at + 1),
-            b'b' => (8, at + 1),
-            b't' => (9, at + 1),
-            b'n' => (10, at + 1),
-            b'v' => (11, at + 1),
-            b'f' => (12, at + 1),
-            b'r' => (13, at + 1),
+
             b'0'..=b'7' => self.escaped_number(at, 3, 8),
-            b'x' => self.hexadecimal_escape(quote, at, 2, "truncated \\xXX escape"),
-            b'u' if !quote.is_bytes() => self.hexadecimal_escape(quote, at, 4, "truncated \\uXXXX escape"),
-            b'U' if !quote.is_bytes() => self.hexadecimal_escape(quote, at, 8, "truncated \\UXXXXXXXX escape"),
+            b'x' => self.hexadecimal_escape(quote, at, 2),
+            b'u' | b'U' if !quote.is_bytes() => self.hexadecimal_escape(quote, at, if letter == b'u' { 4 } else { 8 }),
             b'N' if !quote.is_bytes() => self.named_escape(quote, at),
-            _ => (b'\\'.into(), at),
+            _ => match b"abtnvfr".iter().position(|&known| known == letter) {
+                Some(index) => (7 + index as u32, at + 1),
+                None => (b'\\'.into(), at),
+            },
         };
         if quote.is_bytes() {
             self.pool.draft.push(code as u8);
@@ -207,10 +203,15 @@ impl Lexer<'_> {
         (code, at)
     }
 
-    fn hexadecimal_escape(&mut self, quote: Quote, at: u32, digits: u32, if_short: &str) -> (u32, u32) {
+    fn hexadecimal_escape(&mut self, quote: Quote, at: u32, digits: u32) -> (u32, u32) {
         let (code, end) = self.escaped_number(at + 1, digits, 16);
         if end != at + 1 + digits {
-            self.reject_escape(quote, at, end, if_short);
+            let reason = match digits {
+                2 => "truncated \\xXX escape",
+                4 => "truncated \\uXXXX escape",
+                _ => "truncated \\UXXXXXXXX escape",
+            };
+            self.reject_escape(quote, at, end, reason);
         } else if code > char::MAX.into() {
             self.reject_escape(quote, at, end, "illegal Unicode character");
         }

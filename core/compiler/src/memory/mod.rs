@@ -305,6 +305,12 @@ impl Stack<'_, u8> {
         }
     }
 
+    /// The bytes from `start` on, of which there are none if memory ran out before it.
+    #[together(both_passes)]
+    pub fn since(&self, start: usize) -> &[u8] {
+        self.get(start..).unwrap_or_default()
+    }
+
     /// Grows with zeros, or shrinks.
     pub fn resize(&mut self, length: usize) {
         let extra = length.saturating_sub(self.buffer.length);

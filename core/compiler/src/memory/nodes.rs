@@ -1,34 +1,63 @@
 //! Where the nodes of the tree live.
 //!
 //! A node never moves, so a `Node` is a pointer and reading a field is one load. The price is two rules that
-//! the parser and the passes keep: no `Node` is read after `release`, which comes only between batches,
-//! and none is read while `edit` has lent it out. A node that `truncate` drops may still be read, though
-//! it may have become another.
+//! the parser and the passes keep: no `Node` is used after `release`, which comes only between batches, and no
+//! reference to a field is held across a write. A node that `truncate` drops may still be read, though it may
+//! have become another.
 
 use core::ops::Deref;
 use core::ptr::NonNull;
 
-use anthill_macros::together;
-
 use super::{Scratch, Stack};
-use crate::tree::Fields;
+use crate::lexer::Span;
+use crate::tree::{Fields, Kind};
+use crate::word::Word;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Node(*const Fields);
 
-// SAFETY: the only node that threads share is `NOTHING`, which `edit` never lends out.
+// SAFETY: the only node that threads share is `NOTHING`, which is never written.
 unsafe impl Sync for Node {}
 
-static NOTHING: Fields = Fields::ABSENT;
+static NOTHING: Fields = Fields::MISSING;
 
 impl Node {
-    /// No node. It reads as an `Absent` one with no children and no sibling.
+    /// No node. It has no children and no sibling, and ignores writes.
     pub const NONE: Node = Node(&raw const NOTHING);
 
     #[inline(always)]
     pub fn exists(self) -> bool {
-        self != Node::NONE
+        self.kind != Kind::Missing
     }
+}
+
+macro_rules! setters {
+    ($($name:ident($($field:ident).+: $type:ty),)*) => {
+        impl Node {$(
+            #[inline(always)]
+            pub fn $name(self, value: $type) {
+                if self.exists() {
+                    // SAFETY: every node but `NOTHING`, which does not exist, is in a block.
+                    unsafe { (*self.0.cast_mut()).$($field).+ = value };
+                }
+            }
+        )*}
+    };
+}
+
+setters! {
+    set_kind(kind: Kind),
+    set_detail(detail: u8),
+    set_flags(flags: u8),
+    set_comparison(comparison: u8),
+    set_word(word: Word),
+    set_first(first: Node),
+    set_last(last: Node),
+    set_next(next: Node),
+    set_line(line: u32),
+    set_span(span: Span),
+    set_start(span.start: u32),
+    set_end(span.end: u32),
 }
 
 impl Deref for Node {
@@ -64,17 +93,15 @@ pub struct Tree<'a> {
     length: usize,
     /// The block that was last written to.
     current: Block,
-    /// Takes the writes to a node for which there was no memory.
-    sink: &'a mut Fields,
     blocks: Stack<'a, Block>,
 }
 
 impl<'a> Tree<'a> {
     #[inline(always)]
     pub fn new(scratch: &'a Scratch<'a>) -> Option<Self> {
-        let (sink, mut blocks) = (scratch.keep(|| Fields::ABSENT)?, Stack::new(scratch));
+        let mut blocks = Stack::new(scratch);
         // Made later, the list would lie beyond the first block and keep that from rejoining the gap.
-        blocks.reserve(1).then_some(Tree { length: 0, current: Block::EMPTY, sink, blocks })
+        blocks.reserve(1).then_some(Tree { length: 0, current: Block::EMPTY, blocks })
     }
 
     #[inline(always)]
@@ -113,12 +140,6 @@ impl<'a> Tree<'a> {
         let Some(nodes) = self.blocks.scratch().take(capacity * size_of::<Fields>()) else { return false };
         self.current = Block { nodes: nodes.cast(), first: self.length, capacity };
         self.blocks.push_inline(self.current)
-    }
-
-    #[together(both_passes)]
-    pub fn edit(&mut self, node: Node) -> &mut Fields {
-        // SAFETY: the node is in one of the blocks, and the borrow of the tree allows one edit at a time.
-        if node.exists() { unsafe { &mut *node.0.cast_mut() } } else { self.sink }
     }
 
     /// Drops every node, and gives the memory back.

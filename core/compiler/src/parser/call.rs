@@ -65,7 +65,7 @@ impl Parser<'_> {
     fn sort_argument(&mut self, call: Node, keywords: Node, argument: Node) -> Node {
         let kind = argument.kind;
         if matches!(kind, Kind::Starred | Kind::DoubleStarred) {
-            self.tree.edit(call).flags |= flag::UNPACKS;
+            call.add_flags(flag::UNPACKS);
         }
         let after_unpacking = keywords.has(flag::UNPACKS);
         match kind {
@@ -73,7 +73,7 @@ impl Parser<'_> {
                 let keywords =
                     if keywords.exists() { self.add(keywords, argument) } else { self.wrap(Kind::Group, argument) };
                 if kind == Kind::DoubleStarred {
-                    self.tree.edit(keywords).flags |= flag::UNPACKS;
+                    keywords.add_flags(flag::UNPACKS);
                 }
                 return keywords;
             }
@@ -124,7 +124,7 @@ impl Parser<'_> {
         match opener {
             _ if !call.first.is_present() => self.fail_syntax(),
             Some(opener) if self.token() != Token::Comma => {
-                self.tree.edit(generator).span = Span { start: opener, end: self.lexer.cursor.end }
+                generator.set_span(Span { start: opener, end: self.lexer.cursor.end });
             }
             _ => self.fail(generator, "Generator expression must be parenthesized"),
         }
@@ -141,7 +141,7 @@ impl Parser<'_> {
         if WHOLE_LANGUAGE && matches!(self.token(), Token::Comma | Token::RightParen) {
             self.lexer.fail(span, "expected argument value expression");
         }
-        self.tree.edit(name).kind = Kind::Keyword;
+        name.set_kind(Kind::Keyword);
         self.add_expression(name);
         if WHOLE_LANGUAGE && self.token() == Token::For {
             self.lexer.fail(span, super::diagnosis::MEANT_COMPARISON);
@@ -160,6 +160,6 @@ impl Parser<'_> {
             Kind::Constant if matches!(node.word, Word::NONE | Word::TRUE | Word::FALSE) => "cannot assign to %",
             _ => "expression cannot contain assignment, perhaps you meant \"==\"?",
         };
-        self.lexer.fail_with(span, template, self.describe(node));
+        self.fail_describing_at(span, template, node);
     }
 }

@@ -74,7 +74,7 @@ impl Parser<'_> {
         const HEADERS: &str = "if while for try with match function class elif else except finally case";
 
         let index = (node.kind as usize).wrapping_sub(Kind::If as usize);
-        let word = HEADERS.as_bytes().split(|&byte| byte == b' ').nth(index).unwrap_or_default();
+        let word = known::part(HEADERS.as_bytes(), b' ', index).unwrap_or_default();
         let template = match node.kind {
             Kind::Def | Kind::Class => "expected an indented block after % definition on line %",
             Kind::Except if WHOLE_LANGUAGE && node.detail != 0 => {
@@ -120,7 +120,7 @@ impl Parser<'_> {
             self.lexer.fail_left_out(node.span, "except*");
         }
         if WHOLE_LANGUAGE && self.accept(Token::Star) {
-            self.tree.edit(node).detail = 1;
+            node.set_detail(1);
             if matches!(self.token(), Token::Colon | Token::Newline) {
                 self.fail_here("expected one or more exception types");
             }
@@ -155,8 +155,10 @@ impl Parser<'_> {
             node = self.take(Kind::With);
             self.with_items(node, Token::Invalid);
         }
-        let header = self.tree.edit(node);
-        (header.span.start, header.flags) = (start, if is_async { flag::ASYNC } else { 0 });
+        node.set_start(start);
+        if is_async {
+            node.add_flags(flag::ASYNC);
+        }
         node
     }
 
@@ -206,7 +208,7 @@ impl Parser<'_> {
         let is_class = self.token() == Token::Class;
         let node = self.begin(if is_class { Kind::Class } else { Kind::Def });
         if self.accept(Token::Async) {
-            self.tree.edit(node).flags = flag::ASYNC;
+            node.add_flags(flag::ASYNC);
         }
         self.expect(if is_class { Token::Class } else { Token::Def });
         self.add(node, decorators);

@@ -200,26 +200,29 @@ impl Parser<'_> {
     #[cold]
     #[inline(never)]
     pub(super) fn fail_describing(&mut self, node: Node, template: &str) {
-        self.fail_with(node, template, self.describe(node));
+        self.fail_describing_at(node.span, template, node);
+    }
+
+    #[cold]
+    pub(super) fn fail_describing_at(&mut self, span: Span, template: &str, node: Node) {
+        self.lexer.fail_as(ErrorKind::Syntax, span, template, &[Self::describe(node)]);
     }
 
     /// What messages call an expression.
     #[cold]
-    pub(super) fn describe(&self, node: Node) -> &'static str {
-        const KINDS: &str = ",literal,name,attribute,subscript,function call,expression,expression,expression,\
+    fn describe(node: Node) -> &'static [u8] {
+        const KINDS: &str = ",,literal,name,attribute,subscript,function call,expression,expression,expression,\
             expression,expression,comparison,conditional expression,tuple,list,set display,dict literal,,starred,,,,,\
             f-string expression,,named expression,yield expression,yield expression,await expression,lambda,\
             None,False,True,ellipsis";
         let index = match node.kind {
-            Kind::Comprehension => return Display::DESCRIPTIONS[usize::from(node.detail) % 4],
+            Kind::Comprehension => return Display::DESCRIPTIONS[usize::from(node.detail) % 4].as_bytes(),
             Kind::Constant if node.word.0 & !Word::ELLIPSIS.0 == 0 => {
                 Kind::Comprehension as usize + node.word.0 as usize / 2
             }
             kind => kind as usize,
         };
-        let start: usize = KINDS.as_bytes().split(|&byte| byte == b',').take(index).map(|name| name.len() + 1).sum();
-        let length = KINDS.bytes().skip(start).take_while(|&byte| byte != b',').count();
-        KINDS.get(start..start + length).unwrap_or_default()
+        known::part(KINDS.as_bytes(), b',', index).unwrap_or_default()
     }
 
     /// Gives a plain error in the expression of a replacement field the wording of an f-string.
@@ -234,7 +237,7 @@ impl Parser<'_> {
                 failure.span = first_token;
                 "f-string: expecting a valid expression after '{'"
             };
-            failure.error = crate::Error::new(ErrorKind::Syntax, message, &[]);
+            failure.error.word(message, &[]);
         }
     }
 

@@ -87,8 +87,8 @@ impl Parser<'_> {
                 self.fail_syntax();
             }
             node = self.wrap(Kind::Tuple, first);
-            let tuple = self.tree.edit(node);
-            (tuple.span.start, tuple.line) = (start, line);
+            node.set_start(start);
+            node.set_line(line);
             self.rest_of_display(node, Display::Generator, Token::RightParen);
         } else {
             if first.kind == Kind::Starred && self.token() == Token::RightParen {
@@ -96,7 +96,7 @@ impl Parser<'_> {
             }
             self.close(Token::RightParen, first);
         }
-        self.tree.edit(node).flags |= flag::PARENTHESIZED;
+        node.add_flags(flag::PARENTHESIZED);
         node
     }
 
@@ -114,7 +114,8 @@ impl Parser<'_> {
                 if self.token() == Token::Colon && !first.is_bare(Kind::Starred) && !first.is_bare(Kind::Walrus) {
                     first = self.pair(first);
                 } else {
-                    (self.tree.edit(node).kind, display) = (Kind::Set, Display::Set);
+                    node.set_kind(Kind::Set);
+                    display = Display::Set;
                 }
             }
             self.add(node, first);
@@ -180,15 +181,15 @@ impl Parser<'_> {
     #[inline(never)]
     fn skip_items(&mut self, display: Node, is_dict: bool, closer: Token) -> Node {
         let rest = self.begin(Kind::Rest);
-        self.tree.edit(rest).word = Word(b"([{"[closer as usize - Token::RightParen as usize].into());
+        rest.set_word(Word(b"([{"[closer as usize - Token::RightParen as usize].into()));
         self.add(display, rest);
         let mark = self.mark();
         loop {
             self.tree.truncate(mark);
             let last = self.item(is_dict);
             if !self.accept(Token::Comma) || self.token() == closer {
-                let node = self.tree.edit(rest);
-                (node.detail, node.span.end) = (is_dict.into(), self.lexer.cursor.start);
+                rest.set_detail(is_dict.into());
+                rest.set_end(self.lexer.cursor.start);
                 return last;
             }
         }
@@ -208,8 +209,8 @@ impl Parser<'_> {
             Kind::DoubleStarred => self.fail_syntax(),
             _ => {}
         }
-        let edited = self.tree.edit(node);
-        (edited.kind, edited.detail) = (Kind::Comprehension, display as u8);
+        node.set_kind(Kind::Comprehension);
+        node.set_detail(display as u8);
         loop {
             let clause = match self.token() {
                 Token::For | Token::Async => self.for_clause(true),
@@ -228,7 +229,7 @@ impl Parser<'_> {
     pub(super) fn for_clause(&mut self, is_in_comprehension: bool) -> Node {
         let clause = self.begin(Kind::For);
         if self.accept(Token::Async) {
-            self.tree.edit(clause).flags = flag::ASYNC;
+            clause.add_flags(flag::ASYNC);
         }
         self.expect(Token::For);
         let target = self.loop_target();

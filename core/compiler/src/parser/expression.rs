@@ -37,7 +37,7 @@ impl Parser<'_> {
         self.statement_flags |= flag::INVOLVES_SCOPES;
         let node = self.take(Kind::Yield);
         if self.accept(Token::From) {
-            self.tree.edit(node).kind = Kind::YieldFrom;
+            node.set_kind(Kind::YieldFrom);
             self.add_expression(node);
         } else if self.token().starts_expression() {
             let value = self.expressions();
@@ -147,8 +147,7 @@ impl Parser<'_> {
         let parameters = self.parameters(Token::Colon);
         self.add(node, parameters);
         if self.token() == Token::Colon && self.lexer.is_directly_in_field() {
-            self.finish(node);
-            self.tree.edit(node).span.end = self.lexer.cursor.end;
+            node.set_end(self.lexer.cursor.end);
             self.fail(node, detailed("f-string: lambda expressions are not allowed without parentheses"));
         }
         self.expect(Token::Colon);
@@ -179,9 +178,9 @@ impl Parser<'_> {
         self.advance();
         // The node keeps the line of the name, which is what a traceback shows for a chain of calls.
         let node = self.take_name(Kind::Attribute);
-        let start = object.span.start;
-        let fields = self.tree.edit(node);
-        (fields.first, fields.last, fields.span.start) = (object, object, start);
+        node.set_first(object);
+        node.set_last(object);
+        node.set_start(object.span.start);
         node
     }
 
@@ -198,7 +197,7 @@ impl Parser<'_> {
             _ => Kind::Binary,
         };
         let node = self.wrap(kind, left);
-        self.tree.edit(node).detail = (token as u8).wrapping_sub(Token::Plus as u8);
+        node.set_detail((token as u8).wrapping_sub(Token::Plus as u8));
         loop {
             let operator = self.token();
             self.advance();
@@ -212,7 +211,7 @@ impl Parser<'_> {
                 _ => (operator as u8).wrapping_sub(Token::Less as u8),
             };
             let right = self.binary(if level == precedence::POWER { precedence::UNARY } else { level + 1 });
-            self.tree.edit(right).comparison = comparison;
+            right.set_comparison(comparison);
             self.add(node, right);
             if kind == Kind::Binary || self.infix_precedence() != level {
                 return node;
@@ -245,7 +244,7 @@ impl Parser<'_> {
             self.statement_flags |= flag::INVOLVES_SCOPES;
         }
         let node = self.take(kind);
-        self.tree.edit(node).detail = detail;
+        node.set_detail(detail);
         let operand = self.binary(level);
         self.add(node, operand)
     }

@@ -56,11 +56,11 @@ enum Trees {
 // The fields are in order of use, because Thumb reaches only the first few cheaply.
 #[repr(C)]
 pub struct Parser<'a> {
-    pub tree: Tree<'a>,
+    pub lexer: Lexer<'a>,
+    tree: Tree<'a>,
     /// The class whose name mangles private names, or `Word::NONE`.
     pub private: Word,
     stack_limit: usize,
-    pub lexer: Lexer<'a>,
     place: Place,
     trees: Trees,
     /// What the statement being parsed has been found to contain.
@@ -168,9 +168,9 @@ impl<'a> Parser<'a> {
             self.statement_start = self.lexer.cursor.start;
             let had_failed = self.lexer.has_failed();
             statement = self.parse_statement(is_case);
-            self.tree.edit(statement).flags |= self.statement_flags;
+            statement.add_flags(self.statement_flags);
             if self.trees == Trees::Keep {
-                self.tree.edit(self.link).next = statement;
+                self.link.set_next(statement);
                 self.link = statement;
             }
             if !had_failed && self.lexer.failure.is_some() {
@@ -187,7 +187,7 @@ impl<'a> Parser<'a> {
             }
             self.place = Place::LineStart;
             let end = self.begin(Kind::End);
-            self.tree.edit(end).detail = self.token() as u8;
+            end.set_detail(self.token() as u8);
             return end;
         }
         if self.options.mode == Mode::Expression {
@@ -264,8 +264,7 @@ impl<'a> Parser<'a> {
     #[cold]
     #[inline(never)]
     fn fail_too_deep(&mut self) {
-        let message = "maximum recursion depth exceeded during compilation";
-        self.lexer.fail_as(ErrorKind::TooDeep, self.lexer.token_span(), message, &[]);
+        self.lexer.fail_as(ErrorKind::TooDeep, self.lexer.token_span(), "too deeply nested", &[]);
     }
 
     #[cold]
@@ -325,7 +324,7 @@ impl<'a> Parser<'a> {
             word: *word,
             line: *line,
             span: Span { start: *start, end: *end },
-            ..Fields::ABSENT
+            ..Fields::MISSING
         })
     }
 
@@ -345,7 +344,7 @@ impl<'a> Parser<'a> {
         }
         let node = self.begin(kind);
         if self.lexer.cursor.is_private {
-            self.tree.edit(node).flags = flag::PRIVATE;
+            node.add_flags(flag::PRIVATE);
         }
         self.advance();
         node
@@ -361,21 +360,20 @@ impl<'a> Parser<'a> {
             last: child,
             line: child.line,
             span: child.span,
-            ..Fields::ABSENT
+            ..Fields::MISSING
         })
     }
 
     /// Appends a child, which the parser has just passed. Returns the parent.
     #[together(first_pass)]
     fn add(&mut self, parent: Node, child: Node) -> Node {
-        let node = self.tree.edit(parent);
-        node.span.end = self.lexer.cursor.previous_end;
-        let previous = core::mem::replace(&mut node.last, child);
-        if previous.exists() {
-            self.tree.edit(previous).next = child;
+        parent.set_end(self.lexer.cursor.previous_end);
+        if parent.last.exists() {
+            parent.last.set_next(child)
         } else {
-            node.first = child;
+            parent.set_first(child)
         }
+        parent.set_last(child);
         parent
     }
 
@@ -394,9 +392,9 @@ impl<'a> Parser<'a> {
     }
 
     /// Stretches a node over the token just passed.
-    #[together(first_pass)]
+    #[inline(always)]
     fn finish(&mut self, node: Node) -> Node {
-        self.tree.edit(node).span.end = self.lexer.cursor.previous_end;
+        node.set_end(self.lexer.cursor.previous_end);
         node
     }
 

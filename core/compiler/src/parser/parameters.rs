@@ -71,7 +71,7 @@ impl Parser<'_> {
             self.fail_here(detailed("expected comma between / and *"));
         }
         for parameter in group.children() {
-            self.tree.edit(parameter).detail = Passing::PositionalOnly as u8;
+            parameter.set_detail(Passing::PositionalOnly as u8);
         }
     }
 
@@ -106,7 +106,7 @@ impl Parser<'_> {
     #[together(first_pass)]
     fn parameter(&mut self, group: Node, passing: Passing, closer: Token) -> Node {
         let parameter = self.take_name(Kind::Parameter);
-        self.tree.edit(parameter).detail = passing as u8;
+        parameter.set_detail(passing as u8);
         if closer != Token::Colon && self.accept(Token::Colon) {
             let annotation =
                 if passing == Passing::VarPositional { self.starred_expression() } else { self.expression() };
@@ -172,7 +172,7 @@ impl Parser<'_> {
                 let template = "non-default type parameter '%' follows default type parameter";
                 self.fail_naming(parameter, template, parameter.word);
             }
-            self.tree.edit(parameter).detail = kind as u8;
+            parameter.set_detail(kind as u8);
             self.add(group, parameter);
             if !self.accept(Token::Comma) {
                 break;

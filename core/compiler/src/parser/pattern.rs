@@ -116,7 +116,7 @@ impl Parser<'_> {
             return real;
         }
         let complex = self.wrap(Kind::Binary, real);
-        self.tree.edit(complex).detail = self.token() as u8 - Token::Plus as u8;
+        complex.set_detail(self.token() as u8 - Token::Plus as u8);
         self.advance();
         let imaginary = self.number_literal();
         if self.is_imaginary(first) {
@@ -177,7 +177,7 @@ impl Parser<'_> {
         while self.token() != Token::RightParen {
             let argument = self.pattern();
             if argument.kind == Kind::Name && self.accept(Token::Assign) {
-                self.tree.edit(argument).kind = Kind::Keyword;
+                argument.set_kind(Kind::Keyword);
                 let value = self.pattern();
                 self.add(argument, value);
                 has_keyword = true;

@@ -56,21 +56,18 @@ impl Parser<'_> {
                 if !self.is_single_target(last) {
                     self.fail_describing(last, "'%' is an illegal expression for augmented assignment");
                 }
-                let statement = self.tree.edit(node);
-                (statement.kind, statement.detail) = (Kind::Augmented, self.lexer.cursor.word.0 as u8);
+                node.set_kind(Kind::Augmented);
+                node.set_detail(self.lexer.cursor.word.0 as u8);
                 self.advance();
                 let value = self.yield_or_expressions();
                 self.add(node, value);
             }
             Token::Colon => self.annotated(node, last),
             _ => {
-                let word = last.word;
                 let is_docstring = self.docstring_may_come
                     && last.kind == Kind::Constant
-                    && matches!(self.lexer.pool.constant(word), Constant::Name(_) | Constant::Str(_));
-                let statement = self.tree.edit(node);
-                (statement.kind, statement.word) =
-                    (if is_docstring { Kind::Docstring } else { Kind::Expression }, word);
+                    && matches!(self.lexer.pool.constant(last.word), Constant::Name(_) | Constant::Str(_));
+                node.set_kind(if is_docstring { Kind::Docstring } else { Kind::Expression });
             }
         }
         node
@@ -89,16 +86,12 @@ impl Parser<'_> {
                 _ if !WHOLE_LANGUAGE || !self.token().starts_expression() => self.lexer.fail(colon, INVALID_SYNTAX),
                 Kind::Tuple | Kind::List => {
                     let place = if target.is_bare(Kind::Tuple) { target.first } else { target };
-                    self.lexer.fail_with(
-                        place.span,
-                        "only single target (not %) can be annotated",
-                        self.describe(target),
-                    );
+                    self.fail_describing_at(place.span, "only single target (not %) can be annotated", target);
                 }
                 _ => self.fail(target, "illegal target for annotation"),
             }
         }
-        self.tree.edit(node).kind = Kind::Annotated;
+        node.set_kind(Kind::Annotated);
         self.add_expression(node);
         if self.accept(Token::Assign) {
             let value = self.yield_or_expressions();
@@ -159,28 +152,25 @@ impl Parser<'_> {
     fn dotted_name(&mut self, allows_dots: bool) -> Node {
         let root = self.take_name(Kind::Name);
         let alias = self.wrap(Kind::Alias, root);
-        let (mut name, flags) = (root.word, root.flags);
+        alias.add_flags(root.flags);
         if allows_dots && self.token() == Token::Dot {
             let draft = self.lexer.pool.draft.len();
-            self.lexer.pool.draft_text(name);
+            self.lexer.pool.draft_text(root.word);
             while self.accept(Token::Dot) {
                 let part = self.take_name(Kind::Name);
                 self.lexer.pool.draft.push(b'.');
                 self.lexer.pool.draft_text(part.word);
             }
-            name = self.lexer.pool.finish(class::NAME, draft);
+            alias.set_word(self.lexer.pool.finish(class::NAME, draft));
         }
-        let node = self.tree.edit(alias);
-        (node.word, node.flags) = (name, flags);
         self.finish(alias)
     }
 
     fn add_alias(&mut self, statement: Node, allows_dots: bool) {
         let alias = self.dotted_name(allows_dots);
         if self.accept(Token::As) {
-            let name = self.take_name(Kind::Name);
-            let node = self.tree.edit(alias);
-            (node.first, node.detail) = (name, 1);
+            alias.set_first(self.take_name(Kind::Name));
+            alias.set_detail(1);
         }
         self.add(statement, alias);
     }
@@ -218,19 +208,18 @@ impl Parser<'_> {
             self.advance();
         }
         let level = self.begin(Kind::Constant);
-        self.tree.edit(level).word = Word::small(dots);
+        level.set_word(Word::small(dots));
         self.add(node, level);
-        self.tree.edit(node).word = known::EMPTY;
+        node.set_word(known::EMPTY);
         if dots == 0 || self.token() != Token::Import {
             let module = self.dotted_name(true);
-            let (name, flags) = (module.word, module.flags);
-            let statement = self.tree.edit(node);
-            (statement.word, statement.flags) = (name, flags);
+            node.set_word(module.word);
+            node.add_flags(module.flags);
         }
         self.expect(Token::Import);
         self.expect_imported_names();
         if self.token() == Token::Star {
-            self.tree.edit(level).span = self.lexer.token_span();
+            level.set_span(self.lexer.token_span());
             self.advance();
             return self.finish(node);
         }

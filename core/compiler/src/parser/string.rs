@@ -26,7 +26,7 @@ impl Parser<'_> {
             let quote = self.lexer.quote();
             is_mixed |= quote.is_bytes() != is_bytes;
             if quote.is_format() {
-                self.tree.edit(node).kind = Kind::Joined;
+                node.set_kind(Kind::Joined);
             }
             while self.lexer.string_piece(quote, false) == Stop::Field {
                 self.field(node, quote, draft, 0);
@@ -41,13 +41,13 @@ impl Parser<'_> {
         } else {
             let is_statement =
                 start == self.statement_start && matches!(self.token(), Token::Newline | Token::Semicolon);
-            self.tree.edit(node).word = if is_bytes {
+            node.set_word(if is_bytes {
                 self.lexer.pool.finish(class::BYTES, draft)
             } else if is_statement && self.options.mode != Mode::Expression {
                 self.lone_string(draft)
             } else {
                 self.lexer.pool.finish_string(draft)
-            };
+            });
         }
         self.finish(node)
     }
@@ -72,7 +72,7 @@ impl Parser<'_> {
     fn add_text(&mut self, joined: Node, draft: usize) {
         if self.lexer.pool.draft.len() > draft {
             let text = self.begin(Kind::Constant);
-            self.tree.edit(text).word = self.lexer.pool.finish_string(draft);
+            text.set_word(self.lexer.pool.finish_string(draft));
             self.add(joined, text);
         }
     }
@@ -97,10 +97,10 @@ impl Parser<'_> {
             expected = "'!', or ':', or '}'";
         }
         if self.token() == Token::Bang {
-            self.tree.edit(field).detail = self.conversion();
+            field.set_detail(self.conversion());
             expected = "':' or '}'";
         } else if is_debug && self.token() == Token::RightBrace {
-            self.tree.edit(field).detail = b'r';
+            field.set_detail(b'r');
         }
         match self.token() {
             Token::RightBrace => {}

@@ -13,7 +13,7 @@ impl Analyzer<'_, '_> {
     #[together(first_pass)]
     pub(super) fn expression(&mut self, node: Node) {
         match node.kind {
-            Kind::Absent | Kind::Constant => {}
+            Kind::Missing | Kind::Absent | Kind::Constant => {}
             Kind::Name => {
                 if node.word == known::SUPER && self.scope().kind != ScopeKind::Class {
                     self.note(known::CLASS, symbol::USED);

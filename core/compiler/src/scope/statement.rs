@@ -318,7 +318,7 @@ impl Analyzer<'_, '_> {
     }
 
     fn imports(&mut self, module: Word) {
-        let package = self.parser.lexer.pool.text(module).split(|&byte| byte == b'.').next().unwrap_or_default();
+        let package = known::part(self.parser.lexer.pool.text(module), b'.', 0).unwrap_or_default();
         if self.scopes.guards == 0 && !self.scopes.is_micropython && matches!(package, [b'm' | b'r' | b'f' | b'u', ..])
         {
             self.scopes.is_micropython = known::is_listed(package, MICROPYTHON_MODULES);
