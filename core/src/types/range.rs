@@ -1,5 +1,6 @@
 //! `range`
 
+use crate::error::packed;
 use crate::features::{WHOLE_LANGUAGE, when};
 use crate::heap::Static;
 use crate::prelude::*;
@@ -167,8 +168,17 @@ impl Handle<'_, Range> {
 
 #[methods(RANGE)]
 impl Range {
-    #[hot]
-    fn __new__<'s>(_class: Handle<Type>, bounds: Handles, vm: &mut Vm<'s>) -> Result<Handle<'s, Range>> {
+    /// There are no subclasses, so one comparison is all the check that the class needs.
+    #[static_method]
+    fn __new__<'s>(class: Handle, bounds: Handles, vm: &mut Vm<'s>) -> Result<Handle<'s, Range>> {
+        if class != RANGE.value() {
+            let template = packed!(if class.is::<Type>() {
+                "range.__new__({n}): {n} is not a subtype of range"
+            } else {
+                "range.__new__(X): X is not a type object ({t})"
+            });
+            return raise!(vm, TypeError, template, class, class);
+        }
         if let [stop] = bounds.fields(vm)
             && let Some(stop) = stop.get().as_small()
         {

@@ -179,8 +179,10 @@ fn compare<'s>(left: Handle, op: CompareOp, right: Handle, vm: &mut Vm<'s>) -> R
     if !same_kind(left, right, vm) {
         return Ok(Handle::NOT_IMPLEMENTED);
     }
-    if let (Some(left), Some(right)) = (left.cast::<Slice>(), right.cast::<Slice>()) {
-        return compare(left.to_triple(vm)?, op, right.to_triple(vm)?, vm);
+    if let Some(left) = left.cast::<Slice>()
+        && let Some(right) = right.cast::<Slice>()
+    {
+        return left.to_triple(vm)?.compare(op, right.to_triple(vm)?, vm);
     }
     let by_length = |vm: &Vm| items_of(left, vm).len().cmp(&items_of(right, vm).len());
     let is_equality = matches!(op, CompareOp::Equal | CompareOp::NotEqual);

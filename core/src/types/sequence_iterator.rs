@@ -57,7 +57,7 @@ impl Handle<'_, Cursor> {
     pub fn advance<'s>(self, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
         let cursor = self.view(vm);
         let (Some(walk), Some(source)) = (cursor.walk.get(), cursor.source.find()) else { return Ok(None) };
-        let item = (walk.next)(self, vm.root(source), vm)?;
+        let item = (walk.next)(self, vm.root(source), vm.again())?;
         if item.is_none() {
             self.view(vm).source.clear();
         }

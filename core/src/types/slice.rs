@@ -103,7 +103,7 @@ impl Handle<'_, Slice> {
         let is_backward = is_negative(step, vm);
         let lowest = if is_backward { MINUS_ONE } else { ZERO };
         let highest = length.calculate(BinaryOp::Add, lowest, vm)?;
-        let mut place = |bound: Handle, defaults_to_highest| {
+        let place = |bound: Handle, defaults_to_highest, vm: &mut Vm<'s>| {
             if bound.is_none() {
                 return Ok(if defaults_to_highest { highest } else { lowest });
             }
@@ -118,7 +118,7 @@ impl Handle<'_, Slice> {
             let bound = bound.calculate(BinaryOp::Add, length, vm)?;
             Ok(if is_negative(bound, vm) { lowest } else { bound })
         };
-        Ok([place(start, is_backward)?, place(stop, !is_backward)?, step])
+        Ok([place(start, is_backward, vm)?, place(stop, !is_backward, vm)?, step])
     }
 
     #[hot]

@@ -23,7 +23,6 @@ impl Aggregates {
     }
 
     /// The first of the items that are furthest in one direction.
-    #[hot]
     #[name("min max")]
     fn extreme<'s>(#[own_name] name: &[u8], args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let wanted = if name.last() == Some(&b'n') { Ordering::Less } else { Ordering::Greater };
@@ -68,7 +67,7 @@ fn quick_extreme(wanted: Ordering, candidates: &[Field]) -> Option<Value<'_>> {
     for candidate in rest {
         // Tagged ints are in the order of their numbers.
         let (word, best_word) = (candidate.word() as isize, best.word() as isize);
-        let order = if word & best_word & 1 != 0 { word.cmp(&best_word) } else { quick_order(candidate.get(), best)? };
+        let order = if word & best_word & 1 != 0 { word.cmp(&best_word) } else { mixed_order(candidate.get(), best)? };
         if order == wanted {
             best = candidate.get();
         }
@@ -76,25 +75,40 @@ fn quick_extreme(wanted: Ordering, candidates: &[Field]) -> Option<Value<'_>> {
     Some(best)
 }
 
+/// `quick_order`, which here takes an int beside a float too, as in `max(0, level)`.
+#[inline(never)]
+fn mixed_order(left: Value, right: Value) -> Option<Ordering> {
+    let as_float = |number: Value| match number.as_small() {
+        Some(whole) => i32::try_from(whole).ok().map(f64::from),
+        None => exact_float(number),
+    };
+    quick_order(left, right).or_else(|| as_float(left)?.partial_cmp(&as_float(right)?))
+}
+
+type Keyword<'a> = Option<Handle<'a>>;
+
+fn key_and_default<'a>(function: &str, args: &Args<'a>, vm: &mut Vm) -> Result<(Keyword<'a>, Keyword<'a>)> {
+    for keyword in args.keyword_names(vm) {
+        if !spells(keyword, b"key") && !spells(keyword, b"default") {
+            let keyword = vm.root(keyword.get());
+            return raise!(vm, TypeError, "{}() got an unexpected keyword argument '{}'", function, keyword);
+        }
+    }
+    Ok((args.find(usize::MAX, b"key", vm), args.find(usize::MAX, b"default", vm)))
+}
+
+#[inline(never)]
+fn spells(keyword: &Field, text: &[u8]) -> bool {
+    keyword.get().view_as::<Str>().is_some_and(|keyword| keyword.bytes() == text)
+}
+
 #[inline(never)]
 fn general_extreme<'s>(wanted: Ordering, args: &Args, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    static KEYWORDS: [&str; 2] = ["key", "default"];
     let (name, op) = if wanted.is_lt() { ("min", CompareOp::Less) } else { ("max", CompareOp::Greater) };
     let Some(first) = args.positional().get(0) else {
         return raise!(vm, TypeError, "{} expected at least 1 argument, got 0", name);
     };
-    let (mut key, mut default) = (None, None);
-    for (position, keyword) in args.keyword_names(vm).iter().enumerate() {
-        let text = keyword.get().view_as::<Str>().map(Str::bytes);
-        match KEYWORDS.iter().position(|known| Some(known.as_bytes()) == text) {
-            Some(0) => key = args.keyword_values().get(position),
-            Some(_) => default = args.keyword_values().get(position),
-            None => {
-                let keyword = vm.root(keyword.get());
-                return raise!(vm, TypeError, "{}() got an unexpected keyword argument '{}'", name, keyword);
-            }
-        }
-    }
+    let (key, default) = if args.has_keywords() { key_and_default(name, args, vm)? } else { (None, None) };
     let is_spread = args.positional().len() > 1;
     if is_spread && default.is_some() {
         return raise!(vm, TypeError, "Cannot specify a default for {}() with multiple positional arguments", name);

@@ -15,9 +15,6 @@ const NAMESPACE_ROOM: usize = 10;
 
 /// The bases, with what `__mro_entries__` gives in place of any that is not a class.
 fn resolve_bases<'s>(given: Handle<'s, Tuple>, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
-    if given.view(vm).items().iter().all(|base| base.get().is::<Type>()) {
-        return Ok(given);
-    }
     let (bases, mut has_changed) = (vm.new_list(&[])?, false);
     given.each_member(
         &mut |base, vm| {
@@ -35,11 +32,18 @@ fn resolve_bases<'s>(given: Handle<'s, Tuple>, vm: &mut Vm<'s>) -> Result<Handle
     if has_changed { bases.to_tuple(vm) } else { Ok(given) }
 }
 
-/// The arguments for a metaclass or its `__prepare__`.
+/// Calls a metaclass or its `__prepare__`.
 #[inline(never)]
-fn arguments<'s>(positional: &[Handle], keywords: Option<Handle<Dict>>, vm: &mut Vm<'s>) -> Result<Args<'s>> {
+fn call_maker<'s>(
+    maker: Handle,
+    positional: &[Handle],
+    keywords: Option<Handle<Dict>>,
+    vm: &mut Vm<'s>,
+) -> Result<Handle<'s>> {
     let positional = vm.new_tuple(positional)?;
-    vm.spread(positional.any(), keywords)
+    let args = vm.spread(positional.any(), keywords)?;
+    // Nothing can change `type`, so its `__call__` and `__init__` need not be looked for.
+    if maker == TYPE.value() { create_class(TYPE.handle(), args, vm) } else { maker.call_with(args, vm) }
 }
 
 /// A body whose methods use `__class__` returns its cell, which must now hold the class.
@@ -86,10 +90,9 @@ impl Classes {
             metaclass = most_derived_metaclass(class, bases, vm)?.any();
         }
 
-        // Nothing can change `type`, so its `__prepare__`, `__call__` and `__init__` need not be looked for.
         let is_type = metaclass == TYPE.value();
         let namespace = match if is_type { None } else { metaclass.find_attribute(names::__prepare__, vm)? } {
-            Some(prepare) => prepare.call_with(arguments(&[name, bases.any()], keywords, vm)?, vm)?,
+            Some(prepare) => call_maker(prepare, &[name, bases.any()], keywords, vm)?,
             None => Dict::with_capacity(NAMESPACE_ROOM, vm)?.any(),
         };
         if vm.special(namespace.get(vm), names::__getitem__).is_none() {
@@ -101,8 +104,7 @@ impl Classes {
         if bases != given_bases {
             namespace.set_item(names::__orig_bases__.any(), given_bases.any(), vm)?;
         }
-        let args = arguments(&[name, bases.any(), namespace], keywords, vm)?;
-        let class = if is_type { create_class(TYPE.handle(), args, vm) } else { metaclass.call_with(args, vm) }?;
+        let class = call_maker(metaclass, &[name, bases.any(), namespace], keywords, vm)?;
         check_class_cell(cell, name, class, vm).map(|()| class)
     }
 

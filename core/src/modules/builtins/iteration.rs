@@ -1,6 +1,7 @@
 //! `iter` and `next`, and their asynchronous forms.
 
 use super::BUILTINS;
+use crate::features::INTROSPECTION;
 use crate::prelude::*;
 use crate::types::generator::next_or_default;
 
@@ -10,6 +11,9 @@ struct Iteration;
 impl Iteration {
     fn iter<'s>(source: Handle, sentinel: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let Some(sentinel) = sentinel else { return source.iter(vm) };
+        if !INTROSPECTION {
+            return vm.needs_introspection("iter() with a sentinel");
+        }
         if !source.is_callable(vm) {
             return raise!(vm, TypeError, "iter(v, w): v must be callable");
         }

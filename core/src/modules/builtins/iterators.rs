@@ -26,8 +26,8 @@ macro_rules! adapters {
 adapters! {
     ENUMERATE "enumerate" &enumerate::ENUMERATE_METHODS, &ENUMERATE_METHODS,
         when(WHOLE_LANGUAGE, &crate::types::sequence::generic::ENUMERATE_METHODS);
-    FILTER "filter" &filter::FILTER_METHODS, &FILTER_METHODS;
-    MAP "map" &map::MAP_METHODS, &MAP_METHODS;
+    FILTER "filter" &filter::FILTER_METHODS, &applying::FILTER_METHODS, &FILTER_METHODS;
+    MAP "map" &map::MAP_METHODS, &applying::MAP_METHODS, &MAP_METHODS;
     ZIP "zip" &zip::ZIP_METHODS, &ZIP_METHODS;
 }
 
@@ -203,6 +203,27 @@ mod zip {
     }
 }
 
+mod applying {
+    use super::*;
+
+    struct Applying;
+
+    #[methods(MAP, FILTER)]
+    impl Applying {
+        fn __new__<'s>(class: Handle<Type>, args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s, Adapter>> {
+            let (is_map, given) = (class.is_subtype_of(MAP.handle(), vm), args.positional());
+            refuse_keywords(class, if is_map { &MAP } else { &FILTER }, names::__init__, &args, vm)?;
+            if !is_map {
+                expect_count("filter", given.len(), [2, 2], vm)?;
+            }
+            match given.get(0) {
+                Some(function) if given.len() > 1 => create(class, function, given.skip(1), vm),
+                _ => raise!(vm, TypeError, "map() must have at least two arguments."),
+            }
+        }
+    }
+}
+
 mod map {
     use super::*;
 
@@ -210,14 +231,6 @@ mod map {
 
     #[methods(MAP)]
     impl Map {
-        fn __new__<'s>(class: Handle<Type>, args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s, Adapter>> {
-            refuse_keywords(class, &MAP, names::__init__, &args, vm)?;
-            match args.positional().get(0) {
-                Some(function) if args.positional().len() > 1 => create(class, function, args.positional().skip(1), vm),
-                _ => raise!(vm, TypeError, "map() must have at least two arguments."),
-            }
-        }
-
         fn __next__<'s>(this: Handle<Adapter>, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
             let arguments = this.pull_all(vm)?;
             vm.root(this.view(vm).state.get()).call_with(arguments.into(), vm).map(Some)
@@ -232,12 +245,6 @@ mod filter {
 
     #[methods(FILTER)]
     impl Filter {
-        fn __new__<'s>(class: Handle<Type>, args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s, Adapter>> {
-            refuse_keywords(class, &FILTER, names::__init__, &args, vm)?;
-            expect_count("filter", args.positional().len(), [2, 2], vm)?;
-            create(class, args.positional().get(0).unwrap_or(Handle::NONE), args.positional().skip(1), vm)
-        }
-
         fn __next__<'s>(this: Handle<Adapter>, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
             let function = vm.root(this.view(vm).state.get()).unless_none();
             loop {

@@ -78,7 +78,10 @@ impl Handle<'_> {
             Some(adapter) if self.is_exactly(&ZIP) => adapter.next_zipped(vm).map(Handle::any),
             _ => self.next_or_raise(vm),
         };
-        vm.catching(StopIteration, item)
+        match item {
+            Ok(item) => Ok(Some(item)),
+            Err(_) => vm.catch(StopIteration).map(|()| None),
+        }
     }
 
     /// Calls `test` with each item of this iterable, each in a scope of its own, until it gives true.

@@ -77,12 +77,9 @@ struct OsErrors;
 #[methods(OS_ERROR)]
 impl OsErrors {
     fn __new__<'s>(class: Handle<Type>, args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s, Exception>> {
-        if is_left_to_init(class, vm) {
-            return Exception::create(class, Handles::EMPTY, vm);
-        }
-        let class = subclass_for(args.positional(), vm).filter(|_| class == OSError).unwrap_or(class);
-        let error = Exception::create(class, args.positional(), vm)?;
-        take_arguments(error, &args, vm).map(|()| error)
+        let subclass = if class == OSError { subclass_for(args.positional(), vm) } else { None };
+        let error = Exception::create(subclass.unwrap_or(class), Handles::EMPTY, vm)?;
+        if is_left_to_init(class, vm) { Ok(error) } else { take_arguments(error, &args, vm).map(|()| error) }
     }
 
     fn __init__(this: Handle<Exception>, args: Args, vm: &mut Vm) -> Result<()> {

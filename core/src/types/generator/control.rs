@@ -21,7 +21,6 @@ struct Control;
 
 #[methods(GENERATOR, COROUTINE)]
 impl Control {
-    #[hot]
     fn send<'s>(this: Handle<Generator>, value: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         this.resume_for_item(Resumption::Send(value), vm)
     }

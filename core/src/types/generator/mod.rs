@@ -100,7 +100,7 @@ impl Generator {
 
 impl Handle<'_, Generator> {
     /// Resumes it, and gives what it yields. If it returns instead, that is raised as `StopIteration`.
-    #[hot]
+    #[inline(always)]
     pub fn resume_for_item<'s>(self, how: Resumption, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let value = self.resume(how, vm)?;
         self.yielded(value, vm)

@@ -116,8 +116,7 @@ impl Set {
         Some((key, self.hash_of(key, slot, vm)))
     }
 
-    #[inline(never)]
-    #[hot]
+    #[inline(always)]
     fn store(&self, slot: usize, key: Value, hash: isize) {
         self.slots()[slot].set(key);
         self.hashes.view().inspect(|hashes| hashes.items()[slot].set(Value::wrapping_small(hash)));
