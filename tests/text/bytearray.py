@@ -7,22 +7,17 @@ data += b"f"
 data.insert(-9, 95)
 print(data, data.pop(), data.pop(0), data.remove(98), data.reverse(), data.copy())
 
-for place in slice(1, 3), slice(4, 2), slice(None, None, -2), slice(1, None, 3):
+for place in slice(1, 3), slice(4, 2):
     for size in 0, 2, 3:
         data = bytearray(b"abcdef")
-        try:
-            data[place] = b"XYZ"[:size]
-        except ValueError as error:
-            print(error)
+        data[place] = b"XYZ"[:size]
         print(data)
 
 # It may be its own source.
 data = bytearray(b"abc")
 data[1:1] = data
 data.extend(data)
-data[::-1] = data
 data *= 2
-del data[::2]
 print(data)
 
 for number in range(300):

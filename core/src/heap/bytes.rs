@@ -7,11 +7,13 @@ use anthill_macros::hot;
 use super::{Handle, Value, Vm, WORD, WithBytes};
 use crate::error::Result;
 use crate::object::NativeType;
-use crate::text::Sink;
+use crate::text::{Sink, Writer};
 use crate::types::bytes::Bytes;
 
 /// Part of a `Bytes` that is the storage of something mutable.
 pub type Place<'v> = (Value<'v, Bytes>, Range<usize>);
+
+pub type Writing<'a> = &'a mut dyn for<'s> Writer<Vm<'s>>;
 
 impl<'s> Vm<'s> {
     /// A new str or bytes with whatever `write` puts in the sink. Its raw word is zero.
@@ -19,7 +21,12 @@ impl<'s> Vm<'s> {
     /// The sink is the free space itself, so nothing is measured, cleared or copied first. If the result does not fit,
     /// its size is then known, and `write` is called again once there is room.
     #[inline(always)]
-    pub fn build<T: WithBytes>(&mut self, write: &mut dyn FnMut(&Vm, &mut Sink)) -> Result<Handle<'s, T>> {
+    pub fn build<T: WithBytes>(&mut self, write: &mut impl FnMut(&Vm, &mut Sink)) -> Result<Handle<'s, T>> {
+        self.build_with(write)
+    }
+
+    #[inline(always)]
+    pub fn build_with<T: WithBytes>(&mut self, write: Writing) -> Result<Handle<'s, T>> {
         const { assert!(size_of::<T>() == size_of::<Bytes>() && T::VALUES == 0) };
         // SAFETY: the shape is that of `T`.
         self.build_native(T::native(), write).map(|object| unsafe { super::allocate::narrow(object) })
@@ -27,7 +34,7 @@ impl<'s> Vm<'s> {
 
     #[inline(never)]
     #[hot]
-    fn build_native(&mut self, native: &NativeType, write: &mut dyn FnMut(&Vm, &mut Sink)) -> Result<Handle<'s>> {
+    fn build_native(&mut self, native: &NativeType, write: Writing) -> Result<Handle<'s>> {
         const HEAD: usize = size_of::<Bytes>();
         loop {
             let address = self.arena.top;
@@ -36,7 +43,7 @@ impl<'s> Vm<'s> {
             // SAFETY: nothing else uses the space below the limit, since `&Vm` can neither allocate nor collect.
             // It is plain memory, and a sink reads only what it wrote.
             let mut sink = Sink::new(unsafe { core::slice::from_raw_parts_mut((address + HEAD) as *mut u8, room) });
-            write(self.again(), &mut sink);
+            write.write(self.again(), &mut sink);
             let length = sink.total();
             let size = length.saturating_add(HEAD + WORD - 1) & !(WORD - 1);
             if size <= free {

@@ -30,7 +30,7 @@ pub(crate) mod words;
 
 pub use allocate::Array;
 pub(crate) use arena::Arena;
-pub use bytes::Place;
+pub use bytes::{Place, Writing};
 pub use field::{Field, Plain, Raw, assert_raw, assert_traced};
 pub use handle::{Handle, Handles, Local};
 pub use layout::{Any, Fixed, Header, Kind, Layout, Shape, Storage, Tail, TailLength, WithBytes, WithValues};

@@ -1,9 +1,12 @@
 //! Changing case, and asking what a text is made of.
 
 use anthill_unicode::Case;
-use anthill_unicode::property::{CASE_IGNORABLE, IDENTIFIER_CONTINUE, IDENTIFIER_START, LOWER, TITLE, UPPER};
+use anthill_unicode::property::{
+    CASE_IGNORABLE, IDENTIFIER_CONTINUE, IDENTIFIER_START, LOWER, PRINTABLE, TITLE, UPPER,
+};
 
-use super::{Alphabet, Sink, part, utf8};
+use super::{Alphabet, Side, Sink, part};
+use crate::features::WHOLE_LANGUAGE;
 
 const CASED: u16 = LOWER | UPPER | TITLE;
 const CAPITAL_SIGMA: u32 = 'Σ' as u32;
@@ -18,34 +21,51 @@ pub enum Change {
     Title,
 }
 
+/// Without the whole language, the text must be ASCII or binary.
 pub fn change(alphabet: Alphabet, text: &[u8], change: Change, out: &mut Sink) {
-    // Each byte stays one byte, so the two common changes need not look at characters.
-    if alphabet != Alphabet::Unicode && matches!(change, Change::Lower | Change::Upper) {
-        let first = if change == Change::Lower { b'A' } else { b'a' };
-        for (place, &byte) in out.reserve(text.len()).unwrap_or(&mut []).iter_mut().zip(text) {
-            *place = if byte.wrapping_sub(first) < 26 { byte ^ 0x20 } else { byte };
-        }
-        return;
+    if WHOLE_LANGUAGE && alphabet == Alphabet::Unicode {
+        return change_characters(text, change, out);
     }
-    let (mut rest, mut in_word) = (text, false);
-    while let at = text.len() - rest.len()
-        && let Some(code) = alphabet.take(&mut rest)
-    {
-        let case = match change {
+    let mut in_word = false;
+    for (at, (place, &byte)) in out.reserve(text.len()).unwrap_or(&mut []).iter_mut().zip(text).enumerate() {
+        let is_letter = byte.is_ascii_alphabetic();
+        *place = match change.case(at == 0, in_word, byte < b'a') {
+            _ if !is_letter => byte,
+            Case::Lower | Case::Folded => byte | 0x20,
+            Case::Upper | Case::Title => byte & !0x20,
+        };
+        in_word = is_letter;
+    }
+}
+
+impl Change {
+    #[inline(always)]
+    fn case(self, is_first: bool, in_word: bool, is_upper: bool) -> Case {
+        match self {
             Change::Fold => Case::Folded,
             Change::Upper => Case::Upper,
-            Change::Swap if !alphabet.has(code, UPPER) => Case::Upper,
-            Change::Capitalize if at == 0 => Case::Title,
+            Change::Swap if !is_upper => Case::Upper,
+            Change::Capitalize if is_first => Case::Title,
             Change::Title if !in_word => Case::Title,
             _ => Case::Lower,
-        };
-        in_word = alphabet.has(code, CASED);
-        if !in_word || (change == Change::Swap && alphabet.has(code, TITLE)) {
-            out.put(part(text, at..text.len() - rest.len()));
+        }
+    }
+}
+
+fn change_characters(text: &[u8], change: Change, out: &mut Sink) {
+    let (mut rest, mut in_word) = (text, false);
+    while let at = text.len() - rest.len()
+        && let Some(code) = Alphabet::Unicode.take(&mut rest)
+    {
+        let properties = Alphabet::Unicode.properties(code);
+        let case = change.case(at == 0, in_word, properties & UPPER != 0);
+        in_word = properties & CASED != 0;
+        if !in_word || (change == Change::Swap && properties & TITLE != 0) {
+            out.put_char(code);
         } else if code == CAPITAL_SIGMA
             && case == Case::Lower
-            && meets_cased(&mut utf8::Chars(part(text, 0..at)).rev())
-            && !meets_cased(&mut utf8::Chars(rest))
+            && meets_cased(Side::Right, part(text, 0..at))
+            && !meets_cased(Side::Left, rest)
         {
             out.put_char('ς' as u32);
         } else {
@@ -54,43 +74,46 @@ pub fn change(alphabet: Alphabet, text: &[u8], change: Change, out: &mut Sink) {
     }
 }
 
-/// Whether the first character that is not an accent or the like has a case.
-fn meets_cased(chars: &mut dyn Iterator<Item = u32>) -> bool {
-    for code in chars {
-        if !anthill_unicode::has(code, CASE_IGNORABLE) {
-            return anthill_unicode::has(code, CASED);
+/// Whether the character nearest to `side` that is not an accent or the like has a case.
+fn meets_cased(side: Side, mut text: &[u8]) -> bool {
+    while let Some(code) = Alphabet::Unicode.take_from(side, &mut text) {
+        let properties = Alphabet::Unicode.properties(code);
+        if properties & CASE_IGNORABLE == 0 {
+            return properties & CASED != 0;
         }
     }
     false
 }
 
-/// Whether every character has one of the properties in `wanted`.
-pub fn all_have(alphabet: Alphabet, mut text: &[u8], wanted: u16) -> bool {
-    while let Some(code) = alphabet.take(&mut text) {
-        if !alphabet.has(code, wanted) {
-            return false;
+/// The properties of which the first character of a word must have one, and those for the others.
+#[derive(Clone, Copy)]
+#[repr(align(4))]
+pub struct Makeup(pub u16, pub u16);
+
+impl Makeup {
+    pub const IDENTIFIER: Makeup = Makeup(IDENTIFIER_START, IDENTIFIER_CONTINUE);
+
+    /// When the question is about case, a character that has none only ends a word. Otherwise the text is one word.
+    pub fn fits(self, alphabet: Alphabet, mut text: &[u8]) -> bool {
+        let Makeup(first, others) = self;
+        // An empty text is printable, and nothing else.
+        let (mut fits, mut wanted) = (first == PRINTABLE, first);
+        while let Some(code) = alphabet.take(&mut text) {
+            let properties = alphabet.properties(code);
+            if properties & wanted != 0 {
+                (fits, wanted) = (true, others);
+            } else if first & CASED != 0 && properties & CASED == 0 {
+                wanted = first;
+            } else {
+                return false;
+            }
         }
+        fits
     }
-    true
 }
 
-/// Whether there are cased characters, and each has one of the properties that its place in a word calls for.
-pub fn is_cased_as(alphabet: Alphabet, mut text: &[u8], first: u16, others: u16) -> bool {
-    let (mut any, mut in_word) = (false, false);
-    while let Some(code) = alphabet.take(&mut text) {
-        let wanted = if in_word { others } else { first };
-        in_word = alphabet.has(code, CASED);
-        if in_word && !alphabet.has(code, wanted) {
-            return false;
-        }
-        any |= in_word;
-    }
-    any
-}
-
-pub fn is_identifier(mut text: &[u8]) -> bool {
-    Alphabet::Unicode.take(&mut text).is_some_and(|code| anthill_unicode::has(code, IDENTIFIER_START))
-        && all_have(Alphabet::Unicode, text, IDENTIFIER_CONTINUE)
+pub fn is_identifier(text: &[u8]) -> bool {
+    Makeup::IDENTIFIER.fits(Alphabet::Unicode, text)
 }
 
 #[cfg(test)]
@@ -105,7 +128,7 @@ mod tests {
             (Change::Title, "ǆa ﬁX o'neil", "ǅa Fix O'Neil"),
             (Change::Swap, "ßǅÉ", "SSǅé"),
         ] {
-            assert_writes(expected, |out| change(Alphabet::Unicode, text.as_bytes(), how, out));
+            assert_writes(expected, |out| change_characters(text.as_bytes(), how, out));
         }
     }
 }

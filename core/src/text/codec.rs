@@ -1,38 +1,59 @@
 //! The built-in encodings and error handlers.
 
 use super::utf8::{self, is_surrogate};
-use super::{Alphabet, Sink, escape, part, tail};
+use super::{Alphabet, Sink, escape, part, search, tail};
+use crate::features::WHOLE_LANGUAGE;
 
+/// A form and two flags, as bits.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Form {
-    Utf8,
-    Ascii,
-    Latin1,
-    Utf16,
-    Utf32,
+pub struct Codec(u8);
+
+const UTF8: u8 = 0;
+const ASCII: u8 = 1;
+const LATIN1: u8 = 2;
+const UTF16: u8 = 4;
+const UTF32: u8 = 8;
+const BIG_ENDIAN: u8 = 16;
+/// Writes a byte-order mark, and heeds one when reading.
+const MARKED: u8 = 32;
+
+/// A list of names, in which each is followed by a space.
+macro_rules! names {
+    ($($name:literal)*) => { concat!($($name, " "),*) };
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Codec {
-    form: Form,
-    big_endian: bool,
-    /// Writes a byte-order mark, and heeds one when reading.
-    marked: bool,
+macro_rules! codecs {
+    ($($name:literal $bits:expr),*; $($rare_name:literal $rare_bits:expr),*) => {
+        const CODEC_NAMES: &str = if WHOLE_LANGUAGE { names!($($name)* $($rare_name)*) } else { names!($($name)*) };
+        const CODECS: &[u8] = if WHOLE_LANGUAGE { &[$($bits,)* $($rare_bits),*] } else { &[$($bits),*] };
+    };
 }
 
-/// Each codec's names, separated by spaces. The first is the one that errors show.
-const CODECS: [(&str, Codec); 10] = [
-    ("utf-8 u8 utf", Codec::UTF8),
-    ("ascii us-ascii 646", Codec::new(Form::Ascii, false, false)),
-    ("latin-1 iso-8859-1 latin l1", Codec::new(Form::Latin1, false, false)),
-    ("utf-8 utf-8-sig", Codec::new(Form::Utf8, false, true)),
-    ("utf-16", Codec::new(Form::Utf16, false, true)),
-    ("utf-16-le", Codec::new(Form::Utf16, false, false)),
-    ("utf-16-be", Codec::new(Form::Utf16, true, false)),
-    ("utf-32", Codec::new(Form::Utf32, false, true)),
-    ("utf-32-le", Codec::new(Form::Utf32, false, false)),
-    ("utf-32-be", Codec::new(Form::Utf32, true, false)),
-];
+// A codec's first name is the one that errors show.
+codecs! {
+    "utf-8" UTF8, "u8" UTF8, "utf" UTF8, "ascii" ASCII, "us-ascii" ASCII, "646" ASCII,
+    "latin-1" LATIN1, "iso-8859-1" LATIN1, "latin" LATIN1, "l1" LATIN1;
+    "utf-8-sig" MARKED, "utf-16" UTF16 | MARKED, "utf-16-le" UTF16, "utf-16-be" UTF16 | BIG_ENDIAN,
+    "utf-32" UTF32 | MARKED, "utf-32-le" UTF32, "utf-32-be" UTF32 | BIG_ENDIAN
+}
+
+#[inline(never)]
+fn next_name(names: &mut &'static [u8]) -> &'static [u8] {
+    let name = part(names, 0..search::find_byte(names, b' ').unwrap_or(0));
+    *names = tail(names, name.len() + 1);
+    name
+}
+
+/// The next letter of a name in lower case, passing over spaces, hyphens and underscores.
+#[inline(never)]
+fn next_letter(name: &mut &[u8]) -> Option<u8> {
+    loop {
+        match *name.split_off_first()? {
+            b'-' | b'_' | b' ' => {}
+            letter => return Some(letter.to_ascii_lowercase()),
+        }
+    }
+}
 
 const BYTE_ORDER_MARK: u32 = 0xFEFF;
 /// `surrogateescape` turns a byte into this plus its value.
@@ -52,79 +73,103 @@ pub enum Handler {
 
 impl Handler {
     pub fn named(name: &[u8]) -> Option<Self> {
-        const HANDLERS: [(&str, Handler); 7] = [
-            ("strict", Handler::Strict),
-            ("ignore", Handler::Ignore),
-            ("replace", Handler::Replace),
-            ("backslashreplace", Handler::BackslashReplace),
-            ("xmlcharrefreplace", Handler::XmlCharRefReplace),
-            ("surrogateescape", Handler::SurrogateEscape),
-            ("surrogatepass", Handler::SurrogatePass),
-        ];
-        HANDLERS.iter().find(|(known, _)| known.as_bytes() == name).map(|entry| entry.1)
+        use Handler::*;
+        const ALL: [Handler; 7] =
+            [Strict, Ignore, Replace, BackslashReplace, XmlCharRefReplace, SurrogateEscape, SurrogatePass];
+        const NAMES: &str = match WHOLE_LANGUAGE {
+            true => "strict ignore replace backslashreplace xmlcharrefreplace surrogateescape surrogatepass ",
+            false => "strict ignore replace ",
+        };
+        let mut names = NAMES.as_bytes();
+        ALL.iter().copied().find(|_| !names.is_empty() && next_name(&mut names) == name)
+    }
+
+    /// Whether this is `rare`, which only the whole language has.
+    #[inline(always)]
+    fn is(self, rare: Handler) -> bool {
+        WHOLE_LANGUAGE && self == rare
     }
 }
 
 /// The makings of a `UnicodeEncodeError`, which counts characters, or a `UnicodeDecodeError`, which counts bytes.
+#[derive(Default)]
 pub struct Failure {
-    pub codec: Codec,
     pub start: usize,
     pub end: usize,
-    pub reason: &'static str,
+    /// Unset while nothing has failed.
+    pub reason: Option<&'static str>,
+}
+
+/// One run of a codec over a text.
+pub struct Conversion {
+    /// A byte-order mark may change it.
+    pub codec: Codec,
+    pub handler: Handler,
+    pub failure: Failure,
 }
 
 impl Codec {
-    pub const UTF8: Self = Self::new(Form::Utf8, false, false);
+    pub const UTF8: Self = Codec(UTF8);
 
-    const fn new(form: Form, big_endian: bool, marked: bool) -> Self {
-        Self { form, big_endian, marked }
-    }
-
-    /// Finds a codec, taking no notice of case, spaces, hyphens or underscores.
     pub fn named(name: &[u8]) -> Option<Self> {
-        fn letters(name: &[u8]) -> impl Iterator<Item = u8> {
-            name.iter().filter(|byte| !matches!(byte, b'-' | b'_' | b' ')).map(u8::to_ascii_lowercase)
+        let mut names = CODEC_NAMES.as_bytes();
+        for &bits in CODECS {
+            let (mut ours, mut theirs) = (next_name(&mut names), name);
+            while let letter = next_letter(&mut ours)
+                && letter == next_letter(&mut theirs)
+            {
+                if letter.is_none() {
+                    return Some(Codec(bits));
+                }
+            }
         }
-        let is_among =
-            |names: &str| names.as_bytes().split(|&byte| byte == b' ').any(|it| letters(it).eq(letters(name)));
-        CODECS.iter().find(|(names, _)| is_among(names)).map(|entry| entry.1)
+        None
     }
 
     pub fn name(self) -> &'static [u8] {
-        let names = CODECS.iter().find(|entry| entry.1 == self).map_or("", |entry| entry.0).as_bytes();
-        part(names, 0..super::search::find_byte(names, b' ').unwrap_or(names.len()))
+        let (mut names, mut name) = (CODEC_NAMES.as_bytes(), &[][..]);
+        for &bits in CODECS {
+            name = next_name(&mut names);
+            if bits == self.0 || self.form() == UTF8 {
+                break;
+            }
+        }
+        name
     }
 
     /// Whether ASCII text and its encoded form are the same bytes.
     pub fn keeps_ascii(self) -> bool {
-        self.unit_size() == 1 && !self.marked
+        !self.has(UTF16 | UTF32 | MARKED)
+    }
+
+    /// Whether it has any of these bits, which only the whole language's codecs do.
+    #[inline(always)]
+    fn has(self, bits: u8) -> bool {
+        WHOLE_LANGUAGE && self.0 & bits != 0
+    }
+
+    fn form(self) -> u8 {
+        self.0 & !(BIG_ENDIAN | MARKED)
     }
 
     fn unit_size(self) -> usize {
-        match self.form {
-            Form::Utf16 => 2,
-            Form::Utf32 => 4,
-            _ => 1,
-        }
+        if self.has(UTF16 | UTF32) { usize::from(self.form()) / 2 } else { 1 }
     }
 
-    fn is_unicode(self) -> bool {
-        !matches!(self.form, Form::Ascii | Form::Latin1)
-    }
-
+    #[inline(never)]
     fn refuses(self, code: u32) -> Option<&'static str> {
-        match self.form {
-            Form::Ascii => (code >= 0x80).then_some("ordinal not in range(128)"),
-            Form::Latin1 => (code >= 0x100).then_some("ordinal not in range(256)"),
+        match self.form() {
+            ASCII => (code >= 0x80).then_some("ordinal not in range(128)"),
+            LATIN1 => (code >= 0x100).then_some("ordinal not in range(256)"),
             _ => is_surrogate(code).then_some("surrogates not allowed"),
         }
     }
 
     fn write(self, code: u32, out: &mut Sink) {
-        if self.form == Form::Utf8 {
+        if self.form() == UTF8 {
             return out.put_char(code);
         }
-        if self.form == Form::Utf16 && code > 0xFFFF {
+        if self.has(UTF16) && code > 0xFFFF {
             self.write(0xD800 + ((code - 0x1_0000) >> 10), out);
             return self.write(0xDC00 + (code & 0x3FF), out);
         }
@@ -134,102 +179,126 @@ impl Codec {
     }
 
     fn shift_of(self, index: usize) -> usize {
-        8 * if self.big_endian { self.unit_size() - 1 - index } else { index }
+        8 * if self.has(BIG_ENDIAN) { self.unit_size() - 1 - index } else { index }
     }
 
-    pub fn encode(self, mut text: &[u8], handler: Handler, out: &mut Sink) -> Result<(), Failure> {
-        if self.marked {
-            self.write(BYTE_ORDER_MARK, out);
+    fn write_escaped(self, code: u32, as_xml: bool, out: &mut Sink) {
+        let mut buffer = [0; 10];
+        let mut escaped = Sink::new(&mut buffer);
+        if as_xml {
+            escaped.put(b"&#");
+            put_decimal(code, &mut escaped);
+            escaped.push(b';');
+        } else {
+            escape::by_number(code, &mut escaped);
         }
-        let mut start = 0;
-        while let Some(code) = Alphabet::Unicode.take(&mut text) {
-            match (self.refuses(code), handler) {
-                (None, _) => self.write(code, out),
-                (_, Handler::Ignore) => {}
-                (_, Handler::Replace) => self.write(b'?'.into(), out),
-                (_, Handler::SurrogatePass) if self.is_unicode() => self.write(code, out),
-                (_, Handler::SurrogateEscape) if code >> 7 == (ESCAPED_BYTES >> 7) + 1 && self.unit_size() == 1 => {
-                    out.push(code as u8);
-                }
-                (_, Handler::BackslashReplace | Handler::XmlCharRefReplace) => {
-                    let mut buffer = [0; 10];
-                    let mut escaped = Sink::new(&mut buffer);
-                    if handler == Handler::BackslashReplace {
-                        escape::by_number(code, &mut escaped);
-                    } else {
-                        escaped.put(b"&#");
-                        put_decimal(code, &mut escaped);
-                        escaped.push(b';');
-                    }
-                    buffer.iter().take_while(|&&byte| byte != 0).for_each(|&byte| self.write(byte.into(), out));
-                }
-                (Some(reason), _) => {
-                    let more =
-                        utf8::Chars(text).take_while(|&code| self.unit_size() == 1 && self.refuses(code).is_some());
-                    return Err(Failure { codec: self, start, end: start + 1 + more.count(), reason });
-                }
-            }
-            start += 1;
-        }
-        Ok(())
+        let len = escaped.total();
+        part(&buffer, 0..len).iter().for_each(|&byte| self.write(byte.into(), out));
     }
 
     fn read_unit(self, bytes: &[u8]) -> Option<u32> {
         let unit = bytes.get(..self.unit_size())?.iter().enumerate();
         Some(unit.fold(0, |code, (index, &byte)| code | u32::from(byte) << self.shift_of(index)))
     }
+}
 
-    /// Reads one character from `bytes`, which are not empty. Either way the number is how many bytes it covers.
-    fn read(self, bytes: &[u8], pass_surrogates: bool) -> (usize, Result<u32, &'static str>) {
-        let Some(code) = self.read_unit(bytes) else { return (bytes.len(), Err("truncated data")) };
-        let refusal = match (self.form, code) {
-            (Form::Utf8, _) => {
-                let passed = pass_surrogates && matches!(bytes, [0xED, 0xA0..0xC0, 0x80..0xC0, ..]);
-                return match (utf8::validate(bytes.get(..4).unwrap_or(bytes)), utf8::first(bytes)) {
-                    (Err(bad), _) if bad.start == 0 && !passed => (bad.end, Err(bad.flaw.reason())),
-                    (_, found) => found.map_or((1, Ok(code)), |(code, len)| (len, Ok(code))),
-                };
+impl Conversion {
+    pub fn encode(&mut self, mut text: &[u8], out: &mut Sink) {
+        let (codec, handler) = (self.codec, self.handler);
+        let is_narrow = codec.unit_size() == 1;
+        if codec.has(MARKED) {
+            codec.write(BYTE_ORDER_MARK, out);
+        }
+        let mut index = 0;
+        while let Some(code) = Alphabet::Unicode.take(&mut text) {
+            match codec.refuses(code) {
+                // A failure covers the whole run of characters that are refused.
+                refusal if self.failure.reason.is_some() => match refusal {
+                    Some(_) if is_narrow => self.failure.end += 1,
+                    _ => return,
+                },
+                None => codec.write(code, out),
+                _ if handler == Handler::Ignore => {}
+                _ if handler == Handler::Replace => codec.write(b'?'.into(), out),
+                _ if handler.is(Handler::SurrogatePass) && codec.0 & (ASCII | LATIN1) == 0 => codec.write(code, out),
+                _ if handler.is(Handler::SurrogateEscape) && code >> 7 == (ESCAPED_BYTES >> 7) + 1 && is_narrow => {
+                    out.push(code as u8);
+                }
+                _ if handler.is(Handler::BackslashReplace) || handler.is(Handler::XmlCharRefReplace) => {
+                    codec.write_escaped(code, handler == Handler::XmlCharRefReplace, out);
+                }
+                reason => self.failure = Failure { start: index, end: index + 1, reason },
             }
-            (Form::Utf16, 0xD800..0xDC00) => match self.read_unit(tail(bytes, 2)) {
-                Some(low @ 0xDC00..0xE000) => return (4, Ok(0x1_0000 + ((code & 0x3FF) << 10 | low & 0x3FF))),
-                None if !pass_surrogates => return (bytes.len(), Err("unexpected end of data")),
-                _ => Some("illegal UTF-16 surrogate"),
-            },
-            (Form::Utf16, 0xDC00..0xE000) => Some("illegal encoding"),
-            (_, 0xD800..0xE000) => Some("code point in surrogate code point range(0xd800, 0xe000)"),
-            (_, 0x11_0000..) => Some("code point not in range(0x110000)"),
-            _ => self.refuses(code),
-        };
-        (self.unit_size(), refusal.filter(|_| !(pass_surrogates && is_surrogate(code))).map_or(Ok(code), Err))
+            index += 1;
+        }
     }
 
-    pub fn decode(mut self, bytes: &[u8], handler: Handler, out: &mut Sink) -> Result<(), Failure> {
-        let mut start = 0;
-        if core::mem::take(&mut self.marked) {
-            for big_endian in [false, true] {
-                let order = Self { big_endian, ..self };
-                if let (len, Ok(BYTE_ORDER_MARK)) = order.read(bytes, false) {
-                    (self, start) = (order, len);
+    /// Reads the character that follows the last one, and leaves in `failure` what it covers and any flaw.
+    #[inline(never)]
+    fn read(&mut self, bytes: &[u8]) -> u32 {
+        let (codec, start, passes) = (self.codec, self.failure.end, self.handler.is(Handler::SurrogatePass));
+        let bytes = tail(bytes, start);
+        let unit = codec.read_unit(bytes);
+        let (mut code, mut len) = (unit.unwrap_or(0), codec.unit_size());
+        let reason = match code {
+            _ if unit.is_none() => {
+                len = bytes.len();
+                Some("truncated data")
+            }
+            _ if codec.form() == UTF8 => {
+                (code, len) = utf8::first(bytes).unwrap_or((0, 1));
+                let is_passed = passes && matches!(bytes, [0xED, 0xA0..0xC0, 0x80..0xC0, ..]);
+                let bad = utf8::validate(part(bytes, 0..4)).err().filter(|bad| bad.start == 0 && !is_passed);
+                bad.inspect(|bad| len = bad.end).map(|bad| bad.flaw.reason())
+            }
+            0xD800..0xDC00 if codec.has(UTF16) => match codec.read_unit(tail(bytes, 2)) {
+                Some(low @ 0xDC00..0xE000) => {
+                    (code, len) = (0x1_0000 + ((code & 0x3FF) << 10 | low & 0x3FF), 4);
+                    None
+                }
+                _ if passes => None,
+                Some(_) => Some("illegal UTF-16 surrogate"),
+                None => {
+                    len = bytes.len();
+                    Some("unexpected end of data")
+                }
+            },
+            0xD800..0xE000 if passes => None,
+            0xDC00..0xE000 if codec.has(UTF16) => Some("illegal encoding"),
+            0xD800..0xE000 => Some("code point in surrogate code point range(0xd800, 0xe000)"),
+            0x11_0000.. => Some("code point not in range(0x110000)"),
+            _ => codec.refuses(code),
+        };
+        self.failure = Failure { start, end: start + len, reason };
+        code
+    }
+
+    pub fn decode(&mut self, bytes: &[u8], out: &mut Sink) {
+        if self.codec.has(MARKED) {
+            for order in [BIG_ENDIAN, 0] {
+                self.codec = Codec(self.codec.form() | order);
+                if self.read(bytes) == BYTE_ORDER_MARK && self.failure.reason.is_none() {
                     break;
                 }
+                self.failure = Failure::default();
             }
         }
-        while start < bytes.len() {
-            let (len, read) = self.read(tail(bytes, start), handler == Handler::SurrogatePass);
-            let covered = part(bytes, start..start + len);
-            match (read, handler) {
-                (Ok(code), _) => out.put_char(code),
-                (_, Handler::Ignore) => {}
-                (_, Handler::Replace) => out.put_char(char::REPLACEMENT_CHARACTER.into()),
-                (_, Handler::BackslashReplace) => covered.iter().for_each(|&byte| escape::by_number(byte.into(), out)),
-                (_, Handler::SurrogateEscape) if covered.iter().all(|&byte| byte >= 0x80) => {
-                    covered.iter().for_each(|&byte| out.put_char(ESCAPED_BYTES + u32::from(byte)));
-                }
-                (Err(reason), _) => return Err(Failure { codec: self, start, end: start + len, reason }),
+        while self.failure.end < bytes.len() {
+            let (code, handler) = (self.read(bytes), self.handler);
+            let covered = part(bytes, self.failure.start..self.failure.end);
+            if self.failure.reason.is_none() {
+                out.put_char(code);
+            } else if handler == Handler::Replace {
+                out.put_char(char::REPLACEMENT_CHARACTER.into());
+            } else if handler.is(Handler::BackslashReplace) {
+                covered.iter().for_each(|&byte| escape::by_number(byte.into(), out));
+            } else if handler.is(Handler::SurrogateEscape) && covered.iter().all(|&byte| byte >= 0x80) {
+                covered.iter().for_each(|&byte| out.put_char(ESCAPED_BYTES + u32::from(byte)));
+            } else if handler != Handler::Ignore {
+                return;
             }
-            start += len;
+            self.failure.reason = None;
         }
-        Ok(())
     }
 }
 

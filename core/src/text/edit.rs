@@ -6,8 +6,11 @@ use super::{Alphabet, Sink, part, search, tail};
 pub fn replace(alphabet: Alphabet, mut text: &[u8], old: &[u8], new: &[u8], limit: usize, out: &mut Sink) {
     for done in 0..limit {
         // The empty text occurs at the start, and then after every character.
-        let found =
-            if old.is_empty() && done > 0 { alphabet.first(text).map(|(_, len)| len) } else { search::find(text, old) };
+        let found = if old.is_empty() && done > 0 {
+            (!text.is_empty()).then(|| alphabet.advance(text, 0, 1))
+        } else {
+            search::find(text, old)
+        };
         let Some(at) = found else { break };
         out.put(part(text, 0..at));
         out.put(new);

@@ -16,7 +16,7 @@ pub mod utf8;
 
 use anthill_unicode::property::SPACE;
 
-pub use sink::Sink;
+pub use sink::{Sink, Writer};
 
 /// What the bytes of a text mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,10 +45,23 @@ impl Alphabet {
     }
 
     /// Removes the first character from `text` and returns it.
+    #[inline(never)]
     pub fn take(self, text: &mut &[u8]) -> Option<u32> {
         let (code, len) = self.first(text)?;
         *text = text.get(len..)?;
         Some(code)
+    }
+
+    /// Removes the character at `side` from `text` and returns it.
+    pub fn take_from(self, side: Side, text: &mut &[u8]) -> Option<u32> {
+        if side == Side::Left {
+            return self.take(text);
+        }
+        let start =
+            if self == Self::Unicode { utf8::retreat(text, text.len(), 1) } else { text.len().checked_sub(1)? };
+        let mut last;
+        (*text, last) = text.split_at_checked(start)?;
+        self.take(&mut last)
     }
 
     /// How many characters `text` has.
@@ -61,10 +74,16 @@ impl Alphabet {
         if self == Self::Unicode { utf8::advance(text, at, chars) } else { at.saturating_add(chars).min(text.len()) }
     }
 
-    /// Whether a character has any of the Unicode properties in `wanted`.
-    pub fn has(self, code: u32, wanted: u16) -> bool {
+    /// The Unicode properties of a character.
+    pub fn properties(self, code: u32) -> u16 {
         // Only a str counts the four ASCII separators as white space.
-        (self != Self::Bytes || !matches!(code, 0x1C..0x20 | 0x80..)) && anthill_unicode::has(code, wanted)
+        if self == Self::Bytes && matches!(code, 0x1C..0x20 | 0x80..) { 0 } else { anthill_unicode::properties(code) }
+    }
+
+    /// Whether a character has any of the properties in `wanted`.
+    #[inline(always)]
+    pub fn has(self, code: u32, wanted: u16) -> bool {
+        self.properties(code) & wanted != 0
     }
 
     #[inline(always)]
@@ -80,16 +99,24 @@ pub enum Side {
     Right,
 }
 
-/// `text[range]`, or nothing if that is out of bounds.
-#[inline(always)]
+/// `text[range]`, as far as it is in bounds.
+#[inline]
 pub fn part(text: &[u8], range: core::ops::Range<usize>) -> &[u8] {
-    text.get(range).unwrap_or(&[])
+    tail(&text[..range.end.min(text.len())], range.start)
 }
 
 /// `text[start..]`, or nothing if that is out of bounds.
 #[inline(always)]
 pub fn tail(text: &[u8], start: usize) -> &[u8] {
-    text.get(start..).unwrap_or(&[])
+    &text[start.min(text.len())..]
+}
+
+/// Copies as many bytes as both have, and says how many.
+#[inline]
+pub fn copy(to: &mut [u8], from: &[u8]) -> usize {
+    let len = to.len().min(from.len());
+    to[..len].copy_from_slice(&from[..len]);
+    len
 }
 
 /// The words of a list that has one space between them.

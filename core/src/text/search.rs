@@ -2,9 +2,10 @@
 //!
 //! Nearly all searches are short, or fail on their first byte at nearly every place, so they start with the plain
 //! method, which needs no preparation. If that does much more work than it makes progress, the rest is left to
-//! Crochemore and Perrin's two-way algorithm, which takes linear time and no memory.
+//! Crochemore and Perrin's two-way algorithm, which takes linear time and no memory. Smaller builds do without it.
 
 use super::{Side, part, tail};
+use crate::features::WHOLE_LANGUAGE;
 
 /// A PC reads eight bytes from any address at once. A small chip is quicker taking one at a time.
 const HAS_WIDE_LOADS: bool = usize::BITS == 64;
@@ -61,9 +62,9 @@ fn find_plainly(side: Side, text: &[u8], needle: &[u8]) -> Option<usize> {
             if same == needle.len() {
                 return Some(at);
             }
-            compared += same;
+            compared = same.saturating_add(compared);
             let passed = if side == Side::Left { at } else { last - at };
-            if compared / 2 > passed + needle.len() + FREE_COMPARISONS {
+            if WHOLE_LANGUAGE && compared / 2 > passed + needle.len() + FREE_COMPARISONS {
                 let found = two_way(Reading { bytes: text, side }, Reading { bytes: needle, side }, passed)?;
                 return Some(if side == Side::Left { found } else { last - found });
             }

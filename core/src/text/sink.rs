@@ -2,7 +2,7 @@
 
 use anthill_macros::hot;
 
-use super::utf8;
+use super::{copy, utf8};
 
 /// Writes what fits in a buffer and counts everything, so the same code both measures a result and writes it.
 pub struct Sink<'a> {
@@ -56,14 +56,9 @@ impl<'a> Sink<'a> {
             return self.reserve(count).unwrap_or(&mut []).fill(*byte);
         }
         let Some(place) = self.reserve(bytes.len().saturating_mul(count)) else { return };
-        let Some(first) = place.get_mut(..bytes.len()) else { return };
-        first.copy_from_slice(bytes);
-        let mut done = bytes.len();
-        while done < place.len() {
-            let (source, rest) = place.split_at_mut(done);
-            let len = done.min(rest.len());
-            rest[..len].copy_from_slice(&source[..len]);
-            done += len;
+        let mut done = copy(place, bytes);
+        while let Some((source, rest @ [_, ..])) = place.split_at_mut_checked(done) {
+            done += copy(rest, source);
         }
     }
 
@@ -72,6 +67,17 @@ impl<'a> Sink<'a> {
         for place in (0..digits).rev() {
             self.push(b"0123456789abcdef"[(value >> (place * 4) & 15) as usize]);
         }
+    }
+}
+
+/// A closure that writes in a sink. `dyn FnMut` would do, but each closure would then carry a spare entry point.
+pub trait Writer<Context> {
+    fn write(&mut self, context: &Context, out: &mut Sink);
+}
+
+impl<Context, F: FnMut(&Context, &mut Sink)> Writer<Context> for F {
+    fn write(&mut self, context: &Context, out: &mut Sink) {
+        self(context, out);
     }
 }
 

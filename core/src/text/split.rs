@@ -4,36 +4,7 @@
 
 use core::ops::Range;
 
-use super::{Alphabet, Side, part, search};
-
-/// Removes from `side` of `text[range]` the characters for which `unwanted` holds, given their code and their bytes.
-#[inline(always)]
-fn trim_while(
-    alphabet: Alphabet,
-    side: Side,
-    text: &[u8],
-    range: &mut Range<usize>,
-    unwanted: impl Fn(u32, &[u8]) -> bool,
-) {
-    let mut rest = part(text, range.clone());
-    if side == Side::Left {
-        while let Some((code, len)) = alphabet.first(rest)
-            && let Some((bytes, after)) = rest.split_at_checked(len)
-            && unwanted(code, bytes)
-        {
-            rest = after;
-        }
-        range.start = range.end - rest.len();
-    } else {
-        while let Some((code, len)) = alphabet.last(rest)
-            && let Some((before, bytes)) = rest.split_at_checked(rest.len() - len)
-            && unwanted(code, bytes)
-        {
-            rest = before;
-        }
-        range.end = range.start + rest.len();
-    }
-}
+use super::{Alphabet, Side, part, search, utf8};
 
 /// The characters to trim.
 #[derive(Clone, Copy)]
@@ -43,13 +14,31 @@ pub enum Unwanted<'a> {
     AnyOf(&'a [u8]),
 }
 
-/// Shrinks `range` from `side` until it reaches a character that is wanted.
-pub fn trim(alphabet: Alphabet, side: Side, text: &[u8], range: &mut Range<usize>, unwanted: Unwanted) {
-    trim_while(alphabet, side, text, range, |code, bytes| match unwanted {
-        Unwanted::Space => alphabet.is_space(code),
-        Unwanted::AllButSpace => !alphabet.is_space(code),
-        Unwanted::AnyOf(set) => search::find(set, bytes).is_some(),
-    });
+/// How many bytes at `side` of `text` come before the nearest character that is wanted.
+pub fn margin(alphabet: Alphabet, side: Side, mut text: &[u8], unwanted: &Unwanted) -> usize {
+    let whole = text.len();
+    loop {
+        let margin = whole - text.len();
+        let code = match (side, text) {
+            (Side::Left, [byte @ 0..0x80, rest @ ..]) | (Side::Right, [rest @ .., byte @ 0..0x80]) => {
+                text = rest;
+                u32::from(*byte)
+            }
+            (_, []) => return margin,
+            _ => alphabet.take_from(side, &mut text).unwrap_or(0),
+        };
+        let is_unwanted = match *unwanted {
+            Unwanted::Space => alphabet.is_space(code),
+            Unwanted::AllButSpace => !alphabet.is_space(code),
+            Unwanted::AnyOf(set) if code < 0x80 || alphabet == Alphabet::Bytes => {
+                search::find_byte(set, code as u8).is_some()
+            }
+            Unwanted::AnyOf(set) => search::find(set, &utf8::encode(code)).is_some(),
+        };
+        if !is_unwanted {
+            return margin;
+        }
+    }
 }
 
 /// The state of a `split` or `rsplit`.
@@ -57,48 +46,49 @@ pub fn trim(alphabet: Alphabet, side: Side, text: &[u8], range: &mut Range<usize
 pub struct Splitter {
     alphabet: Alphabet,
     side: Side,
-    /// Empty and reversed once the last piece has been given.
     rest: Range<usize>,
     cuts_left: usize,
+    is_done: bool,
 }
 
 impl Splitter {
     pub fn new(alphabet: Alphabet, side: Side, len: usize, max_cuts: usize) -> Self {
-        Self { alphabet, side, rest: 0..len, cuts_left: max_cuts }
+        Self { alphabet, side, rest: 0..len, cuts_left: max_cuts, is_done: false }
     }
 
     /// The next piece. An empty `separator` stands for runs of white space.
     pub fn next(&mut self, text: &[u8], separator: &[u8]) -> Option<Range<usize>> {
         if separator.is_empty() {
-            return self.next_word(text);
+            self.cut(margin(self.alphabet, self.side, part(text, self.rest.clone()), &Unwanted::Space));
+            self.is_done = self.rest.is_empty();
         }
-        let Range { start, end } = self.rest;
-        let rest = text.get(start..end)?;
-        if self.cuts_left > 0
-            && let Some(at) = search::find_from(self.side, rest, separator)
-        {
-            self.cuts_left -= 1;
-            let (before, after) = (start..start + at, start + at + separator.len()..end);
-            let (piece, rest) = if self.side == Side::Left { (before, after) } else { (after, before) };
-            self.rest = rest;
-            return Some(piece);
-        }
-        self.rest.start = end + 1;
-        Some(start..end)
-    }
-
-    fn next_word(&mut self, text: &[u8]) -> Option<Range<usize>> {
-        trim(self.alphabet, self.side, text, &mut self.rest, Unwanted::Space);
-        let Range { start, end } = self.rest;
-        if start >= end {
+        if self.is_done {
             return None;
         }
-        if self.cuts_left == 0 {
-            return Some(core::mem::take(&mut self.rest));
+        let rest = part(text, self.rest.clone());
+        let len = match separator {
+            _ if self.cuts_left == 0 => None,
+            [] => Some(margin(self.alphabet, self.side, rest, &Unwanted::AllButSpace)),
+            _ => search::find_from(self.side, rest, separator)
+                .map(|at| if self.side == Side::Left { at } else { rest.len() - separator.len() - at }),
+        };
+        self.is_done = len.is_none();
+        self.cuts_left = self.cuts_left.wrapping_sub(1);
+        let piece = self.cut(len.unwrap_or(rest.len()));
+        self.cut(len.map_or(0, |_| separator.len()));
+        Some(piece)
+    }
+
+    /// Takes `len` bytes off the side that the work is done from.
+    fn cut(&mut self, len: usize) -> Range<usize> {
+        let Range { start, end } = self.rest;
+        if self.side == Side::Left {
+            self.rest.start += len;
+            start..start + len
+        } else {
+            self.rest.end -= len;
+            end - len..end
         }
-        self.cuts_left -= 1;
-        trim(self.alphabet, self.side, text, &mut self.rest, Unwanted::AllButSpace);
-        Some(if self.side == Side::Left { start..self.rest.start } else { self.rest.end..end })
     }
 }
 

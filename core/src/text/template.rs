@@ -5,122 +5,123 @@
 
 use core::ops::Range;
 
-use super::{part, search, utf8};
+use super::{Alphabet, part, search};
 
-/// Literal text, and the field that follows it, if any.
-pub struct Piece {
-    pub literal: Range<usize>,
-    pub field: Option<Field>,
-}
-
+/// What follows the `{` of a field.
+#[derive(Default)]
 pub struct Field {
     pub name: Range<usize>,
-    pub conversion: Option<u32>,
+    /// Zero for none.
+    pub conversion: u32,
     pub spec: Range<usize>,
     /// Whether the spec has fields of its own.
     pub nested: bool,
 }
 
 /// What is left of a template, or of a field's name.
-struct Cursor<'a> {
-    text: &'a [u8],
-    rest: &'a mut Range<usize>,
+pub struct Cursor<'a> {
+    pub text: &'a [u8],
+    pub rest: &'a mut Range<usize>,
 }
 
+/// Stands for the end, since UTF-8 has no such byte.
+const END: u8 = 0xFF;
+
 impl Cursor<'_> {
-    fn peek(&self) -> Option<u8> {
-        part(self.text, self.rest.clone()).first().copied()
+    #[inline(always)]
+    fn peek(&self) -> u8 {
+        match self.text.get(self.rest.start) {
+            Some(&byte) if self.rest.start < self.rest.end => byte,
+            _ => END,
+        }
     }
 
-    fn next(&mut self) -> Option<u8> {
-        self.peek().inspect(|_| self.rest.start += 1)
+    #[inline(never)]
+    fn next(&mut self) -> u8 {
+        let byte = self.peek();
+        self.rest.start += usize::from(byte != END);
+        byte
     }
 
     /// Takes everything before the first of `stops`, or before the end.
+    #[inline(never)]
     fn until(&mut self, stops: &[u8]) -> Range<usize> {
         let start = self.rest.start;
-        while self.peek().is_some_and(|byte| search::find_byte(stops, byte).is_none()) {
+        while let byte = self.peek()
+            && byte != END
+            && search::find_byte(stops, byte).is_none()
+        {
             self.rest.start += 1;
         }
         start..self.rest.start
     }
 
-    fn field(&mut self) -> Result<Field, &'static str> {
-        let start = self.rest.start;
-        let (end, mut stop) = loop {
-            let end = self.until(b"[{}:!").end;
-            match self.next().ok_or("expected '}' before end of string")? {
-                b'[' => drop(self.until(b"]")),
-                b'{' => return Err("unexpected '{' in field name"),
-                stop => break (end, stop),
+    /// Takes literal text, and says whether the field that follows it has been read into `field`.
+    pub fn piece(&mut self, literal: &mut Range<usize>, field: &mut Field) -> Result<bool, &'static str> {
+        *literal = self.until(b"{}");
+        match (self.next(), self.peek()) {
+            (END, _) => Ok(false),
+            (brace, next) if brace == next => {
+                self.rest.start += 1;
+                literal.end += 1;
+                Ok(false)
             }
-        };
-        let mut field = Field { name: start..end, conversion: None, spec: 0..0, nested: false };
+            (b'}', _) => Err("Single '}' encountered in format string"),
+            (_, END) => Err("Single '{' encountered in format string"),
+            _ => self.field(field).map(|()| true),
+        }
+    }
+
+    fn field(&mut self, field: &mut Field) -> Result<(), &'static str> {
+        field.name.start = self.rest.start;
+        let mut stop = b'[';
+        while stop == b'[' {
+            field.name.end = self.until(b"}:[{!").end;
+            stop = self.next();
+            match stop {
+                END => return Err("expected '}' before end of string"),
+                b'{' => return Err("unexpected '{' in field name"),
+                b'[' => drop(self.until(b"]")),
+                _ => {}
+            }
+        }
         if stop == b'!' {
-            let (code, len) = utf8::first(part(self.text, self.rest.clone()))
-                .ok_or("end of string while looking for conversion specifier")?;
-            self.rest.start += len;
-            field.conversion = Some(code);
-            stop = self.next().unwrap_or(b':');
-            if !matches!(stop, b'}' | b':') {
+            let mut rest = part(self.text, self.rest.clone());
+            field.conversion =
+                Alphabet::Unicode.take(&mut rest).ok_or("end of string while looking for conversion specifier")?;
+            self.rest.start = self.rest.end - rest.len();
+            stop = self.next();
+            if !matches!(stop, b'}' | b':' | END) {
                 return Err("expected ':' after conversion specifier");
             }
         }
         field.spec = self.rest.start..self.rest.start;
-        let mut depth = usize::from(stop == b':');
+        let mut depth = usize::from(stop != b'}');
         while depth > 0 {
             field.spec.end = self.until(b"{}").end;
-            if self.next().ok_or("unmatched '{' in format spec")? == b'{' {
-                field.nested = true;
-                depth += 1;
-            } else {
-                depth -= 1;
+            match self.next() {
+                END => return Err("unmatched '{' in format spec"),
+                b'{' => (field.nested, depth) = (true, depth + 1),
+                _ => depth -= 1,
             }
         }
-        Ok(field)
+        Ok(())
     }
-}
 
-/// Takes the next piece from `text[rest]`.
-pub fn next_piece(text: &[u8], rest: &mut Range<usize>) -> Result<Piece, &'static str> {
-    let mut cursor = Cursor { text, rest };
-    let mut literal = cursor.until(b"{}");
-    let field = match (cursor.next(), cursor.peek()) {
-        (None, _) => None,
-        (brace, next) if brace == next => {
-            cursor.rest.start += 1;
-            literal.end += 1;
-            None
+    /// Takes the part of a field's name that chooses the argument.
+    pub fn argument_name(&mut self) -> Range<usize> {
+        self.until(b".[")
+    }
+
+    /// Takes the next `.attribute` or `[key]` from a field's name, and says whether it is an attribute.
+    pub fn access(&mut self, name: &mut Range<usize>) -> Result<bool, &'static str> {
+        let opening = self.next();
+        *name = self.until(if opening == b'.' { b".[" } else { b"]" });
+        match opening {
+            b'[' if self.next() == END => Err("Missing ']' in format string"),
+            b'.' | b'[' if name.start == name.end => Err("Empty attribute in format string"),
+            b'.' | b'[' => Ok(opening == b'.'),
+            _ => Err("Only '.' or '[' may follow ']' in format field specifier"),
         }
-        (Some(b'}'), _) => return Err("Single '}' encountered in format string"),
-        (_, None) => return Err("Single '{' encountered in format string"),
-        _ => Some(cursor.field()?),
-    };
-    Ok(Piece { literal, field })
-}
-
-/// Takes the part of a field's name that chooses the argument.
-pub fn argument_name(text: &[u8], rest: &mut Range<usize>) -> Range<usize> {
-    Cursor { text, rest }.until(b".[")
-}
-
-/// A step from an argument to the value to format.
-pub struct Access {
-    pub is_attribute: bool,
-    pub name: Range<usize>,
-}
-
-/// Takes the next `.attribute` or `[key]` from a field's name.
-pub fn next_access(text: &[u8], rest: &mut Range<usize>) -> Result<Access, &'static str> {
-    let mut cursor = Cursor { text, rest };
-    let is_attribute = match cursor.next() {
-        Some(b'.') => true,
-        Some(b'[') => false,
-        _ => return Err("Only '.' or '[' may follow ']' in format field specifier"),
-    };
-    let name = cursor.until(if is_attribute { b".[" } else { b"]" });
-    if !is_attribute {
-        cursor.next().ok_or("Missing ']' in format string")?;
     }
-    if name.is_empty() { Err("Empty attribute in format string") } else { Ok(Access { is_attribute, name }) }
 }

@@ -61,17 +61,25 @@ pub fn length_from(first: u8) -> usize {
 }
 
 /// The first character of `text` and its length in bytes.
+#[inline(always)]
 pub fn first(text: &[u8]) -> Option<(u32, usize)> {
-    let lead = *text.first()?;
+    let (code, len) = decode(text);
+    if len == 0 { None } else { Some((code, len)) }
+}
+
+/// The same with a length of zero for none, which comes back in registers.
+fn decode(text: &[u8]) -> (u32, usize) {
+    let Some(&lead) = text.first() else { return (0, 0) };
     if lead < 0x80 {
-        return Some((lead.into(), 1));
+        return (lead.into(), 1);
     }
-    let len = 2 + usize::from(lead >= 0xE0) + usize::from(lead >= 0xF0);
-    let mut code = u32::from(lead) & (0x7F >> len);
-    for byte in text.get(1..len)? {
-        code = code << 6 | u32::from(byte & 0x3F);
+    // Each further byte shifts out one more of the ones that the first begins with.
+    let (mut code, mut len) = (u32::from(lead), 1);
+    while code & 2 << (5 * len) != 0 && len < 4 {
+        let Some(byte) = text.get(len) else { return (0, 0) };
+        (code, len) = (code << 6 | u32::from(byte & 0x3F), len + 1);
     }
-    Some((code, len))
+    (code & ((2 << (5 * len)) - 1), len)
 }
 
 /// The last character of `text` and its length in bytes.
@@ -123,14 +131,6 @@ impl Iterator for Chars<'_> {
     fn next(&mut self) -> Option<u32> {
         let (code, len) = first(self.0)?;
         self.0 = self.0.get(len..)?;
-        Some(code)
-    }
-}
-
-impl DoubleEndedIterator for Chars<'_> {
-    fn next_back(&mut self) -> Option<u32> {
-        let (code, len) = last(self.0)?;
-        self.0 = self.0.get(..self.0.len() - len)?;
         Some(code)
     }
 }

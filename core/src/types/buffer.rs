@@ -5,6 +5,7 @@
 
 use core::ops::Range;
 
+use crate::features::WHOLE_LANGUAGE;
 use crate::heap::Place;
 use crate::modules::array::TypedArray;
 use crate::object::{FromPython, NativeCall};
@@ -26,19 +27,12 @@ impl<'v> Value<'v> {
     #[inline(never)]
     #[hot]
     pub fn contents(self) -> Option<&'v [u8]> {
-        match self.view_as::<MemoryView>() {
-            Some(view) => view.contents(),
-            None => self.own_contents(),
-        }
-    }
-
-    /// The same, for all but a memoryview.
-    #[inline(always)]
-    pub(crate) fn own_contents(self) -> Option<&'v [u8]> {
-        match self.immutable_contents() {
-            Some(bytes) => Some(bytes),
-            None => Some(self.resizable()?.bytes()),
-        }
+        let view = self.view_as::<MemoryView>();
+        let owner = if let Some(view) = view { view.base.find()? } else { self };
+        let bytes = if let Some(bytes) = owner.immutable_contents() { bytes } else { owner.resizable()?.bytes() };
+        let Some(view) = view else { return Some(bytes) };
+        let range = view.range()?;
+        if range.start <= range.end && range.end <= bytes.len() { Some(&bytes[range]) } else { None }
     }
 
     #[inline(always)]
@@ -53,10 +47,11 @@ impl<'v> Value<'v> {
     #[inline(never)]
     #[hot]
     pub(crate) fn place(self) -> Option<Place<'v>> {
-        match self.view_as::<MemoryView>() {
-            Some(view) => view.place(),
-            None => Some(self.resizable()?.place()),
-        }
+        let view = self.view_as::<MemoryView>();
+        let (storage, whole) = if let Some(view) = view { view.base.find()? } else { self }.resizable()?.place();
+        let Some(view) = view else { return Some((storage, whole)) };
+        let range = view.range()?;
+        if view.writable.get() && range.end <= whole.end { Some((storage, range)) } else { None }
     }
 
     /// The `struct` format code of the items of a bytes-like object.
@@ -68,9 +63,9 @@ impl<'v> Value<'v> {
     /// The bytearray that this is, or that holds its items.
     #[inline(always)]
     pub(crate) fn resizable(self) -> Option<&'v ByteArray> {
-        match self.view_as::<TypedArray>() {
-            Some(array) => array.storage.view(),
-            None => self.view_as::<ByteArray>(),
+        match self.view_as::<ByteArray>() {
+            Some(array) => Some(array),
+            None => self.view_as::<TypedArray>()?.storage.view(),
         }
     }
 }
@@ -93,13 +88,15 @@ impl<'a> Handle<'a> {
     }
 
     #[cold]
+    #[inline(never)]
     fn refuse(self, vm: &mut Vm) -> Result<Buffer<'a>> {
-        match self.cast::<MemoryView>() {
-            Some(view) => view
-                .check(vm)
-                .and_then(|()| raise!(vm, BufferError, "memoryview: underlying buffer is not C-contiguous")),
-            None => raise!(vm, TypeError, "a bytes-like object is required, not '{t}'", self),
+        if let Some(view) = self.cast::<MemoryView>() {
+            view.check(vm)?;
+            if WHOLE_LANGUAGE {
+                return raise!(vm, BufferError, "memoryview: underlying buffer is not C-contiguous");
+            }
         }
+        raise!(vm, TypeError, "a bytes-like object is required, not '{t}'", self)
     }
 
     /// This object if it is bytes-like, or a copy of the items of a memoryview that has gaps between them.
@@ -134,10 +131,11 @@ impl<'a> Buffer<'a> {
     #[inline(never)]
     #[hot]
     pub fn bytes<'v>(self, vm: &'v Vm) -> &'v [u8] {
-        match self.0.get(vm).immutable_contents() {
-            Some(bytes) => bytes,
-            None => self.0.get(vm).contents().unwrap_or(&[]),
+        let value = self.0.get(vm);
+        if let Some(text) = value.view_as::<Str>() {
+            return text.bytes();
         }
+        if let Some(bytes) = value.contents() { bytes } else { &[] }
     }
 
     #[inline(always)]
@@ -148,14 +146,27 @@ impl<'a> Buffer<'a> {
     /// A new bytes with a copy of this part.
     #[hot]
     pub fn copy_part<'s>(self, range: Range<usize>, vm: &mut Vm<'s>) -> Result<Handle<'s, Bytes>> {
-        vm.build(&mut |vm, out| out.put(part(self.bytes(vm), range.clone())))
+        vm.build(&mut move |vm, out| out.put(part(self.bytes(vm), range.clone())))
+    }
+
+    #[inline(never)]
+    pub fn copy<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s, Bytes>> {
+        self.copy_part(0..usize::MAX, vm)
+    }
+
+    /// A new bytes of this size, with as much of the contents as fits and then zeros.
+    #[inline(never)]
+    pub fn resized<'s>(self, size: usize, vm: &mut Vm<'s>) -> Result<Handle<'s, Bytes>> {
+        let made = vm.allocate_with_tail::<Bytes>(size)?;
+        vm.copy_to_place(|vm| (Some((made.get(vm), 0..size)), self.bytes(vm)));
+        Ok(made)
     }
 
     /// The contents as an exact bytes, which is a copy unless the object is one.
     pub fn to_bytes<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s, Bytes>> {
         match self.0.get(vm).view_exact::<Bytes>() {
             Some(bytes) => Ok(vm.root(bytes.value())),
-            None => self.copy_part(0..self.len(vm), vm),
+            None => self.copy(vm),
         }
     }
 }
@@ -180,10 +191,11 @@ impl BufferMut<'_> {
     #[hot]
     pub fn write(self, to: Range<usize>, source: Buffer, from: usize, vm: &mut Vm) {
         vm.copy_to_place(|vm| {
-            let place = self.object().get(vm).place().map(|(storage, whole)| {
-                let clamp = |offset: usize| whole.start.saturating_add(offset).min(whole.end);
-                (storage, clamp(to.start)..clamp(to.end))
-            });
+            let mut place = self.object().get(vm).place();
+            if let Some((_, Range { start, end })) = &mut place {
+                let length = *end - *start;
+                (*start, *end) = (*start + to.start.min(length), *start + to.end.min(length));
+            }
             (place, tail(source.bytes(vm), from))
         });
     }

@@ -4,7 +4,7 @@ use core::cell::Cell;
 use core::ops::Range;
 
 use crate::prelude::*;
-use crate::text::part;
+use crate::text::{copy, part};
 use crate::types::buffer::Buffer;
 
 pub struct Builder<'s> {
@@ -47,65 +47,47 @@ impl<'s> Builder<'s> {
         self.length.set(length.min(self.len()));
     }
 
-    /// Adds `count` bytes and returns their range.
-    #[inline]
-    #[hot]
-    fn advance(&self, count: usize, vm: &mut Vm) -> Result<Range<usize>> {
-        let range = self.len()..self.len().saturating_add(count);
-        if range.end > self.storage.follow().bytes(vm).len() {
-            self.grow(range.end, vm)?;
+    /// Adds `count` bytes and returns where they start.
+    fn advance(&self, count: usize, vm: &mut Vm) -> Result<usize> {
+        let (start, end) = (self.len(), self.len().saturating_add(count));
+        if end > self.storage.follow().bytes(vm).len() {
+            let capacity = end.max(start + start / 2 + 32);
+            vm.scope(|vm| Buffer::from(self.storage()).resized(capacity, vm).map(|larger| self.storage.set(larger)))?;
         }
-        self.length.set(range.end);
-        Ok(range)
-    }
-
-    #[cold]
-    fn grow(&self, needed: usize, vm: &mut Vm) -> Result<()> {
-        vm.scope(|vm| {
-            let larger = vm.allocate_with_tail::<Bytes>(needed.max(self.len() + self.len() / 2 + 32))?;
-            let (to, [from]) = larger.bytes_mut_with([self.storage.follow()], vm);
-            to[..self.len()].copy_from_slice(&from[..self.len()]);
-            self.storage.set(larger);
-            Ok(())
-        })
+        self.length.set(end);
+        Ok(start)
     }
 
     /// Adds `count` bytes for the caller to fill.
     pub fn extend<'v>(&self, count: usize, vm: &'v mut Vm) -> Result<&'v mut [u8]> {
-        let range = self.advance(count, vm)?;
-        Ok(&mut self.storage.follow().bytes_mut(vm)[range])
-    }
-
-    /// The same, with the bytes of an object to fill them from.
-    #[inline]
-    pub fn extend_from<'v, T: WithBytes>(
-        &self,
-        count: usize,
-        source: Handle<T>,
-        vm: &'v mut Vm,
-    ) -> Result<(&'v mut [u8], &'v [u8])> {
-        let range = self.advance(count, vm)?;
-        let (to, [from]) = self.storage.follow().bytes_mut_with([source], vm);
-        Ok((&mut to[range], from))
+        let start = self.advance(count, vm)?;
+        Ok(self.storage.follow().bytes_mut(vm).get_mut(start..self.len()).unwrap_or(&mut []))
     }
 
     pub fn push(&self, bytes: &[u8], vm: &mut Vm) -> Result<()> {
-        self.extend(bytes.len(), vm).map(|to| to.copy_from_slice(bytes))
+        copy(self.extend(bytes.len(), vm)?, bytes);
+        Ok(())
     }
 
     /// Adds the bytes of a str or a bytes.
+    #[inline(always)]
     pub fn push_text<T: WithBytes>(&self, text: Handle<T>, vm: &mut Vm) -> Result<()> {
-        self.push_part(text, 0..text.bytes(vm).len(), vm)
+        self.push_all(Buffer(text.any()), vm)
     }
 
+    #[inline(always)]
     pub fn push_part<T: WithBytes>(&self, text: Handle<T>, range: Range<usize>, vm: &mut Vm) -> Result<()> {
-        self.extend_from(range.len(), text, vm).map(|(to, from)| to.copy_from_slice(&from[range]))
+        self.push_buffer(Buffer(text.any()), range, vm)
     }
 
-    /// Adds part of any bytes-like object, or of a str.
-    #[hot]
+    /// Adds any bytes-like object, or a str.
+    pub fn push_all(&self, source: Buffer, vm: &mut Vm) -> Result<()> {
+        self.push_buffer(source, 0..source.len(vm), vm)
+    }
+
+    /// The same for a part of one.
     pub fn push_buffer(&self, source: Buffer, range: Range<usize>, vm: &mut Vm) -> Result<()> {
-        let place = self.advance(range.len(), vm)?;
+        let place = self.advance(range.len(), vm)?..self.len();
         vm.copy_to_place(|vm| (Some((self.storage.get(vm), place)), part(source.bytes(vm), range)));
         Ok(())
     }
@@ -121,9 +103,6 @@ impl<'s> Builder<'s> {
 
     /// The bytes must be valid as a str's.
     pub fn finish_str(self, vm: &mut Vm) -> Result<Handle<'s, Str>> {
-        let bytes = self.finish_bytes(vm)?;
-        let text: Handle<Str> = vm.recast(bytes);
-        text.view(vm).seal();
-        Ok(text)
+        Ok(self.finish_bytes(vm)?.into_str(vm))
     }
 }

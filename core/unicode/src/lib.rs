@@ -13,6 +13,9 @@
 //! A class that is both upper and lower case stands for letters that take turns, upper first. Every sixteenth run has
 //! a checkpoint, `first character << 12 | offset`, so a lookup is a binary search and a short walk.
 //!
+//! Without the feature `all-properties`, a character beyond ASCII can only be `DECIMAL`, `SPACE` or `PRINTABLE`, and
+//! one that Unicode has not assigned counts as printable. That takes a tenth of the space.
+//!
 //! The data comes from the Unicode Character Database; see `tables.rs`.
 
 #![no_std]
@@ -25,12 +28,14 @@ pub use tables::property;
 
 use property::{DECIMAL, IDENTIFIER_CONTINUE, IDENTIFIER_START, LOWER, SPACE, UPPER};
 
+const RUNS: &Runs = if cfg!(feature = "all-properties") { &tables::ALL } else { &tables::BASIC };
+
 /// The [`property`] bits of a character.
 #[inline]
 pub fn properties(code: u32) -> u16 {
     match tables::ASCII.get(code as usize) {
         Some(&bits) => bits,
-        None => find_run(code).map_or(0, |(bits, _)| bits),
+        None => RUNS.find(code).0,
     }
 }
 
@@ -58,44 +63,62 @@ pub fn decimal(code: u32) -> Option<u8> {
     match code {
         0x30..0x3A => Some(code as u8 - b'0'),
         0..0x80 => None,
-        // Digits come in tens that start from zero.
-        _ => find_run(code).and_then(|(bits, offset)| (bits & DECIMAL != 0).then_some((offset % 10) as u8)),
+        _ => RUNS.decimal(code),
     }
 }
 
-/// The index of the last entry that is at most `key`.
-#[inline(never)]
-fn last_at_most(sorted: &[u32], key: u32) -> Option<usize> {
-    sorted.partition_point(|&entry| entry <= key).checked_sub(1)
+/// The index of the last entry that is at most `key`, or else zero.
+fn last_at_most(sorted: &[u32], key: u32) -> usize {
+    let (mut low, mut high) = (0, sorted.len());
+    while let middle = (low + high) / 2
+        && middle > low
+    {
+        if sorted.get(middle).is_some_and(|&entry| entry <= key) { low = middle } else { high = middle }
+    }
+    low
 }
 
-/// The properties of a character, and how far into its run it is.
-#[inline(never)]
-fn find_run(code: u32) -> Option<(u16, u32)> {
-    let checkpoint = *tables::CHECKPOINTS.get(last_at_most(&tables::CHECKPOINTS, code.min(0xF_FFFF) << 12 | 0xFFF)?)?;
-    let mut offset = code - (checkpoint >> 12);
-    let mut stream = tables::RUNS.get(checkpoint as usize & 0xFFF..)?.iter();
-    loop {
-        let head = *stream.next()?;
-        let class = if head >> 5 == 7 { *stream.next()? } else { head >> 5 };
-        let mut len = u32::from(head & 31);
-        if len == 0 {
-            for shift in [0, 7, 14] {
-                let byte = *stream.next()?;
+struct Runs {
+    classes: &'static [u16],
+    checkpoints: &'static [u32],
+    stream: &'static [u8],
+}
+
+impl Runs {
+    /// The properties of a character, and how far into its run it is.
+    #[inline(never)]
+    fn find(&self, code: u32) -> (u16, u32) {
+        let checkpoint = self.checkpoints.get(last_at_most(self.checkpoints, code.min(0xF_FFFF) << 12 | 0xFFF));
+        let (mut offset, mut at) = checkpoint.map_or((code, 0), |&it| (code - (it >> 12), it as usize & 0xFFF));
+        while let Some(&head) = self.stream.get(at) {
+            let mut next = || {
+                at += 1;
+                self.stream.get(at).copied().unwrap_or(0)
+            };
+            let class = if head >> 5 == 7 { next() } else { head >> 5 };
+            let (mut len, mut shift) = (u32::from(head & 31), 0);
+            let mut continues = len == 0;
+            while continues {
+                let byte = next();
                 len |= u32::from(byte & 0x7F) << shift;
-                if byte < 0x80 {
-                    break;
+                (continues, shift) = (byte >= 0x80, shift + 7);
+            }
+            if offset < len {
+                let mut bits = self.classes.get(usize::from(class)).copied().unwrap_or(0);
+                if bits & (UPPER | LOWER) == UPPER | LOWER {
+                    bits ^= if offset & 1 == 0 { LOWER } else { UPPER };
                 }
+                return (bits, offset);
             }
+            (offset, at) = (offset - len, at + 1);
         }
-        if offset < len {
-            let mut bits = *tables::CLASSES.get(usize::from(class))?;
-            if bits & (UPPER | LOWER) == UPPER | LOWER {
-                bits ^= if offset & 1 == 0 { LOWER } else { UPPER };
-            }
-            return Some((bits, offset));
-        }
-        offset -= len;
+        (0, 0)
+    }
+
+    /// Digits come in tens that start from zero.
+    fn decimal(&self, code: u32) -> Option<u8> {
+        let (bits, offset) = self.find(code);
+        (bits & DECIMAL != 0).then_some((offset % 10) as u8)
     }
 }
 
@@ -140,9 +163,9 @@ struct Mapping {
 
 impl Mapping {
     fn single(&self, code: u32) -> Option<u32> {
-        let index = last_at_most(self.ranges, code << 8 | 0xFF)?;
+        let index = last_at_most(self.ranges, code << 8 | 0xFF);
         let (range, delta) = (*self.ranges.get(index)?, *self.deltas.get(index)?);
-        let offset = code - (range >> 8);
+        let offset = code.wrapping_sub(range >> 8);
         (offset <= (range & 0xFF) >> 1 && offset & range & 1 == 0)
             .then(|| code & !0xFFFF | u32::from((code as u16).wrapping_add(delta)))
     }
@@ -163,12 +186,23 @@ mod tests {
             }
         };
         for code in 0..0x11_0000 {
-            add(properties(code).into());
-            add(decimal(code).unwrap_or(10).into());
+            add(tables::ALL.find(code).0.into());
+            add(tables::ALL.decimal(code).unwrap_or(10).into());
             for case in [Case::Lower, Case::Upper, Case::Title, Case::Folded] {
                 convert(code, case, &mut add);
             }
         }
         assert_eq!(high << 16 | low, tables::CHECKSUM);
+    }
+
+    #[test]
+    fn the_smaller_tables_agree_with_the_whole() {
+        for code in 0..0x11_0000 {
+            let (all, basic) = (tables::ALL.find(code).0, tables::BASIC.find(code).0);
+            assert!(tables::ASCII.get(code as usize).is_none_or(|&bits| bits == all));
+            assert_eq!(tables::BASIC.decimal(code), tables::ALL.decimal(code));
+            // An unassigned character has no properties.
+            assert!(basic == all & (DECIMAL | SPACE | property::PRINTABLE) || (all, basic) == (0, property::PRINTABLE));
+        }
     }
 }

@@ -83,7 +83,7 @@ impl Reader<'_> {
     }
 
     fn index<'s>(&self, offset: usize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        let index = Text::from(self.text).index_at(offset, vm)?;
+        let index = Text::from(self.text).index_at(offset, vm);
         vm.new_int(index as i64)
     }
 
@@ -223,7 +223,7 @@ impl Functions {
         let Ok(index) = usize::try_from(index.to_isize(vm)?) else {
             return raise!(vm, ValueError, "idx cannot be negative");
         };
-        reader.at = Text::from(text).offset_of(index, vm)?;
+        reader.at = Text::from(text).offset_of(index, vm);
         let pair = [reader.value(vm)?, reader.index(reader.at, vm)?];
         vm.new_tuple(&pair).map(Handle::any)
     }

@@ -117,7 +117,7 @@ impl Handle<'_, Match> {
     }
 
     fn index_of<'s>(self, offset: usize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        let index = Text(self.subject(vm).object()).index_at(offset, vm)?;
+        let index = Text(self.subject(vm).object()).index_at(offset, vm);
         vm.new_int(index as i64)
     }
 }

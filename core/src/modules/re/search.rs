@@ -61,7 +61,7 @@ impl<'a> Search<'a> {
         }
         let mut offset = |index: isize| match index.max(0) as usize {
             index if index == 0 || index >= size => Ok(index.min(size)),
-            index => Text(string).offset_of(index, vm),
+            index => Ok(Text(string).offset_of(index, vm)),
         };
         Ok(offset(pos)?..offset(endpos)?)
     }

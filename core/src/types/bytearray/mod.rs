@@ -4,6 +4,7 @@ mod storage;
 
 pub use storage::ByteArray;
 
+use crate::features::WHOLE_LANGUAGE;
 use crate::prelude::*;
 use crate::text::search;
 use crate::types::buffer::{Buffer, BufferMut};
@@ -28,32 +29,37 @@ pub fn exact_byte_items(value: Value<'_>) -> Option<&[u8]> {
     }
 }
 
+const STEPPED_CHANGE: &str = "changing a slice of a bytearray that has a step";
+
 impl Handle<'_, ByteArray> {
     fn remove(self, position: usize, vm: &mut Vm) -> Result<()> {
         self.splice(position..position + 1, 0, vm).map(drop)
     }
 
-    /// Removes the items, of `size` bytes each, that a slice picks.
-    pub fn remove_span(self, span: Span, size: usize, vm: &mut Vm) -> Result<()> {
-        let Some(last) = span.positions().next_back() else { return Ok(()) };
-        let (this, length, stride) = (BufferMut::from(self), self.view(vm).bytes().len(), span.step.unsigned_abs());
-        let (first, last) = (span.start.min(last), span.start.max(last));
-        // Close the gaps between the removed items, so that they become one.
-        let mut kept = first * size;
-        if stride > 1 {
-            for removed in (first..last).step_by(stride) {
-                this.write(kept..kept + (stride - 1) * size, *this, (removed + 1) * size, vm);
-                kept += (stride - 1) * size;
-            }
+    /// Removes the bytes that a slice picks.
+    fn remove_span(self, span: Span, vm: &mut Vm) -> Result<()> {
+        if span.step == 1 {
+            return self.splice(span.start..span.start + span.count, 0, vm).map(drop);
         }
-        self.splice(kept..((last + 1) * size).min(length), 0, vm).map(drop)
+        if !WHOLE_LANGUAGE {
+            return vm.left_out(STEPPED_CHANGE);
+        }
+        let Some(last) = span.positions().next_back() else { return Ok(()) };
+        let (first, last, stride) = (span.start.min(last), span.start.max(last), span.step.unsigned_abs());
+        // Close the gaps between the removed bytes, so that they become one.
+        let (this, mut kept) = (BufferMut::from(self), first);
+        for removed in 0..span.count - 1 {
+            this.write(kept..kept + stride - 1, *this, first + removed * stride + 1, vm);
+            kept += stride - 1;
+        }
+        self.splice(kept..last + 1, 0, vm).map(drop)
     }
 
     fn assign_slice(self, slice: Handle<Slice>, values: Handle, vm: &mut Vm) -> Result<()> {
         let bounds = slice.bounds(vm)?;
         let source = match values.find_buffer(vm) {
             Some(buffer) => buffer,
-            None if values.is::<Str>()
+            None if Text(values).is_str()
                 || has_index(values, vm)
                 || vm.special(values.get(vm), names::__float__).is_some() =>
             {
@@ -65,13 +71,13 @@ impl Handle<'_, ByteArray> {
         if span.step == 1 {
             return self.replace(span.start..span.start + span.count, source, vm);
         }
-        self.assign_span(span, count, source, vm)
+        if WHOLE_LANGUAGE { self.assign_span(span, count, source, vm) } else { vm.left_out(STEPPED_CHANGE) }
     }
 
     #[inline(never)]
     fn assign_span(self, span: Span, count: usize, source: Buffer, vm: &mut Vm) -> Result<()> {
         if count == 0 {
-            return self.remove_span(span, 1, vm);
+            return self.remove_span(span, vm);
         }
         if count != span.count {
             return raise!(
@@ -93,11 +99,6 @@ impl Handle<'_, ByteArray> {
         let end = self.view(vm).length.get();
         self.replace(end..end, source, vm)
     }
-}
-
-/// The number in a subscript that is not a slice.
-fn subscript(this: Text, key: Handle, vm: &mut Vm) -> Result<isize> {
-    if has_index(key, vm) { key.to_subscript(vm) } else { Err(this.bad_subscript(key, vm)) }
 }
 
 struct Methods;
@@ -125,18 +126,20 @@ impl Methods {
         if let Some(slice) = key.cast() {
             return this.assign_slice(slice, value, vm);
         }
-        let (index, byte) = (subscript(Text(this.any()), key, vm)?, to_byte(value, true, vm)?);
+        let (index, byte) = (Text(this.any()).subscript(key, vm)?, to_byte(value, true, vm)?);
         let position = Text(this.any()).position(index, vm)?;
-        this.bytes_mut(vm)[position] = byte;
+        if let Some(place) = this.bytes_mut(vm).get_mut(position) {
+            *place = byte;
+        }
         Ok(())
     }
 
     fn __delitem__(this: Handle<ByteArray>, key: Handle, vm: &mut Vm) -> Result<()> {
         if let Some(slice) = key.cast::<Slice>() {
-            return this.remove_span(slice.bounds(vm)?.within(this.view(vm).length.get()), 1, vm);
+            return this.remove_span(slice.bounds(vm)?.within(this.view(vm).length.get()), vm);
         }
         let text = Text(this.any());
-        this.remove(text.position(subscript(text, key, vm)?, vm)?, vm)
+        this.remove(text.position(text.subscript(key, vm)?, vm)?, vm)
     }
 
     fn __iadd__<'a>(this: Handle<'a, ByteArray>, other: Handle, vm: &mut Vm) -> Result<Handle<'a>> {
@@ -154,18 +157,6 @@ impl Methods {
         Ok(this.any())
     }
 
-    fn __reduce__<'s>(this: Text, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
-        let contents = this.buffer().to_bytes(vm)?;
-        let arguments = vm.new_tuple(&[contents.any()])?;
-        let state = this.0.call_method(vm.intern_text(b"__getstate__")?, &[], vm)?;
-        vm.new_tuple(&[this.0.class(vm).any(), arguments.any(), state])
-    }
-
-    /// The capacity, counting a terminator as CPython does.
-    fn __alloc__(this: Handle<ByteArray>, vm: &Vm) -> usize {
-        this.view(vm).capacity() + usize::from(this.view(vm).capacity() > 0)
-    }
-
     fn append(this: Handle<ByteArray>, item: Handle, vm: &mut Vm) -> Result<()> {
         this.push(to_byte(item, true, vm)?, vm)
     }
@@ -173,7 +164,7 @@ impl Methods {
     fn extend(this: Handle<ByteArray>, items: Handle, vm: &mut Vm) -> Result<()> {
         let source = match items.find_buffer(vm) {
             Some(buffer) => buffer,
-            None if items.is::<Str>() && items.len(vm)? > 0 => {
+            None if Text(items).is_str() && Buffer(items).len(vm) > 0 => {
                 return raise!(vm, TypeError, "expected iterable of integers; got: 'str'");
             }
             None if items.is_iterable(vm) => collect_bytes(items, true, vm)?.into(),
@@ -189,7 +180,7 @@ impl Methods {
     }
 
     fn pop(this: Handle<ByteArray>, #[default(-1)] index: isize, vm: &mut Vm) -> Result<usize> {
-        let bytes = this.view(vm).bytes();
+        let bytes = Buffer(this.any()).bytes(vm);
         let Some(position) = resolve_index(index, bytes.len()) else {
             let message = if bytes.is_empty() { "pop from empty bytearray" } else { "pop index out of range" };
             return raise!(vm, IndexError, message);
@@ -200,7 +191,7 @@ impl Methods {
 
     fn remove(this: Handle<ByteArray>, item: Handle, vm: &mut Vm) -> Result<()> {
         let byte = to_byte(item, false, vm)?;
-        match search::find_byte(this.view(vm).bytes(), byte) {
+        match search::find_byte(Buffer(this.any()).bytes(vm), byte) {
             Some(position) => this.remove(position, vm),
             None => raise!(vm, ValueError, "value not found in bytearray"),
         }

@@ -29,7 +29,7 @@ impl ByteArray {
         (self.storage.find().unwrap_or(empty_bytes()), 0..self.length.get())
     }
 
-    pub(super) fn capacity(&self) -> usize {
+    pub(crate) fn capacity(&self) -> usize {
         self.storage.view().map_or(0, |storage| storage.bytes().len())
     }
 
@@ -56,7 +56,6 @@ impl Handle<'_, ByteArray> {
     }
 
     /// Changes the length. The caller must write any bytes that are added.
-    #[hot]
     pub fn set_length(self, length: usize, vm: &mut Vm) -> Result<()> {
         let capacity = self.view(vm).capacity();
         if length > capacity || length < capacity / 4 {
@@ -77,10 +76,7 @@ impl Handle<'_, ByteArray> {
             }
             // Growth by small steps leaves room for more of them. One big step gets just what it asks for.
             let capacity = length.max(old + old / 4 + SLACK);
-            let storage = vm.build::<Bytes>(&mut |vm, out| {
-                out.put(self.view(vm).bytes());
-                out.repeat(&[0], capacity - old);
-            })?;
+            let storage = BufferMut::from(self).resized(capacity, vm)?;
             self.view(vm).storage.set(storage);
             Ok(())
         })
@@ -112,7 +108,7 @@ impl Handle<'_, ByteArray> {
             let mut source = source;
             if count != range.len() {
                 // Moving the tail would disturb a source that is this bytearray, or a view of it.
-                let (ours, theirs) = (self.view(vm).bytes().as_ptr_range(), source.bytes(vm).as_ptr());
+                let (ours, theirs) = (BufferMut::from(self).bytes(vm).as_ptr_range(), source.bytes(vm).as_ptr());
                 if ours.contains(&theirs) {
                     source = source.to_bytes(vm)?.into();
                 }
@@ -123,7 +119,6 @@ impl Handle<'_, ByteArray> {
         })
     }
 
-    #[hot]
     pub fn push(self, byte: u8, vm: &mut Vm) -> Result<()> {
         self.set_length(self.view(vm).length.get() + 1, vm)?;
         if let Some(last) = self.bytes_mut(vm).last_mut() {

@@ -2,7 +2,7 @@
 
 use super::BYTES;
 use crate::prelude::*;
-use crate::text::{Sink, search};
+use crate::text::Sink;
 use crate::types::buffer::Buffer;
 use crate::types::bytearray::BYTEARRAY;
 use crate::types::text::Text;
@@ -21,7 +21,7 @@ pub fn hex<'s>(buffer: Buffer, separator: Option<Handle>, group: isize, vm: &mut
             _ => return raise!(vm, ValueError, "sep must be ASCII."),
         },
     };
-    vm.build_str(true, &mut |vm, out| {
+    vm.build_str(true, &mut move |vm, out| {
         let (bytes, size) = (buffer.bytes(vm), group.unsigned_abs().max(1));
         let mut left = if group < 0 { size } else { bytes.len().wrapping_sub(1) % size + 1 };
         for &byte in bytes {
@@ -37,19 +37,20 @@ pub fn hex<'s>(buffer: Buffer, separator: Option<Handle>, group: isize, vm: &mut
 
 /// Fails with the position of what is not a digit.
 fn parse_hex(text: &[u8], out: &mut Sink) -> core::result::Result<(), usize> {
-    let digit = |at: usize| text.get(at).and_then(|&byte| char::from(byte).to_digit(16)).ok_or(at);
     if let Some(at) = text.iter().position(|byte| !byte.is_ascii()) {
         return Err(at);
     }
-    let mut at = 0;
-    while let Some(byte) = text.get(at) {
-        if !matches!(byte, b'\t'..=b'\r' | b' ') {
-            out.push((digit(at)? << 4 | digit(at + 1)?) as u8);
-            at += 1;
+    // The digits of the byte so far, after a one.
+    let mut digits = 1;
+    for (at, &byte) in text.iter().enumerate() {
+        if digits != 1 || !matches!(byte, b'\t'..=b'\r' | b' ') {
+            digits = digits << 4 | char::from(byte).to_digit(16).ok_or(at)?;
         }
-        at += 1;
+        if digits >= 0x100 {
+            out.push(core::mem::replace(&mut digits, 1) as u8);
+        }
     }
-    Ok(())
+    if digits == 1 { Ok(()) } else { Err(text.len()) }
 }
 
 struct Binary;
@@ -84,41 +85,5 @@ impl Binary {
             Ok(()) => class.call(&[bytes.any()], vm),
             Err(at) => raise!(vm, ValueError, "non-hexadecimal number found in fromhex() arg at position {}", at),
         }
-    }
-
-    fn translate<'s>(
-        this: Text,
-        table: Handle,
-        #[keyword] delete: Option<Buffer>,
-        vm: &mut Vm<'s>,
-    ) -> Result<Handle<'s>> {
-        if !table.is_none() && table.buffer(vm)?.len(vm) != 256 {
-            return raise!(vm, ValueError, "translation table must be 256 characters long");
-        }
-        this.build(
-            table,
-            &mut |vm, out| {
-                let (table, deleted) = (Buffer(table).bytes(vm), delete.map_or(&[][..], |delete| delete.bytes(vm)));
-                for &byte in this.bytes(vm) {
-                    if search::find_byte(deleted, byte).is_none() {
-                        out.push(*table.get(usize::from(byte)).unwrap_or(&byte));
-                    }
-                }
-            },
-            vm,
-        )
-    }
-
-    #[static_method]
-    fn maketrans<'s>(from: Buffer, to: Buffer, vm: &mut Vm<'s>) -> Result<Handle<'s, Bytes>> {
-        if from.len(vm) != to.len(vm) {
-            return raise!(vm, ValueError, "maketrans arguments must have same length");
-        }
-        vm.build(&mut |vm, out| {
-            for byte in 0..=u8::MAX {
-                let listed = search::find_from(crate::text::Side::Right, from.bytes(vm), &[byte]);
-                out.push(*listed.and_then(|at| to.bytes(vm).get(at)).unwrap_or(&byte));
-            }
-        })
     }
 }

@@ -4,7 +4,9 @@ pub mod binary;
 
 use crate::heap::RomBytes;
 use crate::prelude::*;
+use crate::text::copy;
 use crate::types::buffer::Buffer;
+use crate::types::memoryview::MEMORYVIEW;
 use crate::types::sequence::has_index;
 use crate::types::text::encoding::Encoding;
 use crate::types::text::{BYTES_TABLES, Text};
@@ -31,7 +33,7 @@ pub fn empty_bytes() -> Value<'static, Bytes> {
 
 impl<'s> Vm<'s> {
     pub fn new_bytes(&mut self, bytes: &[u8]) -> Result<Handle<'s, Bytes>> {
-        self.build(&mut |_, out| out.put(bytes))
+        self.build(&mut move |_, out| out.put(bytes))
     }
 }
 
@@ -45,16 +47,16 @@ impl Bytes {
 }
 
 /// The byte that an int means. A MicroPython module that is `storing` it gets the low bits of any other.
-#[hot]
+#[inline(always)]
 pub fn to_byte(given: Handle, storing: bool, vm: &mut Vm) -> Result<u8> {
-    match given.as_small() {
-        Some(byte @ 0..256) => Ok(byte as u8),
-        _ => convert_to_byte(given, storing, "byte must be in range(0, 256)", vm),
-    }
+    convert_to_byte(given, storing, false, vm)
 }
 
 #[inline(never)]
-fn convert_to_byte(given: Handle, storing: bool, complaint: &str, vm: &mut Vm) -> Result<u8> {
+fn convert_to_byte(given: Handle, storing: bool, is_one_of_many: bool, vm: &mut Vm) -> Result<u8> {
+    if let Some(byte @ 0..256) = given.as_small() {
+        return Ok(byte as u8);
+    }
     vm.scope(|vm| {
         let number = given.index(vm)?;
         match u8::try_from(number.to_isize_saturating(vm)?) {
@@ -62,19 +64,15 @@ fn convert_to_byte(given: Handle, storing: bool, complaint: &str, vm: &mut Vm) -
             Err(_) if storing && vm.in_micropython_module() => {
                 Ok(number.binary(BinaryOp::And, vm.root(Value::wrapping_small(0xFF)), vm)?.to_isize(vm)? as u8)
             }
-            Err(_) => raise!(vm, ValueError, complaint),
+            Err(_) => raise!(vm, ValueError, "byte{} must be in range(0, 256)", if is_one_of_many { "s" } else { "" }),
         }
     })
 }
 
 /// A new bytes with the ints that `items` yields, for a bytes or for a bytearray.
 pub fn collect_bytes<'s>(items: Handle, for_array: bool, vm: &mut Vm<'s>) -> Result<Handle<'s, Bytes>> {
-    let out = Builder::with_capacity(items.get(vm).exact_sequence_items().map_or(32, <[Field]>::len), vm)?;
-    let complaint = if for_array { "byte must be in range(0, 256)" } else { "bytes must be in range(0, 256)" };
-    let mut add = |item: Handle, vm: &mut Vm| match item.as_small() {
-        Some(byte @ 0..256) => out.push(&[byte as u8], vm),
-        _ => out.push(&[convert_to_byte(item, for_array, complaint, vm)?], vm),
-    };
+    let out = Builder::new(vm)?;
+    let mut add = |item: Handle, vm: &mut Vm| out.push(&[convert_to_byte(item, for_array, !for_array, vm)?], vm);
     items.for_each(&mut add, vm)?;
     out.finish_bytes(vm)
 }
@@ -86,20 +84,24 @@ pub fn construct<'s>(
     for_array: bool,
     vm: &mut Vm<'s>,
 ) -> Result<Handle<'s, Bytes>> {
-    if let (Some(text), Some(_)) = (source.and_then(Handle::cast::<Str>), encoding.name) {
-        return encoding.encode(text, vm);
+    let text = source.and_then(Handle::cast::<Str>);
+    match (text, encoding) {
+        (Some(text), Encoding { name: Some(_), .. }) => return encoding.encode(text, vm),
+        (None, Encoding { name, .. }) if encoding.is_given() => {
+            let given = if name.is_some() { "encoding" } else { "errors" };
+            return raise!(vm, TypeError, "{} without a string argument", given);
+        }
+        _ => {}
     }
-    if encoding.is_given() && !source.is_some_and(Handle::is::<Str>) {
-        return raise!(
-            vm,
-            TypeError,
-            "{} without a string argument",
-            if encoding.name.is_some() { "encoding" } else { "errors" }
-        );
-    }
-    let Some(source) = source else { return vm.new_bytes(&[]) };
-    if source.get(vm).exact_sequence_items().is_some() {
+    let Some(source) = source else { return vm.allocate_with_tail(0) };
+    // The commonest sources have no special methods to ask for.
+    if source.is_exactly(List::native()) {
         return collect_bytes(source, for_array, vm);
+    }
+    if source.is_exactly(&MEMORYVIEW)
+        && let Some(buffer) = source.find_buffer(vm)
+    {
+        return buffer.copy(vm);
     }
     if !for_array && let Some(bytes) = source.dunder_bytes(vm)? {
         return Ok(bytes);
@@ -113,8 +115,8 @@ pub fn construct<'s>(
         }
     }
     match source.find_flattened(vm)? {
-        Some(buffer) => buffer.copy_part(0..buffer.len(vm), vm),
-        None if source.is::<Str>() => raise!(vm, TypeError, "string argument without an encoding"),
+        Some(buffer) => buffer.copy(vm),
+        None if text.is_some() => raise!(vm, TypeError, "string argument without an encoding"),
         None if source.is_iterable(vm) => collect_bytes(source, for_array, vm),
         None => raise!(
             vm,
@@ -155,7 +157,7 @@ impl Methods {
         }
         let made = vm.instantiate::<Bytes>(class, bytes.bytes(vm).len())?;
         let (to, [from]) = made.bytes_mut_with([bytes], vm);
-        to.copy_from_slice(from);
+        copy(to, from);
         Ok(made)
     }
 
@@ -165,10 +167,5 @@ impl Methods {
 
     fn __hash__(this: Buffer, vm: &Vm) -> usize {
         vm.hash_bytes(this.bytes(vm))
-    }
-
-    fn __getnewargs__<'s>(this: Text, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
-        let copy = this.whole(vm)?;
-        vm.new_tuple(&[copy])
     }
 }

@@ -1,27 +1,32 @@
 //! `memoryview`, in one dimension.
 
+mod rare;
 mod view;
 
 pub use view::MemoryView;
+use view::STEPPED_SLICE;
 
+use crate::features::{WHOLE_LANGUAGE, when};
 use crate::object::{FromPython, NativeCall};
 use crate::prelude::*;
 use crate::types::buffer::{Buffer, BufferMut};
 use crate::types::bytearray::exact_byte_items;
 use crate::types::bytes::binary::hex;
-use crate::types::scalar::Scalar;
 use crate::types::sequence::has_index;
 use crate::types::slice::{Slice, Span, resolve_index};
 
 pub static MEMORYVIEW: NativeType = NativeType::new::<MemoryView>(&MEMORYVIEW, "memoryview")
     .matches_sequence()
     .weakly_referable()
-    .methods(&[&MEMORYVIEW_METHODS]);
+    .methods(&[&MEMORYVIEW_METHODS, when(WHOLE_LANGUAGE, &rare::MEMORYVIEW_METHODS)]);
 
 /// The content of an exact bytes or bytearray, or of a memoryview of plain bytes.
 #[inline(always)]
 pub fn byte_items(value: Value<'_>) -> Option<&[u8]> {
-    exact_byte_items(value).or_else(|| value.view_exact::<MemoryView>()?.byte_items())
+    match exact_byte_items(value) {
+        None => value.view_exact::<MemoryView>()?.byte_items(),
+        found => found,
+    }
 }
 
 /// A view whose items could all be reached when the method was called.
@@ -41,7 +46,7 @@ impl<'a> FromPython<'a> for Open<'a> {
 fn position(this: Handle<MemoryView>, key: Handle, vm: &mut Vm) -> Result<usize> {
     this.check(vm)?;
     let key = match key.get(vm).view_as::<Tuple>().map(Tuple::items) {
-        Some([only]) => vm.root(only.get()),
+        Some([only]) if WHOLE_LANGUAGE => vm.root(only.get()),
         _ => key,
     };
     if !has_index(key, vm) {
@@ -60,7 +65,7 @@ fn check_writable(this: Handle<MemoryView>, vm: &mut Vm) -> Result<()> {
 #[inline(never)]
 fn assign_span(this: Handle<MemoryView>, span: Span, value: Handle, vm: &mut Vm) -> Result<()> {
     check_writable(this, vm)?;
-    let source = vm.root(value.get(vm)).find_flattened(vm)?.map_or_else(|| value.buffer(vm), Ok)?;
+    let source = value.find_flattened(vm)?.map_or_else(|| value.buffer(vm), Ok)?;
     let view = this.view(vm);
     if value.get(vm).item_code() != view.code.get() || source.len(vm) != span.count * view.item_size() {
         return raise!(vm, ValueError, "memoryview assignment: lvalue and rvalue have different structures");
@@ -68,26 +73,18 @@ fn assign_span(this: Handle<MemoryView>, span: Span, value: Handle, vm: &mut Vm)
     this.store_span(span, source, vm)
 }
 
-fn is_byte_format(code: u8) -> bool {
-    matches!(code, b'B' | b'b' | b'c')
-}
-
 fn equal(this: Handle<MemoryView>, other: Handle<MemoryView>, vm: &mut Vm) -> Result<bool> {
     let (left, right) = (this.view(vm), other.view(vm));
-    if let Some((left, right)) = left.byte_items().zip(right.byte_items()) {
+    if let (Some(left), Some(right)) = (left.byte_items(), right.byte_items()) {
         return Ok(left == right);
     }
     let count = left.count.get();
-    let mut same = count == right.count.get();
-    for index in 0..count {
-        same = same && vm.scope(|vm| this.load(index, vm)?.test(CompareOp::Equal, other.load(index, vm)?, vm))?;
+    let (mut same, mut index) = (count == right.count.get(), 0);
+    while same && index < count {
+        same = vm.scope(|vm| this.load(index, vm)?.test(CompareOp::Equal, other.load(index, vm)?, vm))?;
+        index += 1;
     }
     Ok(same)
-}
-
-fn one_number<'s>(number: isize, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
-    let number = vm.new_int(number as i64)?;
-    vm.new_tuple(&[number])
 }
 
 struct Methods;
@@ -95,19 +92,13 @@ struct Methods;
 #[methods(MEMORYVIEW)]
 impl Methods {
     fn __new__<'s>(_class: Handle<Type>, #[keyword] object: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, MemoryView>> {
-        /// `inspect.BufferFlags.FULL_RO`
-        const ANY_LAYOUT: Value = Value::wrapping_small(0x11C);
         if let Some(view) = vm.new_memoryview(object)? {
             return Ok(view);
         }
-        match object
-            .call_special(vm.intern_text(b"__buffer__")?, &[vm.root(ANY_LAYOUT)], vm)?
-            .map(Handle::cast::<MemoryView>)
-        {
-            Some(Some(view)) => view.duplicate(vm),
-            Some(None) => raise!(vm, TypeError, "__buffer__ returned non-memoryview object"),
-            None => raise!(vm, TypeError, "memoryview: a bytes-like object is required, not '{t}'", object),
+        if WHOLE_LANGUAGE && let Some(view) = rare::ask_for_view(object, vm)? {
+            return Ok(view);
         }
+        raise!(vm, TypeError, "memoryview: a bytes-like object is required, not '{t}'", object)
     }
 
     fn __len__(this: Open, vm: &Vm) -> usize {
@@ -117,10 +108,13 @@ impl Methods {
     #[inline(never)]
     #[hot]
     fn __getitem__<'s>(this: Handle<MemoryView>, key: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        let Some(slice) = key.cast::<Slice>().filter(|_| this.view(vm).base.is_set()) else {
+        let (Some(slice), true) = (key.cast::<Slice>(), this.view(vm).base.is_set()) else {
             return this.load(position(this, key, vm)?, vm);
         };
         let span = slice.bounds(vm)?.within(this.view(vm).count.get());
+        if !WHOLE_LANGUAGE && span.step != 1 {
+            return vm.left_out(STEPPED_SLICE);
+        }
         let part = this.duplicate(vm)?;
         part.view(vm).narrow(span);
         Ok(part.any())
@@ -171,16 +165,8 @@ impl Methods {
         }
     }
 
-    fn __hash__(Open(this): Open, vm: &mut Vm) -> Result<usize> {
-        if this.view(vm).writable.get() {
-            return raise!(vm, ValueError, "cannot hash writable memoryview object");
-        }
-        if !is_byte_format(this.view(vm).code.get()) {
-            return raise!(vm, ValueError, "memoryview: hashing is restricted to formats 'B', 'b' or 'c'");
-        }
-        vm.root(this.view(vm).base.get()).hash(vm)?;
-        let bytes = this.to_bytes(vm)?;
-        Ok(vm.hash_bytes(bytes.bytes(vm)))
+    fn __hash__(this: Open, vm: &mut Vm) -> Result<usize> {
+        if WHOLE_LANGUAGE { rare::hash(this.0, vm) } else { vm.left_out("hashing a memoryview") }
     }
 
     fn __repr__<'s>(this: Handle<MemoryView>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
@@ -192,7 +178,7 @@ impl Methods {
     }
 
     fn __exit__(this: Handle<MemoryView>, _error: Handles, vm: &Vm) {
-        this.view(vm).base.clear();
+        Methods::release(this, vm);
     }
 
     fn release(this: Handle<MemoryView>, vm: &Vm) {
@@ -203,7 +189,7 @@ impl Methods {
     fn tobytes<'s>(this: Open, #[keyword] order: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s, Bytes>> {
         if order
             .and_then(Handle::unless_none)
-            .is_some_and(|order| !matches!(Buffer(order).bytes(vm), b"C" | b"F" | b"A"))
+            .is_some_and(|order| !matches!(Buffer(order).bytes(vm), [b'C' | b'F' | b'A']))
         {
             return raise!(vm, ValueError, "order must be 'C', 'F' or 'A'");
         }
@@ -212,10 +198,6 @@ impl Methods {
 
     fn tolist<'s>(this: Open, vm: &mut Vm<'s>) -> Result<Handle<'s, List>> {
         this.0.to_list(vm)
-    }
-
-    fn toreadonly<'s>(this: Open, vm: &mut Vm<'s>) -> Result<Handle<'s, MemoryView>> {
-        this.0.duplicate(vm).inspect(|made| made.view(vm).writable.set(false))
     }
 
     fn hex<'s>(
@@ -227,37 +209,6 @@ impl Methods {
         vm: &mut Vm<'s>,
     ) -> Result<Handle<'s, Str>> {
         hex(this.0.to_bytes(vm)?.into(), sep, bytes_per_sep, vm)
-    }
-
-    fn cast<'s>(
-        Open(this): Open,
-        #[keyword] format: Handle<Str>,
-        #[keyword] shape: Option<Handle>,
-        vm: &mut Vm<'s>,
-    ) -> Result<Handle<'s, MemoryView>> {
-        let scalar = if let [code] | [b'@', code] = format.bytes(vm) { Scalar::native(*code) } else { None };
-        let Some(scalar) = scalar else {
-            let wanted = "a native single character format prefixed with an optional '@'";
-            return raise!(vm, ValueError, "memoryview: destination format must be {}", wanted);
-        };
-        let (view, shape) = (this.view(vm), shape.map(|shape| shape.get(vm).sequence_items()));
-        let byte_count = view.byte_count();
-        let problem = match shape {
-            _ if view.range().is_none() => "casts are restricted to C-contiguous views",
-            _ if !is_byte_format(scalar.code) && !is_byte_format(view.code.get()) => {
-                "cannot cast between two non-byte formats"
-            }
-            _ if byte_count % scalar.size() != 0 => "length is not a multiple of itemsize",
-            Some(None) => return raise!(vm, TypeError, "shape must be a list or a tuple"),
-            Some(Some([] | [_, _, ..])) => {
-                return raise!(vm, NotImplementedError, "memoryview: only one dimension is supported");
-            }
-            Some(Some([count])) if count.get().as_small() != Some((byte_count / scalar.size()) as isize) => {
-                "product(shape) * itemsize != buffer size"
-            }
-            _ => return this.duplicate(vm).inspect(|made| made.view(vm).set_format(scalar, byte_count)),
-        };
-        raise!(vm, TypeError, "memoryview: {}", problem)
     }
 
     #[getter]
@@ -283,32 +234,6 @@ impl Methods {
     #[getter]
     fn format(this: Open, vm: &Vm) -> Value<'static, Str> {
         Str::ascii(this.0.view(vm).code.get())
-    }
-
-    #[getter]
-    fn ndim(_this: Open) -> usize {
-        1
-    }
-
-    #[getter]
-    fn shape<'s>(this: Open, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
-        one_number(this.0.view(vm).count.get() as isize, vm)
-    }
-
-    #[getter]
-    fn strides<'s>(this: Open, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
-        one_number(this.0.view(vm).stride.get(), vm)
-    }
-
-    #[getter]
-    fn suboffsets<'s>(_this: Open, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
-        vm.new_tuple(&[])
-    }
-
-    #[getter]
-    #[name("contiguous c_contiguous f_contiguous")]
-    fn contiguous(this: Open, vm: &Vm) -> bool {
-        this.0.view(vm).range().is_some()
     }
 }
 

@@ -2,17 +2,19 @@
 //!
 //! A view is an object and offsets into it, never an address. CPython forbids resizing a bytearray while it has views,
 //! which takes reference counts; here the bounds are checked at each use instead, and a view whose bytes are gone
-//! raises `BufferError`.
+//! raises `BufferError`. Only with the whole language can there be gaps between the items.
 
 use core::ops::Range;
 
 use super::MEMORYVIEW;
-use crate::heap::Place;
+use crate::features::WHOLE_LANGUAGE;
 use crate::prelude::*;
 use crate::text::part;
 use crate::types::buffer::{Buffer, BufferMut};
 use crate::types::scalar::Scalar;
 use crate::types::slice::Span;
+
+pub const STEPPED_SLICE: &str = "a slice of a memoryview with a step";
 
 #[object(MEMORYVIEW)]
 pub struct MemoryView {
@@ -22,9 +24,9 @@ pub struct MemoryView {
     pub(super) count: Raw<usize>,
     pub(crate) code: Raw<u8>,
     item_size: Raw<u8>,
-    pub(super) writable: Raw<bool>,
+    pub(crate) writable: Raw<bool>,
     /// Never another view. Unset once the view is released.
-    pub(super) base: Field,
+    pub(crate) base: Field,
 }
 
 impl MemoryView {
@@ -45,15 +47,16 @@ impl MemoryView {
 
     /// The bytes of the base that the view covers, unless there are gaps between its items.
     #[inline(always)]
-    pub(super) fn range(&self) -> Option<Range<usize>> {
-        let is_contiguous = self.stride.get() == self.item_size() as isize || self.count.get() <= 1;
-        is_contiguous.then_some(self.start.get()..self.start.get() + self.byte_count())
+    pub(crate) fn range(&self) -> Option<Range<usize>> {
+        if WHOLE_LANGUAGE && self.stride.get() != self.item_size() as isize && self.count.get() > 1 {
+            return None;
+        }
+        Some(self.start.get()..self.start.get() + self.byte_count())
     }
 
-    #[inline(never)]
-    #[hot]
-    pub(crate) fn contents(&self) -> Option<&[u8]> {
-        self.base.find()?.own_contents()?.get(self.range()?)
+    #[inline(always)]
+    fn contents(&self) -> Option<&[u8]> {
+        self.value().any().contents()
     }
 
     /// The contents, if the items are plain bytes.
@@ -62,18 +65,12 @@ impl MemoryView {
         if self.code.get() == b'B' { self.contents() } else { None }
     }
 
-    #[inline(always)]
-    pub(crate) fn place(&self) -> Option<Place<'_>> {
-        let ((storage, whole), range) = (self.base.get().resizable()?.place(), self.range()?);
-        (self.writable.get() && range.end <= whole.end).then_some((storage, range))
-    }
-
     /// Makes the items those with this format that fill the same bytes, which have no gaps.
     pub(super) fn set_format(&self, scalar: Scalar, byte_count: usize) {
         self.code.set(scalar.code);
         self.item_size.set(scalar.size() as u8);
         self.stride.set(scalar.size() as isize);
-        self.count.set(byte_count >> scalar.size().trailing_zeros());
+        self.count.set(if scalar.size() == 1 { byte_count } else { byte_count / scalar.size() });
     }
 
     /// Keeps only the items that a slice picks.
@@ -85,19 +82,24 @@ impl MemoryView {
     }
 }
 
+#[inline(never)]
+fn scalar_of(buffer: Value) -> Option<Scalar> {
+    Scalar::native(buffer.item_code())
+}
+
 impl<'s> Vm<'s> {
     /// A view of a bytes-like object. `None` if it is not one.
     pub fn new_memoryview(&mut self, object: Handle) -> Result<Option<Handle<'s, MemoryView>>> {
         if let Some(view) = object.cast::<MemoryView>() {
             return view.check(self).and_then(|()| view.duplicate(self)).map(Some);
         }
-        let Some((buffer, scalar)) = object.find_buffer(self).zip(Scalar::native(object.get(self).item_code())) else {
+        let (Some(buffer), Some(scalar)) = (object.find_buffer(self), scalar_of(object.get(self))) else {
             return Ok(None);
         };
         let made = self.allocate::<MemoryView>()?;
         let view = made.view(self);
         view.set_format(scalar, buffer.len(self));
-        view.writable.set(object.get(self).resizable().is_some());
+        view.writable.set(object.get(self).place().is_some());
         view.base.set(object);
         Ok(Some(made))
     }
@@ -119,6 +121,7 @@ impl Handle<'_, MemoryView> {
         Ok(())
     }
 
+    #[inline(never)]
     #[hot]
     pub(super) fn duplicate<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s, MemoryView>> {
         let made = vm.allocate::<MemoryView>()?;
@@ -133,9 +136,10 @@ impl Handle<'_, MemoryView> {
         Ok(made)
     }
 
+    #[inline(never)]
     fn scalar(self, vm: &mut Vm) -> Result<Scalar> {
         self.check(vm)?;
-        Scalar::native(self.view(vm).code.get()).ok_or_else(|| vm.raise_class(NotImplementedError))
+        scalar_of(self.get(vm).any()).ok_or_else(|| vm.raise_class(NotImplementedError))
     }
 
     pub(super) fn load<'s>(self, index: usize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
@@ -151,10 +155,10 @@ impl Handle<'_, MemoryView> {
     pub(super) fn store(self, index: usize, value: Handle, vm: &mut Vm) -> Result<()> {
         let scalar = self.scalar(vm)?;
         let (encoded, code) = (scalar.encode(value, true, vm), &[scalar.code][..]);
-        let bits = match vm.catching(TypeError, encoded)? {
-            Some(Some(bits)) => bits,
-            Some(None) => return raise!(vm, ValueError, "memoryview: invalid value for format '{}'", code),
-            None => return raise!(vm, TypeError, "memoryview: invalid type for format '{}'", code),
+        let Ok(Some(bits)) = encoded else {
+            let (class, problem) = if encoded.is_ok() { (ValueError, "value") } else { (TypeError, "type") };
+            encoded.map(drop).or_else(|_| vm.catch(TypeError))?;
+            return raise!(vm, class, "memoryview: invalid {} for format '{}'", problem, code);
         };
         self.check(vm)?;
         let offset = self.view(vm).offset_of(index);
@@ -164,12 +168,15 @@ impl Handle<'_, MemoryView> {
 
     /// Copies consecutive items from `source` to those that a slice picks. The view must be writable.
     pub(super) fn store_span(self, span: Span, source: Buffer, vm: &mut Vm) -> Result<()> {
-        let (base, size) = (self.base_buffer(vm), self.view(vm).item_size());
-        if let (1, Some(range)) = (span.step, self.view(vm).range()) {
-            let start = range.start + span.start * size;
-            base.write(start..start + span.count * size, source, 0, vm);
+        let size = self.view(vm).item_size();
+        if span.step == 1 && self.view(vm).range().is_some() {
+            BufferMut(Buffer(self.any())).write(span.start * size..usize::MAX, source, 0, vm);
             return Ok(());
         }
+        if !WHOLE_LANGUAGE {
+            return vm.left_out(STEPPED_SLICE);
+        }
+        let base = self.base_buffer(vm);
         // The two may overlap.
         let source = source.to_bytes(vm)?.into();
         for (index, position) in span.positions().enumerate() {
@@ -187,11 +194,11 @@ impl Handle<'_, MemoryView> {
     /// The items, one after another.
     pub(crate) fn to_bytes<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s, Bytes>> {
         self.check(vm)?;
-        vm.build(&mut |vm, out| {
+        if self.view(vm).range().is_some() {
+            return Buffer(self.any()).copy(vm);
+        }
+        vm.build(&mut move |vm, out| {
             let view = self.view(vm);
-            if let Some(bytes) = view.contents() {
-                return out.put(bytes);
-            }
             for offset in (0..view.count.get()).map(|index| view.offset_of(index)) {
                 out.put(part(view.base.get().contents().unwrap_or(&[]), offset..offset + view.item_size()));
             }

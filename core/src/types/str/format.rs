@@ -2,10 +2,11 @@
 
 use core::ops::Range;
 
+use crate::features::WHOLE_LANGUAGE;
 use crate::prelude::*;
 use crate::text::part;
 use crate::text::spec::{self, Align, Spec};
-use crate::text::template::{self, Field as Replacement};
+use crate::text::template::{Cursor, Field as Replacement};
 use crate::types::number::{parse_spec, show_code, unknown_format_code};
 
 /// `str.__format__`
@@ -18,10 +19,7 @@ pub fn format_str<'s>(this: Handle<Str>, spec: Handle<Str>, vm: &mut Vm<'s>) -> 
         Spec { no_negative_zero: true, .. } => "Negative zero coercion (z)",
         Spec { alternate: true, .. } => "Alternate form (#)",
         Spec { align: Align::AfterSign, .. } => "'=' alignment",
-        _ => {
-            let is_ascii = this.view(vm).is_ascii() && spec.fill < 0x80;
-            return vm.build_str(is_ascii, &mut |vm, out| spec.put_text(this.view(vm).alphabet(), this.bytes(vm), out));
-        }
+        _ => return Ok(spec.lay_out(this.into(), vm)?.into_str(vm)),
     };
     raise!(vm, ValueError, "{} not allowed in string format specifier", refused)
 }
@@ -49,37 +47,46 @@ pub fn fill_template<'s>(template: Handle<Str>, source: Source, vm: &mut Vm<'s>)
 }
 
 impl Formatter<'_> {
+    fn cursor<'v>(&self, rest: &'v mut Range<usize>, vm: &'v Vm) -> Cursor<'v> {
+        Cursor { text: self.template.bytes(vm), rest }
+    }
+
     fn expand<'s>(&mut self, mut rest: Range<usize>, levels: u8, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
         if levels == 0 {
             return raise!(vm, ValueError, "Max string recursion exceeded");
         }
         let out = Builder::with_capacity(rest.len() + 32, vm)?;
         while !rest.is_empty() {
-            let piece = template::next_piece(self.template.bytes(vm), &mut rest);
-            let piece = piece.map_err(|message| vm.raise_text(ValueError, message))?;
-            out.push_part(self.template, piece.literal, vm)?;
-            if let Some(field) = piece.field {
-                vm.scope(|vm| out.push_text(self.render(field, levels, vm)?, vm))?;
+            let (mut literal, mut field) = (0..0, Replacement::default());
+            let has_field = self.cursor(&mut rest, vm).piece(&mut literal, &mut field);
+            let has_field = has_field.map_err(|message| vm.raise_text(ValueError, message))?;
+            out.push_part(self.template, literal, vm)?;
+            if has_field {
+                vm.scope(|vm| out.push_text(self.render(&mut field, levels, vm)?, vm))?;
             }
         }
         out.finish_str(vm)
     }
 
-    fn render<'s>(&mut self, field: Replacement, levels: u8, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
-        let value = self.look_up(field.name, vm)?;
-        let value = match field.conversion {
-            None | Some(0) => value,
-            Some(0x61) => value.ascii(vm)?.any(),
-            Some(0x72) => value.repr(vm)?.any(),
-            Some(0x73) => value.str(vm)?.any(),
-            Some(code) => return raise!(vm, ValueError, "Unknown conversion specifier {}", show_code(code, vm)?),
-        };
-        let spec = if field.nested {
-            self.expand(field.spec, levels - 1, vm)?
-        } else {
-            vm.substring(self.template, field.spec)?
-        };
-        value.format(spec, vm)
+    #[inline(never)]
+    fn render<'s>(&mut self, field: &mut Replacement, levels: u8, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+        let first = self.cursor(&mut field.name, vm).argument_name();
+        let mut value = self.argument(first, vm)?;
+        if !field.name.is_empty() {
+            value = self.follow(value, &mut field.name, vm)?;
+        }
+        if field.conversion != 0 {
+            value = match field.conversion {
+                0x61 => value.ascii(vm),
+                0x72 => value.repr(vm),
+                0x73 => value.str(vm),
+                code => raise!(vm, ValueError, "Unknown conversion specifier {}", show_code(code, vm)?),
+            }?
+            .any();
+        }
+        let spec = field.spec.clone();
+        let spec = if field.nested { self.expand(spec, levels - 1, vm) } else { vm.substring(self.template, spec) };
+        value.format(spec?, vm)
     }
 
     /// The number that a part of the template spells, if it is all digits.
@@ -91,18 +98,21 @@ impl Formatter<'_> {
         }
     }
 
-    fn look_up<'s>(&mut self, mut name: Range<usize>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        let first = template::argument_name(self.template.bytes(vm), &mut name);
-        let value = self.argument(first, vm)?;
-        let value = vm.local(value.get(vm));
-        while !name.is_empty() {
-            let access = template::next_access(self.template.bytes(vm), &mut name);
-            let access = access.map_err(|message| vm.raise_text(ValueError, message))?;
+    /// Follows the attributes and keys in the rest of a field's name.
+    #[inline(never)]
+    fn follow<'s>(&self, value: Handle, rest: &mut Range<usize>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        if !WHOLE_LANGUAGE {
+            return vm.left_out("an attribute or a key in a field of str.format");
+        }
+        let (value, mut name) = (vm.local(value.get(vm)), 0..0);
+        while rest.start < rest.end {
+            let is_attribute = self.cursor(rest, vm).access(&mut name);
+            let is_attribute = is_attribute.map_err(|message| vm.raise_text(ValueError, message))?;
             vm.scope(|vm| {
-                let (owner, key) = (value.handle(vm), vm.substring(self.template, access.name.clone())?);
-                value.set(if access.is_attribute {
+                let (owner, key) = (value.handle(vm), vm.substring(self.template, name.clone())?);
+                value.set(if is_attribute {
                     owner.get_attribute(vm.intern(key)?, vm)?
-                } else if let Some(index) = self.number(access.name, vm)? {
+                } else if let Some(index) = self.number(name.clone(), vm)? {
                     owner.get_item(vm.new_int(index as i64)?, vm)?
                 } else {
                     owner.get_item(key.any(), vm)?
@@ -113,6 +123,7 @@ impl Formatter<'_> {
         Ok(value.handle(vm))
     }
 
+    #[inline(never)]
     fn argument<'s>(&mut self, name: Range<usize>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let Some(index) = (if name.is_empty() { Some(self.automatic) } else { self.number(name.clone(), vm)? }) else {
             let key = vm.substring(self.template, name)?;
@@ -127,9 +138,11 @@ impl Formatter<'_> {
         self.automatic += usize::from(name.is_empty());
         self.manual |= !name.is_empty();
         if self.manual && self.automatic > 0 {
-            let mut ways = ["manual field specification", "automatic field numbering"];
-            ways.swap(0, usize::from(!name.is_empty()));
-            return raise!(vm, ValueError, "cannot switch from {} to {}", ways[0], ways[1]);
+            let message = match name.is_empty() {
+                true => "cannot switch from manual field specification to automatic field numbering",
+                false => "cannot switch from automatic field numbering to manual field specification",
+            };
+            return raise!(vm, ValueError, message);
         }
         let Source::Arguments(args) = self.source else {
             return raise!(vm, ValueError, "Format string contains positional fields");

@@ -2,8 +2,9 @@
 //!
 //! A long text gets a table with the byte offset of every 32nd character, so that no lookup walks further than that.
 //! The tables are kept in a dict by the text's address, and each collection drops the dict: they cost no memory for
-//! long, keep nothing alive, and making one again is no more work than the collection was.
+//! long, keep nothing alive, and making one again is no more work than the collection was. Smaller builds always walk.
 
+use crate::features::WHOLE_LANGUAGE;
 use crate::prelude::*;
 use crate::text::{part, utf8};
 
@@ -14,32 +15,34 @@ const SHORT: usize = 128;
 impl Handle<'_, Str> {
     /// The byte offset of the character at `index`, or the end.
     #[inline(never)]
-    pub fn find_offset(self, index: usize, vm: &mut Vm) -> Result<usize> {
+    pub fn find_offset(self, index: usize, vm: &mut Vm) -> usize {
         vm.scope(|vm| {
-            let table = self.table(index, vm)?.map_or(&[][..], |table| table.view(vm).limbs());
-            let (start, rest) = table.get(index / STRIDE).map_or((0, index), |&start| (start as usize, index % STRIDE));
-            Ok(utf8::advance(self.bytes(vm), start, rest))
+            let start = self.table(index, vm).get(index / STRIDE).copied();
+            let (start, rest) = start.map_or((0, index), |start| (start as usize, index % STRIDE));
+            utf8::advance(self.bytes(vm), start, rest)
         })
     }
 
     /// How many characters come before a byte offset.
     #[inline(never)]
-    pub fn find_index(self, offset: usize, vm: &mut Vm) -> Result<usize> {
+    pub fn find_index(self, offset: usize, vm: &mut Vm) -> usize {
         vm.scope(|vm| {
-            let table = self.table(offset, vm)?.map_or(&[][..], |table| table.view(vm).limbs());
+            let table = self.table(offset, vm);
             let number = table.partition_point(|&start| start as usize <= offset).saturating_sub(1);
             let start = table.get(number).map_or(0, |&start| start as usize);
-            Ok(number * STRIDE + utf8::count(part(self.bytes(vm), start..offset)))
+            number * STRIDE + utf8::count(part(self.bytes(vm), start..offset))
         })
     }
 
-    /// The table, if going this far calls for one and there is room for it.
-    fn table<'s>(self, distance: usize, vm: &mut Vm<'s>) -> Result<Option<Handle<'s, Bytes>>> {
-        if distance <= SHORT || u32::try_from(self.bytes(vm).len()).is_err() {
-            return Ok(None);
+    /// The table, which is empty unless going this far calls for one and there is room for it.
+    fn table<'v>(self, distance: usize, vm: &'v mut Vm) -> &'v [u32] {
+        if WHOLE_LANGUAGE && distance > SHORT && u32::try_from(self.bytes(vm).len()).is_ok() {
+            match self.find_or_make_table(vm) {
+                Ok(table) => return table.view(vm).limbs(),
+                Err(_) => vm.clear_pending(),
+            }
         }
-        let table = self.find_or_make_table(vm);
-        vm.catching(MemoryError, table)
+        &[]
     }
 
     fn find_or_make_table<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s, Bytes>> {

@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use super::STR;
-use crate::heap::{RomBytes, Static};
+use crate::heap::{RomBytes, Static, Writing};
 use crate::prelude::*;
 use crate::text::{Alphabet, Sink, part, utf8};
 
@@ -158,13 +158,18 @@ impl<'s> Vm<'s> {
     }
 
     /// A str of what `write` puts in the sink, which must be valid as a str's. See [`Vm::build`].
-    #[hot]
+    #[inline(always)]
     pub fn build_str(
         &mut self,
         is_known_ascii: bool,
-        write: &mut dyn FnMut(&Vm, &mut Sink),
+        write: &mut impl FnMut(&Vm, &mut Sink),
     ) -> Result<Handle<'s, Str>> {
-        let made = self.build::<Str>(write)?;
+        self.build_str_with(is_known_ascii, write)
+    }
+
+    #[hot]
+    pub fn build_str_with(&mut self, is_known_ascii: bool, write: Writing) -> Result<Handle<'s, Str>> {
+        let made = self.build_with::<Str>(write)?;
         if is_known_ascii {
             made.view(self).facts.set(ASCII)
         } else {
@@ -178,7 +183,7 @@ impl<'s> Vm<'s> {
     pub fn new_str_from_utf8(&mut self, text: &[u8]) -> Result<Handle<'s, Str>> {
         match shared_str(text) {
             Some(shared) => Ok(self.root(shared)),
-            None => self.build_str(false, &mut |_, out| out.put(text)),
+            None => self.build_str(false, &mut move |_, out| out.put(text)),
         }
     }
 
@@ -195,7 +200,7 @@ impl<'s> Vm<'s> {
         let is_all = wanted.len() == whole.bytes().len() && text.is_exactly(&STR);
         match if is_all { Some(text.get(self)) } else { shared_str(wanted) } {
             Some(existing) => Ok(self.root(existing)),
-            None => self.build_str(whole.is_ascii(), &mut |vm, out| out.put(part(text.bytes(vm), range.clone()))),
+            None => self.build_str(whole.is_ascii(), &mut move |vm, out| out.put(part(text.bytes(vm), range.clone()))),
         }
     }
 
@@ -213,6 +218,15 @@ impl<'s> Vm<'s> {
         })?;
         made.view(self).facts.set(facts);
         Ok(made)
+    }
+}
+
+impl<'s> Handle<'s, Bytes> {
+    /// Turns a new bytes, which must be valid as a str's, into that str.
+    pub fn into_str(self, vm: &mut Vm) -> Handle<'s, Str> {
+        let text: Handle<Str> = vm.recast(self);
+        text.view(vm).seal();
+        text
     }
 }
 

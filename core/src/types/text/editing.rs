@@ -3,12 +3,13 @@
 use anthill_unicode::property::{ALPHA, DECIMAL, DIGIT, LOWER, NUMERIC, PRINTABLE, SPACE, TITLE, UPPER};
 
 use super::{Operand, Text};
+use crate::features::WHOLE_LANGUAGE;
 use crate::object::{FromPython, NativeCall};
 use crate::prelude::*;
-use crate::text::case::{self, Change};
-use crate::text::{Alphabet, edit, search, tail};
+use crate::text::case::{self, Change, Makeup};
+use crate::text::{Alphabet, Sink, edit, search};
 use crate::types::buffer::Buffer;
-use crate::types::bytearray::{BYTEARRAY, ByteArray};
+use crate::types::bytearray::BYTEARRAY;
 use crate::types::bytes::BYTES;
 use crate::types::str::STR;
 
@@ -16,19 +17,17 @@ use crate::types::str::STR;
 struct Fill<'a>(Buffer<'a>);
 
 impl<'a> FromPython<'a> for Fill<'a> {
-    #[inline(never)]
     fn from_python(given: Handle<'a>, call: &NativeCall, vm: &mut Vm) -> Result<Self> {
-        let is_single = Text(given).len(vm)? == 1;
-        match (call.first().is::<Str>(), given.is::<Str>()) {
-            (true, true) if !is_single => {
-                raise!(vm, TypeError, "The fill character must be exactly one character long")
+        let (fill, is_single) = (Text(given), Text(given).len(vm) == 1);
+        let complaint = match Text(call.first()).is_str() {
+            false if !(is_single && fill.is_binary()) => {
+                return Err(call.wrong_type(given, "a byte string of length 1", vm));
             }
-            (true, false) => raise!(vm, TypeError, "The fill character must be a unicode character, not {t}", given),
-            (false, _) if !(is_single && (given.is::<Bytes>() || given.is::<ByteArray>())) => {
-                Err(call.wrong_type(given, "a byte string of length 1", vm))
-            }
-            _ => Ok(Fill(Buffer(given))),
-        }
+            true if !fill.is_str() => "The fill character must be a unicode character, not {t}",
+            true if !is_single => "The fill character must be exactly one character long",
+            _ => return Ok(Fill(Buffer(given))),
+        };
+        raise!(vm, TypeError, complaint, given)
     }
 }
 
@@ -42,7 +41,7 @@ enum Margin {
 
 fn pad<'s>(margin: Margin, this: Text, width: isize, fill: Option<Fill>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
     let width = width.max(0) as usize;
-    let padding = width.saturating_sub(this.len(vm)?);
+    let padding = width.saturating_sub(this.len(vm));
     if padding == 0 {
         return this.whole(vm);
     }
@@ -51,56 +50,58 @@ fn pad<'s>(margin: Margin, this: Text, width: isize, fill: Option<Fill>, vm: &mu
         Margin::After => 0,
         Margin::Both => padding / 2 + (padding & width & 1),
     };
-    let fill = fill.map(|fill| fill.0);
-    this.build(
-        fill.map_or(this.0, Buffer::object),
-        &mut |vm, out| {
-            let mut text = this.bytes(vm);
-            let fill: &[u8] = fill.map_or(if margin == Margin::Zeros { b"0" } else { b" " }, |fill| fill.bytes(vm));
-            if let (Margin::Zeros, [sign @ (b'+' | b'-'), digits @ ..]) = (margin, text) {
-                out.push(*sign);
-                text = digits;
-            }
-            out.repeat(fill, before);
-            out.put(text);
-            out.repeat(fill, padding - before);
-        },
-        vm,
-    )
+    let default = if margin == Margin::Zeros { b'0' } else { b' ' };
+    let fill = fill.map_or_else(|| vm.root(Str::ascii(default)).into(), |fill| fill.0);
+    let write = move |vm: &Vm, out: &mut Sink| {
+        let mut text = this.bytes(vm);
+        if let (Margin::Zeros, [sign @ (b'+' | b'-'), digits @ ..]) = (margin, text) {
+            out.push(*sign);
+            text = digits;
+        }
+        out.repeat(fill.bytes(vm), before);
+        out.put(text);
+        out.repeat(fill.bytes(vm), padding - before);
+    };
+    this.build(fill.object(), write, vm)
 }
 
+/// What the methods whose names start with `is` ask: first those that all three types have, then those of a str.
+const MAKEUPS: [Makeup; 11] = [
+    Makeup(ALPHA, ALPHA),
+    Makeup(ALPHA | NUMERIC, ALPHA | NUMERIC),
+    Makeup(DIGIT, DIGIT),
+    Makeup(SPACE, SPACE),
+    Makeup(LOWER, LOWER),
+    Makeup(UPPER, UPPER),
+    Makeup(UPPER | TITLE, LOWER),
+    Makeup(DECIMAL, DECIMAL),
+    Makeup(NUMERIC, NUMERIC),
+    Makeup(PRINTABLE, PRINTABLE),
+    Makeup::IDENTIFIER,
+];
+pub const SHARED_MAKEUPS: usize = 7;
+
 impl Text<'_> {
-    /// The method called `name`, which changes case.
-    pub fn change_case<'s>(self, name: &[u8], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        let change = match name {
-            [b'l', ..] => Change::Lower,
-            [b'u', ..] => Change::Upper,
-            [b's', ..] => Change::Swap,
-            [b't', ..] => Change::Title,
-            b"casefold" => Change::Fold,
-            _ => Change::Capitalize,
-        };
-        self.build(self.0, &mut |vm, out| case::change(self.alphabet(vm), self.bytes(vm), change, out), vm)
+    /// The alphabet, for work that takes the Unicode tables.
+    #[inline(never)]
+    fn known_alphabet(self, vm: &mut Vm) -> Result<Alphabet> {
+        match self.alphabet(vm) {
+            Alphabet::Unicode if !WHOLE_LANGUAGE => vm.left_out("the case or class of text that is not ASCII"),
+            alphabet => Ok(alphabet),
+        }
     }
 
-    /// The method called `name`, which is `is` and a property.
-    pub fn has_property(self, name: &[u8], vm: &Vm) -> bool {
-        let (alphabet, text) = (self.alphabet(vm), self.bytes(vm));
-        let wanted = match tail(name, 2) {
-            [b'a', b's', ..] => return alphabet == Alphabet::Ascii || text.is_ascii(),
-            [b'i', ..] => return case::is_identifier(text),
-            [b'p', ..] => return case::all_have(alphabet, text, PRINTABLE),
-            [b'l', ..] => return case::is_cased_as(alphabet, text, LOWER, LOWER),
-            [b'u', ..] => return case::is_cased_as(alphabet, text, UPPER, UPPER),
-            [b't', ..] => return case::is_cased_as(alphabet, text, UPPER | TITLE, LOWER),
-            [b'a', .., b'a'] => ALPHA,
-            [b'a', ..] => ALPHA | NUMERIC,
-            [b'd', b'e', ..] => DECIMAL,
-            [b'd', ..] => DIGIT,
-            [b'n', ..] => NUMERIC,
-            _ => SPACE,
-        };
-        !text.is_empty() && case::all_have(alphabet, text, wanted)
+    #[inline(never)]
+    pub fn change_case<'s>(self, change: Change, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let alphabet = self.known_alphabet(vm)?;
+        self.build(self.0, move |vm, out| case::change(alphabet, self.bytes(vm), change, out), vm)
+    }
+
+    /// Answers one of the questions in `MAKEUPS`.
+    #[inline(never)]
+    pub fn has_makeup(self, which: usize, vm: &mut Vm) -> Result<bool> {
+        let alphabet = self.known_alphabet(vm)?;
+        Ok(MAKEUPS.get(which).is_some_and(|makeup| makeup.fits(alphabet, self.bytes(vm))))
     }
 }
 
@@ -122,30 +123,10 @@ impl Editing {
             return this.whole(vm);
         }
         // A negative count becomes one that is never reached.
-        this.build(
-            new.object(),
-            &mut |vm, out| {
-                edit::replace(this.alphabet(vm), this.bytes(vm), old.bytes(vm), new.bytes(vm), count as usize, out)
-            },
-            vm,
-        )
-    }
-
-    fn expandtabs<'s>(
-        this: Text,
-        #[keyword]
-        #[default(8)]
-        tabsize: isize,
-        vm: &mut Vm<'s>,
-    ) -> Result<Handle<'s>> {
-        let Ok(tabsize) = i32::try_from(tabsize) else {
-            return raise!(vm, OverflowError, "Python int too large to convert to C int");
+        let write = move |vm: &Vm, out: &mut Sink| {
+            edit::replace(this.alphabet(vm), this.bytes(vm), old.bytes(vm), new.bytes(vm), count as usize, out);
         };
-        this.build(
-            this.0,
-            &mut |vm, out| edit::expand_tabs(this.alphabet(vm), this.bytes(vm), tabsize.max(0) as usize, out),
-            vm,
-        )
+        this.build(new.object(), write, vm)
     }
 
     #[name("ljust rjust center")]
@@ -168,13 +149,23 @@ impl Editing {
         pad(Margin::Zeros, this, width, None, vm)
     }
 
-    #[name("lower upper swapcase capitalize title")]
+    #[name("lower upper capitalize title")]
     fn change_case<'s>(this: Text, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        this.change_case(name, vm)
+        let change = match name {
+            [b'l', ..] => Change::Lower,
+            [b'u', ..] => Change::Upper,
+            [b't', ..] => Change::Title,
+            _ => Change::Capitalize,
+        };
+        this.change_case(change, vm)
     }
 
-    #[name("isalpha isalnum isascii isdigit isspace islower isupper istitle")]
-    fn has_property(this: Text, #[own_name] name: &[u8], vm: &Vm) -> bool {
-        this.has_property(name, vm)
+    #[name("isalpha isalnum isdigit isspace islower isupper istitle")]
+    fn has_makeup(this: Text, #[which] which: usize, vm: &mut Vm) -> Result<bool> {
+        this.has_makeup(which, vm)
+    }
+
+    fn isascii(this: Text, vm: &Vm) -> bool {
+        this.alphabet(vm) == Alphabet::Ascii || this.bytes(vm).is_ascii()
     }
 }

@@ -29,8 +29,8 @@ pub fn create<'s>(text: Text, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
     let class = match text.alphabet(vm) {
         Alphabet::Ascii => &ASCII_ITERATOR,
         Alphabet::Unicode => &STR_ITERATOR,
-        Alphabet::Bytes if text.0.is::<Bytes>() => &BYTES_ITERATOR,
-        Alphabet::Bytes => &BYTEARRAY_ITERATOR,
+        Alphabet::Bytes if text.is_array() => &BYTEARRAY_ITERATOR,
+        Alphabet::Bytes => &BYTES_ITERATOR,
     };
     let iterator = vm.instantiate::<TextIterator>(class.handle(), 0)?;
     iterator.view(vm).text.set(text.0);
@@ -44,17 +44,17 @@ impl TextIterator {
     }
 
     fn __next__<'s>(this: Handle<TextIterator>, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
-        let (text, offset) = (Text(vm.root(this.view(vm).text.get())), this.view(vm).offset.get());
-        let next = text.item_at(offset, vm)?;
-        match next {
-            Some((_, length)) => this.view(vm).offset.set(offset + length),
-            None => this.view(vm).text.clear(),
+        let (text, mut offset) = (Text(vm.root(this.view(vm).text.get())), this.view(vm).offset.get());
+        let next = text.item_at(&mut offset, vm)?;
+        this.view(vm).offset.set(offset);
+        if next.is_none() {
+            this.view(vm).text.clear();
         }
-        Ok(next.map(|(item, _)| item))
+        Ok(next)
     }
 
-    fn __length_hint__(this: Handle<TextIterator>, vm: &mut Vm) -> Result<usize> {
+    fn __length_hint__(this: Handle<TextIterator>, vm: &mut Vm) -> usize {
         let (text, offset) = (Text(vm.root(this.view(vm).text.get())), this.view(vm).offset.get());
-        Ok(text.len(vm)?.saturating_sub(text.index_at(offset, vm)?))
+        text.len(vm).saturating_sub(text.index_at(offset, vm))
     }
 }

@@ -4,34 +4,43 @@ mod editing;
 pub mod encoding;
 mod iterator;
 mod percent;
+mod rare;
 mod searching;
 mod sequence;
 mod splitting;
+mod translate;
+
+pub use editing::SHARED_MAKEUPS;
 
 use core::ops::Range;
 
+use crate::features::{WHOLE_LANGUAGE, when};
+use crate::heap::Writing;
 use crate::object::{FromPython, Native, NativeCall};
 use crate::prelude::*;
 use crate::text::{Alphabet, Side, Sink};
 use crate::types::buffer::Buffer;
 use crate::types::bytearray::ByteArray;
 
-/// The method tables of one of the three types: its own, and its rows for the shared methods.
+/// The method tables of one of the three types: its own, its rows for the shared methods, and the rare ones.
 macro_rules! tables {
-    ($name:ident, $rows:ident, $($own:expr),+) => {
-        pub static $name: &[&[Native]] =
-            &[&sequence::$rows, &searching::$rows, &splitting::$rows, &editing::$rows, $(&$own),+];
+    ($name:ident, $rows:ident, $own:ident $(, $binary:ident)?) => {
+        pub static $name: &[&[Native]] = &[
+            &sequence::$rows,
+            &searching::$rows,
+            &splitting::$rows,
+            &editing::$rows,
+            &super::$own::$rows,
+            $(&super::bytes::$binary::$rows, when(WHOLE_LANGUAGE, &rare::$binary::$rows),)?
+            when(WHOLE_LANGUAGE, &rare::$rows),
+            when(WHOLE_LANGUAGE, &rare::$own::$rows),
+        ];
     };
 }
 
-tables!(STR_TABLES, STR_METHODS, super::str::STR_METHODS);
-tables!(BYTES_TABLES, BYTES_METHODS, super::bytes::binary::BYTES_METHODS, super::bytes::BYTES_METHODS);
-tables!(
-    BYTEARRAY_TABLES,
-    BYTEARRAY_METHODS,
-    super::bytes::binary::BYTEARRAY_METHODS,
-    super::bytearray::BYTEARRAY_METHODS
-);
+tables!(STR_TABLES, STR_METHODS, str);
+tables!(BYTES_TABLES, BYTES_METHODS, bytes, binary);
+tables!(BYTEARRAY_TABLES, BYTEARRAY_METHODS, bytearray, binary);
 
 /// A str, a bytes or a bytearray, as the `self` of a method.
 #[derive(Clone, Copy)]
@@ -63,12 +72,11 @@ struct Operand<'a>(Buffer<'a>);
 
 impl<'a> FromPython<'a> for Operand<'a> {
     #[inline(never)]
-    #[hot]
     fn from_python(given: Handle<'a>, call: &NativeCall, vm: &mut Vm) -> Result<Self> {
-        if !call.first().is::<Str>() {
-            return given.buffer(vm).map(Operand);
+        match Text(call.first()).operand(given, vm)? {
+            Some(operand) => Ok(Operand(operand)),
+            None => Err(call.wrong_type(given, "str", vm)),
         }
-        Handle::<Str>::from_python(given, call, vm).map(|text| Operand(text.into()))
     }
 }
 
@@ -83,9 +91,20 @@ impl<'a> Text<'a> {
         self.buffer().bytes(vm)
     }
 
-    #[inline(always)]
-    fn is_str(self) -> bool {
+    #[inline(never)]
+    pub(crate) fn is_str(self) -> bool {
         self.0.is::<Str>()
+    }
+
+    #[inline(never)]
+    fn is_array(self) -> bool {
+        self.0.is::<ByteArray>()
+    }
+
+    /// Whether this is a bytes or a bytearray.
+    #[inline(never)]
+    fn is_binary(self) -> bool {
+        self.0.is::<Bytes>() || self.0.is::<ByteArray>()
     }
 
     #[inline(never)]
@@ -95,40 +114,56 @@ impl<'a> Text<'a> {
     }
 
     /// `given`, if it is of the same sort as this.
-    #[hot]
+    #[inline(never)]
     fn find_operand<'g>(self, given: Handle<'g>, vm: &Vm) -> Option<Buffer<'g>> {
-        if self.is_str() { given.cast::<Str>().map(Buffer::from) } else { given.find_buffer(vm) }
+        if self.0.is::<Str>() { given.cast::<Str>().map(Buffer::from) } else { given.find_buffer(vm) }
     }
 
-    /// The same, with a `TypeError` if it is not. For a str, `complaint` is its message.
-    #[hot]
-    fn operand<'g>(self, given: Handle<'g>, complaint: &str, vm: &mut Vm) -> Result<Buffer<'g>> {
-        match given.cast::<Str>() {
-            _ if !self.is_str() => given.buffer(vm),
-            Some(text) => Ok(text.into()),
+    /// The same, with the error if this is binary. Each method of a str has its own words for that.
+    #[inline(always)]
+    fn operand<'g>(self, given: Handle<'g>, vm: &mut Vm) -> Result<Option<Buffer<'g>>> {
+        match self.find_operand(given, vm) {
+            None if !self.is_str() => given.buffer(vm).map(Some),
+            found => Ok(found),
+        }
+    }
+
+    /// The same, with `complaint` as those words.
+    #[inline(never)]
+    fn operand_or<'g>(self, given: Handle<'g>, complaint: &str, vm: &mut Vm) -> Result<Buffer<'g>> {
+        match self.operand(given, vm)? {
+            Some(operand) => Ok(operand),
             None => raise!(vm, TypeError, complaint, given),
         }
     }
 
     /// A new object of the same built-in type. What is written must be ASCII if this and `other` both are.
-    #[hot]
+    #[inline(always)]
     pub fn build<'s>(
         self,
         other: Handle,
-        write: &mut dyn FnMut(&Vm, &mut Sink),
+        mut write: impl FnMut(&Vm, &mut Sink),
         vm: &mut Vm<'s>,
     ) -> Result<Handle<'s>> {
-        if let Some(text) = self.0.get(vm).view_as::<Str>() {
-            let is_ascii = text.is_ascii() && other.get(vm).view_as::<Str>().is_some_and(Str::is_ascii);
-            return vm.build_str(is_ascii, write).map(Handle::any);
-        }
-        let bytes = vm.build::<Bytes>(write)?;
-        self.wrap(bytes, vm)
+        self.build_with(other, &mut write, vm)
     }
 
-    /// Turns a new bytes into a bytearray, if this is one.
+    #[inline(never)]
+    fn build_with<'s>(self, other: Handle, write: Writing, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        if let Some(text) = self.0.get(vm).view_as::<Str>() {
+            let is_ascii = text.is_ascii() && other.get(vm).view_as::<Str>().is_some_and(Str::is_ascii);
+            return vm.build_str_with(is_ascii, write).map(Handle::any);
+        }
+        self.wrap(vm.build_with(write)?, vm)
+    }
+
+    /// Turns a new bytes into an object of the same built-in type as this.
+    #[inline(never)]
     fn wrap<'s>(self, bytes: Handle<'s, Bytes>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        if self.0.is::<ByteArray>() { vm.new_bytearray(bytes).map(Handle::any) } else { Ok(bytes.any()) }
+        if self.0.is::<ByteArray>() {
+            return vm.new_bytearray(bytes).map(Handle::any);
+        }
+        Ok(if self.0.is::<Str>() { bytes.into_str(vm).any() } else { bytes.any() })
     }
 
     /// These bytes, as an object of the same built-in type. All of an immutable one is itself.
@@ -144,42 +179,42 @@ impl<'a> Text<'a> {
         self.wrap(bytes, vm)
     }
 
+    #[inline(never)]
     pub fn whole<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         self.part(0..self.bytes(vm).len(), vm)
     }
 
     /// The length in characters.
-    #[hot]
-    pub fn len(self, vm: &mut Vm) -> Result<usize> {
+    #[inline(never)]
+    pub fn len(self, vm: &mut Vm) -> usize {
         self.index_at(self.bytes(vm).len(), vm)
     }
 
     /// The byte offset of the character at `index`, which is at most the length.
     #[inline(never)]
     #[hot]
-    pub(crate) fn offset_of(self, index: usize, vm: &mut Vm) -> Result<usize> {
+    pub(crate) fn offset_of(self, index: usize, vm: &mut Vm) -> usize {
         match self.0.cast::<Str>() {
             Some(text) if !text.view(vm).is_ascii() => text.find_offset(index, vm),
-            _ => Ok(index),
+            _ => index,
         }
     }
 
     /// How many characters come before a byte offset.
     #[inline(never)]
     #[hot]
-    pub(crate) fn index_at(self, offset: usize, vm: &mut Vm) -> Result<usize> {
+    pub(crate) fn index_at(self, offset: usize, vm: &mut Vm) -> usize {
         match self.0.cast::<Str>() {
             Some(text) if !text.view(vm).is_ascii() => text.find_index(offset, vm),
-            _ => Ok(offset),
+            _ => offset,
         }
     }
 }
 
 impl Handle<'_> {
     /// The number that this means as a subscript, with `IndexError` if it is huge.
-    #[hot]
     pub(crate) fn to_subscript(self, vm: &mut Vm) -> Result<isize> {
-        match self.as_small().map_or_else(|| self.to_isize_saturating(vm), Ok)? {
+        match self.to_isize_saturating(vm)? {
             isize::MIN | isize::MAX => raise!(vm, IndexError, "cannot fit '{t}' into an index-sized integer", self),
             index => Ok(index),
         }

@@ -6,7 +6,6 @@ use super::{Operand, Text, side_named};
 use crate::object::{FromPython, NativeCall};
 use crate::prelude::*;
 use crate::text::{Side, part, search};
-use crate::types::buffer::Buffer;
 use crate::types::bytearray::BYTEARRAY;
 use crate::types::bytes::{BYTES, to_byte};
 use crate::types::memoryview::MemoryView;
@@ -18,99 +17,55 @@ use crate::types::str::STR;
 struct Needle<'a>(Handle<'a>);
 
 impl<'a> FromPython<'a> for Needle<'a> {
-    #[inline(never)]
-    #[hot]
     fn from_python(given: Handle<'a>, call: &NativeCall, vm: &mut Vm) -> Result<Self> {
         let this = Text(call.first());
         match this.find_operand(given, vm) {
-            None if this.is_str() => Err(call.wrong_type(given, "str", vm)),
-            None if given.is::<MemoryView>() => given.buffer(vm).map(|_| Needle(given)),
+            None if this.is_str() || given.is::<MemoryView>() => Operand::from_python(given, call, vm).map(drop)?,
             None if !has_index(given, vm) => {
-                raise!(vm, TypeError, "argument should be integer or bytes-like object, not '{t}'", given)
+                return raise!(vm, TypeError, "argument should be integer or bytes-like object, not '{t}'", given);
             }
-            _ => Ok(Needle(given)),
+            _ => {}
         }
+        Ok(Needle(given))
     }
 }
 
-/// The `start` and `end` arguments.
-type Limits<'a> = [Option<Handle<'a>>; 2];
+impl Needle<'_> {
+    /// The byte that it stands for, if it is an int.
+    #[inline(never)]
+    fn byte(self, vm: &mut Vm) -> Result<u8> {
+        if self.0.get(vm).contents().is_some() { Ok(0) } else { to_byte(self.0, false, vm) }
+    }
+}
 
-/// The bytes between two limits. `None` if the start is after the end, where not even an empty text is found.
-#[hot]
-fn window(this: Text, limits: Limits, vm: &mut Vm) -> Result<Option<Range<usize>>> {
-    if limits[0].is_none() {
-        return Ok(Some(0..this.bytes(vm).len()));
+/// The bytes between `start` and `end`. The range is reversed if they are, and then not even an empty text is found.
+#[inline(never)]
+fn window(this: Text, start: Option<Handle>, end: Option<Handle>, vm: &mut Vm) -> Result<Range<usize>> {
+    if start.is_none() {
+        return Ok(0..this.bytes(vm).len());
     }
-    let mut bounds = [0, isize::MAX];
-    for (bound, limit) in bounds.iter_mut().zip(limits) {
-        if let Some(limit) = limit.and_then(Handle::unless_none) {
-            *bound = limit.as_small().map_or_else(|| limit.to_slice_bound(vm), Ok)?;
-        }
-    }
-    let length = this.len(vm)?;
-    let resolve = |bound: isize| if bound < 0 { length.saturating_add_signed(bound) } else { bound as usize };
-    let (start, end) = (resolve(bounds[0]), resolve(bounds[1]).min(length));
-    Ok(if start > end { None } else { Some(this.offset_of(start, vm)?..this.offset_of(end, vm)?) })
+    let (start, end) = (limit(start, 0, vm)?, limit(end, isize::MAX, vm)?);
+    let length = this.len(vm);
+    let resolve = |bound: isize| if bound < 0 { (bound + length as isize).max(0) } else { bound } as usize;
+    let (start, end) = (resolve(start), resolve(end).min(length));
+    Ok(if start > end { start..end } else { this.offset_of(start, vm)..this.offset_of(end, vm) })
 }
 
 #[inline(never)]
-#[hot]
-fn ask(name: &[u8], this: Text, needle: Needle, limits: Limits, vm: &mut Vm) -> Result<isize> {
-    let range = window(this, limits, vm)?;
-    let byte = if needle.0.get(vm).contents().is_none() { [to_byte(needle.0, false, vm)?] } else { [0] };
-    if let Some(range) = range {
-        let (start, text) = (range.start, part(this.bytes(vm), range));
-        let needle = needle.0.get(vm).contents().unwrap_or(&byte);
-        if let [b'c', ..] = name {
-            return Ok(if needle.is_empty() { this.alphabet(vm).count(text) + 1 } else { search::count(text, needle) }
-                as isize);
-        }
-        if let Some(at) = search::find_from(side_named(name), text, needle) {
-            return Ok(this.index_at(start + at, vm)? as isize);
-        }
-    }
-    match name {
-        [b'c', ..] => Ok(0),
-        [.., b'd'] => Ok(-1),
-        _ => raise!(vm, ValueError, if this.is_str() { "substring not found" } else { "subsection not found" }),
-    }
+fn limit(given: Option<Handle>, default: isize, vm: &mut Vm) -> Result<isize> {
+    let Some(given) = given.and_then(Handle::unless_none) else { return Ok(default) };
+    given.as_small().map_or_else(|| given.to_slice_bound(vm), Ok)
 }
 
-#[inline(never)]
-#[hot]
-fn has_affix(name: &[u8], this: Text, affixes: Handle, limits: Limits, vm: &mut Vm) -> Result<bool> {
-    let side = if let [b's', ..] = name { Side::Left } else { Side::Right };
-    let range = window(this, limits, vm)?;
-    let matches = |affix: Buffer, vm: &Vm| match &range {
-        Some(range) => search::has_affix(side, part(this.bytes(vm), range.clone()), affix.bytes(vm)),
-        None => false,
+#[cold]
+fn refuse_affix(name: &[u8], this: Text, affix: Handle, in_tuple: bool, vm: &mut Vm) -> Result<bool> {
+    let complaint = match (this.is_str(), in_tuple) {
+        (true, true) => "tuple for {} must only contain str, not {t}",
+        (true, false) => "{} first arg must be str or a tuple of str, not {t}",
+        (false, false) => "{} first arg must be bytes or a tuple of bytes, not {t}",
+        (false, true) => return affix.buffer(vm).map(|_| false),
     };
-    match this.find_operand(affixes, vm) {
-        Some(affix) => Ok(matches(affix, vm)),
-        None => any_affix(name, this, affixes, &matches, vm),
-    }
-}
-
-#[inline(never)]
-fn any_affix(
-    name: &[u8],
-    this: Text,
-    affixes: Handle,
-    matches: &dyn Fn(Buffer, &Vm) -> bool,
-    vm: &mut Vm,
-) -> Result<bool> {
-    let Some(affixes) = affixes.cast::<Tuple>() else {
-        let sort = if this.is_str() { "str" } else { "bytes" };
-        return raise!(vm, TypeError, "{} first arg must be {} or a tuple of {}, not {t}", name, sort, sort, affixes);
-    };
-    let mut test = |affix: Handle, vm: &mut Vm| {
-        if this.is_str() && !affix.is::<Str>() {
-            return raise!(vm, TypeError, "tuple for {} must only contain str, not {t}", name, affix);
-        }
-        Ok(matches(this.operand(affix, "", vm)?, vm))
-    };
-    affixes.any_item(&mut test, vm)
+    raise!(vm, TypeError, complaint, name, affix)
 }
 
 struct Searching;
@@ -118,10 +73,10 @@ struct Searching;
 #[methods(STR, BYTES, BYTEARRAY)]
 impl Searching {
     fn __contains__(this: Text, item: Handle, vm: &mut Vm) -> Result<bool> {
-        if this.find_operand(item, vm).is_none() && (this.is_str() || !has_index(item, vm)) {
-            this.operand(item, "'in <string>' requires string as left operand, not {t}", vm)?;
+        if this.is_str() || !has_index(item, vm) {
+            this.operand_or(item, "'in <string>' requires string as left operand, not {t}", vm)?;
         }
-        let byte = if item.get(vm).contents().is_none() { [to_byte(item, false, vm)?] } else { [0] };
+        let byte = [Needle(item).byte(vm)?];
         Ok(search::find(this.bytes(vm), item.get(vm).contents().unwrap_or(&byte)).is_some())
     }
 
@@ -134,7 +89,20 @@ impl Searching {
         end: Option<Handle>,
         vm: &mut Vm,
     ) -> Result<isize> {
-        ask(name, this, sub, [start, end], vm)
+        let (Range { start, end }, byte) = (window(this, start, end, vm)?, [sub.byte(vm)?]);
+        let (text, needle) = (part(this.bytes(vm), start..end), sub.0.get(vm).contents().unwrap_or(&byte));
+        if let [b'c', ..] = name {
+            return Ok(match needle {
+                _ if start > end => 0,
+                [] => this.alphabet(vm).count(text) + 1,
+                _ => search::count(text, needle),
+            } as isize);
+        }
+        match search::find_from(side_named(name), text, needle) {
+            Some(at) if start <= end => Ok(this.index_at(start + at, vm) as isize),
+            _ if matches!(name, [.., b'd']) => Ok(-1),
+            _ => raise!(vm, ValueError, "sub{} not found", if this.is_str() { "string" } else { "section" }),
+        }
     }
 
     #[name("startswith endswith")]
@@ -146,12 +114,28 @@ impl Searching {
         end: Option<Handle>,
         vm: &mut Vm,
     ) -> Result<bool> {
-        has_affix(name, this, affix, [start, end], vm)
+        let side = if let [b's', ..] = name { Side::Left } else { Side::Right };
+        let Range { start, end } = window(this, start, end, vm)?;
+        let tuple = affix.cast::<Tuple>();
+        for index in 0..tuple.map_or(1, |tuple| tuple.view(vm).len()) {
+            let matches = vm.scope(|vm| {
+                let item = tuple.and_then(|tuple| tuple.view(vm).items().get(index));
+                let affix = item.map_or(affix, |item| vm.root(item.get()));
+                let Some(affix) = this.find_operand(affix, vm) else {
+                    return refuse_affix(name, this, affix, tuple.is_some(), vm);
+                };
+                Ok(start <= end && search::has_affix(side, part(this.bytes(vm), start..end), affix.bytes(vm)))
+            })?;
+            if matches {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     #[name("removeprefix removesuffix")]
-    fn remove_affix<'s>(this: Text, #[own_name] name: &[u8], affix: Operand, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        let side = if name == b"removeprefix" { Side::Left } else { Side::Right };
+    fn remove_affix<'s>(this: Text, #[which] which: usize, affix: Operand, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let side = if which == 0 { Side::Left } else { Side::Right };
         let (text, affix) = (this.bytes(vm), affix.0.bytes(vm));
         let cut = if search::has_affix(side, text, affix) { affix.len() } else { 0 };
         this.part(if side == Side::Left { cut..text.len() } else { 0..text.len() - cut }, vm)

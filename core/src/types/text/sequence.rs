@@ -2,61 +2,71 @@
 
 use super::{Text, iterator, percent};
 use crate::prelude::*;
-use crate::text::{Alphabet, escape, part, tail, utf8};
-use crate::types::bytearray::{BYTEARRAY, ByteArray};
+use crate::text::{Alphabet, Sink, escape, part, tail, utf8};
+use crate::types::bytearray::BYTEARRAY;
 use crate::types::bytes::BYTES;
 use crate::types::sequence::{comparison_named, has_index};
 use crate::types::slice::{Slice, Span, resolve_index};
 use crate::types::str::STR;
 
 impl Text<'_> {
-    /// The item that starts at a byte offset, and its length in bytes.
+    /// The item that starts at a byte offset, which is moved past it.
+    #[inline(never)]
     #[hot]
-    pub(super) fn item_at<'s>(self, offset: usize, vm: &mut Vm<'s>) -> Result<Option<(Handle<'s>, usize)>> {
-        let Some((code, length)) = self.alphabet(vm).first(tail(self.bytes(vm), offset)) else { return Ok(None) };
-        let item = if self.is_str() { vm.new_char(code)?.any() } else { vm.root(Value::wrapping_small(code as isize)) };
-        Ok(Some((item, length)))
+    pub(super) fn item_at<'s>(self, offset: &mut usize, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
+        let rest = tail(self.bytes(vm), *offset);
+        let (item, length) = match rest {
+            [] => return Ok(None),
+            [byte, ..] if !self.0.is::<Str>() => (vm.root(Value::wrapping_small((*byte).into())), 1),
+            [byte @ 0..0x80, ..] => (vm.root(Str::ascii(*byte).any()), 1),
+            _ => {
+                let length = utf8::advance(rest, 0, 1);
+                (self.part(*offset..*offset + length, vm)?, length)
+            }
+        };
+        *offset += length;
+        Ok(Some(item))
     }
 
     #[inline(never)]
-    fn pick<'s>(self, span: Span, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        let start = if span.count == 0 { 0 } else { self.offset_of(span.start, vm)? };
-        self.build(
-            self.0,
-            &mut |vm, out| {
-                let (alphabet, text, mut at) = (self.alphabet(vm), self.bytes(vm), start);
-                for _ in 0..span.count {
-                    out.put(part(text, at..alphabet.advance(text, at, 1)));
-                    at = match alphabet {
-                        Alphabet::Unicode if span.step < 0 => utf8::retreat(text, at, span.step.unsigned_abs()),
-                        Alphabet::Unicode => utf8::advance(text, at, span.step.unsigned_abs()),
-                        _ => at.wrapping_add_signed(span.step),
-                    };
-                }
-            },
-            vm,
-        )
+    fn pick<'s>(self, span: &Span, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let start = self.offset_of(span.start, vm);
+        let write = move |vm: &Vm, out: &mut Sink| {
+            let (alphabet, text, mut at) = (self.alphabet(vm), self.bytes(vm), start);
+            for _ in 0..span.count {
+                out.put(part(text, at..alphabet.advance(text, at, 1)));
+                at = match alphabet {
+                    Alphabet::Unicode if span.step < 0 => utf8::retreat(text, at, span.step.unsigned_abs()),
+                    Alphabet::Unicode => utf8::advance(text, at, span.step.unsigned_abs()),
+                    _ => at.wrapping_add_signed(span.step),
+                };
+            }
+        };
+        self.build(self.0, write, vm)
     }
 
-    /// Raises the error for a subscript that is neither a number nor a slice.
-    #[cold]
-    pub fn bad_subscript(self, key: Handle, vm: &mut Vm) -> Raised {
-        let template = match self.0.is::<ByteArray>() {
-            _ if self.is_str() => "string indices must be integers, not '{t}'",
-            true => "bytearray indices must be integers or slices, not {t}",
+    /// The number in a subscript that is not a slice.
+    #[inline(never)]
+    pub fn subscript(self, key: Handle, vm: &mut Vm) -> Result<isize> {
+        let complaint = match has_index(key, vm) {
+            true => return key.to_subscript(vm),
+            false if self.is_str() => "string indices must be integers, not '{t}'",
+            false if self.is_array() => "bytearray indices must be integers or slices, not {t}",
             false => "byte indices must be integers or slices, not {t}",
         };
-        vm.raise_message(TypeError, template, &[key.into()])
+        raise!(vm, TypeError, complaint, key)
     }
 
     /// The position that a subscript means.
+    #[inline(never)]
     pub fn position(self, index: isize, vm: &mut Vm) -> Result<usize> {
-        match resolve_index(index, self.len(vm)?) {
-            Some(position) => Ok(position),
-            None if self.is_str() => raise!(vm, IndexError, "string index out of range"),
-            None if self.0.is::<Bytes>() => raise!(vm, IndexError, "index out of range"),
-            None => raise!(vm, IndexError, "bytearray index out of range"),
-        }
+        let sort = match resolve_index(index, self.len(vm)) {
+            Some(position) => return Ok(position),
+            None if self.is_str() => "string ",
+            None if self.is_array() => "bytearray ",
+            None => "",
+        };
+        raise!(vm, IndexError, "{}index out of range", sort)
     }
 
     /// `self * count`
@@ -64,15 +74,18 @@ impl Text<'_> {
         if !has_index(count, vm) {
             return Ok(Handle::NOT_IMPLEMENTED);
         }
-        let count = count.to_isize(vm)?.max(0);
+        let count = count.to_isize(vm)?.max(0) as usize;
         if count == 1 {
             return self.whole(vm);
         }
-        let repeated = self.build(self.0, &mut |vm, out| out.repeat(self.bytes(vm), count as usize), vm);
-        if repeated.is_err() && !self.0.is::<ByteArray>() && count.checked_mul(self.bytes(vm).len() as isize).is_none()
-        {
-            let message = if self.is_str() { "repeated string is too long" } else { "repeated bytes are too long" };
-            return raise!(vm, OverflowError, message);
+        let repeated = self.build(self.0, move |vm, out| out.repeat(self.bytes(vm), count), vm);
+        if repeated.is_err() && !self.is_array() && self.bytes(vm).len() > isize::MAX as usize / count.max(1) {
+            return raise!(
+                vm,
+                OverflowError,
+                "repeated {} too long",
+                if self.is_str() { "string is" } else { "bytes are" }
+            );
         }
         repeated
     }
@@ -82,7 +95,7 @@ struct Sequence;
 
 #[methods(STR, BYTES, BYTEARRAY)]
 impl Sequence {
-    fn __len__(this: Text, vm: &mut Vm) -> Result<usize> {
+    fn __len__(this: Text, vm: &mut Vm) -> usize {
         this.len(vm)
     }
 
@@ -90,17 +103,15 @@ impl Sequence {
     #[hot]
     fn __getitem__<'s>(this: Text, key: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         if let Some(slice) = key.cast::<Slice>() {
-            let span = slice.bounds(vm)?.within(this.len(vm)?);
+            let span = slice.bounds(vm)?.within(this.index_at(this.bytes(vm).len(), vm));
             if span.step != 1 {
-                return this.pick(span, vm);
+                return this.pick(&span, vm);
             }
-            return this.part(this.offset_of(span.start, vm)?..this.offset_of(span.start + span.count, vm)?, vm);
+            return this.part(this.offset_of(span.start, vm)..this.offset_of(span.start + span.count, vm), vm);
         }
-        if !has_index(key, vm) {
-            return Err(this.bad_subscript(key, vm));
-        }
-        let position = this.position(key.to_subscript(vm)?, vm)?;
-        Ok(this.item_at(this.offset_of(position, vm)?, vm)?.map_or(Handle::NONE, |(item, _)| item))
+        let index = if let Some(index) = key.as_small() { index } else { this.subscript(key, vm)? };
+        let position = this.position(index, vm)?;
+        Ok(this.item_at(&mut this.offset_of(position, vm), vm)?.unwrap_or(Handle::NONE))
     }
 
     fn __iter__<'s>(this: Text, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
@@ -109,14 +120,11 @@ impl Sequence {
 
     fn __add__<'s>(this: Text, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let Some(tail) = this.find_operand(other, vm) else { return Ok(Handle::NOT_IMPLEMENTED) };
-        this.build(
-            other,
-            &mut |vm, out| {
-                out.put(this.bytes(vm));
-                out.put(tail.bytes(vm));
-            },
-            vm,
-        )
+        let write = move |vm: &Vm, out: &mut Sink| {
+            out.put(this.bytes(vm));
+            out.put(tail.bytes(vm));
+        };
+        this.build(other, write, vm)
     }
 
     #[name("__mul__ __rmul__")]
@@ -128,16 +136,9 @@ impl Sequence {
         percent::format(this, arguments, vm)
     }
 
-    fn __rmod__<'s>(this: Text, template: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        if !template.is_instance_of(this.0.get(vm).shape().layout().handle(), vm) {
-            return Ok(Handle::NOT_IMPLEMENTED);
-        }
-        percent::format(Text(template), this.0, vm)
-    }
-
     fn __repr__<'s>(this: Text, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
-        let is_array = this.0.is::<ByteArray>();
-        let literal = vm.build_str(false, &mut |vm, out| {
+        let is_array = this.is_array();
+        let literal = vm.build_str(false, &mut move |vm, out| {
             if !this.is_str() {
                 out.push(b'b');
             }
@@ -149,7 +150,8 @@ impl Sequence {
     /// UTF-8 sorts as its code points do, so all three compare bytes.
     #[name("__lt__ __le__ __eq__ __ne__ __gt__ __ge__")]
     fn compare(this: Text, #[own_name] name: &[u8], other: Handle, vm: &Vm) -> Handle<'static> {
-        let is_comparable = if this.0.is::<Bytes>() { other.is::<Bytes>() } else { this.is_str() == other.is::<Str>() };
+        let is_comparable =
+            if this.0.is::<Bytes>() { other.is::<Bytes>() } else { this.is_str() == Text(other).is_str() };
         match other.get(vm).contents() {
             Some(other) if is_comparable => Handle::bool(comparison_named(name).holds(this.bytes(vm).cmp(other))),
             _ => Handle::NOT_IMPLEMENTED,

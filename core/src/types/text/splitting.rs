@@ -4,23 +4,16 @@ use core::ops::Range;
 
 use super::{Text, side_named};
 use crate::prelude::*;
-use crate::text::split::{Splitter, Unwanted, first_line, trim};
-use crate::text::{Side, search, tail};
+use crate::text::split::{Splitter, Unwanted, first_line, margin};
+use crate::text::{Side, Sink, search, tail};
 use crate::types::bytearray::BYTEARRAY;
 use crate::types::bytes::BYTES;
 use crate::types::str::STR;
 
-/// A list of the parts of `this` that `next` picks.
-fn pieces<'s>(
-    this: Text,
-    next: &mut dyn FnMut(&Vm) -> Option<Range<usize>>,
-    vm: &mut Vm<'s>,
-) -> Result<Handle<'s, List>> {
-    let list = vm.allocate::<List>()?;
-    while let Some(range) = next(vm) {
-        vm.scope(|vm| list.push(this.part(range, vm)?, vm))?;
-    }
-    Ok(list)
+/// Adds a part of `this` to a list.
+#[inline(never)]
+fn push_part(list: Handle<List>, this: Text, range: Range<usize>, vm: &mut Vm) -> Result<()> {
+    vm.scope(|vm| list.push(this.part(range, vm)?, vm))
 }
 
 fn split<'s>(
@@ -31,7 +24,7 @@ fn split<'s>(
     vm: &mut Vm<'s>,
 ) -> Result<Handle<'s, List>> {
     let separator = match separator.and_then(Handle::unless_none) {
-        Some(given) => Some(this.operand(given, "must be str or None, not {t}", vm)?),
+        Some(given) => Some(this.operand_or(given, "must be str or None, not {t}", vm)?),
         None => None,
     };
     if separator.is_some_and(|separator| separator.len(vm) == 0) {
@@ -39,7 +32,10 @@ fn split<'s>(
     }
     // A negative limit becomes one that is never reached.
     let mut splitter = Splitter::new(this.alphabet(vm), side, this.bytes(vm).len(), limit as usize);
-    let list = pieces(this, &mut |vm| splitter.next(this.bytes(vm), separator.map_or(&[], |it| it.bytes(vm))), vm)?;
+    let list = vm.allocate::<List>()?;
+    while let Some(range) = splitter.next(this.bytes(vm), separator.map_or(&[], |it| it.bytes(vm))) {
+        push_part(list, this, range, vm)?;
+    }
     let mut items = list.view(vm).items();
     while side == Side::Right
         && let [first, middle @ .., last] = items
@@ -51,7 +47,7 @@ fn split<'s>(
 }
 
 fn partition<'s>(side: Side, this: Text, separator: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
-    let separator = this.operand(separator, "must be str, not {t}", vm)?;
+    let separator = this.operand_or(separator, "must be str, not {t}", vm)?;
     let (text, separator) = (this.bytes(vm), separator.bytes(vm));
     if separator.is_empty() {
         return raise!(vm, ValueError, "empty separator");
@@ -68,40 +64,41 @@ fn partition<'s>(side: Side, this: Text, separator: Handle, vm: &mut Vm<'s>) -> 
 
 fn strip<'s>(name: &[u8], this: Text, chars: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
     let unwanted = match chars.and_then(Handle::unless_none) {
-        Some(chars) if !this.is_str() => Unwanted::AnyOf(chars.buffer(vm)?.bytes(vm)),
-        Some(chars) => match chars.cast::<Str>() {
+        Some(chars) => match this.operand(chars, vm)? {
             Some(chars) => Unwanted::AnyOf(chars.bytes(vm)),
             None => return raise!(vm, TypeError, "{} arg must be None or str", name),
         },
         None => Unwanted::Space,
     };
     let (alphabet, text) = (this.alphabet(vm), this.bytes(vm));
-    let mut range = 0..text.len();
-    if side_named(name) == Side::Left {
-        trim(alphabet, Side::Left, text, &mut range, unwanted);
-    }
-    if !matches!(name, [b'l', ..]) {
-        trim(alphabet, Side::Right, text, &mut range, unwanted);
-    }
-    this.part(range, vm)
+    let start = if let [b'r', ..] = name { 0 } else { margin(alphabet, Side::Left, text, &unwanted) };
+    let cut = if let [b'l', ..] = name { 0 } else { margin(alphabet, Side::Right, tail(text, start), &unwanted) };
+    this.part(start..text.len() - cut, vm)
 }
 
-fn join<'s>(this: Text, items: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    let sequence = match items.get(vm).exact_sequence_items() {
-        Some(_) => vm.root(items.get(vm)),
-        None if items.is_iterable(vm) => items.to_list(vm)?.any(),
-        None => return raise!(vm, TypeError, "can only join an iterable"),
-    };
-    fn items_of<'v>(sequence: Handle, vm: &'v Vm) -> &'v [Field] {
-        sequence.get(vm).exact_sequence_items().unwrap_or(&[])
+/// The items of an exact list or tuple.
+#[inline(never)]
+fn items_of<'v>(sequence: Handle, vm: &'v Vm) -> Option<&'v [Field]> {
+    sequence.get(vm).exact_sequence_items()
+}
+
+fn join<'s: 'a, 'a>(this: Text, mut sequence: Handle<'a>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    if items_of(sequence, vm).is_none() {
+        if !sequence.is_iterable(vm) {
+            return raise!(vm, TypeError, "can only join an iterable");
+        }
+        sequence = sequence.to_list(vm)?.any();
     }
     // The item that decides whether the result is known to be ASCII.
-    let (mut widest, is_str) = (this.0.get(vm), this.is_str());
-    for (index, item) in items_of(sequence, vm).iter().enumerate() {
+    let (widest, is_str) = (vm.local(this.0.get(vm)), this.is_str());
+    let items = items_of(sequence, vm).unwrap_or(&[]);
+    for (index, item) in items.iter().enumerate() {
         let item = item.get();
         let fits = match item.view_as::<Str>() {
             Some(text) => {
-                widest = if text.is_ascii() { widest } else { item };
+                if !text.is_ascii() {
+                    widest.set(item);
+                }
                 is_str || vm.in_micropython_module()
             }
             None => !is_str && item.contents().is_some(),
@@ -110,25 +107,18 @@ fn join<'s>(this: Text, items: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
             let expected = if is_str { "str instance" } else { "a bytes-like object" };
             return raise!(vm, TypeError, "sequence item {}: expected {}, {t} found", index, expected, vm.root(item));
         }
+        if items.len() == 1 && item.is_exactly(if is_str { &STR } else { &BYTES }) && !this.is_array() {
+            return Ok(vm.root(item));
+        }
     }
-    if let [only] = items_of(sequence, vm)
-        && only.get().is_exactly(if is_str { &STR } else { &BYTES })
-        && (is_str || this.0.is::<Bytes>())
-    {
-        return Ok(vm.root(only.get()));
-    }
-    let widest = vm.root(widest);
-    this.build(
-        widest,
-        &mut |vm, out| {
-            let (mut before, separator) = (&[][..], this.bytes(vm));
-            for item in items_of(sequence, vm) {
-                out.put(core::mem::replace(&mut before, separator));
-                out.put(item.get().contents().unwrap_or(&[]));
-            }
-        },
-        vm,
-    )
+    let write = move |vm: &Vm, out: &mut Sink| {
+        let (mut before, separator) = (&[][..], this.bytes(vm));
+        for item in items_of(sequence, vm).unwrap_or(&[]) {
+            out.put(core::mem::replace(&mut before, separator));
+            out.put(item.get().contents().unwrap_or(&[]));
+        }
+    };
+    this.build(widest.follow(), write, vm)
 }
 
 struct Splitting;
@@ -155,13 +145,12 @@ impl Splitting {
         keepends: bool,
         vm: &mut Vm<'s>,
     ) -> Result<Handle<'s, List>> {
-        let mut at = 0;
-        let mut next_line = |vm: &Vm| {
-            let (start, (bare, whole)) = (at, first_line(this.alphabet(vm), tail(this.bytes(vm), at)));
+        let (list, mut at) = (vm.allocate::<List>()?, 0);
+        while let (bare, whole @ 1..) = first_line(this.alphabet(vm), tail(this.bytes(vm), at)) {
+            push_part(list, this, at..at + if keepends { whole } else { bare }, vm)?;
             at += whole;
-            (whole > 0).then_some(start..start + if keepends { whole } else { bare })
-        };
-        pieces(this, &mut next_line, vm)
+        }
+        Ok(list)
     }
 
     #[name("partition rpartition")]

@@ -47,7 +47,7 @@ pub fn table_from_dict<'s>(source: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s,
     };
     let table = vm.new_dict()?;
     let mut enter = |key: Handle, value: Handle, vm: &mut Vm| match key.cast::<Str>() {
-        Some(key) if Text::from(key).len(vm)? == 1 => {
+        Some(key) if Text::from(key).len(vm) == 1 => {
             for_each_code(key, &mut |code, vm| table.insert(code, value, vm), vm)
         }
         Some(_) => raise!(vm, ValueError, "string keys in translate table must be of length 1"),
@@ -67,7 +67,7 @@ pub fn table_from_strings<'s>(
     let Some(from) = from.cast::<Str>() else {
         return raise!(vm, TypeError, "first maketrans argument must be a string if there is a second argument");
     };
-    if Text::from(from).len(vm)? != Text::from(to).len(vm)? {
+    if Text::from(from).len(vm) != Text::from(to).len(vm) {
         return raise!(vm, ValueError, "the first two maketrans arguments must have equal length");
     }
     let table = vm.new_dict()?;
