@@ -102,21 +102,23 @@ pub enum Side {
 /// `text[range]`, as far as it is in bounds.
 #[inline]
 pub fn part(text: &[u8], range: core::ops::Range<usize>) -> &[u8] {
-    tail(&text[..range.end.min(text.len())], range.start)
+    tail(text.get(..range.end).unwrap_or(text), range.start)
 }
 
 /// `text[start..]`, or nothing if that is out of bounds.
-#[inline(always)]
+#[inline]
 pub fn tail(text: &[u8], start: usize) -> &[u8] {
-    &text[start.min(text.len())..]
+    text.get(start..).unwrap_or(&[])
 }
 
 /// Copies as many bytes as both have, and says how many.
 #[inline]
 pub fn copy(to: &mut [u8], from: &[u8]) -> usize {
-    let len = to.len().min(from.len());
-    to[..len].copy_from_slice(&from[..len]);
-    len
+    let from = from.get(..to.len()).unwrap_or(from);
+    if let Some(to) = to.get_mut(..from.len()) {
+        to.copy_from_slice(from);
+    }
+    from.len()
 }
 
 /// The words of a list that has one space between them.
