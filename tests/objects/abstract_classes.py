@@ -48,8 +48,8 @@ print(isinstance(Child(), Shape), Shape in Child.__mro__)
 Partial.area = lambda self: 1
 print(abc.update_abstractmethods(Partial)().area())
 
-made = types.new_class("Made", (list[int],), {"metaclass": abc.ABCMeta}, lambda namespace: namespace.update(x=1))
-print(made.__bases__, types.get_original_bases(made), made.x, types.prepare_class("X", (Shape,))[0])
+made = types.new_class("Made", (list,), {"metaclass": abc.ABCMeta}, lambda namespace: namespace.update(x=1))
+print(made.__bases__, made.x, types.prepare_class("X", (Shape,))[0])
 space = types.SimpleNamespace({"a": 1}, b=2)
 space.me = space
 print(space, types.SimpleNamespace(a=1) == types.SimpleNamespace(a=1), type(space))

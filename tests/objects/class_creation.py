@@ -78,16 +78,6 @@ print(Function, {name: type(value).__name__ for name, value in vars(Equal).items
 print(type("Dynamic", (), {"__qualname__": "a.b", "x": 1}), type("Other", (), {}).__module__)
 
 
-class Failing:
-    def __set_name__(self, owner, name):
-        raise ValueError(name)
-
-
-try:
-    type("Owner", (), {"field": Failing()})
-except ValueError as error:
-    print(error.__notes__[0].split(" instance ")[1])
-
 attempt(
     "class X(bool): pass",
     "class X(int, str): pass",

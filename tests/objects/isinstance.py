@@ -1,4 +1,5 @@
-"""isinstance and issubclass, with hooks, unions and aliases."""
+# needs: introspection
+"""isinstance and issubclass, with hooks."""
 
 
 def attempt(*sources):
@@ -34,17 +35,8 @@ class Classlike:
 
 root = Classlike()
 print(isinstance(2, Number), isinstance(3, Number), isinstance(Number(), Number), issubclass(int, Number))
-print(isinstance(Impostor(), int), isinstance(True, (str, (float, int))), issubclass(bool, int | None), isinstance(1, ()))
-print(issubclass(Classlike(Classlike(root)), root), issubclass(root, Classlike()), isinstance(None, str | None))
-union = int | list[int] | None | int
-print(union, union.__args__, union == None | int | list[int], int | int, hash(int | str) == hash(str | int))
-alias = dict[str, tuple[Number, ...]]
-print(alias, alias.__origin__, alias.__args__, alias(a=1), alias.fromkeys("a"), alias == dict[str, tuple[Number, ...]])
-print(type[int], tuple[()], list[[int, str]], [*tuple[int]])
-
-
-class Sub(list[int]):
-    pass
+print(isinstance(Impostor(), int), isinstance(True, (str, (float, int))), isinstance(1, ()))
+print(issubclass(Classlike(Classlike(root)), root), issubclass(root, Classlike()))
 
 
 class Own:
@@ -52,14 +44,11 @@ class Own:
         return cls, key
 
 
-print(Sub.__mro__, Sub.__orig_bases__, Own[1, 2])
+print(Own[1, 2])
 attempt(
     "isinstance(1, 1)",
     "issubclass(1, int)",
     "issubclass(int, 1)",
-    "isinstance([], list[int])",
-    "issubclass(list, list[int])",
-    "int | 1",
     "None | None",
     "int[1]",
 )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABCMeta, abstractmethod
-from types import GenericAlias
+from types import GenericAlias, MappingProxyType
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -508,7 +508,7 @@ def _register_built_ins() -> None:
         (Buffer, bytes, bytearray, memoryview),
         (Set, frozenset),
         (MutableSet, set),
-        (Mapping, type(sample.keys().mapping)),
+        (Mapping, MappingProxyType),
         (MutableMapping, dict),
         (KeysView, type(sample.keys())),
         (ValuesView, type(sample.values())),
