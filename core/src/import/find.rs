@@ -75,9 +75,9 @@ pub fn find<'s>(name: Handle<Str>, search_path: Option<Handle>, vm: &mut Vm<'s>)
         let Some(entry) = entry.cast::<Str>() else { return Ok(false) };
         let stem = path_in(entry, own_name, vm)?;
         let is_folder = vm.metadata(stem).is_some_and(|found| found.is_directory());
-        if is_folder && is_file("{}/__init__.py", stem, file, vm)? {
+        if is_folder && is_file(packed!("{}/__init__.py"), stem, file, vm)? {
             folder.set(stem);
-        } else if !is_file("{}.py", stem, file, vm)? {
+        } else if !is_file(packed!("{}.py"), stem, file, vm)? {
             return if is_folder { folders.push(stem, vm).map(|()| false) } else { Ok(false) };
         }
         Ok(true)
@@ -94,7 +94,7 @@ pub fn find<'s>(name: Handle<Str>, search_path: Option<Handle>, vm: &mut Vm<'s>)
 
 /// If the template makes the path of a file, that is put in `file`.
 #[inline(never)]
-fn is_file(template: &str, stem: Handle<Str>, file: Local, vm: &mut Vm) -> Result<bool> {
+fn is_file(template: Packed, stem: Handle<Str>, file: Local, vm: &mut Vm) -> Result<bool> {
     let path = message!(vm, template, stem)?;
     Ok(vm.metadata(path).filter(Metadata::is_regular_file).inspect(|_| file.set(path)).is_some())
 }
@@ -105,7 +105,7 @@ fn path_in<'s>(entry: Handle<Str>, name: Handle<Str>, vm: &mut Vm<'s>) -> Result
         [] => vm.current_directory().or_else(|_| vm.catch(OSError).and_then(|()| vm.new_str(".")))?,
         _ => entry,
     };
-    let template = if folder.bytes(vm).last() == Some(&b'/') { "{}{}" } else { "{}/{}" };
+    let template = packed!(if folder.bytes(vm).last() == Some(&b'/') { "{}{}" } else { "{}/{}" });
     message!(vm, template, folder, name)
 }
 

@@ -26,7 +26,7 @@ impl<'s> Vm<'s> {
     pub fn import(&mut self, name: Handle<Str>) -> Result<Handle<'s>> {
         self.escape(|vm| match import_if_found(name, vm)? {
             Some(module) => Ok(module),
-            None => match not_found("No module named {r}", name, vm)? {},
+            None => match not_found(packed!("No module named {r}"), name, vm)? {},
         })
     }
 
@@ -42,7 +42,7 @@ impl<'s> Vm<'s> {
     pub(crate) fn run_as_main(&mut self, name: Handle<Str>, main: Handle<Module>) -> Result<()> {
         let (_, search_path) = import_parent(name, self)?;
         let Some(found) = find(name, search_path, self)? else {
-            match not_found("No module named {r}", name, self)? {}
+            match not_found(packed!("No module named {r}"), name, self)? {}
         };
         if found.search_path(self)?.is_some() && !name.bytes(self).ends_with(b".__main__") {
             let inner = message!(self, "{}.__main__", name)?;
@@ -61,7 +61,7 @@ impl<'s> Vm<'s> {
 
 fn new_import_error<'s>(
     class: Handle<Type>,
-    template: &str,
+    template: Packed,
     arguments: &[Argument],
     name: Handle,
     vm: &mut Vm<'s>,
@@ -72,7 +72,7 @@ fn new_import_error<'s>(
 
 /// The template's fields take the module's name and then its parent's.
 #[inline(never)]
-fn not_found(template: &str, name: Handle<Str>, vm: &mut Vm) -> Result<Infallible> {
+fn not_found(template: Packed, name: Handle<Str>, vm: &mut Vm) -> Result<Infallible> {
     let arguments = [name.into(), parent_name(name, vm)?.into()];
     let error = new_import_error(ModuleNotFoundError, template, &arguments, name.any(), vm)?;
     vm.raise_instance(error)
@@ -87,7 +87,7 @@ fn import_parent<'s>(name: Handle<Str>, vm: &mut Vm<'s>) -> Result<(Option<Handl
     let parent = vm.import(parent_name)?;
     let search_path = parent.find_attribute(names::__path__, vm)?;
     if search_path.is_none() && vm.modules().find_item(name.any(), vm)?.is_none() {
-        let template = "No module named {r}; {r} is not a package";
+        let template = packed!("No module named {r}; {r} is not a package");
         match not_found(template, name, vm)? {}
     }
     Ok((Some(parent), search_path))
@@ -97,7 +97,7 @@ fn import_if_found<'s>(name: Handle<Str>, vm: &mut Vm<'s>) -> Result<Option<Hand
     let modules = vm.modules();
     if let Some(module) = modules.find_item(name.any(), vm)? {
         if module.is_none() {
-            let template = "import of {} halted; None in sys.modules";
+            let template = packed!("import of {} halted; None in sys.modules");
             match not_found(template, name, vm)? {}
         }
         return Ok(Some(module));

@@ -53,11 +53,11 @@ impl Statements {
         }
         let shown = own_name.map_or_else(|| vm.new_str("<unknown module name>").map(Handle::any), Ok)?;
         let file = text_attribute(module, names::__file__, vm)?;
-        let template = if is_being_imported(module, vm) {
+        let template = packed!(if is_being_imported(module, vm) {
             "cannot import name {r} from partially initialized module {r} (most likely due to a circular import) ({})"
         } else {
             "cannot import name {r} from {r} ({})"
-        };
+        });
         let arguments = [name.into(), shown.into(), file.map_or("unknown location".into(), Into::into)];
         let error = new_import_error(ImportError, template, &arguments, own_name.unwrap_or(Handle::NONE), vm)?;
         error.set_named("name_from", name.any(), vm)?;

@@ -97,7 +97,7 @@ impl Listing<'_> {
 
     fn titled(&mut self, title: Handle, code: Handle<Code>, vm: &mut Vm) -> Result<()> {
         let gap = if self.out.is_empty() { "" } else { "\n" };
-        self.out.push_message("{}Disassembly of {}:\n", &[gap.into(), title.into()], vm)?;
+        self.out.push_message(packed!("{}Disassembly of {}:\n"), &[gap.into(), title.into()], vm)?;
         self.code(code, vm)
     }
 }

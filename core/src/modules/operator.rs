@@ -192,7 +192,7 @@ impl Getter {
             push_items(out, vm.root(this.view(vm).arguments.get()), vm)?;
             out.push(b")", vm)
         };
-        this.guarded_repr("{t}(...)", &mut write, vm)
+        this.guarded_repr(packed!("{t}(...)"), &mut write, vm)
     }
 
     fn __reduce__<'s>(this: Handle<Getter>, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {

@@ -108,7 +108,7 @@ pub fn default_set(
     } else if on_type.is_some() {
         raise!(vm, AttributeError, "'{t}' object attribute '{}' is read-only", object, name)
     } else {
-        let template = "'{t}' object has no attribute '{}' and no __dict__ for setting new attributes";
+        let template = packed!("'{t}' object has no attribute '{}' and no __dict__ for setting new attributes");
         vm.raise_message(AttributeError, template, &[object.into(), name.into()]);
         Err(name_the_culprits(object, name, vm))
     }
@@ -139,12 +139,12 @@ pub fn set_class_attribute(class: Handle<Type>, name: Handle<Str>, value: Option
 #[cold]
 pub fn no_attribute(object: Handle, name: Handle<Str>, vm: &mut Vm) -> Raised {
     let module_name = object.cast::<Module>().map(|module| module.name(vm));
-    let (template, subject) = match module_name {
+    let (template, subject) = packed!(match module_name {
         Some(Some(module_name)) => ("module '{}' has no attribute '{}'", module_name.into()),
         Some(None) => ("module {}has no attribute '{}'", "".into()),
         None if object.is::<Type>() => ("type object '{n}' has no attribute '{}'", object.into()),
         None => ("'{t}' object has no attribute '{}'", object.into()),
-    };
+    });
     vm.raise_message(AttributeError, template, &[subject, name.into()]);
     name_the_culprits(object, name, vm)
 }

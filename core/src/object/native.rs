@@ -266,7 +266,7 @@ impl<'a> NativeCall<'a> {
             let text = name.view_as::<Str>().map_or(&[][..], Str::bytes);
             match native.keywords().find(|(_, keyword)| *keyword == text) {
                 Some((position, keyword)) if position < given && position != usize::from(ANY_NUMBER) => {
-                    let template = "argument for {}() given by name ('{}') and position ({})";
+                    let template = packed!("argument for {}() given by name ('{}') and position ({})");
                     return raise!(vm, TypeError, template, self.title(), keyword, position + 1 - self.hidden());
                 }
                 None if native.takes_any_keywords() => {}
@@ -289,7 +289,7 @@ impl<'a> NativeCall<'a> {
             match native.keywords().find(|&(position, _)| position == missing) {
                 Some((_, name)) if self.args.find(missing, name, vm).is_some() => {}
                 Some((_, name)) => {
-                    let template = "{}() missing required argument '{}' (pos {})";
+                    let template = packed!("{}() missing required argument '{}' (pos {})");
                     return raise!(vm, TypeError, template, self.title(), name, missing + 1 - self.hidden());
                 }
                 None => return self.wrong_count(vm),
@@ -309,7 +309,7 @@ impl<'a> NativeCall<'a> {
             _ => ("at most ", most),
         };
         let mut arguments = [self.title().into(), bound.into(), limit.into(), given.into()];
-        let template = if given > most && native.keywords().next().is_some() {
+        let template = packed!(if given > most && native.keywords().next().is_some() {
             arguments[1] = "at most ".into();
             "{}() takes {}{} argument{s} ({} given)"
         } else if matches!(self.title(), [b'_', b'_', ..]) {
@@ -321,7 +321,7 @@ impl<'a> NativeCall<'a> {
             "{}() takes {} ({} given)"
         } else {
             "{} expected {}{} argument{s}, got {}"
-        };
+        });
         Err(vm.raise_message(TypeError, template, &arguments))
     }
 
@@ -400,12 +400,12 @@ impl<'a> NativeCall<'a> {
             return Ok(class);
         }
         let arguments = [name.into(), owner.into(), given.into(), given.into(), owner.into()];
-        let template = match (self.native.is_new(), class) {
+        let template = packed!(match (self.native.is_new(), class) {
             (true, Some(_)) => "{n}.__new__({n}): {n} is not a subtype of {n}",
             (true, None) => "{n}.__new__(X): X is not a type object ({t})",
             (false, Some(_)) => "descriptor '{}' requires a subtype of '{n}' but received '{n}'",
             (false, None) => "descriptor '{}' for type '{n}' needs a type, not a '{t}' as arg 2",
-        };
+        });
         Err(vm.raise_message(TypeError, template, &arguments[usize::from(self.native.is_new())..]))
     }
 
@@ -454,10 +454,10 @@ impl Native {
     pub fn check_applies_to(&self, object: Handle, is_called: bool, vm: &mut Vm) -> Result<()> {
         match self.owner_type() {
             Some(owner) if !object.is_instance_of(owner.handle(), vm) => {
-                let template = match is_called && is_slot(self, vm) {
+                let template = packed!(match is_called && is_slot(self, vm) {
                     true => "descriptor '{}' requires a '{}' object but received a '{t}'",
                     false => "descriptor '{}' for '{}' objects doesn't apply to a '{t}' object",
-                };
+                });
                 raise!(vm, TypeError, template, self.name(), owner.name, object)
             }
             _ => Ok(()),

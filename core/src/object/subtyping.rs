@@ -40,7 +40,9 @@ impl Handle<'_> {
                     return Ok(verdict);
                 }
             }
-            None => check_is_class(class, "isinstance() arg 2 must be a type, a tuple of types, or a union", vm)?,
+            None => {
+                check_is_class(class, packed!("isinstance() arg 2 must be a type, a tuple of types, or a union"), vm)?
+            }
         }
         match (self.find_attribute(names::__class__, vm)?, real) {
             (None, _) => Ok(false),
@@ -54,8 +56,8 @@ impl Handle<'_> {
         if let (Some(derived), Some(class)) = (self.cast::<Type>(), class.cast()) {
             return Ok(derived.is_subtype_of(class, vm));
         }
-        check_is_class(self, "issubclass() arg 1 must be a class", vm)?;
-        check_is_class(class, "issubclass() arg 2 must be a class, a tuple of classes, or a union", vm)?;
+        check_is_class(self, packed!("issubclass() arg 1 must be a class"), vm)?;
+        check_is_class(class, packed!("issubclass() arg 2 must be a class, a tuple of classes, or a union"), vm)?;
         derives_through_bases(self, class, vm)
     }
 }
@@ -116,7 +118,7 @@ fn bases_of<'s>(class: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s, Tupl
     Ok(class.find_attribute(names::__bases__, vm)?.and_then(Handle::cast))
 }
 
-fn check_is_class(class: Handle, complaint: &str, vm: &mut Vm) -> Result<()> {
+fn check_is_class(class: Handle, complaint: Packed, vm: &mut Vm) -> Result<()> {
     let is_class = class.is::<Type>() || INTROSPECTION && bases_of(class, vm)?.is_some();
     if is_class { Ok(()) } else { raise!(vm, TypeError, complaint) }
 }

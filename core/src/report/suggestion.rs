@@ -108,11 +108,11 @@ pub fn hint<'s>(
         _ => nearest.consider_attributes(attribute(exception, "obj", vm).unwrap_or(Handle::NONE), vm)?,
     }
     let is_module = is_variable && BuiltIn::named(&nearest.wrong, vm).is_some();
-    let template = match (nearest.best.is_empty(), is_module) {
+    let template = packed!(match (nearest.best.is_empty(), is_module) {
         (true, false) => return Ok(None),
         (true, true) => ". Did you forget to import '{}{}'?",
         (false, false) => ". Did you mean: '{}'?",
         (false, true) => ". Did you mean: '{}'? Or did you forget to import '{}'?",
-    };
+    });
     message!(vm, template, &nearest.best[..], name).map(Some)
 }

@@ -76,12 +76,12 @@ impl Module {
     fn __repr__<'s>(this: Handle<Module>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
         let name = this.name(vm).unwrap_or(vm.root(Str::ascii(b'?')));
         let file = this.own(names::__file__, vm);
-        let template = match BuiltIn::named(name.bytes(vm), vm) {
+        let template = packed!(match BuiltIn::named(name.bytes(vm), vm) {
             _ if file.is_some() => "<module {r} from {r}>",
             _ if this.view(vm).native.get().is_some() => "<module {r} (built-in)>",
             Some(BuiltIn::Python(_)) if this.own(names::__builtins__, vm).is_some() => "<module {r} (frozen)>",
             _ => "<module {r}>",
-        };
+        });
         message!(vm, template, name, file.unwrap_or(Handle::NONE))
     }
 

@@ -103,14 +103,14 @@ mod naming {
         fn __repr__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
             let (native, receiver) = unbind(this, vm)?;
             let owner = native.owner_type().map(|owner| owner.handle().any());
-            let template = match (receiver, native.kind) {
+            let template = packed!(match (receiver, native.kind) {
                 _ if owner.is_none() => "<built-in function {}>",
                 (Some(_), _) if is_slot(native, vm) => "<method-wrapper '{}' of {t} object at {p}>",
                 (Some(_), _) | (_, NativeKind::Function) => "<built-in method {} of {t} object at {p}>",
                 (_, NativeKind::Accessor) => "<attribute '{}' of '{n}' objects>",
                 _ if is_slot(native, vm) => "<slot wrapper '{}' of '{n}' objects>",
                 _ => "<method '{}' of '{n}' objects>",
-            };
+            });
             let subject = receiver.or(owner).unwrap_or(Handle::NONE);
             message!(vm, template, native.name(), subject, subject)
         }

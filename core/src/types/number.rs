@@ -114,7 +114,7 @@ pub(super) fn position_among(words: &[&str], text: &[u8]) -> Option<usize> {
 
 /// The argument of a `__format__`, or `None` if it is empty.
 pub fn parse_spec(spec: Handle<Str>, kind: char, this: Handle, vm: &mut Vm) -> Result<Option<Spec>> {
-    let problem = match Spec::parse(spec.bytes(vm), kind) {
+    let problem = packed!(match Spec::parse(spec.bytes(vm), kind) {
         Ok(parsed) => return Ok((!spec.bytes(vm).is_empty()).then_some(parsed)),
         Err(SpecError::TooManyDigits) => "Too many decimal digits in format string",
         Err(SpecError::MissingPrecision) => "Format specifier missing precision",
@@ -124,7 +124,7 @@ pub fn parse_spec(spec: Handle<Str>, kind: char, this: Handle, vm: &mut Vm) -> R
             let (separator, kind) = ([separator], show_code(kind.into(), vm)?);
             return raise!(vm, ValueError, "Cannot specify '{}' with '{}'.", &separator[..], kind);
         }
-    };
+    });
     raise!(vm, ValueError, problem, spec, this)
 }
 

@@ -38,7 +38,8 @@ impl Object {
             missing.call_named("sort", &[], vm)?;
             let plural = if missing.view(vm).len() > 1 { "s" } else { "" };
             let listed = vm.new_str("', '")?.call_named("join", &[missing.any()], vm)?;
-            let template = "Can't instantiate abstract class {n} without an implementation for abstract method{} '{}'";
+            let template =
+                packed!("Can't instantiate abstract class {n} without an implementation for abstract method{} '{}'");
             return raise!(vm, TypeError, template, class, plural, listed);
         }
         vm.instantiate(class, 0)
@@ -107,11 +108,11 @@ impl Object {
 
     #[class_method]
     fn __init_subclass__(class: Handle<Type>, rest: Args, vm: &mut Vm) -> Result<()> {
-        let template = match (rest.has_keywords(), rest.positional().len()) {
+        let template = packed!(match (rest.has_keywords(), rest.positional().len()) {
             (false, 0) => return Ok(()),
             (false, _) => "{}.__init_subclass__() takes no arguments ({} given)",
             (true, _) => "{}.__init_subclass__() takes no keyword arguments",
-        };
+        });
         raise!(vm, TypeError, template, class.qualified_name(vm)?, rest.positional().len())
     }
 

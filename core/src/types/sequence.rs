@@ -347,7 +347,7 @@ pub mod plain {
     impl Sequence {
         fn __repr__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
             let is_list = this.is::<List>();
-            let cycle = if is_list { "[...]" } else { "(...)" };
+            let cycle = packed!(if is_list { "[...]" } else { "(...)" });
             let is_single = !is_list && items_of(this, vm).len() == 1;
             let (opening, closing) = if is_list { (b"[", "]") } else { (b"(", if is_single { ",)" } else { ")" }) };
             let mut write = |out: &Builder, vm: &mut Vm| {

@@ -94,8 +94,11 @@ impl Weak {
     fn __repr__<'s>(this: Handle<Weak>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
         let Some(object) = target(this, vm) else { return message!(vm, "<weakref at {p}; dead>", this) };
         let name = object.bound_special(names::__name__, vm)?.filter(|name| name.is::<Str>());
-        let template =
-            if name.is_some() { "<weakref at {p}; to '{}' at {p} ({})>" } else { "<weakref at {p}; to '{}' at {p}>" };
+        let template = packed!(if name.is_some() {
+            "<weakref at {p}; to '{}' at {p} ({})>"
+        } else {
+            "<weakref at {p}; to '{}' at {p}>"
+        });
         message!(vm, template, this, object.class(vm).dotted_name(vm)?, object, name.unwrap_or(Handle::NONE))
     }
 

@@ -238,16 +238,20 @@ fn report(
             let (given, defaults) = (args.positional().len(), function.view(vm).defaults.view().map_or(0, Tuple::len));
             let keyword_only = (positional..names.view(vm).len()).filter(|position| !is_unset(position)).count();
             match defaults {
-                0 => list.push_message("{} positional argument{s} but {}", &[positional.into(), given.into()], vm)?,
+                0 => list.push_message(
+                    packed!("{} positional argument{s} but {}"),
+                    &[positional.into(), given.into()],
+                    vm,
+                )?,
                 _ => {
                     let counts = [positional.saturating_sub(defaults).into(), positional.into(), given.into()];
-                    list.push_message("from {} to {} positional arguments but {}", &counts, vm)?;
+                    list.push_message(packed!("from {} to {} positional arguments but {}"), &counts, vm)?;
                 }
             }
             if keyword_only > 0 {
                 let plural = if given == 1 { "" } else { "s" };
                 list.push_message(
-                    " positional argument{} (and {} keyword-only argument{s})",
+                    packed!(" positional argument{} (and {} keyword-only argument{s})"),
                     &[plural.into(), keyword_only.into()],
                     vm,
                 )?;

@@ -67,7 +67,7 @@ fn forbid_stopping(generator: Handle<Generator>, exception: Local<ExceptionObjec
         StopIteration
     };
     if cause.is_instance_of(stop, vm) {
-        vm.raise_message(RuntimeError, "{} raised {n}", &[generator.view(vm).noun().into(), stop.into()]);
+        vm.raise_message(RuntimeError, packed!("{} raised {n}"), &[generator.view(vm).noun().into(), stop.into()]);
         exception.set(vm.take_exception());
         exception.get(vm).view().blame(cause.get(vm));
     }

@@ -90,7 +90,7 @@ fn assign_span(this: This, slice: Handle<Slice>, value: Handle, vm: &mut Vm) -> 
     } else if count == span.count {
         span.positions().enumerate().for_each(|(from, to)| this.store(to, source.load(from, vm), vm));
     } else {
-        let template = "attempt to assign array of size {} to extended slice of size {}";
+        let template = packed!("attempt to assign array of size {} to extended slice of size {}");
         return raise!(vm, ValueError, template, count, span.count);
     }
     Ok(())

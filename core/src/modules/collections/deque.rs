@@ -257,7 +257,7 @@ impl Deque {
             let limit = this.view(vm).limit();
             out.push_message(if limit.is_some() { "], maxlen={})" } else { "])" }, &[limit.unwrap_or(0).into()], vm)
         };
-        this.guarded_repr("[...]", &mut write, vm)
+        this.guarded_repr(packed!("[...]"), &mut write, vm)
     }
 
     fn __iter__<'s>(this: Handle<Deque>, vm: &mut Vm<'s>) -> Result<Handle<'s, Cursor>> {

@@ -51,7 +51,7 @@ impl Count {
 
     fn __repr__<'s>(this: Handle<Count>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
         let (number, step) = (vm.root(this.view(vm).number.get()), vm.root(this.view(vm).step.get()));
-        let template = if step == ONE || step == Value::TRUE { "{}({r})" } else { "{}({r}, {r})" };
+        let template = packed!(if step == ONE || step == Value::TRUE { "{}({r})" } else { "{}({r}, {r})" });
         message!(vm, template, short_name(this.any(), vm)?, number, step)
     }
 }

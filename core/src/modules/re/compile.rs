@@ -102,9 +102,9 @@ impl<'a, 's: 'a> Compiler<'a, 's> {
         } else if this.flags & ALPHABETS > ASCII {
             return raise!(this.source.vm, ValueError, "ASCII and {} flags are incompatible", own);
         } else if this.source.peek().is_some() {
-            return Err(this.fail_here("unbalanced parenthesis"));
+            return Err(this.fail_here(packed!("unbalanced parenthesis")));
         } else if this.furthest_condition.0 > this.groups() {
-            return Err(this.source.quote(this.furthest_condition.1, "invalid group reference {}"));
+            return Err(this.source.quote(this.furthest_condition.1, packed!("invalid group reference {}")));
         }
         this.emit(MATCH, 0)?;
         Ok(this)
@@ -114,7 +114,7 @@ impl<'a, 's: 'a> Compiler<'a, 's> {
         self.widths.len() as u32 / 2
     }
 
-    fn fail_here(&mut self, message: &str) -> Raised {
+    fn fail_here(&mut self, message: Packed) -> Raised {
         self.source.fail(self.source.at, message)
     }
 
@@ -164,7 +164,7 @@ impl<'a, 's: 'a> Compiler<'a, 's> {
 
     fn sequence(&mut self, mut is_first: bool) -> Result<Width> {
         let (mut total, mut last, mut last_start) = (EMPTY, EMPTY, 0);
-        let mut objection = Some("nothing to repeat");
+        let mut objection = Some(packed!("nothing to repeat"));
         loop {
             self.source.vm.poll()?;
             let (position, start) = (self.source.at, self.code.len());
@@ -176,13 +176,13 @@ impl<'a, 's: 'a> Compiler<'a, 's> {
                     self.skip_to(b'\n')?;
                 }
             } else if let Some(bounds) = self.bounds(byte)? {
-                if let Some(objection) = objection.replace("multiple repeat") {
+                if let Some(objection) = objection.replace(packed!("multiple repeat")) {
                     return Err(self.source.fail(position, objection));
                 }
                 last = self.repeat(last_start, last, bounds)?;
             } else if let Some(width) = if byte == b'(' { self.group(is_first)? } else { Some(self.atom(character)?) } {
                 let is_anchor = byte != b'(' && self.code.all(self.source.vm)[start] as u8 == AT;
-                objection = is_anchor.then_some("nothing to repeat");
+                objection = is_anchor.then_some(packed!("nothing to repeat"));
                 (total, last, last_start, is_first) = (sum, width, start, false);
             }
         }
@@ -216,7 +216,7 @@ impl<'a, 's: 'a> Compiler<'a, 's> {
         } else if bounds.0 == NONE || max == Some(NONE) {
             raise!(source.vm, OverflowError, "the repetition number is too large")
         } else if bounds.0 > bounds.1 {
-            Err(source.fail(start, "min repeat greater than max repeat"))
+            Err(source.fail(start, packed!("min repeat greater than max repeat")))
         } else {
             Ok(Some(bounds))
         }
@@ -279,7 +279,7 @@ impl<'a, 's: 'a> Compiler<'a, 's> {
                     && let Some(group) = self.source.group_number()
                 {
                     if group > self.groups() {
-                        return Err(self.source.fail(position + 1, "invalid group reference {}"));
+                        return Err(self.source.fail(position + 1, packed!("invalid group reference {}")));
                     }
                     return self.same_as(group, position);
                 } else {
@@ -302,7 +302,7 @@ impl<'a, 's: 'a> Compiler<'a, 's> {
     fn member(&mut self, set_position: usize) -> Result<[u32; 2]> {
         let start = self.source.at;
         let character = match self.source.take() {
-            None => return Err(self.source.fail(set_position, "unterminated character set")),
+            None => return Err(self.source.fail(set_position, packed!("unterminated character set"))),
             Some(0x5C) => match self.source.escaped()? {
                 letter if is_class(letter) => return Ok([NONE, letter]),
                 letter => self.source.escape(start, letter)?,
@@ -320,7 +320,7 @@ impl<'a, 's: 'a> Compiler<'a, 's> {
             if !self.source.rest().starts_with(b"-]") && self.source.accept(b'-') {
                 [high, _] = self.member(position)?;
                 if high == NONE || high < low {
-                    return Err(self.source.fail(member_position, "bad character range {}"));
+                    return Err(self.source.fail(member_position, packed!("bad character range {}")));
                 }
             }
             self.push(&[low, high])?;
@@ -351,9 +351,9 @@ impl<'a, 's: 'a> Compiler<'a, 's> {
     fn closed_width(&mut self, group: u32, position: usize) -> Result<Width> {
         let widths = self.widths.all(self.source.vm).as_chunks().0;
         match widths.get(group as usize - 1).map_or(OPEN, |&[min, max]| Width(min, max)) {
-            OPEN => Err(self.source.fail(position, "cannot refer to an open group")),
+            OPEN => Err(self.source.fail(position, packed!("cannot refer to an open group"))),
             _ if group > self.groups_outside => {
-                Err(self.fail_here("cannot refer to group defined in the same lookbehind subpattern"))
+                Err(self.fail_here(packed!("cannot refer to group defined in the same lookbehind subpattern")))
             }
             width => Ok(width),
         }
@@ -365,7 +365,9 @@ impl<'a, 's: 'a> Compiler<'a, 's> {
     }
 
     fn known_group(&mut self, name: Range<usize>) -> Result<u32> {
-        self.source.group_named(name.clone(), None)?.ok_or_else(|| self.source.quote(name, "unknown group name {r}"))
+        self.source
+            .group_named(name.clone(), None)?
+            .ok_or_else(|| self.source.quote(name, packed!("unknown group name {r}")))
     }
 
     /// What follows a `(`. A comment and global flags have no width.
@@ -373,9 +375,9 @@ impl<'a, 's: 'a> Compiler<'a, 's> {
         let (position, start, outer_flags) = (self.source.at - 1, self.code.len(), self.flags);
         let width = match if self.source.accept(b'?') { self.extension(position)? } else { b'c' } {
             b'#' if self.skip_to(b')')? => return Ok(None),
-            b'#' => return Err(self.source.fail(position, "missing ), unterminated comment")),
+            b'#' => return Err(self.source.fail(position, packed!("missing ), unterminated comment"))),
             b')' if is_first => return Ok(None),
-            b')' => return Err(self.source.fail(position, "global flags not at the start of the expression")),
+            b')' => return Err(self.source.fail(position, packed!("global flags not at the start of the expression"))),
             b'r' => {
                 let name = self.source.name(")", "group")?;
                 let group = self.known_group(name.clone())?;
@@ -402,7 +404,7 @@ impl<'a, 's: 'a> Compiler<'a, 's> {
         if self.source.accept(b')') {
             Ok(Some(width))
         } else {
-            Err(self.source.fail(position, "missing ), unterminated subpattern"))
+            Err(self.source.fail(position, packed!("missing ), unterminated subpattern")))
         }
     }
 
@@ -420,8 +422,8 @@ impl<'a, 's: 'a> Compiler<'a, 's> {
                 let _ = self.source.accept(b'P') || self.source.accept(b'<');
                 self.source.accept(b'\\');
                 return Err(match self.source.take() {
-                    Some(_) => self.source.fail(position + 1, "unknown extension {}"),
-                    None => self.fail_here("unexpected end of pattern"),
+                    Some(_) => self.source.fail(position + 1, packed!("unknown extension {}")),
+                    None => self.fail_here(packed!("unexpected end of pattern")),
                 });
             }
         };
@@ -430,7 +432,7 @@ impl<'a, 's: 'a> Compiler<'a, 's> {
             let (name, new) = (self.source.name(">", "group")?, self.groups() + 1);
             if let Some(old) = self.source.group_named(name.clone(), Some(new))? {
                 let arguments = [self.source.substring(name.clone())?.into(), new.into(), old.into()];
-                let template = "redefinition of group name {r} as group {}; was group {}";
+                let template = packed!("redefinition of group name {r} as group {}; was group {}");
                 return Err(self.source.complain(name.start, template, &arguments));
             }
         }
@@ -447,10 +449,10 @@ impl<'a, 's: 'a> Compiler<'a, 's> {
             {
                 let next = crate::text::utf8::first(self.source.rest()).map_or(0, |(next, _)| next);
                 return Err(self.fail_here(match (is_removing, off) {
-                    _ if anthill_unicode::has(next, anthill_unicode::property::ALPHA) => "unknown flag",
-                    (false, _) => "missing -, : or )",
-                    (true, 0) => "missing flag",
-                    (true, _) => "missing :",
+                    _ if anthill_unicode::has(next, anthill_unicode::property::ALPHA) => packed!("unknown flag"),
+                    (false, _) => packed!("missing -, : or )"),
+                    (true, 0) => packed!("missing flag"),
+                    (true, _) => packed!("missing :"),
                 }));
             } else if byte == b':' && on & off != 0 {
                 break "flag turned on and off";
@@ -473,7 +475,7 @@ impl<'a, 's: 'a> Compiler<'a, 's> {
                 _ => on |= flag,
             }
         };
-        Err(self.source.complain(self.source.at, "bad inline flags: {}", &[objection.into()]))
+        Err(self.source.complain(self.source.at, packed!("bad inline flags: {}"), &[objection.into()]))
     }
 
     fn look_around(&mut self, is_behind: bool, is_negative: bool) -> Result<Width> {
@@ -487,8 +489,11 @@ impl<'a, 's: 'a> Compiler<'a, 's> {
         self.groups_outside = outside;
         if is_behind && self.source.peek().is_some() {
             if min != max || min == NONE {
-                let message =
-                    if min == NONE { "looks too much behind" } else { "look-behind requires fixed-width pattern" };
+                let message = packed!(if min == NONE {
+                    "looks too much behind"
+                } else {
+                    "look-behind requires fixed-width pattern"
+                });
                 return Err(self.source.complain(usize::MAX, message, &[]));
             }
             self.code.all(self.source.vm)[start + 2] = min;
@@ -504,7 +509,7 @@ impl<'a, 's: 'a> Compiler<'a, 's> {
     fn conditional(&mut self) -> Result<Width> {
         let name = self.source.name(")", "group")?;
         let group = match self.source.numeral(name.clone()) {
-            Some(0) => return Err(self.source.fail(name.start, "bad group number")),
+            Some(0) => return Err(self.source.fail(name.start, packed!("bad group number"))),
             Some(group) => group,
             None => self.known_group(name.clone())?,
         };
@@ -522,7 +527,7 @@ impl<'a, 's: 'a> Compiler<'a, 's> {
         let no = if self.source.accept(b'|') { self.sequence(false)? } else { EMPTY };
         self.land(jump);
         if self.source.peek() == Some(b'|') {
-            return Err(self.fail_here("conditional backref with more than two branches"));
+            return Err(self.fail_here(packed!("conditional backref with more than two branches")));
         }
         Ok(yes.or(no))
     }

@@ -76,7 +76,7 @@ impl<'a, 's: 'a> Reader<'a, 's> {
 
     /// Raises `re.error`. A position past the end is none.
     #[cold]
-    pub fn complain(&mut self, position: usize, template: &str, arguments: &[Argument]) -> Raised {
+    pub fn complain(&mut self, position: usize, template: Packed, arguments: &[Argument]) -> Raised {
         let position = self.text.bytes(self.vm).get(..position).map(utf8::count);
         let (vm, original) = (&mut *self.vm, self.original);
         let mut raise = || {
@@ -89,7 +89,7 @@ impl<'a, 's: 'a> Reader<'a, 's> {
 
     /// The same, where the template's field is a part of the text.
     #[cold]
-    pub fn quote(&mut self, range: Range<usize>, template: &str) -> Raised {
+    pub fn quote(&mut self, range: Range<usize>, template: Packed) -> Raised {
         match self.substring(range.clone()) {
             Ok(quoted) => self.complain(range.start, template, &[quoted.into()]),
             Err(raised) => raised,
@@ -98,13 +98,13 @@ impl<'a, 's: 'a> Reader<'a, 's> {
 
     /// The same, for the text from `start` to here.
     #[cold]
-    pub fn fail(&mut self, start: usize, template: &str) -> Raised {
+    pub fn fail(&mut self, start: usize, template: Packed) -> Raised {
         self.quote(start..self.at, template)
     }
 
     /// Reads the character after a backslash.
     pub fn escaped(&mut self) -> Result<u32> {
-        self.take().ok_or_else(|| self.fail(self.at - 1, "bad escape (end of pattern)"))
+        self.take().ok_or_else(|| self.fail(self.at - 1, packed!("bad escape (end of pattern)")))
     }
 
     /// Reads a name and the character that ends it.
@@ -112,9 +112,9 @@ impl<'a, 's: 'a> Reader<'a, 's> {
         let (start, size) = (self.at, self.rest().iter().take_while(|&&byte| byte != end.as_bytes()[0]).count());
         self.at += size;
         if size == 0 {
-            Err(self.complain(start, "missing {} name", &[kind.into()]))
+            Err(self.complain(start, packed!("missing {} name"), &[kind.into()]))
         } else if self.take().is_none() {
-            Err(self.complain(start, "missing {}, unterminated name", &[end.into()]))
+            Err(self.complain(start, packed!("missing {}, unterminated name"), &[end.into()]))
         } else {
             Ok(start..start + size)
         }
@@ -124,7 +124,7 @@ impl<'a, 's: 'a> Reader<'a, 's> {
     pub fn group_named(&mut self, name: Range<usize>, new: Option<u32>) -> Result<Option<u32>> {
         let spelling = self.part(name.clone());
         if !crate::text::case::is_identifier(spelling) || !(self.is_str() || spelling.is_ascii()) {
-            return Err(self.quote(name, "bad character in group name {r}"));
+            return Err(self.quote(name, packed!("bad character in group name {r}")));
         }
         let (text, names) = (self.text, self.names);
         self.vm.scope(|vm| {
@@ -162,9 +162,9 @@ impl<'a, 's: 'a> Reader<'a, 's> {
         } else if let b'0'..=b'7' = byte {
             self.at -= 1;
             let number = self.number(8, 3).filter(|&number| number <= 0xFF);
-            return number.ok_or_else(|| self.fail(start, "octal escape value {} outside of range 0-0o377"));
+            return number.ok_or_else(|| self.fail(start, packed!("octal escape value {} outside of range 0-0o377")));
         }
-        if byte.is_ascii_alphanumeric() { Err(self.fail(start, "bad escape {}")) } else { Ok(letter) }
+        if byte.is_ascii_alphanumeric() { Err(self.fail(start, packed!("bad escape {}"))) } else { Ok(letter) }
     }
 
     /// The same, with the escapes that only patterns have.
@@ -173,21 +173,21 @@ impl<'a, 's: 'a> Reader<'a, 's> {
             (b'x', _) => 2,
             (b'u', true) => 4,
             (b'U', true) => 8,
-            (b'N', true) if !self.accept(b'{') => return Err(self.fail(self.at, "missing {")),
+            (b'N', true) if !self.accept(b'{') => return Err(self.fail(self.at, packed!("missing {"))),
             (b'N', true) => {
                 let name = self.name("}", "character")?;
                 if let Some(character) = anthill_compiler::character_named(self.part(name.clone())) {
                     return Ok(character);
                 }
                 let name = self.substring(name)?;
-                return Err(self.complain(start, "undefined character name {r}", &[name.into()]));
+                return Err(self.complain(start, packed!("undefined character name {r}"), &[name.into()]));
             }
             _ => return self.simple_escape(start, letter),
         };
         match self.number(16, digits) {
-            _ if self.at < start + 2 + digits => Err(self.fail(start, "incomplete escape {}")),
+            _ if self.at < start + 2 + digits => Err(self.fail(start, packed!("incomplete escape {}"))),
             Some(character @ ..=utf8::MAX_CHAR) => Ok(character),
-            _ => Err(self.fail(start, "bad escape {}")),
+            _ => Err(self.fail(start, packed!("bad escape {}"))),
         }
     }
 
@@ -237,7 +237,7 @@ impl<'a, 's: 'a> Reader<'a, 's> {
                 let (start, group) = (self.at - 1, self.group_number());
                 (start..self.at, group)
             }
-            b'g' if !self.accept(b'<') => return Err(self.fail(self.at, "missing <")),
+            b'g' if !self.accept(b'<') => return Err(self.fail(self.at, packed!("missing <"))),
             b'g' => {
                 let name = self.name(">", "group")?;
                 match self
@@ -250,6 +250,6 @@ impl<'a, 's: 'a> Reader<'a, 's> {
             }
             _ => return Ok(None),
         };
-        if group > Some(groups) { Err(self.quote(digits, "invalid group reference {}")) } else { Ok(group) }
+        if group > Some(groups) { Err(self.quote(digits, packed!("invalid group reference {}"))) } else { Ok(group) }
     }
 }

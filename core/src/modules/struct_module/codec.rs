@@ -110,7 +110,7 @@ fn pack_string(run: Run, value: Handle, packed: Handle<Bytes>, vm: &mut Vm) -> R
 #[inline(never)]
 fn refuse_count(format: Handle<Format>, given: usize, function: &str, vm: &mut Vm) -> Raised {
     let arguments = [function.into(), format.view(vm).count.get().into(), given.into()];
-    vm.raise_message(error(), "{} expected {} items for packing (got {})", &arguments)
+    vm.raise_message(error(), packed!("{} expected {} items for packing (got {})"), &arguments)
 }
 
 /// The error for a value that is out of range, or whose conversion has `raised`.
@@ -118,12 +118,16 @@ fn refuse_count(format: Handle<Format>, given: usize, function: &str, vm: &mut V
 #[inline(never)]
 fn refuse_value(scalar: Scalar, value: Handle, raised: Option<Raised>, vm: &mut Vm) -> Raised {
     let code = [scalar.code];
-    let problem = match (scalar.kind, raised) {
+    let problem = packed!(match (scalar.kind, raised) {
         (ScalarKind::Char, _) => "char format requires a bytes object of length 1",
         (ScalarKind::Float, Some(_)) => "required argument is not a float",
         (ScalarKind::Float, None) if value.get(vm).is_int() => "int too large to convert",
         (ScalarKind::Float, None) => {
-            return vm.raise_message(OverflowError, "float too large to pack with {} format", &[code[..].into()]);
+            return vm.raise_message(
+                OverflowError,
+                packed!("float too large to pack with {} format"),
+                &[code[..].into()],
+            );
         }
         (ScalarKind::Bool, Some(raised)) => return raised,
         (_, Some(raised)) if vm.special(value.get(vm), names::__index__).is_some() => return raised,
@@ -132,7 +136,7 @@ fn refuse_value(scalar: Scalar, value: Handle, raised: Option<Raised>, vm: &mut 
         (_, None) => {
             return refuse_range(scalar, vm).unwrap_or_else(|raised| raised);
         }
-    };
+    });
     vm.raise_text(error(), problem)
 }
 

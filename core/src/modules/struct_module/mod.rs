@@ -67,8 +67,10 @@ fn locate(size: usize, offset: isize, length: usize, action: &str, vm: &mut Vm) 
     if start <= length && size <= length - start {
         Ok(start)
     } else if offset >= 0 {
-        let template = "{}_{} requires a buffer of at least {} bytes for {}ing {} bytes at offset {} \
-                        (actual buffer size is {})";
+        let template = packed!(
+            "{}_{} requires a buffer of at least {} bytes for {}ing {} bytes at offset {} \
+                        (actual buffer size is {})"
+        );
         raise!(
             vm,
             error(),

@@ -112,7 +112,7 @@ impl<'s> Vm<'s> {
     pub fn standard_output(&mut self) -> Result<Output<'s>> {
         self.standard_stream(names::stdout, 1)
             .map(Output)
-            .ok_or_else(|| self.raise_text(RuntimeError, "lost sys.stdout"))
+            .ok_or_else(|| self.raise_text(RuntimeError, packed!("lost sys.stdout")))
     }
 
     pub fn standard_error(&self) -> Output<'s> {

@@ -186,7 +186,8 @@ impl Sys {
             return raise!(vm, ValueError, "recursion limit must be greater or equal than 1");
         }
         if limit as usize <= depth {
-            let template = "cannot set the recursion limit to {} at the recursion depth {}: the limit is too low";
+            let template =
+                packed!("cannot set the recursion limit to {} at the recursion depth {}: the limit is too low");
             return raise!(vm, RecursionError, template, limit, depth);
         }
         vm.set_recursion_limit(limit as usize);

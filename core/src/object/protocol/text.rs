@@ -38,7 +38,7 @@ impl Handle<'_> {
     /// Has `write` add this container's `repr` to a new builder, or gives `cycle` if that is already under way.
     pub fn guarded_repr<'s>(
         self,
-        cycle: &str,
+        cycle: Packed,
         write: &mut dyn FnMut(&Builder, &mut Vm) -> Result<()>,
         vm: &mut Vm<'s>,
     ) -> Result<Handle<'s, Str>> {

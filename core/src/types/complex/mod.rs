@@ -82,7 +82,7 @@ impl Handle<'_> {
 }
 
 /// One argument of `complex`.
-fn argument(given: Handle, refusal: &str, vm: &mut Vm) -> Result<Complex> {
+fn argument(given: Handle, refusal: Packed, vm: &mut Vm) -> Result<Complex> {
     match parts_of(given.get(vm)) {
         Some(number) => Ok(number),
         None => given.find_f64(vm)?.map_or_else(|| raise!(vm, TypeError, refusal, given), |re| Ok(Complex::real(re))),
@@ -91,9 +91,9 @@ fn argument(given: Handle, refusal: &str, vm: &mut Vm) -> Result<Complex> {
 
 /// `real + imag * 1j`
 fn from_parts(real: Handle, imag: Option<Handle>, vm: &mut Vm) -> Result<Complex> {
-    let first = argument(real, "complex() first argument must be a string or a number, not '{t}'", vm)?;
+    let first = argument(real, packed!("complex() first argument must be a string or a number, not '{t}'"), vm)?;
     let Some(imag) = imag else { return Ok(first) };
-    let second = argument(imag, "complex() second argument must be a number, not '{t}'", vm)?;
+    let second = argument(imag, packed!("complex() second argument must be a number, not '{t}'"), vm)?;
     // Adding an imaginary part that is not there would lose the sign of a zero.
     Ok(Complex {
         re: first.re - second.im,

@@ -127,7 +127,7 @@ impl Dict {
             })? {}
             out.push(b"}", vm)
         };
-        this.guarded_repr("{...}", &mut write, vm)
+        this.guarded_repr(packed!("{...}"), &mut write, vm)
     }
 
     fn __len__(this: Handle<Dict>, vm: &mut Vm) -> usize {

@@ -170,7 +170,7 @@ impl View {
 
     fn __repr__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
         this.guarded_repr(
-            "...",
+            packed!("..."),
             &mut |out, vm| out.push_message("{t}({r})", &[this.into(), this.to_list(vm)?.into()], vm),
             vm,
         )

@@ -88,12 +88,12 @@ impl OsErrors {
 
     fn __str__<'s>(this: Handle<Exception>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
         let has = |detail| this.view(vm).detail(detail).is_some();
-        let template = match has(FILENAME) {
+        let template = packed!(match has(FILENAME) {
             true if has(FILENAME2) => "[Errno {}] {}: {r} -> {r}",
             true => "[Errno {}] {}: {r}",
             false if has(ERRNO) && has(STRERROR) => "[Errno {}] {}",
             false => return this.plain_text(vm),
-        };
+        });
         let part = |detail| this.get_detail(detail, vm);
         message!(vm, template, part(ERRNO), part(STRERROR), part(FILENAME), part(FILENAME2))
     }

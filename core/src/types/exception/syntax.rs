@@ -46,14 +46,14 @@ impl SyntaxErrors {
     fn __str__<'s>(this: Handle<Exception>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
         let (text, line) = (vm.root(this.view(vm).detail_or_argument(MESSAGE)), this.get_detail(LINE, vm));
         let has_line = line.as_small().is_some();
-        let (template, first) = match this.get_detail(FILENAME, vm).cast::<Str>() {
+        let (template, first) = packed!(match this.get_detail(FILENAME, vm).cast::<Str>() {
             Some(path) => {
                 let start = path.bytes(vm).iter().rposition(|&byte| byte == b'/').map_or(0, |slash| slash + 1);
                 let file = vm.substring(path, start..path.bytes(vm).len())?;
                 (if has_line { "{} ({}, line {})" } else { "{} ({})" }, file.any())
             }
             None => (if has_line { "{} (line {})" } else { "{}" }, line),
-        };
+        });
         message!(vm, template, text, first, line)
     }
 }

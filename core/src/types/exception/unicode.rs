@@ -52,10 +52,10 @@ impl UnicodeErrors {
         if start == last {
             describe(object.get(vm), start as usize, &mut culprit);
         }
-        let (template, first, second): (_, Argument, _) = match culprit.total() {
+        let (template, first, second): (_, Argument, _) = packed!(match culprit.total() {
             0 => ("{}s in position {}-{}: {}", start.into(), last),
             length => ("{} {} in position {}: {}", buffer.get(..length).unwrap_or(&[]).into(), start),
-        };
+        });
         message!(vm, template, action, first, second, part(this, REASON, vm))
     }
 }

@@ -21,11 +21,11 @@ pub fn binary<'s>(op: BinaryOp, a: f64, b: f64, vm: &mut Vm<'s>) -> Result<Handl
         (Some(result), _) => result,
         (_, BinaryOp::Power) => return power(a, b, vm),
         _ if is_zero(b) => {
-            let problem = match op {
+            let problem = packed!(match op {
                 BinaryOp::FloorDivide => "float floor division by zero",
                 BinaryOp::Remainder => "float modulo by zero",
                 _ => "float division by zero",
-            };
+            });
             return raise!(vm, ZeroDivisionError, problem);
         }
         (_, BinaryOp::FloorDivide) => floor_divide(a, b).0,

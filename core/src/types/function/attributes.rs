@@ -111,7 +111,7 @@ impl Function {
                 let Some(code) = value.cast::<Code>() else { return must_be(name, "code object", vm) };
                 let (wanted, given) = (function.closure.view().map_or(0, Tuple::len), capture_count(code.view(vm)));
                 if wanted != given {
-                    let template = "{}() requires a code object with {} free vars, not {}";
+                    let template = packed!("{}() requires a code object with {} free vars, not {}");
                     return raise!(vm, ValueError, template, get_extra(this, extra::NAME, vm)?, wanted, given);
                 }
                 // These came from the old code, and stay as they are.

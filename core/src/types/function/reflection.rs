@@ -11,7 +11,7 @@ use crate::types::extras::HasExtras;
 use crate::types::module::Module;
 
 /// An optional argument of the constructor.
-fn optional<'a, T: Kind>(given: Option<Handle<'a>>, complaint: &str, vm: &mut Vm) -> Result<Option<Handle<'a, T>>> {
+fn optional<'a, T: Kind>(given: Option<Handle<'a>>, complaint: Packed, vm: &mut Vm) -> Result<Option<Handle<'a, T>>> {
     match given.and_then(Handle::unless_none) {
         Some(given) if !given.is::<T>() => raise!(vm, TypeError, complaint),
         given => Ok(given.and_then(Handle::cast)),
@@ -30,10 +30,10 @@ impl Function {
         #[keyword] kwdefaults: Option<Handle>,
         vm: &mut Vm<'s>,
     ) -> Result<Handle<'s, Function>> {
-        let name = optional::<Str>(name, "arg 3 (name) must be None or string", vm)?;
-        let mut defaults = optional::<Tuple>(argdefs, "arg 4 (defaults) must be None or tuple", vm)?;
-        let closure = optional::<Tuple>(closure, "arg 5 (closure) must be None or tuple", vm)?;
-        let keyword_defaults = optional::<Dict>(kwdefaults, "arg 6 (kwdefaults) must be None or dict", vm)?;
+        let name = optional::<Str>(name, packed!("arg 3 (name) must be None or string"), vm)?;
+        let mut defaults = optional::<Tuple>(argdefs, packed!("arg 4 (defaults) must be None or tuple"), vm)?;
+        let closure = optional::<Tuple>(closure, packed!("arg 5 (closure) must be None or tuple"), vm)?;
+        let keyword_defaults = optional::<Dict>(kwdefaults, packed!("arg 6 (kwdefaults) must be None or dict"), vm)?;
         let (wanted, cells) = (capture_count(code.view(vm)), closure.map_or(&[][..], |cells| cells.view(vm).items()));
         if wanted > 0 && closure.is_none() {
             return raise!(vm, TypeError, "arg 5 (closure) must be tuple");

@@ -45,11 +45,11 @@ pub fn binary<'s>(op: BinaryOp, a: Handle, b: Handle, vm: &mut Vm<'s>) -> Result
     let length = match op {
         BinaryOp::Power => return power::power(a, b, vm),
         BinaryOp::Divide | BinaryOp::FloorDivide | BinaryOp::Remainder if b_len == 0 => {
-            let problem = match op {
+            let problem = packed!(match op {
                 BinaryOp::Divide => "division by zero",
                 BinaryOp::FloorDivide => "integer division or modulo by zero",
                 _ => "integer modulo by zero",
-            };
+            });
             return raise!(vm, ZeroDivisionError, problem);
         }
         BinaryOp::Divide => return true_divide(a, b, doubles::divide_len(a_len, b_len), vm),

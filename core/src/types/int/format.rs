@@ -61,7 +61,7 @@ pub fn repr<'s>(number: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
 
 /// `int.__format__`
 pub fn format<'s>(number: Handle, spec: &Spec, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
-    let problem = match spec.kind {
+    let problem = packed!(match spec.kind {
         'e'..='g' | 'E'..='G' | '%' => return format_float(number.int_to_f64(vm)?, spec, vm),
         kind if !matches!(kind, 'b'..='d' | 'n' | 'o' | 'x' | 'X') => return unknown_format_code(spec, number, vm),
         _ if spec.precision.is_some() => "Precision not allowed in integer format specifier",
@@ -70,7 +70,7 @@ pub fn format<'s>(number: Handle, spec: &Spec, vm: &mut Vm<'s>) -> Result<Handle
         'c' if spec.alternate => "Alternate form (#) not allowed with integer format specifier 'c'",
         'c' => return format_character(number, spec, vm),
         _ => return format_int(number, spec, 0, vm),
-    };
+    });
     raise!(vm, ValueError, problem)
 }
 

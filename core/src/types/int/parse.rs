@@ -31,8 +31,10 @@ pub(super) fn check_digit_count(count: usize, exact: bool, vm: &mut Vm) -> Resul
         return Ok(());
     }
     let detail = if exact { message!(vm, ": value has {} digits", count)? } else { names::EMPTY };
-    let template = "Exceeds the limit ({} digits) for integer string conversion{}; \
-                    use sys.set_int_max_str_digits() to increase the limit";
+    let template = packed!(
+        "Exceeds the limit ({} digits) for integer string conversion{}; \
+                    use sys.set_int_max_str_digits() to increase the limit"
+    );
     raise!(vm, ValueError, template, limit, detail)
 }
 
@@ -86,7 +88,7 @@ pub fn from_object<'s>(source: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         }
     }
     let Some(numeral) = ascii_numeral(source, vm)? else {
-        let template = "int() argument must be a string, a bytes-like object or a real number, not '{t}'";
+        let template = packed!("int() argument must be a string, a bytes-like object or a real number, not '{t}'");
         return raise!(vm, TypeError, template, source);
     };
     from_numeral(source, numeral, 10, vm)

@@ -136,7 +136,7 @@ impl Set {
             push_items(out, this.to_list(vm)?.any(), vm)?;
             out.push(if is_plain { b"}" } else { b"})" }, vm)
         };
-        this.guarded_repr("{t}(...)", &mut write, vm)
+        this.guarded_repr(packed!("{t}(...)"), &mut write, vm)
     }
 
     fn __len__(this: Handle<Set>, vm: &mut Vm) -> usize {

@@ -25,7 +25,9 @@ pub fn most_derived_metaclass<'s>(
             continue;
         }
         if !other.is_subtype_of(winner) {
-            let text = "metaclass conflict: the metaclass of a derived class must be a (non-strict) subclass of the metaclasses of all its bases";
+            let text = packed!(
+                "metaclass conflict: the metaclass of a derived class must be a (non-strict) subclass of the metaclasses of all its bases"
+            );
             return raise!(vm, TypeError, text);
         }
         winner = other;
@@ -42,7 +44,7 @@ fn argument<'a, T: Kind>(arguments: Handles<'a>, index: usize, vm: &mut Vm) -> R
 #[inline(never)]
 fn wrong_argument(given: Handle, index: usize, expected: &NativeType, vm: &mut Vm) -> Raised {
     let arguments = [(index + 1).into(), expected.name.into(), given.into()];
-    vm.raise_message(TypeError, "type.__new__() argument {} must be {}, not {t}", &arguments)
+    vm.raise_message(TypeError, packed!("type.__new__() argument {} must be {}, not {t}"), &arguments)
 }
 
 /// `type.__new__(metaclass, name, bases, namespace, **keywords)`

@@ -65,7 +65,7 @@ pub fn check_same_layout(old: Handle<Type>, new: Handle<Type>, attribute: &str, 
             && solid_from.extension().slots == solid_to.extension().slots
             && slot_names(from).eq(slot_names(to))
     };
-    let template = if (from == OBJECT.value()) != (to == OBJECT.value()) {
+    let template = packed!(if (from == OBJECT.value()) != (to == OBJECT.value()) {
         "{} assignment: '{n}' deallocator differs from '{n}'"
     } else if has_dict(from) != has_dict(to)
         || has_weak_references(from) != has_weak_references(to)
@@ -74,7 +74,7 @@ pub fn check_same_layout(old: Handle<Type>, new: Handle<Type>, attribute: &str, 
         "{} assignment: '{n}' object layout differs from '{n}'"
     } else {
         return Ok(());
-    };
+    });
     raise!(vm, TypeError, template, attribute, new, old)
 }
 

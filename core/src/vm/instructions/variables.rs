@@ -44,11 +44,16 @@ fn unbound_local(register: usize, vm: &mut Vm) -> Result<Flow> {
         },
         vm,
     )?;
-    name_error(UnboundLocalError, "cannot access local variable '{}' where it is not associated with a value", name, vm)
+    name_error(
+        UnboundLocalError,
+        packed!("cannot access local variable '{}' where it is not associated with a value"),
+        name,
+        vm,
+    )
 }
 
 #[cold]
-fn name_error(class: Handle<Type>, template: &str, name: Handle<Str>, vm: &mut Vm) -> Result<Flow> {
+fn name_error(class: Handle<Type>, template: Packed, name: Handle<Str>, vm: &mut Vm) -> Result<Flow> {
     vm.raise_message(class, template, &[name.into()]);
     let error = vm.take_exception();
     if error.is_instance_of(NameError, vm) {
@@ -77,7 +82,7 @@ pub fn access_cell(step: &Step, vm: &mut Vm) -> Result<Flow> {
             let name = running_code(vm)
                 .text(&|record| record.captures().nth(step.b).map_or(&[], |capture| capture.name), vm)?;
             let template =
-                "cannot access free variable '{}' where it is not associated with a value in enclosing scope";
+                packed!("cannot access free variable '{}' where it is not associated with a value in enclosing scope");
             return name_error(NameError, template, name, vm);
         }
         _ => return unbound_local(step.b, vm),
@@ -129,7 +134,7 @@ pub fn load_global(step: &Step, vm: &mut Vm) -> Result<Flow> {
     }
     match found {
         Some(value) => step.finish(value),
-        None => name_error(NameError, "name '{}' is not defined", name, vm),
+        None => name_error(NameError, packed!("name '{}' is not defined"), name, vm),
     }
 }
 
@@ -153,7 +158,7 @@ pub fn assign_global(step: &Step, vm: &mut Vm) -> Result<Flow> {
                 }
             };
             if removed.is_none() {
-                return name_error(NameError, "name '{}' is not defined", name, vm);
+                return name_error(NameError, packed!("name '{}' is not defined"), name, vm);
             }
         }
     }
