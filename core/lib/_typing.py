@@ -19,7 +19,7 @@ _NativeUnion: Any = type(int | str)
 
 
 def _caller() -> Any:
-    """The name of the module that called the caller. What the compiler calls avoids it, since a build may lack frames."""
+    """The module that called the caller. What the compiler calls avoids this, since a build may lack frames."""
     return sys._getframe(2).f_globals.get("__name__")
 
 
@@ -97,9 +97,9 @@ class _Parameter(_Named):
         covariant: bool = False,
         contravariant: bool = False,
         infer_variance: bool = False,
-        _module: str | None = None,
+        _module: Any = NoDefault,
     ) -> None:
-        super().__init__(name, _module or _caller(), __default__=default)
+        super().__init__(name, _caller() if _module is NoDefault else _module, __default__=default)
         if covariant and contravariant:
             raise ValueError("Bivariant types are not supported.")
         if infer_variance and (covariant or contravariant):
@@ -164,12 +164,12 @@ class ParamSpec(_Parameter):
 
 class TypeAliasType(_Named):
     def __init__(
-        self, name: str, value: object, *, type_params: tuple[object, ...] = (), _module: str | None = None
+        self, name: str, value: object, *, type_params: tuple[object, ...] = (), _module: Any = NoDefault
     ) -> None:
         if not isinstance(type_params, tuple):
             raise TypeError("type_params must be a tuple")
         parameters = _unpacked(type_params)
-        module = _module or _caller()
+        module = _caller() if _module is NoDefault else _module
         super().__init__(name, module, __value__=value, __type_params__=type_params, __parameters__=parameters)
 
     def __setattr__(self, name: str, value: object = None) -> NoReturn:
@@ -613,7 +613,7 @@ def _type_parameter(kind: int, name: str, bound: Lazy, default: Lazy) -> _Parame
 
 
 def _type_alias(name: str, parameters: tuple[object, ...], value: Lazy) -> TypeAliasType:
-    alias = TypeAliasType(name, None, type_params=parameters, _module=value.__module__ or __name__)
+    alias = TypeAliasType(name, None, type_params=parameters, _module=value.__module__)
     alias._defer("__value__", value)
     return alias
 

@@ -3,6 +3,8 @@ import re
 for pattern, text in [
     (r"(\w+)@(\w+)\.(com|org)", "to: ant@hill.org"),
     (r"(a|ab)(c|bcd)(d*)", "abcd"),
+    (r"\b(?:ant|(?i:bee)|x*)s", "a cat, BEEs"),
+    (r"(?:ab)?c|é", "xxé c"),
     (r"<.+?>", "<a><b>"),
     (r"(?:a{2,3}){2}", "aaaaaaa"),
     (r"(a*)*b", "aab"),

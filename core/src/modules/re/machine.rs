@@ -9,7 +9,7 @@
 //! instructions, and can be resumed with everything moved.
 
 use super::code::*;
-use crate::text::{Alphabet, part, search, tail, utf8};
+use crate::text::{Alphabet, part, search, tail};
 
 const UNDO: u32 = 1 << 31;
 /// The most words that one instruction pushes, with those of the choice that it may fall back to.
@@ -38,6 +38,8 @@ pub struct Input<'a> {
     pub alphabet: Alphabet,
     /// The bytes that every match starts with.
     pub prefix: &'a [u8],
+    /// A bitmap of the ASCII characters that a match may start with.
+    pub first_characters: [u32; 4],
     /// The register of the group that closed last.
     pub last_group: usize,
     pub registers: usize,
@@ -112,20 +114,16 @@ impl Input<'_> {
         if !self.prefix.is_empty() {
             return Some(at + search::find(tail(self.text, at), self.prefix)?);
         }
-        let mut pc = self.next_test(0);
-        match word(self.code, pc) as u8 {
-            AT if word(self.code, pc) >> 10 == b'A'.into() => return (at == 0).then_some(0),
-            RUN if word(self.code, pc + 1) > 0 => pc += 3,
-            FOLDED | SET => {}
-            _ => return Some(at),
+        let first = word(self.code, self.next_test(0));
+        if first as u8 == AT && first >> 10 == b'A'.into() {
+            return (at == 0).then_some(0);
         }
-        loop {
-            let (character, size) = self.alphabet.first(tail(self.text, at))?;
-            if admits(self.code.get(pc..)?, character) {
-                return Some(at);
-            }
-            at += size;
+        while let Some(&byte @ ..0x80) = self.text.get(at)
+            && self.first_characters[usize::from(byte >> 5)] >> (byte & 31) & 1 == 0
+        {
+            at += 1;
         }
+        Some(at)
     }
 
     fn is_at(&self, operand: u32, at: usize) -> bool {
@@ -169,21 +167,6 @@ impl Input<'_> {
 pub fn span(registers: &[u32], group: usize) -> Option<core::ops::Range<usize>> {
     let &[start, end] = registers.as_chunks().0.get(group)?;
     (start <= end && end != NONE).then_some(start as usize..end as usize)
-}
-
-/// The bytes that every match of `code` starts with, as far as they fit. Returns their number.
-pub fn find_prefix(code: &[u32], is_str: bool, prefix: &mut [u8]) -> usize {
-    let mut out = crate::text::Sink::new(prefix);
-    let mut fitted = 0;
-    for &instruction in code.iter().filter(|&&instruction| instruction as u8 != SAVE) {
-        let character = instruction >> 8;
-        let (encoded, byte) = (utf8::encode(character), [character as u8]);
-        let bytes = if is_str { &encoded[..] } else { &byte };
-        let (CHAR, Some(place)) = (instruction as u8, out.reserve(bytes.len())) else { break };
-        place.copy_from_slice(bytes);
-        fitted += bytes.len();
-    }
-    fitted
 }
 
 struct Memory<'a> {

@@ -7,6 +7,7 @@ mod matched;
 mod pattern;
 mod reader;
 mod search;
+mod start;
 
 use compile::Compiler;
 use matched::MATCH;
@@ -27,7 +28,7 @@ impl Functions {
         let (groups, flags, loop_registers) = (compiler.groups(), compiler.flags, compiler.loop_registers);
         let code = compiler.code.0.finish_bytes(vm)?;
         let (view, mut prefix) = (pattern.view(vm), [0; 8]);
-        prefix[0] = machine::find_prefix(code.view(vm).limbs(), source.is::<Str>(), &mut prefix[1..]) as u8;
+        prefix[0] = start::find_prefix(code.view(vm).limbs(), source.is::<Str>(), &mut prefix[1..]) as u8;
         view.source.set(source);
         view.names.set(names);
         view.code.set(code);
@@ -35,6 +36,7 @@ impl Functions {
         view.groups.set(groups as usize);
         view.loop_registers.set(loop_registers as usize);
         view.prefix.set(prefix);
+        view.first_characters.set(start::first_characters(code.view(vm).limbs()));
         Ok(pattern)
     }
 }
@@ -46,6 +48,7 @@ pub struct Pattern {
     loop_registers: Raw<usize>,
     /// A length, and that many bytes with which every match starts.
     prefix: Raw<[u8; 8]>,
+    first_characters: Raw<[u32; 4]>,
     source: Field,
     names: Field<Dict>,
     code: Field<Bytes>,

@@ -114,6 +114,7 @@ impl<'a> Search<'a> {
             text: text.get(..self.bounds.end).unwrap_or(text),
             alphabet: subject.view_as::<Str>().map_or(Alphabet::Bytes, Str::alphabet),
             prefix: crate::text::part(&prefix, 1..1 + usize::from(prefix[0])),
+            first_characters: pattern.first_characters.get(),
             last_group,
             registers: last_group + 1 + pattern.loop_registers.get(),
         };
