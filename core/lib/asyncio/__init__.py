@@ -80,7 +80,8 @@ class Handle:
         if (callback := self._callback) is not None:
             try:
                 callback(*self._args)
-            except (SystemExit, KeyboardInterrupt):
+            except (SystemExit, KeyboardInterrupt, MemoryError):
+                # Without memory the callback may have failed to wake a task, which would wait for ever.
                 raise
             except BaseException as error:
                 _submodule("_reports").callback_failed(self, callback, error)
@@ -186,8 +187,8 @@ class Future:
     def _finish(self, state: int = _RETURNED, outcome: object = None) -> bool:
         if self._state:
             return False
-        self._state, self._outcome = state, outcome
         self._loop._ready.extend(self._waiting)
+        self._state, self._outcome = state, outcome
         self._waiting.clear()
         return True
 
@@ -270,7 +271,6 @@ class Task(Future):
         loop._task = None
 
     def _end(self, error: BaseException) -> None:
-        del self._loop._tasks[self]
         if isinstance(error, StopIteration):
             if self._to_throw is None:
                 self._finish(_RETURNED, error.value)
@@ -281,8 +281,10 @@ class Task(Future):
         else:
             # The frame of `_run` is of no interest.
             self._fail(error.with_traceback(error.__traceback__ and error.__traceback__.tb_next))
-            if isinstance(error, (SystemExit, KeyboardInterrupt)):
-                raise self.exception()
+        # Last, so that `run` can still cancel a task whose ending was interrupted.
+        del self._loop._tasks[self]
+        if isinstance(error, (SystemExit, KeyboardInterrupt)):
+            raise self.exception()
 
 
 class EventLoop:

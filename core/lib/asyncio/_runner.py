@@ -31,8 +31,8 @@ def _cancel_all(loop: EventLoop) -> None:
     tasks: list[Task] = list(loop._tasks)
     queued = set(loop._ready)
     for task in tasks:
-        # Ctrl-C can come between a task's leaving the queue and its finding somewhere to wait.
-        if task not in queued and (task._awaited is None or task._awaited.done()):
+        # Ctrl-C or a MemoryError can come between a task's leaving the queue and its finding somewhere to wait.
+        if not (task in queued or task.done()) and (task._awaited is None or task._awaited.done()):
             loop._ready.append(task)
         task.cancel()
     if tasks:

@@ -99,7 +99,7 @@ impl Handle<'_, Generator> {
         let outcome = match method {
             Some(method) if closes => method.call(&[], vm).map(|_| None),
             Some(method) => match delegate.cast::<Generator>() {
-                Some(inner) => inner.throw(args, exit, vm).and_then(|value| inner.yielded(value, vm)).map(Some),
+                Some(inner) => vm.escape(|vm| inner.yielded(inner.throw(args, exit, vm)?, vm)).map(Some),
                 None => method.call_with(args.into(), vm).map(Some),
             },
             None => Ok(None),
