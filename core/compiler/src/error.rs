@@ -1,5 +1,7 @@
 //! Why a compilation failed.
 
+use anthill_packed::{Packed, Template, packed};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ErrorKind {
     /// `SyntaxError`
@@ -16,11 +18,11 @@ pub enum ErrorKind {
     Unreadable,
 }
 
-pub(crate) const INVALID_SYNTAX: &str = "invalid syntax";
+pub(crate) const INVALID_SYNTAX: Packed = packed!("invalid syntax");
 
 /// The message for a rare mistake, which a small build has no room for.
 #[inline(always)]
-pub(crate) const fn detailed(message: &'static str) -> &'static str {
+pub(crate) const fn detailed(message: Packed) -> Packed {
     if crate::WHOLE_LANGUAGE { message } else { INVALID_SYNTAX }
 }
 
@@ -61,7 +63,11 @@ impl Error {
 
     /// Sets the message. Each `%` in `template` stands for the next of `arguments`.
     #[inline(never)]
-    pub(crate) fn word(&mut self, template: &str, arguments: &[&[u8]]) {
+    pub(crate) fn word(&mut self, template: Packed, arguments: &[&[u8]]) {
+        template.read(|template| self.fill_in(template, arguments));
+    }
+
+    fn fill_in(&mut self, template: &str, arguments: &[&[u8]]) {
         self.length = 0;
         let mut arguments = arguments.iter();
         for byte in template.as_bytes() {
@@ -77,6 +83,12 @@ impl Error {
                 self.length += 1;
             }
         }
+    }
+
+    /// Whether the message is only "invalid syntax".
+    #[inline(never)]
+    pub(crate) fn is_vague(&self) -> bool {
+        INVALID_SYNTAX.read(|text| self.message() == text.as_bytes())
     }
 
     /// The message, in UTF-8.

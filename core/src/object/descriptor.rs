@@ -168,10 +168,12 @@ impl Native {
     pub fn assign(&'static self, instance: Handle, value: Option<Handle>, vm: &mut Vm) -> Result<()> {
         self.check_applies_to(instance, false, vm)?;
         let refusal = match () {
-            _ if self.is_member() => Some((AttributeError, "readonly attribute")),
-            _ if !self.is_writable() => Some((AttributeError, "attribute '{}' of '{}' objects is not writable")),
+            _ if self.is_member() => Some((AttributeError, packed!("readonly attribute"))),
+            _ if !self.is_writable() => {
+                Some((AttributeError, packed!("attribute '{}' of '{}' objects is not writable")))
+            }
             _ if value.is_none() && !self.is_deletable() => {
-                Some((TypeError, "cannot delete attribute '{}' of '{}' objects"))
+                Some((TypeError, packed!("cannot delete attribute '{}' of '{}' objects")))
             }
             _ => None,
         };

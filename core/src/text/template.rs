@@ -5,6 +5,8 @@
 
 use core::ops::Range;
 
+use crate::error::{Packed, packed};
+
 use super::{Alphabet, part, search};
 
 /// What follows the `{` of a field.
@@ -57,7 +59,7 @@ impl Cursor<'_> {
     }
 
     /// Takes literal text, and says whether the field that follows it has been read into `field`.
-    pub fn piece(&mut self, literal: &mut Range<usize>, field: &mut Field) -> Result<bool, &'static str> {
+    pub fn piece(&mut self, literal: &mut Range<usize>, field: &mut Field) -> Result<bool, Packed> {
         *literal = self.until(b"{}");
         match (self.next(), self.peek()) {
             (END, _) => Ok(false),
@@ -66,33 +68,34 @@ impl Cursor<'_> {
                 literal.end += 1;
                 Ok(false)
             }
-            (b'}', _) => Err("Single '}' encountered in format string"),
-            (_, END) => Err("Single '{' encountered in format string"),
+            (b'}', _) => Err(packed!("Single '}' encountered in format string")),
+            (_, END) => Err(packed!("Single '{' encountered in format string")),
             _ => self.field(field).map(|()| true),
         }
     }
 
-    fn field(&mut self, field: &mut Field) -> Result<(), &'static str> {
+    fn field(&mut self, field: &mut Field) -> Result<(), Packed> {
         field.name.start = self.rest.start;
         let mut stop = b'[';
         while stop == b'[' {
             field.name.end = self.until(b"}:[{!").end;
             stop = self.next();
             match stop {
-                END => return Err("expected '}' before end of string"),
-                b'{' => return Err("unexpected '{' in field name"),
+                END => return Err(packed!("expected '}' before end of string")),
+                b'{' => return Err(packed!("unexpected '{' in field name")),
                 b'[' => drop(self.until(b"]")),
                 _ => {}
             }
         }
         if stop == b'!' {
             let mut rest = part(self.text, self.rest.clone());
-            field.conversion =
-                Alphabet::Unicode.take(&mut rest).ok_or("end of string while looking for conversion specifier")?;
+            field.conversion = Alphabet::Unicode
+                .take(&mut rest)
+                .ok_or(packed!("end of string while looking for conversion specifier"))?;
             self.rest.start = self.rest.end - rest.len();
             stop = self.next();
             if !matches!(stop, b'}' | b':' | END) {
-                return Err("expected ':' after conversion specifier");
+                return Err(packed!("expected ':' after conversion specifier"));
             }
         }
         field.spec = self.rest.start..self.rest.start;
@@ -100,7 +103,7 @@ impl Cursor<'_> {
         while depth > 0 {
             field.spec.end = self.until(b"{}").end;
             match self.next() {
-                END => return Err("unmatched '{' in format spec"),
+                END => return Err(packed!("unmatched '{' in format spec")),
                 b'{' => (field.nested, depth) = (true, depth + 1),
                 _ => depth -= 1,
             }
@@ -114,14 +117,14 @@ impl Cursor<'_> {
     }
 
     /// Takes the next `.attribute` or `[key]` from a field's name, and says whether it is an attribute.
-    pub fn access(&mut self, name: &mut Range<usize>) -> Result<bool, &'static str> {
+    pub fn access(&mut self, name: &mut Range<usize>) -> Result<bool, Packed> {
         let opening = self.next();
         *name = self.until(if opening == b'.' { b".[" } else { b"]" });
         match opening {
-            b'[' if self.next() == END => Err("Missing ']' in format string"),
-            b'.' | b'[' if name.start == name.end => Err("Empty attribute in format string"),
+            b'[' if self.next() == END => Err(packed!("Missing ']' in format string")),
+            b'.' | b'[' if name.start == name.end => Err(packed!("Empty attribute in format string")),
             b'.' | b'[' => Ok(opening == b'.'),
-            _ => Err("Only '.' or '[' may follow ']' in format field specifier"),
+            _ => Err(packed!("Only '.' or '[' may follow ']' in format field specifier")),
         }
     }
 }

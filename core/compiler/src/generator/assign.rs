@@ -1,6 +1,7 @@
 //! Assignment and deletion.
 
 use anthill_macros::together;
+use anthill_packed::{Packed, packed};
 
 use super::name::{Access, Place};
 use super::{Generator, Register};
@@ -101,7 +102,7 @@ impl Generator<'_> {
                 let object = self.operand(first);
                 self.emit_with_right(Op::SetItem, Op::SetItemConstant, value, object, last);
             }
-            Kind::Starred => self.parser.fail(target, "starred assignment target must be in a list or tuple"),
+            Kind::Starred => self.parser.fail(target, packed!("starred assignment target must be in a list or tuple")),
             _ => self.unpack(target, value),
         }
         self.free_from(top);
@@ -134,7 +135,7 @@ impl Generator<'_> {
 
     /// Unpacks a value into new temporaries, one for each child of `sequence`. Returns the first.
     #[inline(never)]
-    pub(super) fn push_unpacked(&mut self, sequence: Node, value: Register, if_two_stars: &str) -> Register {
+    pub(super) fn push_unpacked(&mut self, sequence: Node, value: Register, if_two_stars: Packed) -> Register {
         let (mut count, mut star) = (0u32, None);
         for item in sequence.children() {
             if item.kind == Kind::Starred && star.replace(count).is_some() {
@@ -174,7 +175,7 @@ impl Generator<'_> {
             self.emit(Op::Unpack, first, value, count);
             return (0..count).for_each(|index| self.mark_assigned(first.plus(index)));
         }
-        let mut register = self.push_unpacked(targets, value, "multiple starred expressions in assignment");
+        let mut register = self.push_unpacked(targets, value, packed!("multiple starred expressions in assignment"));
         for target in targets.children() {
             self.store(if target.kind == Kind::Starred { target.first } else { target }, register);
             register = register.plus(1);

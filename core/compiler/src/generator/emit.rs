@@ -5,6 +5,7 @@
 //! where control cannot reach, so dead code is checked for errors but takes no room.
 
 use anthill_macros::together;
+use anthill_packed::packed;
 
 use super::Generator;
 use crate::Intrinsic;
@@ -130,7 +131,7 @@ impl Generator<'_> {
     #[cold]
     pub(super) fn fail_too_large(&mut self) {
         let span = Span::at(self.parser.lexer.cursor.previous_end);
-        self.parser.lexer.fail(span, "too many variables or constants in one function");
+        self.parser.lexer.fail(span, packed!("too many variables or constants in one function"));
     }
 
     #[together(second_pass)]

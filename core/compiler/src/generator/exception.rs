@@ -5,6 +5,7 @@
 //! two registers: one for the way back or the exception, and one for a value that is being returned.
 
 use anthill_macros::together;
+use anthill_packed::packed;
 
 use super::emit::Mark;
 use super::expression::Awaited;
@@ -117,9 +118,9 @@ impl Generator<'_> {
                     self.jump_to_block(Op::CallFinally, register, index, true);
                 }
                 BlockKind::Named(name) => self.unbind(name),
-                BlockKind::Star if WHOLE_LANGUAGE => {
-                    self.parser.fail(statement, "'break', 'continue' and 'return' cannot appear in an except* block")
-                }
+                BlockKind::Star if WHOLE_LANGUAGE => self
+                    .parser
+                    .fail(statement, packed!("'break', 'continue' and 'return' cannot appear in an except* block")),
                 _ => {}
             }
         }
@@ -132,9 +133,9 @@ impl Generator<'_> {
         let (value, function) = (node.first, self.function());
         let leaves_blocks = !function.blocks.iter().all(Block::is_loop);
         if function.kind != ScopeKind::Function && !is_expression {
-            self.parser.fail(node, "'return' outside function");
+            self.parser.fail(node, packed!("'return' outside function"));
         } else if WHOLE_LANGUAGE && value.exists() && function.flags.contains(CodeFlags::ASYNC_GENERATOR) {
-            self.parser.fail(node, "'return' with value in async generator");
+            self.parser.fail(node, packed!("'return' with value in async generator"));
         }
         let mut register = if self.constant(value) == Some(Word::NONE) {
             None
@@ -156,9 +157,10 @@ impl Generator<'_> {
         let found = self.function().blocks.iter().rposition(Block::is_loop);
         self.unwind(node, found.unwrap_or(0), None);
         let Some(index) = found else {
-            return self
-                .parser
-                .fail(node, if is_break { "'break' outside loop" } else { "'continue' not properly in loop" });
+            return self.parser.fail(
+                node,
+                if is_break { packed!("'break' outside loop") } else { packed!("'continue' not properly in loop") },
+            );
         };
         match self.function().blocks[index..] {
             // With other blocks in between, an interrupt at the jump would enter handlers that are done.

@@ -1,6 +1,7 @@
 //! Expressions.
 
 use anthill_macros::together;
+use anthill_packed::packed;
 
 use super::function::Symbol;
 use super::name::{Access, Place};
@@ -175,7 +176,7 @@ impl Generator<'_> {
                 self.push_type_parameters();
                 self.emit(Op::Call, to, callee, 1u32);
             }
-            _ => self.parser.fail(node, "can't use starred expression here"),
+            _ => self.parser.fail(node, packed!("can't use starred expression here")),
         }
     }
 

@@ -1,5 +1,7 @@
 //! `import` statements.
 
+use anthill_packed::{Packed, packed};
+
 use super::name::Access;
 use super::{Generator, Register};
 use crate::WHOLE_LANGUAGE;
@@ -7,7 +9,7 @@ use crate::tree::Node;
 use crate::word::{Word, class, tag};
 use crate::{Intrinsic, known};
 
-const NO_SUCH_FEATURE: &str = "future feature % is not defined";
+const NO_SUCH_FEATURE: Packed = packed!("future feature % is not defined");
 const FUTURE_FEATURES: &str = "annotations division print_function absolute_import unicode_literals with_statement \
     generators nested_scopes generator_stop";
 
@@ -84,7 +86,7 @@ impl Generator<'_> {
     #[cold]
     fn check_future_import(&mut self, node: Node, aliases: Node) {
         if !self.is_in_prologue {
-            self.parser.fail(node, "from __future__ imports must occur at the beginning of the file");
+            self.parser.fail(node, packed!("from __future__ imports must occur at the beginning of the file"));
         } else if !aliases.exists() {
             self.parser.fail_naming(node.first, NO_SUCH_FEATURE, known::STAR);
         }
@@ -92,7 +94,9 @@ impl Generator<'_> {
             let feature = alias.word;
             match self.pool().text(feature) {
                 text if known::is_listed(text, FUTURE_FEATURES) => {}
-                text if WHOLE_LANGUAGE && known::is_listed(text, "braces") => self.parser.fail(alias, "not a chance"),
+                text if WHOLE_LANGUAGE && known::is_listed(text, "braces") => {
+                    self.parser.fail(alias, packed!("not a chance"))
+                }
                 _ => self.parser.fail_naming(alias, NO_SUCH_FEATURE, feature),
             }
         }

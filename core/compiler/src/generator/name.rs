@@ -1,6 +1,7 @@
 //! Finds where a name lives, and loads, stores and deletes it.
 
 use anthill_macros::together;
+use anthill_packed::packed;
 
 use super::function::{Function, Symbol, TWIN};
 use super::{Generator, Label, Register};
@@ -228,7 +229,7 @@ impl Generator<'_> {
         if name == known::DEBUG {
             self.parser.fail_with(
                 node,
-                "cannot % __debug__",
+                packed!("cannot % __debug__"),
                 if access == Access::Store { "assign to" } else { "delete" },
             );
         }

@@ -4,6 +4,8 @@
 //! pattern has matched. `words` holds those names in the order of their temporaries, and after them the
 //! names captured so far on the way through the pattern.
 
+use anthill_packed::{Packed, packed};
+
 use super::name::Access;
 use super::{Generator, Label, Register};
 use crate::image::Constant;
@@ -60,11 +62,13 @@ impl Generator<'_> {
     fn refuse_unreachable(&mut self, catch_all: Option<(Word, Span)>) {
         match catch_all {
             Some((known::WILDCARD, span)) => {
-                self.parser.lexer.fail(span, "wildcard makes remaining patterns unreachable")
+                self.parser.lexer.fail(span, packed!("wildcard makes remaining patterns unreachable"))
             }
-            Some((name, span)) => {
-                self.parser.lexer.fail_naming(span, "name capture '%' makes remaining patterns unreachable", name)
-            }
+            Some((name, span)) => self.parser.lexer.fail_naming(
+                span,
+                packed!("name capture '%' makes remaining patterns unreachable"),
+                name,
+            ),
             None => {}
         }
     }
@@ -125,7 +129,7 @@ impl Generator<'_> {
             Kind::List => self.sequence_pattern(case, node, subject, failed),
             Kind::Dict => self.mapping_pattern(case, node, subject, failed),
             Kind::Call => self.class_pattern(case, node, subject, failed),
-            Kind::Joined => self.parser.fail(node, "patterns may only match literals and attribute lookups"),
+            Kind::Joined => self.parser.fail(node, packed!("patterns may only match literals and attribute lookups")),
             _ => self.value_pattern(node, subject, failed),
         }
         self.free_from(top);
@@ -155,7 +159,7 @@ impl Generator<'_> {
         let name = self.parser.name(node);
         let position = |words: &[u32]| words.iter().position(|&word| word == name.0);
         if position(&self.words[case.captured..]).is_some() {
-            self.parser.fail_naming(node, "multiple assignments to name '%' in pattern", name);
+            self.parser.fail_naming(node, packed!("multiple assignments to name '%' in pattern"), name);
         }
         if let Some(index) = position(&self.words[case.names..case.captured]) {
             self.copy(case.slots.plus(index as u32), subject);
@@ -177,7 +181,7 @@ impl Generator<'_> {
             } else {
                 let (expected, found) = self.words[start..].split_at(end - start);
                 if expected.len() != found.len() || !found.iter().all(|name| expected.contains(&(name | 1))) {
-                    self.parser.fail(node, "alternative patterns bind different names");
+                    self.parser.fail(node, packed!("alternative patterns bind different names"));
                 }
                 self.words.truncate(end);
             }
@@ -207,7 +211,7 @@ impl Generator<'_> {
 
     #[inline(never)]
     fn sequence_pattern(&mut self, case: &Case, node: Node, subject: Register, failed: &mut Label) {
-        const TWO_STARS: &str = "multiple starred names in sequence pattern";
+        const TWO_STARS: Packed = packed!("multiple starred names in sequence pattern");
         let (mut count, mut star, mut looks_at_items) = (0, Node::NONE, false);
         for item in node.children() {
             if item.kind == Kind::Starred && core::mem::replace(&mut star, item).exists() {
@@ -309,7 +313,7 @@ impl Generator<'_> {
     /// Refuses a literal key that equals an earlier one. Any that this misses is caught when the code runs.
     fn check_key(&mut self, mapping: Node, key: Node) {
         if key.kind == Kind::Joined {
-            self.parser.fail(mapping, "mapping pattern keys may only match literals and attribute lookups");
+            self.parser.fail(mapping, packed!("mapping pattern keys may only match literals and attribute lookups"));
         }
         let Some(word) = self.constant(key) else { return };
         let canonical = match self.pool().constant(word) {
@@ -320,7 +324,7 @@ impl Generator<'_> {
         };
         if !self.parser.seen.insert(canonical.0) {
             let text = self.parser.annotation_text(key);
-            self.parser.fail_naming(mapping, "mapping pattern checks duplicate key (%)", text);
+            self.parser.fail_naming(mapping, packed!("mapping pattern checks duplicate key (%)"), text);
         }
     }
 
@@ -336,7 +340,7 @@ impl Generator<'_> {
             }
             self.parser.check_assignable(argument.first, name);
             if !self.parser.seen.insert(name.0) {
-                self.parser.fail_naming(argument.first, "attribute name repeated in class pattern: %", name);
+                self.parser.fail_naming(argument.first, packed!("attribute name repeated in class pattern: %"), name);
             }
             if !keywords.exists() {
                 keywords = argument;

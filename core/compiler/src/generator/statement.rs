@@ -1,6 +1,7 @@
 //! Blocks, and the statements that need no file of their own.
 
 use anthill_macros::together;
+use anthill_packed::packed;
 
 use super::name::Place;
 use super::{Generator, Label, Register};
@@ -158,9 +159,13 @@ impl Generator<'_> {
                 for name in first.onward() {
                     let name = self.parser.name(name);
                     if !matches!(self.resolve(name), Place::Free(_)) {
-                        self.parser.fail_naming(node, "no binding for nonlocal '%' found", name);
+                        self.parser.fail_naming(node, packed!("no binding for nonlocal '%' found"), name);
                     } else if WHOLE_LANGUAGE && self.is_type_parameter(name) {
-                        self.parser.fail_naming(node, "nonlocal binding not allowed for type parameter '%'", name);
+                        self.parser.fail_naming(
+                            node,
+                            packed!("nonlocal binding not allowed for type parameter '%'"),
+                            name,
+                        );
                     }
                 }
             }

@@ -1,5 +1,6 @@
 //! The byte-order mark, the coding line, and characters outside ASCII.
 
+use anthill_packed::packed;
 use anthill_unicode::{is_identifier_continue, is_identifier_start};
 
 use super::{Decimal, Lexer, Span, Token, run, unicode};
@@ -83,14 +84,14 @@ impl Lexer<'_> {
             self.encoding = Encoding::Ascii;
         }
         self.pool.draft.truncate(draft);
-        let template = match self.encoding {
+        let template = packed!(match self.encoding {
             _ if !WHOLE_LANGUAGE => return,
             Encoding::Utf8 => return,
 
             Encoding::Undeclared => "unknown encoding: %",
             _ if self.cursor.end != 0 => "encoding problem: % with BOM",
             _ => return,
-        };
+        });
         let name = self.pool.entries.append(class::STR, self.window.span(start, at));
         self.fail_naming(Span { start, end: at }, template, name);
     }
@@ -113,7 +114,7 @@ impl Lexer<'_> {
         match char::from_u32(code) {
             Some(character) if is_valid && character.len_utf8() == length as usize => (character, at + length),
             _ => {
-                let template = match self.encoding {
+                let template = packed!(match self.encoding {
                     Encoding::Ascii if !WHOLE_LANGUAGE => {
                         "source that is not UTF-8 needs a build with the feature whole-language"
                     }
@@ -123,7 +124,7 @@ impl Lexer<'_> {
                         "Non-UTF-8 code starting with '\\x%' on line %, but no encoding declared; \
                           see https://peps.python.org/pep-0263/ for details"
                     }
-                };
+                });
                 let (byte, line) = (Decimal::in_radix(first.into(), 16, 2, b'a'), Decimal::new(self.cursor.end_line));
                 self.reject(Span::at(at), template, &[byte.text(), line.text()]);
                 ('?', at + 1)

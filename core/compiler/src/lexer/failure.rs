@@ -1,5 +1,7 @@
 //! Records the first error. Its place is kept as offsets, and turned into lines and columns at the end.
 
+use anthill_packed::{Packed, Template, packed};
+
 use super::{Bracket, Cursor, FIELD_BRACE, Lexer, Token, run};
 use crate::WHOLE_LANGUAGE;
 use crate::error::{Error, ErrorKind};
@@ -83,7 +85,7 @@ impl<'a> Lexer<'a> {
     /// Records an error. Each `%` in the template stands for the next argument.
     #[cold]
     #[inline(never)]
-    pub fn fail_as(&mut self, kind: ErrorKind, span: Span, template: &str, arguments: &[&[u8]]) {
+    pub fn fail_as(&mut self, kind: ErrorKind, span: Span, template: Packed, arguments: &[&[u8]]) {
         if let Some((error, _)) = self.record(span, false) {
             error.kind = kind;
             error.word(template, arguments);
@@ -92,19 +94,19 @@ impl<'a> Lexer<'a> {
 
     #[cold]
     #[inline(never)]
-    pub fn fail(&mut self, span: Span, message: &str) {
+    pub fn fail(&mut self, span: Span, message: Packed) {
         self.fail_as(ErrorKind::Syntax, span, message, &[]);
     }
 
     #[cold]
     #[inline(never)]
-    pub fn fail_with(&mut self, span: Span, template: &str, argument: &str) {
+    pub fn fail_with(&mut self, span: Span, template: Packed, argument: &str) {
         self.fail_as(ErrorKind::Syntax, span, template, &[argument.as_bytes()]);
     }
 
     #[cold]
     #[inline(never)]
-    pub fn fail_naming(&mut self, span: Span, template: &str, name: Word) {
+    pub fn fail_naming(&mut self, span: Span, template: Packed, name: Word) {
         if let Some((error, pool)) = self.record(span, false) {
             error.word(template, &[pool.text(name); 2]);
         }
@@ -112,7 +114,7 @@ impl<'a> Lexer<'a> {
 
     #[cold]
     #[inline(never)]
-    pub fn fail_naming_with(&mut self, span: Span, template: &str, name: Word, argument: &str) {
+    pub fn fail_naming_with(&mut self, span: Span, template: Packed, name: Word, argument: &str) {
         if let Some((error, pool)) = self.record(span, false) {
             error.word(template, &[pool.text(name), argument.as_bytes()]);
         }
@@ -122,13 +124,13 @@ impl<'a> Lexer<'a> {
     #[cold]
     #[inline(never)]
     pub fn fail_left_out(&mut self, span: Span, what: &str) {
-        self.fail_with(span, "% needs a build with the feature whole-language", what);
+        self.fail_with(span, packed!("% needs a build with the feature whole-language"), what);
     }
 
     /// Records an error in the tokens themselves.
     #[cold]
     #[inline(never)]
-    pub(super) fn reject(&mut self, span: Span, template: &str, arguments: &[&[u8]]) {
+    pub(super) fn reject(&mut self, span: Span, template: Packed, arguments: &[&[u8]]) {
         if let Some((error, _)) = self.record(span, true) {
             error.word(template, arguments);
         }
@@ -136,7 +138,7 @@ impl<'a> Lexer<'a> {
 
     #[cold]
     #[inline(never)]
-    pub(super) fn reject_at(&mut self, at: u32, message: &str) {
+    pub(super) fn reject_at(&mut self, at: u32, message: Packed) {
         self.reject(Span::at(at), message, &[]);
     }
 
@@ -148,8 +150,8 @@ impl<'a> Lexer<'a> {
     }
 
     #[cold]
-    pub(super) fn reject_indentation(&mut self, kind: ErrorKind, message: &str) {
-        let at = if message.starts_with('u') {
+    pub(super) fn reject_indentation(&mut self, kind: ErrorKind, message: Packed) {
+        let at = if message.read(|text| text.starts_with('u')) {
             self.window.skip(self.cursor.start, run::COMMENT)
         } else {
             self.line_start(self.cursor.start)
@@ -164,7 +166,7 @@ impl<'a> Lexer<'a> {
     pub(super) fn reject_unclosed(&mut self) {
         let Some(&Bracket { at, opener, .. }) = self.brackets.last() else { return };
         let opener = if opener == FIELD_BRACE { b'{' } else { opener };
-        self.reject(Span::at(at), "'%' was never closed", &[&[opener]]);
+        self.reject(Span::at(at), packed!("'%' was never closed"), &[&[opener]]);
         self.mark_incomplete();
     }
 
@@ -173,12 +175,15 @@ impl<'a> Lexer<'a> {
     pub(super) fn reject_closer(&mut self, bracket: Option<Bracket>, closer: u8) {
         let span = Span::at(self.cursor.start);
         match bracket {
-            None => self.reject(span, "unmatched '%'", &[&[closer]]),
-            Some(Bracket { opener: FIELD_BRACE, .. }) => self.reject(span, "f-string: unmatched '%'", &[&[closer]]),
+            None => self.reject(span, packed!("unmatched '%'"), &[&[closer]]),
+            Some(Bracket { opener: FIELD_BRACE, .. }) => {
+                self.reject(span, packed!("f-string: unmatched '%'"), &[&[closer]])
+            }
             Some(Bracket { opener, line, .. }) => {
-                let template = "closing parenthesis '%' does not match opening parenthesis '%' on line %";
-                let length = template.len() - if line == self.cursor.line { " on line %".len() } else { 0 };
-                let template = template.get(..length).unwrap_or(template);
+                let template = packed!(match line == self.cursor.line {
+                    true => "closing parenthesis '%' does not match opening parenthesis '%'",
+                    false => "closing parenthesis '%' does not match opening parenthesis '%' on line %",
+                });
                 self.reject(span, template, &[&[closer], &[opener], Decimal::new(line).text()]);
             }
         }
@@ -192,14 +197,14 @@ impl<'a> Lexer<'a> {
 
         let is_printable =
             WHOLE_LANGUAGE && anthill_unicode::has(character.into(), anthill_unicode::property::PRINTABLE);
-        let (template, skipped) = match character {
+        let (template, skipped) = packed!(match character {
             '\0' => ("source code cannot contain null bytes", 0),
             '\u{80}'.. if !WHOLE_LANGUAGE => {
                 ("invalid character '%' (U+%); a name outside ASCII needs a build with the feature whole-language", 0)
             }
             _ if is_printable => ("invalid character '%' (U+%)", 0),
             _ => ("invalid non-printable character U+%", 1),
-        };
+        });
         let start = self.pool.draft.len();
         self.draft_code_point(character.into());
         if let Some((error, pool)) = self.record(Span::at(at), true) {

@@ -17,6 +17,7 @@ pub use token::{Token, is_name_byte};
 pub use unicode::character_named;
 
 use anthill_macros::together;
+use anthill_packed::packed;
 
 use crate::WHOLE_LANGUAGE;
 use crate::error::ErrorKind;
@@ -189,12 +190,12 @@ impl<'a> Lexer<'a> {
                 let is_newline = matches!(self.window.byte(end), b'\n' | b'\r');
                 let next = if is_newline { self.pass_newline(end) } else { end };
                 if self.window.byte(next) == 0 && self.window.is_end(next) && self.brackets.is_empty() {
-                    self.reject_at(end, "unexpected EOF while parsing");
+                    self.reject_at(end, packed!("unexpected EOF while parsing"));
                     self.mark_incomplete();
                 } else if is_newline {
                     return Some(next);
                 } else {
-                    self.reject_at(end, "unexpected character after line continuation character");
+                    self.reject_at(end, packed!("unexpected character after line continuation character"));
                 }
             }
             0 if self.window.is_end(start) => {
@@ -255,7 +256,7 @@ impl<'a> Lexer<'a> {
             self.cursor.token = Token::Indent;
             self.indents.push(Indent { columns, characters });
             if self.indents.len() >= MAX_INDENTS {
-                self.reject_indentation(ErrorKind::Indentation, "too many levels of indentation");
+                self.reject_indentation(ErrorKind::Indentation, packed!("too many levels of indentation"));
             }
         } else if changed {
             let depth = self.indents.len();
@@ -266,11 +267,14 @@ impl<'a> Lexer<'a> {
             consistent = characters == current.characters;
             (self.cursor.token, self.cursor.dedents) = (Token::Dedent, (depth - self.indents.len() - 1) as u8);
             if columns != current.columns {
-                self.reject_indentation(ErrorKind::Indentation, "unindent does not match any outer indentation level");
+                self.reject_indentation(
+                    ErrorKind::Indentation,
+                    packed!("unindent does not match any outer indentation level"),
+                );
             }
         }
         if !consistent {
-            self.reject_indentation(ErrorKind::Tab, "inconsistent use of tabs and spaces in indentation");
+            self.reject_indentation(ErrorKind::Tab, packed!("inconsistent use of tabs and spaces in indentation"));
         }
         changed || !consistent
     }
@@ -336,7 +340,7 @@ impl<'a> Lexer<'a> {
     #[together(first_pass)]
     pub fn open_bracket(&mut self, opener: u8) {
         if self.brackets.len() >= MAX_BRACKETS {
-            return self.reject_at(self.cursor.start, "too many nested parentheses");
+            return self.reject_at(self.cursor.start, packed!("too many nested parentheses"));
         }
         self.brackets.push_inline(Bracket { at: self.cursor.end - 1, line: self.cursor.end_line, opener });
     }

@@ -1,6 +1,7 @@
 //! Number literals.
 
 use anthill_macros::together;
+use anthill_packed::packed;
 
 use super::{Decimal, Lexer, Span, Token, is_name_byte, run};
 use crate::error::detailed;
@@ -84,7 +85,7 @@ impl Lexer<'_> {
                     self.pool.draft.extend(if sign == b'-' { b"e-" } else { b"e" });
                     (at, number_tag) = (self.digits(exponent, 10), tag::FLOAT);
                 } else if exponent != at + 1 {
-                    self.reject(Span::at(at + 1), "invalid % literal", &[kind.as_bytes()]);
+                    self.reject(Span::at(at + 1), packed!("invalid % literal"), &[kind.as_bytes()]);
                 }
             }
             if self.window.byte(at) | 0x20 == b'j' {
@@ -105,14 +106,15 @@ impl Lexer<'_> {
             (value >> 59 == 0).then(|| value * i64::from(radix) + i64::from(digit_value(digit)))
         });
         if radix == 10 && has_leading_zero && value != Some(0) {
-            let message =
-                "leading zeros in decimal integer literals are not permitted; use an 0o prefix for octal integers";
+            let message = packed!(
+                "leading zeros in decimal integer literals are not permitted; use an 0o prefix for octal integers"
+            );
             self.reject(Span { start, end: start + 1 }, message, &[]);
         } else if radix == 10 && value.is_none() && count > MAX_DECIMAL_DIGITS {
-            let template = detailed(
+            let template = detailed(packed!(
                 "Exceeds the limit (4300 digits) for integer string conversion: value has % digits; \
-                            consider hexadecimal for huge integer literals",
-            );
+                            consider hexadecimal for huge integer literals"
+            ));
             self.reject(self.token_span(), template, &[Decimal::new(count as u32).text()]);
         }
         self.cursor.word = match value {
@@ -129,11 +131,11 @@ impl Lexer<'_> {
         let next = self.window.byte(at);
         let word_end = self.window.skip(end, run::NAME);
         if next.is_ascii_digit() && matches!(kind.as_bytes()[0], b'o' | b'b') {
-            self.reject(Span::at(at), "invalid digit '%' in % literal", &[&[next], kind.as_bytes()]);
+            self.reject(Span::at(at), packed!("invalid digit '%' in % literal"), &[&[next], kind.as_bytes()]);
         } else if is_empty
             || word_end != end && !known::is_listed(self.window.span(end, word_end), "and else for if in is not or")
         {
-            self.reject(Span::at(at - 1), "invalid % literal", &[kind.as_bytes()]);
+            self.reject(Span::at(at - 1), packed!("invalid % literal"), &[kind.as_bytes()]);
         }
     }
 }

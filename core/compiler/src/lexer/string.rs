@@ -4,6 +4,7 @@
 //! between with ordinary tokens. So the lexer needs no stack of modes.
 
 use anthill_macros::together;
+use anthill_packed::packed;
 
 use super::{Decimal, Lexer, Span, Token, run, unicode};
 use crate::WHOLE_LANGUAGE;
@@ -99,7 +100,10 @@ impl Lexer<'_> {
                 _ if byte == quote.mark && (!quote.has(TRIPLE) || self.is_triple(end, byte)) => {
                     self.cursor.end = end + if quote.has(TRIPLE) { 3 } else { 1 };
                     if in_specification {
-                        self.fail(Span { start: end, end: at }, detailed("f-string: expecting '}', or format specs"));
+                        self.fail(
+                            Span { start: end, end: at },
+                            detailed(packed!("f-string: expecting '}', or format specs")),
+                        );
                     }
                     break;
                 }
@@ -113,7 +117,7 @@ impl Lexer<'_> {
                     } else if in_specification {
                         return Stop::Brace;
                     } else {
-                        self.reject_at(end, "f-string: single '}' is not allowed");
+                        self.reject_at(end, packed!("f-string: single '}' is not allowed"));
                     }
                 }
                 b'\n' | b'\r' if quote.has(TRIPLE) => {
@@ -125,7 +129,10 @@ impl Lexer<'_> {
                 b'\n' | b'\r' | 0 => self.reject_unterminated(quote, end),
                 0x80.. if quote.is_bytes() => {
                     let end = self.window.skip(at, run::TEXT);
-                    self.fail(Span { start: quote.start, end }, "bytes can only contain ASCII literal characters");
+                    self.fail(
+                        Span { start: quote.start, end },
+                        packed!("bytes can only contain ASCII literal characters"),
+                    );
                 }
                 _ => {
                     let character;
@@ -144,7 +151,7 @@ impl Lexer<'_> {
         let line = Decimal::new(self.cursor.end_line - u32::from(after_newline));
         let span = Span::at(quote.start);
         if self.is_like_enclosing(quote) {
-            return self.reject(span, "f-string: expecting '}'", &[]);
+            return self.reject(span, packed!("f-string: expecting '}'"), &[]);
         }
         let has_escaped_quote = WHOLE_LANGUAGE
             && !quote.has(TRIPLE | FORMAT)
@@ -152,7 +159,11 @@ impl Lexer<'_> {
         let triple: &[u8] = if quote.has(TRIPLE) { b"triple-quoted " } else { b"" };
         let format: &[u8] = if quote.is_format() { b"f-" } else { b"" };
         let hint: &[u8] = if has_escaped_quote { b"; perhaps you escaped the end quote?" } else { b"" };
-        self.reject(span, "unterminated %%string literal (detected at line %)%", &[triple, format, line.text(), hint]);
+        self.reject(
+            span,
+            packed!("unterminated %%string literal (detected at line %)%"),
+            &[triple, format, line.text(), hint],
+        );
         if is_cut_short && (quote.has(TRIPLE) || after_newline) {
             self.mark_incomplete();
         }
@@ -241,11 +252,11 @@ impl Lexer<'_> {
     #[cold]
     fn reject_escape(&mut self, quote: Quote, at: u32, end: u32, reason: &str) {
         let body = self.window.skip(quote.start, run::NAME) + if quote.has(TRIPLE) { 3 } else { 1 };
-        let template = if quote.is_bytes() {
+        let template = packed!(if quote.is_bytes() {
             "(value error) invalid \\x escape at position %"
         } else {
             "(unicode error) 'unicodeescape' codec can't decode bytes in position %-%: %"
-        };
+        });
         let (first, last) = (Decimal::new(at - 1 - body), Decimal::new(end - 1 - body));
         let span = Span { start: quote.start, end: self.window.skip(end, run::TEXT) + 1 };
         self.reject(span, template, &[first.text(), last.text(), reason.as_bytes()]);

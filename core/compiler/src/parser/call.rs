@@ -1,6 +1,7 @@
 //! The arguments of a call.
 
 use anthill_macros::together;
+use anthill_packed::packed;
 
 use super::Parser;
 use crate::WHOLE_LANGUAGE;
@@ -55,7 +56,7 @@ impl Parser<'_> {
     pub(super) fn starred_argument(&mut self, kind: Kind) -> Node {
         let node = self.take(kind);
         if kind == Kind::Starred && !self.token().starts_expression() {
-            self.explain_here("Invalid star expression");
+            self.explain_here(packed!("Invalid star expression"));
         }
         self.add_expression(node)
     }
@@ -79,12 +80,17 @@ impl Parser<'_> {
             }
             Kind::Starred if after_unpacking => {
                 let span = Span { start: keywords.span.end, end: argument.span.end };
-                self.lexer.fail(span, detailed("iterable argument unpacking follows keyword argument unpacking"))
+                self.lexer
+                    .fail(span, detailed(packed!("iterable argument unpacking follows keyword argument unpacking")))
             }
             Kind::Starred => _ = self.add(call, argument),
             _ => {
                 let suffix = if after_unpacking { " unpacking" } else { "" };
-                self.lexer.fail_with(self.lexer.token_span(), "positional argument follows keyword argument%", suffix);
+                self.lexer.fail_with(
+                    self.lexer.token_span(),
+                    packed!("positional argument follows keyword argument%"),
+                    suffix,
+                );
             }
         }
         keywords
@@ -97,7 +103,7 @@ impl Parser<'_> {
             let name = keyword.word;
             if keyword.kind == Kind::Keyword {
                 if !self.seen.insert(name.0) {
-                    self.fail_naming(keyword, "keyword argument repeated: %", name);
+                    self.fail_naming(keyword, packed!("keyword argument repeated: %"), name);
                 }
                 self.check_assignable(keyword, name);
             }
@@ -108,7 +114,7 @@ impl Parser<'_> {
     #[together(first_pass)]
     pub fn check_assignable(&mut self, node: Node, name: Word) {
         if name == known::DEBUG {
-            self.fail(node, "cannot assign to __debug__");
+            self.fail(node, packed!("cannot assign to __debug__"));
         }
     }
 
@@ -126,7 +132,7 @@ impl Parser<'_> {
             Some(opener) if self.token() != Token::Comma => {
                 generator.set_span(Span { start: opener, end: self.lexer.cursor.end });
             }
-            _ => self.fail(generator, "Generator expression must be parenthesized"),
+            _ => self.fail(generator, packed!("Generator expression must be parenthesized")),
         }
         generator
     }
@@ -139,7 +145,7 @@ impl Parser<'_> {
         }
         self.advance();
         if WHOLE_LANGUAGE && matches!(self.token(), Token::Comma | Token::RightParen) {
-            self.lexer.fail(span, "expected argument value expression");
+            self.lexer.fail(span, packed!("expected argument value expression"));
         }
         name.set_kind(Kind::Keyword);
         self.add_expression(name);
@@ -154,12 +160,12 @@ impl Parser<'_> {
         if !WHOLE_LANGUAGE {
             return self.fail_syntax();
         }
-        let template = match node.kind {
+        let template = packed!(match node.kind {
             Kind::Starred => "cannot assign to iterable argument unpacking",
             Kind::DoubleStarred => "cannot assign to keyword argument unpacking",
             Kind::Constant if matches!(node.word, Word::NONE | Word::TRUE | Word::FALSE) => "cannot assign to %",
             _ => "expression cannot contain assignment, perhaps you meant \"==\"?",
-        };
+        });
         self.fail_describing_at(span, template, node);
     }
 }

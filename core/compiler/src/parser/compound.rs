@@ -1,6 +1,7 @@
 //! The headers of compound statements.
 
 use anthill_macros::together;
+use anthill_packed::{Packed, packed};
 
 use super::{Parser, Place};
 use crate::WHOLE_LANGUAGE;
@@ -61,7 +62,7 @@ impl Parser<'_> {
     #[inline(never)]
     fn fail_colon(&mut self, header: Node) {
         if self.token() == Token::Newline || matches!(header.kind, Kind::Else | Kind::Try | Kind::Finally | Kind::Def) {
-            self.fail_here("expected ':'");
+            self.fail_here(packed!("expected ':'"));
         } else if matches!(header.kind, Kind::If | Kind::Elif | Kind::While) {
             self.suggest_comparison(header.last);
         }
@@ -75,13 +76,13 @@ impl Parser<'_> {
 
         let index = (node.kind as usize).wrapping_sub(Kind::If as usize);
         let word = known::part(HEADERS.as_bytes(), b' ', index).unwrap_or_default();
-        let template = match node.kind {
+        let template = packed!(match node.kind {
             Kind::Def | Kind::Class => "expected an indented block after % definition on line %",
             Kind::Except if WHOLE_LANGUAGE && node.detail != 0 => {
                 "expected an indented block after '%*' statement on line %"
             }
             _ => "expected an indented block after '%' statement on line %",
-        };
+        });
         let is_at_end = self.is_at_end();
         let line = Decimal::new(node.line);
         self.lexer.fail_as(ErrorKind::Indentation, self.lexer.token_span(), template, &[word, line.text()]);
@@ -92,7 +93,7 @@ impl Parser<'_> {
 
     /// Fails at the token after a block, where another clause should be.
     #[cold]
-    pub fn fail_after_block(&mut self, message: &str) {
+    pub fn fail_after_block(&mut self, message: Packed) {
         let is_at_end = self.is_at_end();
         self.fail_here(message);
         if is_at_end {
@@ -122,7 +123,7 @@ impl Parser<'_> {
         if WHOLE_LANGUAGE && self.accept(Token::Star) {
             node.set_detail(1);
             if matches!(self.token(), Token::Colon | Token::Newline) {
-                self.fail_here("expected one or more exception types");
+                self.fail_here(packed!("expected one or more exception types"));
             }
         }
         if !matches!(self.token(), Token::Colon | Token::Newline) {
@@ -133,7 +134,7 @@ impl Parser<'_> {
                     self.advance();
                 }
                 let span = Span { start: node.first.span.start, end: self.lexer.cursor.previous_end };
-                self.lexer.fail(span, "multiple exception types must be parenthesized");
+                self.lexer.fail(span, packed!("multiple exception types must be parenthesized"));
             }
             if self.accept(Token::As) {
                 let name = self.take_name(Kind::Name);
@@ -222,7 +223,7 @@ impl Parser<'_> {
             return self.add(node, call);
         }
         if !self.accept(Token::LeftParen) {
-            self.fail_here("expected '('");
+            self.fail_here(packed!("expected '('"));
         }
         let parameters = self.parameters(Token::RightParen);
         self.add(node, parameters);

@@ -3,6 +3,7 @@
 //! Only a build with the whole language makes suggestions.
 
 use anthill_macros::together;
+use anthill_packed::{Packed, packed};
 
 use super::Parser;
 use super::expression::precedence;
@@ -14,18 +15,18 @@ use crate::lexer::{Span, Token};
 use crate::tree::{Display, Kind, Node, flag};
 use crate::word::Word;
 
-pub(super) const MEANT_COMPARISON: &str = "invalid syntax. Maybe you meant '==' or ':=' instead of '='?";
+pub(super) const MEANT_COMPARISON: Packed = packed!("invalid syntax. Maybe you meant '==' or ':=' instead of '='?");
 
 impl Parser<'_> {
     #[cold]
     #[inline(never)]
-    pub(super) fn fail_here(&mut self, message: &str) {
+    pub(super) fn fail_here(&mut self, message: Packed) {
         self.lexer.fail(self.lexer.token_span(), message);
     }
 
     /// Words the error that the grammar is about to find at the token in hand.
     #[inline(always)]
-    pub(super) fn explain_here(&mut self, message: &str) {
+    pub(super) fn explain_here(&mut self, message: Packed) {
         if WHOLE_LANGUAGE {
             self.fail_here(message);
         }
@@ -34,11 +35,11 @@ impl Parser<'_> {
     #[cold]
     #[inline(never)]
     pub(super) fn fail_syntax(&mut self) {
-        let (kind, message) = match self.token() {
+        let (kind, message) = packed!(match self.token() {
             Token::Indent => (ErrorKind::Indentation, "unexpected indent"),
             Token::Dedent => (ErrorKind::Indentation, "unexpected unindent"),
             _ => (ErrorKind::Syntax, INVALID_SYNTAX),
-        };
+        });
         let mut span = self.lexer.token_span();
         if self.token() == Token::Indent {
             span = Span::at(span.start - 1);
@@ -56,7 +57,7 @@ impl Parser<'_> {
             && self.lexer.failure.is_none()
         {
             let not = self.binary(precedence::NOT);
-            self.fail(not, "'not' after an operator must be parenthesized");
+            self.fail(not, packed!("'not' after an operator must be parenthesized"));
         }
         self.fail_syntax();
     }
@@ -95,7 +96,7 @@ impl Parser<'_> {
         let node = self.binary(lowest);
         match &mut self.lexer.failure {
             None => return node,
-            Some(failure) if failure.error.message() == INVALID_SYNTAX.as_bytes() => failure.span = token,
+            Some(failure) if failure.error.is_vague() => failure.span = token,
             Some(_) => {}
         }
         Node::NONE
@@ -110,7 +111,7 @@ impl Parser<'_> {
         {
             self.look_ahead(false, precedence::OR);
             let span = Span { start: last.span.start, end: self.lexer.cursor.previous_end };
-            self.lexer.fail_naming(span, "Missing parentheses in call to '%'. Did you mean %(...)?", name);
+            self.lexer.fail_naming(span, packed!("Missing parentheses in call to '%'. Did you mean %(...)?"), name);
         }
     }
 
@@ -119,7 +120,7 @@ impl Parser<'_> {
         if WHOLE_LANGUAGE && last.is_present() && self.token().starts_expression() && !is_prefix {
             self.look_ahead(false, precedence::OR);
             let span = Span { start: last.span.start, end: self.lexer.cursor.previous_end };
-            self.lexer.fail(span, "invalid syntax. Perhaps you forgot a comma?");
+            self.lexer.fail(span, packed!("invalid syntax. Perhaps you forgot a comma?"));
         }
     }
 
@@ -149,7 +150,7 @@ impl Parser<'_> {
         } else if left.is_bare(Kind::Name) {
             self.lexer.fail(Span { start: left.span.start, end: self.lexer.cursor.previous_end }, MEANT_COMPARISON);
         } else {
-            self.fail_describing(left, "cannot assign to % here. Maybe you meant '==' instead of '='?");
+            self.fail_describing(left, packed!("cannot assign to % here. Maybe you meant '==' instead of '='?"));
         }
     }
 
@@ -161,11 +162,11 @@ impl Parser<'_> {
             return self.check_target(last, false);
         }
         if last.is_bare(Kind::Yield) || last.is_bare(Kind::YieldFrom) {
-            return self.fail(last, "assignment to yield expression not possible");
+            return self.fail(last, packed!("assignment to yield expression not possible"));
         }
         if statement.first == last {
             self.suggest_comparison(if last.is_bare(Kind::Tuple) { last.last } else { last });
-            self.lexer.failure.take_if(|failure| failure.error.message() == INVALID_SYNTAX.as_bytes());
+            self.lexer.failure.take_if(|failure| failure.error.is_vague());
         }
         self.check_target(last, false);
     }
@@ -193,18 +194,21 @@ impl Parser<'_> {
     pub(super) fn check_target(&mut self, target: Node, is_deleted: bool) {
         let invalid = self.invalid_target(target, is_deleted);
         if invalid.exists() {
-            self.fail_describing(invalid, if is_deleted { "cannot delete %" } else { "cannot assign to %" });
+            self.fail_describing(
+                invalid,
+                if is_deleted { packed!("cannot delete %") } else { packed!("cannot assign to %") },
+            );
         }
     }
 
     #[cold]
     #[inline(never)]
-    pub(super) fn fail_describing(&mut self, node: Node, template: &str) {
+    pub(super) fn fail_describing(&mut self, node: Node, template: Packed) {
         self.fail_describing_at(node.span, template, node);
     }
 
     #[cold]
-    pub(super) fn fail_describing_at(&mut self, span: Span, template: &str, node: Node) {
+    pub(super) fn fail_describing_at(&mut self, span: Span, template: Packed, node: Node) {
         self.lexer.fail_as(ErrorKind::Syntax, span, template, &[Self::describe(node)]);
     }
 
@@ -230,13 +234,13 @@ impl Parser<'_> {
         let is_own = self.lexer.is_directly_in_field();
         let starts_with_operator = matches!(self.lexer.window.byte(first_token.start), b'+' | b'-' | b'~' | b'*');
         let Some(failure) = &mut self.lexer.failure else { return };
-        if failure.error.message() == INVALID_SYNTAX.as_bytes() {
-            let message = if is_own && !starts_with_operator && failure.span.start != first_token.start {
+        if failure.error.is_vague() {
+            let message = packed!(if is_own && !starts_with_operator && failure.span.start != first_token.start {
                 "f-string: expecting '=', or '!', or ':', or '}'"
             } else {
                 failure.span = first_token;
                 "f-string: expecting a valid expression after '{'"
-            };
+            });
             failure.error.word(message, &[]);
         }
     }

@@ -5,6 +5,7 @@
 //! `Items` parses them again, one at a time, for whoever walks the tree.
 
 use anthill_macros::together;
+use anthill_packed::packed;
 
 use super::Parser;
 use super::expression::precedence;
@@ -76,7 +77,7 @@ impl Parser<'_> {
             Token::RightParen => Node::NONE,
             Token::Yield => self.yield_expression(),
             Token::DoubleStar if WHOLE_LANGUAGE => {
-                self.fail_here("cannot use double starred expression here");
+                self.fail_here(packed!("cannot use double starred expression here"));
                 Node::NONE
             }
             _ => self.starred_or_named(),
@@ -92,7 +93,7 @@ impl Parser<'_> {
             self.rest_of_display(node, Display::Generator, Token::RightParen);
         } else {
             if first.kind == Kind::Starred && self.token() == Token::RightParen {
-                self.fail(first, detailed("cannot use starred expression here"));
+                self.fail(first, detailed(packed!("cannot use starred expression here")));
             }
             self.close(Token::RightParen, first);
         }
@@ -139,12 +140,13 @@ impl Parser<'_> {
     fn pair(&mut self, key: Node) -> Node {
         let colon = self.lexer.token_span();
         if !self.accept(Token::Colon) {
-            self.lexer.fail(Span::at(key.span.end.saturating_sub(1)), detailed("':' expected after dictionary key"));
+            self.lexer
+                .fail(Span::at(key.span.end.saturating_sub(1)), detailed(packed!("':' expected after dictionary key")));
         } else if WHOLE_LANGUAGE && matches!(self.token(), Token::Comma | Token::RightBrace) {
-            self.lexer.fail(colon, "expression expected after dictionary key and ':'");
+            self.lexer.fail(colon, packed!("expression expected after dictionary key and ':'"));
         } else if WHOLE_LANGUAGE && self.token() == Token::Star {
             let value = self.starred(Kind::Starred);
-            self.fail(value, "cannot use a starred expression in a dictionary value");
+            self.fail(value, packed!("cannot use a starred expression in a dictionary value"));
         }
         let pair = self.wrap(Kind::Pair, key);
         self.add_expression(pair)
@@ -170,7 +172,7 @@ impl Parser<'_> {
         }
         if WHOLE_LANGUAGE && self.token() == Token::For && matches!(display, Display::List | Display::Set) {
             let span = Span { start: node.first.span.start, end: self.lexer.cursor.previous_end };
-            self.lexer.fail(span, "did you forget parentheses around the comprehension target?");
+            self.lexer.fail(span, packed!("did you forget parentheses around the comprehension target?"));
         }
         self.close(closer, last);
         self.finish(node);
@@ -201,10 +203,15 @@ impl Parser<'_> {
         self.statement_flags |= flag::INVOLVES_SCOPES;
         let element = node.first;
         match element.kind {
-            Kind::Starred => self.fail(element, detailed("iterable unpacking cannot be used in comprehension")),
+            Kind::Starred => {
+                self.fail(element, detailed(packed!("iterable unpacking cannot be used in comprehension")))
+            }
             Kind::DoubleStarred if WHOLE_LANGUAGE && display == Display::Dict => {
                 let start = element.span.start;
-                self.lexer.fail(Span { start, end: start + 2 }, "dict unpacking cannot be used in dict comprehension");
+                self.lexer.fail(
+                    Span { start, end: start + 2 },
+                    packed!("dict unpacking cannot be used in dict comprehension"),
+                );
             }
             Kind::DoubleStarred => self.fail_syntax(),
             _ => {}
@@ -234,7 +241,7 @@ impl Parser<'_> {
         self.expect(Token::For);
         let target = self.loop_target();
         if is_in_comprehension && self.token() != Token::In {
-            self.explain_here("'in' expected after for-loop variables");
+            self.explain_here(packed!("'in' expected after for-loop variables"));
         }
         self.check_target(target, false);
         self.add(clause, target);

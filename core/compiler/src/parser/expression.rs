@@ -1,6 +1,7 @@
 //! Expressions, by precedence climbing.
 
 use anthill_macros::together;
+use anthill_packed::packed;
 
 use super::Parser;
 use crate::error::detailed;
@@ -103,7 +104,7 @@ impl Parser<'_> {
     #[inline(never)]
     fn walrus(&mut self, target: Node) -> Node {
         if !target.is_bare(Kind::Name) {
-            self.fail_describing(target, "cannot use assignment expressions with %");
+            self.fail_describing(target, packed!("cannot use assignment expressions with %"));
         }
         self.statement_flags |= flag::HAS_WALRUS | flag::INVOLVES_SCOPES;
         self.advance();
@@ -132,7 +133,7 @@ impl Parser<'_> {
         if self.token() == Token::Colon {
             self.fail_syntax();
         } else if !self.accept(Token::Else) {
-            self.fail(node, "expected 'else' after 'if' expression");
+            self.fail(node, packed!("expected 'else' after 'if' expression"));
         }
         self.add_expression(node)
     }
@@ -148,7 +149,7 @@ impl Parser<'_> {
         self.add(node, parameters);
         if self.token() == Token::Colon && self.lexer.is_directly_in_field() {
             node.set_end(self.lexer.cursor.end);
-            self.fail(node, detailed("f-string: lambda expressions are not allowed without parentheses"));
+            self.fail(node, detailed(packed!("f-string: lambda expressions are not allowed without parentheses")));
         }
         self.expect(Token::Colon);
         self.add_expression(node)

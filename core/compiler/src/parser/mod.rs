@@ -20,6 +20,7 @@ mod string;
 pub use display::Items;
 
 use anthill_macros::together;
+use anthill_packed::{Packed, packed};
 
 use crate::WHOLE_LANGUAGE;
 use crate::error::ErrorKind;
@@ -264,24 +265,24 @@ impl<'a> Parser<'a> {
     #[cold]
     #[inline(never)]
     fn fail_too_deep(&mut self) {
-        self.lexer.fail_as(ErrorKind::TooDeep, self.lexer.token_span(), "too deeply nested", &[]);
+        self.lexer.fail_as(ErrorKind::TooDeep, self.lexer.token_span(), packed!("too deeply nested"), &[]);
     }
 
     #[cold]
     #[inline(never)]
-    pub fn fail(&mut self, node: Node, message: &str) {
+    pub fn fail(&mut self, node: Node, message: Packed) {
         self.lexer.fail(node.span, message);
     }
 
     #[cold]
     #[inline(never)]
-    pub fn fail_naming(&mut self, node: Node, template: &str, name: Word) {
+    pub fn fail_naming(&mut self, node: Node, template: Packed, name: Word) {
         self.lexer.fail_naming(node.span, template, name);
     }
 
     #[cold]
     #[inline(never)]
-    pub fn fail_with(&mut self, node: Node, template: &str, argument: &str) {
+    pub fn fail_with(&mut self, node: Node, template: Packed, argument: &str) {
         self.lexer.fail_with(node.span, template, argument);
     }
 

@@ -1,6 +1,7 @@
 //! The parameters of a function, and type parameters.
 
 use anthill_macros::together;
+use anthill_packed::packed;
 
 use super::Parser;
 use crate::TypeParameterKind;
@@ -18,7 +19,7 @@ impl Parser<'_> {
         let (mut has_slash, mut has_default) = (false, false);
         while self.token() != closer {
             if passing == Passing::VarKeywords && self.token() != Token::Comma {
-                self.fail_here(detailed("arguments cannot follow var-keyword argument"));
+                self.fail_here(detailed(packed!("arguments cannot follow var-keyword argument")));
             }
             match self.token() {
                 Token::Slash => {
@@ -37,14 +38,14 @@ impl Parser<'_> {
                 Token::LeftParen if WHOLE_LANGUAGE && !has_default && !has_slash && passing == Passing::Positional => {
                     let tuple = self.parenthesized();
                     let owner = if closer == Token::Colon { "Lambda expression" } else { "Function" };
-                    self.fail_with(tuple, "% parameters cannot be parenthesized", owner);
+                    self.fail_with(tuple, packed!("% parameters cannot be parenthesized"), owner);
                 }
                 _ => {
                     let parameter = self.parameter(group, passing, closer);
                     if parameter.second().is_present() {
                         has_default = true;
                     } else if has_default && passing == Passing::Positional {
-                        self.fail(parameter, "parameter without a default follows parameter with a default");
+                        self.fail(parameter, packed!("parameter without a default follows parameter with a default"));
                     }
                 }
             }
@@ -58,17 +59,17 @@ impl Parser<'_> {
     fn slash(&mut self, group: Node, passing: Passing, has_slash: bool) {
         let slash = self.take(Kind::Absent);
         if passing != Passing::Positional {
-            self.fail(slash, detailed("/ must be ahead of *"));
+            self.fail(slash, detailed(packed!("/ must be ahead of *")));
         } else if has_slash {
-            self.fail(slash, detailed("/ may appear only once"));
+            self.fail(slash, detailed(packed!("/ may appear only once")));
         } else if !group.first.exists() {
             let is_followed = self.token() == Token::Comma;
             self.fail(
                 slash,
-                if is_followed { detailed("at least one argument must precede /") } else { INVALID_SYNTAX },
+                if is_followed { detailed(packed!("at least one argument must precede /")) } else { INVALID_SYNTAX },
             );
         } else if self.token() == Token::Star {
-            self.fail_here(detailed("expected comma between / and *"));
+            self.fail_here(detailed(packed!("expected comma between / and *")));
         }
         for parameter in group.children() {
             parameter.set_detail(Passing::PositionalOnly as u8);
@@ -78,12 +79,12 @@ impl Parser<'_> {
     fn star_parameter(&mut self, group: Node, passing: Passing, closer: Token) {
         let star = self.take(Kind::Absent);
         if passing != Passing::Positional {
-            self.fail(star, detailed("* argument may appear only once"));
+            self.fail(star, detailed(packed!("* argument may appear only once")));
         }
         if self.token() != closer && self.token() != Token::Comma {
             self.parameter(group, Passing::VarPositional, closer);
         } else if self.token() == closer || matches!(self.peek(), next if next == closer || next == Token::DoubleStar) {
-            self.fail(star, detailed("named arguments must follow bare *"));
+            self.fail(star, detailed(packed!("named arguments must follow bare *")));
         }
     }
 
@@ -116,13 +117,13 @@ impl Parser<'_> {
         }
         if self.token() == Token::Assign {
             if passing == Passing::VarPositional {
-                self.fail_here(detailed("var-positional argument cannot have default value"));
+                self.fail_here(detailed(packed!("var-positional argument cannot have default value")));
             } else if passing == Passing::VarKeywords {
-                self.fail_here(detailed("var-keyword argument cannot have default value"));
+                self.fail_here(detailed(packed!("var-keyword argument cannot have default value")));
             }
             let sign = self.take(Kind::Absent);
             if WHOLE_LANGUAGE && matches!(self.token(), Token::Comma | Token::RightParen) {
-                self.fail(sign, "expected default value expression");
+                self.fail(sign, packed!("expected default value expression"));
             }
             self.add_expression(parameter);
         }
@@ -142,7 +143,7 @@ impl Parser<'_> {
         }
         self.statement_flags |= flag::INVOLVES_SCOPES;
         if self.token() == Token::RightBracket {
-            self.fail_here("Type parameter list cannot be empty");
+            self.fail_here(packed!("Type parameter list cannot be empty"));
         }
         let mut has_default = false;
         while self.token() != Token::RightBracket {
@@ -158,7 +159,8 @@ impl Parser<'_> {
             let bound = parameter.first;
             let is_tuple = bound.kind == Kind::Tuple;
             if bound.is_present() && kind != TypeParameterKind::TypeVar {
-                let template = if is_tuple { "cannot use constraints with %" } else { "cannot use bound with %" };
+                let template =
+                    packed!(if is_tuple { "cannot use constraints with %" } else { "cannot use bound with %" });
                 self.fail_with(bound, template, kind_name);
             } else if is_tuple {
                 kind = TypeParameterKind::Constrained;
@@ -169,7 +171,7 @@ impl Parser<'_> {
                 self.add(parameter, default);
                 has_default = true;
             } else if has_default {
-                let template = "non-default type parameter '%' follows default type parameter";
+                let template = packed!("non-default type parameter '%' follows default type parameter");
                 self.fail_naming(parameter, template, parameter.word);
             }
             parameter.set_detail(kind as u8);

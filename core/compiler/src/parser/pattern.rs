@@ -3,6 +3,8 @@
 //! A pattern is stored as the expression that it looks like: a `Name` captures, an `Attribute` or a
 //! literal is compared, a `List` is a sequence, a `Dict` a mapping, a `Call` a class, and `Or` a choice.
 
+use anthill_packed::packed;
+
 use super::Parser;
 use crate::image::Constant;
 use crate::known;
@@ -46,10 +48,10 @@ impl Parser<'_> {
         }
         if self.accept(Token::As) {
             if self.is_soft_keyword(known::WILDCARD) {
-                self.fail_here("cannot use '_' as a target");
+                self.fail_here(packed!("cannot use '_' as a target"));
             } else if self.token() != Token::Name {
                 let target = self.expression();
-                self.fail(target, "invalid pattern target");
+                self.fail(target, packed!("invalid pattern target"));
             }
             pattern = self.wrap(Kind::As, pattern);
             let name = self.take_name(Kind::Name);
@@ -120,9 +122,9 @@ impl Parser<'_> {
         self.advance();
         let imaginary = self.number_literal();
         if self.is_imaginary(first) {
-            self.fail(first, "real number required in complex literal");
+            self.fail(first, packed!("real number required in complex literal"));
         } else if !self.is_imaginary(imaginary) {
-            self.fail(imaginary, "imaginary number required in complex literal");
+            self.fail(imaginary, packed!("imaginary number required in complex literal"));
         }
         self.add(complex, imaginary)
     }
@@ -182,7 +184,7 @@ impl Parser<'_> {
                 self.add(argument, value);
                 has_keyword = true;
             } else if has_keyword {
-                self.fail(argument, "positional patterns follow keyword patterns");
+                self.fail(argument, packed!("positional patterns follow keyword patterns"));
             }
             self.add(call, argument);
             if !self.accept(Token::Comma) {

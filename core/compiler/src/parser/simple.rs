@@ -1,6 +1,7 @@
 //! Simple statements.
 
 use anthill_macros::together;
+use anthill_packed::packed;
 
 use super::Parser;
 use crate::WHOLE_LANGUAGE;
@@ -54,7 +55,7 @@ impl Parser<'_> {
             }
             Token::Augmented => {
                 if !self.is_single_target(last) {
-                    self.fail_describing(last, "'%' is an illegal expression for augmented assignment");
+                    self.fail_describing(last, packed!("'%' is an illegal expression for augmented assignment"));
                 }
                 node.set_kind(Kind::Augmented);
                 node.set_detail(self.lexer.cursor.word.0 as u8);
@@ -86,9 +87,9 @@ impl Parser<'_> {
                 _ if !WHOLE_LANGUAGE || !self.token().starts_expression() => self.lexer.fail(colon, INVALID_SYNTAX),
                 Kind::Tuple | Kind::List => {
                     let place = if target.is_bare(Kind::Tuple) { target.first } else { target };
-                    self.fail_describing_at(place.span, "only single target (not %) can be annotated", target);
+                    self.fail_describing_at(place.span, packed!("only single target (not %) can be annotated"), target);
                 }
-                _ => self.fail(target, "illegal target for annotation"),
+                _ => self.fail(target, packed!("illegal target for annotation")),
             }
         }
         node.set_kind(Kind::Annotated);
@@ -188,14 +189,14 @@ impl Parser<'_> {
         if WHOLE_LANGUAGE && self.accept(Token::From) {
             let module = self.dotted_name(true);
             let span = Span { start: node.span.start, end: module.span.end };
-            self.lexer.fail(span, "Did you mean to use 'from ... import ...' instead?");
+            self.lexer.fail(span, packed!("Did you mean to use 'from ... import ...' instead?"));
         }
         node
     }
 
     fn expect_imported_names(&mut self) {
         if WHOLE_LANGUAGE && self.token() == Token::Newline {
-            self.lexer.fail(Span::at(self.lexer.cursor.start), "Expected one or more names after 'import'");
+            self.lexer.fail(Span::at(self.lexer.cursor.start), packed!("Expected one or more names after 'import'"));
         }
     }
 
@@ -230,7 +231,7 @@ impl Parser<'_> {
                 break;
             }
             if self.token() == Token::Newline {
-                self.explain_here("trailing comma not allowed without surrounding parentheses");
+                self.explain_here(packed!("trailing comma not allowed without surrounding parentheses"));
             }
         }
         if is_parenthesized {

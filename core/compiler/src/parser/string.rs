@@ -1,6 +1,7 @@
 //! String literals, f-strings and docstrings.
 
 use anthill_macros::together;
+use anthill_packed::packed;
 
 use super::Parser;
 use crate::Mode;
@@ -34,7 +35,7 @@ impl Parser<'_> {
             self.advance();
         }
         if is_mixed {
-            self.fail_here("cannot mix bytes and nonbytes literals");
+            self.fail_here(packed!("cannot mix bytes and nonbytes literals"));
         }
         if node.kind == Kind::Joined {
             self.add_text(node, draft);
@@ -82,7 +83,9 @@ impl Parser<'_> {
     fn field(&mut self, joined: Node, quote: Quote, draft: usize, depth: u32) {
         let text_start = self.lexer.cursor.end;
         if depth > MAX_FIELD_DEPTH {
-            return self.lexer.fail(Span::at(text_start - 1), detailed("f-string: expressions nested too deeply"));
+            return self
+                .lexer
+                .fail(Span::at(text_start - 1), detailed(packed!("f-string: expressions nested too deeply")));
         }
         self.add_text(joined, draft);
         let outer_quote = self.lexer.enclosing_quote.replace(quote);
@@ -114,11 +117,11 @@ impl Parser<'_> {
                 self.add(field, specification);
                 self.lexer.brackets.pop();
             }
-            _ if !WHOLE_LANGUAGE => self.fail_here("f-string: expecting '}'"),
-            Token::String if self.lexer.closes_enclosing_quote() => self.fail_here("f-string: expecting '}'"),
+            _ if !WHOLE_LANGUAGE => self.fail_here(packed!("f-string: expecting '}'")),
+            Token::String if self.lexer.closes_enclosing_quote() => self.fail_here(packed!("f-string: expecting '}'")),
             _ => {
                 self.suggest_comma(field.first);
-                self.lexer.fail_with(self.lexer.token_span(), "f-string: expecting %", expected);
+                self.lexer.fail_with(self.lexer.token_span(), packed!("f-string: expecting %"), expected);
             }
         }
         self.lexer.enclosing_quote = outer_quote;
@@ -135,7 +138,7 @@ impl Parser<'_> {
         };
         let first_token = self.lexer.token_span();
         if WHOLE_LANGUAGE && !symbol.is_empty() {
-            self.lexer.fail_with(first_token, "f-string: valid expression required before '%'", symbol);
+            self.lexer.fail_with(first_token, packed!("f-string: valid expression required before '%'"), symbol);
         }
         let value = self.yield_or_expressions();
         if WHOLE_LANGUAGE {
@@ -157,18 +160,19 @@ impl Parser<'_> {
             return letter;
         }
         match self.token() {
-            _ if !WHOLE_LANGUAGE => self.fail_here("f-string: invalid conversion character"),
-            Token::Colon | Token::RightBrace => self.fail_here("f-string: missing conversion character"),
+            _ if !WHOLE_LANGUAGE => self.fail_here(packed!("f-string: invalid conversion character")),
+            Token::Colon | Token::RightBrace => self.fail_here(packed!("f-string: missing conversion character")),
             Token::Name if span.start != bang.end => {
                 let span = Span { start: bang.start, end: span.end };
-                self.lexer.fail(span, "f-string: conversion type must come right after the exclamanation mark");
+                self.lexer
+                    .fail(span, packed!("f-string: conversion type must come right after the exclamanation mark"));
             }
             Token::Name => {
-                let template = "f-string: invalid conversion character '%': expected 's', 'r', or 'a'";
+                let template = packed!("f-string: invalid conversion character '%': expected 's', 'r', or 'a'");
                 self.lexer.fail_naming(span, template, name);
             }
-            Token::String if self.lexer.closes_enclosing_quote() => self.fail_here("f-string: expecting '}'"),
-            _ => self.fail_here("f-string: invalid conversion character"),
+            Token::String if self.lexer.closes_enclosing_quote() => self.fail_here(packed!("f-string: expecting '}'")),
+            _ => self.fail_here(packed!("f-string: invalid conversion character")),
         }
         0
     }

@@ -1,6 +1,7 @@
 //! The names and scopes in expressions.
 
 use anthill_macros::together;
+use anthill_packed::{Packed, packed};
 
 use super::{Analyzer, Key, ScopeKind, contains, symbol};
 use crate::WHOLE_LANGUAGE;
@@ -93,7 +94,10 @@ impl Analyzer<'_, '_> {
 
     fn check_loop_variable(&mut self, node: Node, before: u32) {
         if before & symbol::ESCAPES != 0 {
-            self.fail_for(node, detailed("comprehension inner loop cannot rebind assignment expression target '%'"));
+            self.fail_for(
+                node,
+                detailed(packed!("comprehension inner loop cannot rebind assignment expression target '%'")),
+            );
         } else if before & (symbol::BOUND | symbol::USED) == symbol::USED {
             self.note_name(node, symbol::UNCERTAIN);
         }
@@ -101,7 +105,7 @@ impl Analyzer<'_, '_> {
 
     /// Fails with a message about the node's name.
     #[cold]
-    pub(super) fn fail_for(&mut self, node: Node, template: &str) {
+    pub(super) fn fail_for(&mut self, node: Node, template: Packed) {
         self.parser.fail_naming(node, template, node.word);
     }
 
@@ -140,7 +144,7 @@ impl Analyzer<'_, '_> {
         if node.exists() {
             self.parser.check_assignable(node, node.word);
             if self.note_name(node, symbol::BOUND | symbol::PRESET) != 0 {
-                self.fail_for(node, "duplicate argument '%' in function definition");
+                self.fail_for(node, packed!("duplicate argument '%' in function definition"));
             }
         }
     }
@@ -176,7 +180,7 @@ impl Analyzer<'_, '_> {
         if !WHOLE_LANGUAGE && is_async && !is_inlined {
             self.refuse_async_generator(node);
         } else if is_async && is_inlined && !self.allows_await() {
-            self.parser.fail(node, detailed("asynchronous comprehension outside of an asynchronous function"));
+            self.parser.fail(node, detailed(packed!("asynchronous comprehension outside of an asynchronous function")));
         }
     }
 
@@ -190,9 +194,10 @@ impl Analyzer<'_, '_> {
     #[inline(never)]
     fn walrus(&mut self, node: Node, target: Node) {
         if self.scope().iterables != 0 {
-            return self
-                .parser
-                .fail(node, detailed("assignment expression cannot be used in a comprehension iterable expression"));
+            return self.parser.fail(
+                node,
+                detailed(packed!("assignment expression cannot be used in a comprehension iterable expression")),
+            );
         }
         self.refuse_in_annotation(node, "named");
         let name = self.parser.name(target);
@@ -204,7 +209,9 @@ impl Analyzer<'_, '_> {
                     if scope.symbols.set_bits(name.0, symbol::ESCAPES | symbol::USED) & symbol::BOUND != 0 {
                         self.fail_for(
                             target,
-                            detailed("assignment expression cannot rebind comprehension iteration variable '%'"),
+                            detailed(packed!(
+                                "assignment expression cannot rebind comprehension iteration variable '%'"
+                            )),
                         );
                     }
                     continue;
@@ -218,7 +225,7 @@ impl Analyzer<'_, '_> {
             };
             return self.parser.fail_with(
                 target,
-                detailed("assignment expression within a comprehension cannot be used in %"),
+                detailed(packed!("assignment expression within a comprehension cannot be used in %")),
                 place,
             );
         }
@@ -227,7 +234,7 @@ impl Analyzer<'_, '_> {
     fn refuse_in_annotation(&mut self, node: Node, what: &str) {
         if self.scope().kind.sees_class() {
             let arguments = [what.as_bytes(), self.scope().description.as_bytes()];
-            let template = detailed("% expression cannot be used within %");
+            let template = detailed(packed!("% expression cannot be used within %"));
             self.parser.lexer.fail_as(crate::ErrorKind::Syntax, node.span, template, &arguments);
         }
     }
@@ -240,16 +247,20 @@ impl Analyzer<'_, '_> {
         scope.contains |= contains::YIELD;
         match scope.kind {
             ScopeKind::Function if is_delegation && scope.contains & contains::ASYNC_DEF != 0 => {
-                self.parser.fail(node, detailed("'yield from' inside async function"))
+                self.parser.fail(node, detailed(packed!("'yield from' inside async function")))
             }
             ScopeKind::Function if !WHOLE_LANGUAGE && scope.contains & contains::ASYNC_DEF != 0 => {
                 self.refuse_async_generator(node)
             }
             ScopeKind::Function => {}
             ScopeKind::Comprehension | ScopeKind::Generator => {
-                self.parser.fail_with(node, detailed("'yield' inside %"), scope.description)
+                self.parser.fail_with(node, detailed(packed!("'yield' inside %")), scope.description)
             }
-            _ => self.parser.fail_with(node, "'yield%' outside function", if is_delegation { " from" } else { "" }),
+            _ => self.parser.fail_with(
+                node,
+                packed!("'yield%' outside function"),
+                if is_delegation { " from" } else { "" },
+            ),
         }
     }
 
@@ -278,7 +289,7 @@ impl Analyzer<'_, '_> {
         self.refuse_in_annotation(node, "await");
         if !self.allows_await() {
             let needs_any = self.scope().kind != ScopeKind::Function && node.kind == Kind::Await;
-            let template = if needs_any { "'%' outside function" } else { "'%' outside async function" };
+            let template = packed!(if needs_any { "'%' outside function" } else { "'%' outside async function" });
             self.parser.fail_with(node, template, keyword);
         }
     }

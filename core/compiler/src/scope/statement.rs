@@ -1,6 +1,7 @@
 //! The names and scopes in statements, and the order of a compound statement's clauses.
 
 use anthill_macros::together;
+use anthill_packed::{Packed, packed};
 
 use super::{Analyzer, Key, ScopeKind, contains, symbol};
 use crate::WHOLE_LANGUAGE;
@@ -124,17 +125,17 @@ impl Analyzer<'_, '_> {
         let (key, mark) = (Key::of(node), self.parser.mark());
         let mut next = self.block();
         if next != Token::Except as u8 && next != Token::Finally as u8 {
-            self.parser.fail_after_block("expected 'except' or 'finally' block");
+            self.parser.fail_after_block(packed!("expected 'except' or 'finally' block"));
         }
         let (mut style, mut catch_all) = (None, None);
         while next == Token::Except as u8 {
             if let Some(span) = catch_all {
-                self.parser.lexer.fail(span, "default 'except:' must be last");
+                self.parser.lexer.fail(span, packed!("default 'except:' must be last"));
             }
             let clause = self.parser.statement(mark, false);
 
             if WHOLE_LANGUAGE && *style.get_or_insert(clause.detail) != clause.detail {
-                self.parser.fail(clause, "cannot have both 'except' and 'except*' on the same 'try'");
+                self.parser.fail(clause, packed!("cannot have both 'except' and 'except*' on the same 'try'"));
             }
             catch_all = (!clause.first.exists()).then_some(clause.span);
             self.expression(clause.first);
@@ -261,7 +262,7 @@ impl Analyzer<'_, '_> {
         self.note(known::TYPE_PARAMETERS_CELL, symbol::BOUND);
         for parameter in group.children() {
             if self.note_name(parameter, symbol::BOUND) & symbol::BOUND != 0 {
-                self.fail_for(parameter, "duplicate type parameter '%'");
+                self.fail_for(parameter, packed!("duplicate type parameter '%'"));
             }
             let kind = usize::from(parameter.detail);
             let is_constrained = kind == TypeParameterKind::Constrained as usize;
@@ -301,7 +302,7 @@ impl Analyzer<'_, '_> {
                     self.imports(node.word);
                 }
                 if !second.exists() && self.scopes.open.depth() != 0 {
-                    self.parser.fail(first, "import * only allowed at module level");
+                    self.parser.fail(first, packed!("import * only allowed at module level"));
                 }
                 let is_future = node.word == known::FUTURE;
                 for alias in second.onward() {
@@ -328,22 +329,23 @@ impl Analyzer<'_, '_> {
     fn declare(&mut self, statement: Node, name: Node, is_global: bool) {
         use symbol::*;
         if !is_global && self.scopes.open.depth() == 0 {
-            return self.parser.fail(statement, "nonlocal declaration not allowed at module level");
+            return self.parser.fail(statement, packed!("nonlocal declaration not allowed at module level"));
         }
         let before = self.note_name(name, if is_global { GLOBAL } else { NONLOCAL });
-        let template = match before {
+        let template = packed!(match before {
             _ if before & PRESET != 0 => "name '%' is parameter and %",
             _ if before & USED != 0 => "name '%' is used prior to % declaration",
-            _ if before & ANNOTATED != 0 => detailed("annotated name '%' can't be %"),
+            _ if before & ANNOTATED != 0 => detailed(packed!("annotated name '%' can't be %")),
             _ if before & BOUND != 0 => "name '%' is assigned to before % declaration",
-            _ if before & if is_global { NONLOCAL } else { GLOBAL } != 0 => detailed("name '%' is nonlocal and global"),
+            _ if before & if is_global { NONLOCAL } else { GLOBAL } != 0 =>
+                detailed(packed!("name '%' is nonlocal and global")),
             _ => return,
-        };
+        });
         self.fail_declaration(statement, name, template, is_global);
     }
 
     #[cold]
-    fn fail_declaration(&mut self, statement: Node, name: Node, template: &str, is_global: bool) {
+    fn fail_declaration(&mut self, statement: Node, name: Node, template: Packed, is_global: bool) {
         let (span, name) = (statement.span, name.word);
         self.parser.lexer.fail_naming_with(span, template, name, if is_global { "global" } else { "nonlocal" });
     }
@@ -357,7 +359,7 @@ impl Analyzer<'_, '_> {
                 self.fail_declaration(
                     node,
                     target,
-                    detailed("annotated name '%' can't be %"),
+                    detailed(packed!("annotated name '%' can't be %")),
                     before & symbol::GLOBAL != 0,
                 );
             }

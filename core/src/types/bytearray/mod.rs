@@ -182,7 +182,7 @@ impl Methods {
     fn pop(this: Handle<ByteArray>, #[default(-1)] index: isize, vm: &mut Vm) -> Result<usize> {
         let bytes = Buffer(this.any()).bytes(vm);
         let Some(position) = resolve_index(index, bytes.len()) else {
-            let message = if bytes.is_empty() { "pop from empty bytearray" } else { "pop index out of range" };
+            let message = packed!(if bytes.is_empty() { "pop from empty bytearray" } else { "pop index out of range" });
             return raise!(vm, IndexError, message);
         };
         let byte = bytes[position];

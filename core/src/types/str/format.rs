@@ -138,10 +138,10 @@ impl Formatter<'_> {
         self.automatic += usize::from(name.is_empty());
         self.manual |= !name.is_empty();
         if self.manual && self.automatic > 0 {
-            let message = match name.is_empty() {
+            let message = packed!(match name.is_empty() {
                 true => "cannot switch from manual field specification to automatic field numbering",
                 false => "cannot switch from automatic field numbering to manual field specification",
-            };
+            });
             return raise!(vm, ValueError, message);
         }
         let Source::Arguments(args) = self.source else {

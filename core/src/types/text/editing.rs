@@ -19,14 +19,14 @@ struct Fill<'a>(Buffer<'a>);
 impl<'a> FromPython<'a> for Fill<'a> {
     fn from_python(given: Handle<'a>, call: &NativeCall, vm: &mut Vm) -> Result<Self> {
         let (fill, is_single) = (Text(given), Text(given).len(vm) == 1);
-        let complaint = match Text(call.first()).is_str() {
+        let complaint = packed!(match Text(call.first()).is_str() {
             false if !(is_single && fill.is_binary()) => {
                 return Err(call.wrong_type(given, "a byte string of length 1", vm));
             }
             true if !fill.is_str() => "The fill character must be a unicode character, not {t}",
             true if !is_single => "The fill character must be exactly one character long",
             _ => return Ok(Fill(Buffer(given))),
-        };
+        });
         raise!(vm, TypeError, complaint, given)
     }
 }

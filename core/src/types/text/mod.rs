@@ -130,7 +130,7 @@ impl<'a> Text<'a> {
 
     /// The same, with `complaint` as those words.
     #[inline(never)]
-    fn operand_or<'g>(self, given: Handle<'g>, complaint: &str, vm: &mut Vm) -> Result<Buffer<'g>> {
+    fn operand_or<'g>(self, given: Handle<'g>, complaint: Packed, vm: &mut Vm) -> Result<Buffer<'g>> {
         match self.operand(given, vm)? {
             Some(operand) => Ok(operand),
             None => raise!(vm, TypeError, complaint, given),

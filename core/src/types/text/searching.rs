@@ -59,12 +59,12 @@ fn limit(given: Option<Handle>, default: isize, vm: &mut Vm) -> Result<isize> {
 
 #[cold]
 fn refuse_affix(name: &[u8], this: Text, affix: Handle, in_tuple: bool, vm: &mut Vm) -> Result<bool> {
-    let complaint = match (this.is_str(), in_tuple) {
+    let complaint = packed!(match (this.is_str(), in_tuple) {
         (true, true) => "tuple for {} must only contain str, not {t}",
         (true, false) => "{} first arg must be str or a tuple of str, not {t}",
         (false, false) => "{} first arg must be bytes or a tuple of bytes, not {t}",
         (false, true) => return affix.buffer(vm).map(|_| false),
-    };
+    });
     raise!(vm, TypeError, complaint, name, affix)
 }
 
@@ -74,7 +74,7 @@ struct Searching;
 impl Searching {
     fn __contains__(this: Text, item: Handle, vm: &mut Vm) -> Result<bool> {
         if this.is_str() || !has_index(item, vm) {
-            this.operand_or(item, "'in <string>' requires string as left operand, not {t}", vm)?;
+            this.operand_or(item, packed!("'in <string>' requires string as left operand, not {t}"), vm)?;
         }
         let byte = [Needle(item).byte(vm)?];
         Ok(search::find(this.bytes(vm), item.get(vm).contents().unwrap_or(&byte)).is_some())

@@ -48,12 +48,12 @@ impl Text<'_> {
     /// The number in a subscript that is not a slice.
     #[inline(never)]
     pub fn subscript(self, key: Handle, vm: &mut Vm) -> Result<isize> {
-        let complaint = match has_index(key, vm) {
+        let complaint = packed!(match has_index(key, vm) {
             true => return key.to_subscript(vm),
             false if self.is_str() => "string indices must be integers, not '{t}'",
             false if self.is_array() => "bytearray indices must be integers or slices, not {t}",
             false => "byte indices must be integers or slices, not {t}",
-        };
+        });
         raise!(vm, TypeError, complaint, key)
     }
 

@@ -24,7 +24,7 @@ fn split<'s>(
     vm: &mut Vm<'s>,
 ) -> Result<Handle<'s, List>> {
     let separator = match separator.and_then(Handle::unless_none) {
-        Some(given) => Some(this.operand_or(given, "must be str or None, not {t}", vm)?),
+        Some(given) => Some(this.operand_or(given, packed!("must be str or None, not {t}"), vm)?),
         None => None,
     };
     if separator.is_some_and(|separator| separator.len(vm) == 0) {
@@ -47,7 +47,7 @@ fn split<'s>(
 }
 
 fn partition<'s>(side: Side, this: Text, separator: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
-    let separator = this.operand_or(separator, "must be str, not {t}", vm)?;
+    let separator = this.operand_or(separator, packed!("must be str, not {t}"), vm)?;
     let (text, separator) = (this.bytes(vm), separator.bytes(vm));
     if separator.is_empty() {
         return raise!(vm, ValueError, "empty separator");
