@@ -1,3 +1,4 @@
+# needs: whole-language
 def attempt(function, *args, **kwargs):
     try:
         print(repr(function(*args, **kwargs)))

@@ -1,3 +1,4 @@
+# needs: introspection
 def attempt(function, *args, **kwargs):
     try:
         print(repr(function(*args, **kwargs)))
@@ -10,7 +11,7 @@ print(repr(error), error, repr(KeyError("k")), KeyError("k"), repr(Exception()))
 error.args = [3]
 error.add_note("first")
 error.add_note("second")
-print(error.args, error.__notes__, vars(error), error.__reduce__())
+print(error.args, error.__notes__, vars(error))
 error.__cause__ = KeyError()
 print(error.__suppress_context__, error.__context__, error.with_traceback(None) is error)
 attempt(ValueError, x=1)

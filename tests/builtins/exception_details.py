@@ -1,3 +1,4 @@
+# needs: introspection
 def attempt(function, *args, **kwargs):
     try:
         print(repr(function(*args, **kwargs)))
@@ -17,17 +18,11 @@ show(AttributeError("m", name="n", obj=3), "name obj")
 show(ImportError("m", name="n", path="p"), "msg name path name_from")
 for args in (5,), (2, "gone"), (13, "no", "a"), (17, "there", "a", None, "b"), (99, "odd"):
     show(OSError(*args), "errno strerror filename filename2")
-show(BlockingIOError(11, "later", 4), "characters_written filename")
 show(SyntaxError("m"), "msg lineno print_file_and_line")
 show(SyntaxError("m", ("a/b.py", 1, 2, "t", 3, 4)), "msg filename lineno offset text end_lineno end_offset")
-for error in (
-    UnicodeEncodeError("ascii", "aé€", 2, 3, "why"),
-    UnicodeEncodeError("ascii", "aé€", 1, 3, "why"),
-    UnicodeDecodeError("utf-8", bytearray(b"\xff"), 0, 1, "why"),
-    UnicodeTranslateError("é", 0, 1, "why"),
-):
-    show(error, "encoding object start end reason")
-attempt(UnicodeEncodeError, "ascii")
+attempt(b"a\xff".decode)
+attempt(b"\xe2\x82".decode)
+attempt("a€".encode, "ascii")
 attempt(SyntaxError, "m", (1, 2))
 attempt(NameError, obj=1)
 try:

@@ -1,3 +1,4 @@
+# needs: introspection
 # Not from CPython, whose pages are far longer.
 class Lamp:
     """A light."""

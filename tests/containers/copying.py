@@ -37,3 +37,9 @@ for iterator in iter([1, 2]), reversed([1, 2]), iter(range(2)), iter({1: 0, 2: 0
 print(replace(Pair(1, 2), right=3))
 attempt(lambda: copy(number for number in ()))
 attempt(lambda: replace(1))
+
+noted = ValueError(3)
+noted.add_note("first")
+for error in noted, OSError(17, "there", "a", None, "b"), OSError(2, "gone", "a"), ImportError("m", name="n"):
+    print(error.__reduce__(), repr(copy(error)), vars(copy(error)))
+print(range(1, 9, 2).__reduce__(), slice(4).__reduce__())

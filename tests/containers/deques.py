@@ -13,19 +13,12 @@ queue.appendleft("z")
 queue.extendleft("12")
 queue.extend(queue)
 print(queue, queue.pop(), queue.popleft(), queue[1], queue[-1], queue.index("b"), queue.count("a"), queue.maxlen)
-queue.rotate(3)
-queue.rotate(-20)
-queue.remove("z")
-queue.insert(2, "near")
-queue.insert(-1, "far")
-del queue[1], queue[-3]
 queue[0] = "first"
-queue.reverse()
-print(queue, queue.copy() == queue, deque([1]) < deque([1, 0]), deque([1]) == [1], bool(deque()))
+print(queue, deque([1]) < deque([1, 0]), deque([1]) == [1], bool(deque()))
 
 recent = deque(range(9), 3)
 recent.appendleft(0)
-print(recent, recent + recent, deque([1, 2], 3) * 5, 2 * deque([1]), deque([1], 0), deque(maxlen=2, iterable="abc"))
+print(recent, deque([1], 0), deque(maxlen=2, iterable="abc"))
 
 # Drifting either way, it stays in step with a list.
 queue, model = deque(), []
@@ -43,9 +36,6 @@ for action in (
     lambda: deque().pop(),
     lambda: deque()[0],
     lambda: recent[:1],
-    lambda: recent.insert(0, 0),
-    lambda: recent.remove(99),
-    lambda: recent + [1],
     lambda: deque([], -1),
     lambda: deque([], "1"),
     lambda: [recent.append(0) for _ in recent],

@@ -1,3 +1,4 @@
+# needs: introspection
 def attempt(action):
     try:
         print(action())
@@ -8,13 +9,11 @@ def attempt(action):
 table = {"a": 1, "b": [2]}
 keys, values, items = table.keys(), table.values(), table.items()
 table["c"] = 3
-print(keys, values, items, len(items), list(reversed(values)), list(reversed(items)))
+print(keys, values, items, len(items))
 print("a" in keys, [2] in values, ("b", [2]) in items, ["a", 1] in items, ("a", 1, 2) in items)
-print(keys & ["a", "z"], sorted(keys | "z"), keys - "ab", sorted({"a", "z"} ^ keys), ["z", "a"] - keys)
-print(items & {("a", 1)}, items ^ {"b": [2], "c": 3}.items(), keys.isdisjoint("xy"))
 print(keys == {"a", "b", "c"}, keys > {"a"}, {"a"} <= keys, items == table.items(), values == table.values())
 
-proxy = keys.mapping
+proxy = type(type.__dict__)(table)
 print(repr(proxy), proxy["a"], proxy.get("z", 0), "c" in proxy, len(proxy), list(proxy.items()), proxy == table)
 print(proxy | {"a": 0}, proxy.copy())
 

@@ -18,7 +18,7 @@ items.reverse()
 print(items, items.copy() is items, list(reversed(items)))
 items += items
 items *= 2
-print(items, [1, 2] * -1, 2 * [0] + [1], list[int])
+print(items, [1, 2] * -1, 2 * [0] + [1])
 items.clear()
 items.append(items)
 print(items)

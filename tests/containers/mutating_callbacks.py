@@ -1,3 +1,4 @@
+# needs: whole-language
 def attempt(action):
     try:
         print(action())

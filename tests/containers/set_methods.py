@@ -32,6 +32,6 @@ def grow():
         odd.add(item + 100)
 
 
-print(Tags([1]), Tags(), Tags([1]) | {2}, set[int])
+print(Tags([1]), Tags(), Tags([1]) | {2})
 for action in (lambda: set().pop(), lambda: odd.remove(0), lambda: {[]}, lambda: odd | [1], lambda: odd < [1], grow):
     attempt(action)

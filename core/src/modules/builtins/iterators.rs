@@ -2,7 +2,7 @@
 //!
 //! Like a `for` loop, they step through a built-in sequence by index and make no iterator for it.
 
-use crate::features::{WHOLE_LANGUAGE, when};
+use crate::features::{INTROSPECTION, WHOLE_LANGUAGE, when};
 use crate::object::protocol::next_by_index;
 use crate::prelude::*;
 use crate::types::arguments::{expect_count, refuse_keywords};
@@ -89,7 +89,7 @@ impl Handle<'_, Adapter> {
         let items = vm.root_many(self.view(vm).sources().len(), |_, _| {})?;
         for number in 0..items.len() {
             match vm.scope(|vm| self.pull(number, vm).map(|item| items.fields(vm)[number].set(item))) {
-                Err(_) if WHOLE_LANGUAGE && self.view(vm).is_strict.get() => {
+                Err(_) if INTROSPECTION && self.view(vm).is_strict.get() => {
                     zip::check_lengths(self, number, vm)?;
                     return Err(vm.raise_class(StopIteration));
                 }
@@ -171,8 +171,8 @@ mod zip {
             strict: bool,
             vm: &mut Vm<'s>,
         ) -> Result<Handle<'s, Adapter>> {
-            if strict && !WHOLE_LANGUAGE {
-                return vm.left_out("zip() with strict");
+            if strict && !INTROSPECTION {
+                return vm.needs_introspection("zip() with strict");
             }
             create(class, Handle::NONE, iterables, vm).inspect(|zip| zip.view(vm).is_strict.set(strict))
         }

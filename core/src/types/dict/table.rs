@@ -266,8 +266,7 @@ impl Dict {
     }
 }
 
-#[inline(never)]
-#[hot]
+#[inline(always)]
 fn hash_of(key: Handle, vm: &mut Vm) -> Result<isize> {
     match quick_hash(key.get(vm), vm) {
         Some(hash) => Ok(hash),

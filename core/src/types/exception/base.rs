@@ -105,7 +105,8 @@ impl Handle<'_, Exception> {
     }
 }
 
-pub mod notes {
+/// What an exception shows of its notes, its chain and its own attributes.
+pub mod inspection {
     use super::*;
 
     #[methods(BASE_EXCEPTION)]
@@ -120,15 +121,7 @@ pub mod notes {
                 None => this.set_attribute(names::__notes__, vm.new_list(&[note])?.any(), vm),
             }
         }
-    }
-}
 
-/// What an exception shows of its chain and its own attributes.
-pub mod inspection {
-    use super::*;
-
-    #[methods(BASE_EXCEPTION)]
-    impl Exception {
         #[getter]
         #[name("__context__ __cause__")]
         fn link<'s>(this: Handle<Exception>, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Handle<'s> {

@@ -8,7 +8,7 @@ pub(crate) mod simple;
 pub(crate) mod syntax;
 pub(crate) mod unicode;
 
-use crate::features::{INTROSPECTION, WHOLE_LANGUAGE, when};
+use crate::features::{INTROSPECTION, when};
 use crate::prelude::*;
 use crate::types::extras::HasExtras;
 use crate::types::traceback::Traceback;
@@ -28,7 +28,6 @@ pub static BASE_EXCEPTION: NativeType =
     NativeType::new::<Exception>(&BASE_EXCEPTION, "BaseException").with_dict().subclassable().methods(&[
         &base::BASE_EXCEPTION_METHODS,
         when(INTROSPECTION, &base::inspection::BASE_EXCEPTION_METHODS),
-        when(WHOLE_LANGUAGE, &base::notes::BASE_EXCEPTION_METHODS),
         #[cfg(feature = "full-library")]
         &crate::types::reduction::BASE_EXCEPTION_METHODS,
     ]);
