@@ -80,6 +80,11 @@ fn redirect(generator: Handle<Generator>, how: Resumption, vm: &mut Vm) {
     vm.running().set_offset(generator.view(vm).stopped_at.get());
     match how {
         Resumption::Throw(exception) => {
+            // Nothing was sent, and the receiver may be a variable, as in `x = yield`.
+            let receiver = usize::from(generator.view(vm).receiver.get());
+            if let Some(saved) = generator.view(vm).items().get(receiver) {
+                vm.running().registers()[receiver].swap(saved);
+            }
             // Its context is what the generator is handling, whatever the thrower is.
             vm.running().handled_exception().inspect(|&handled| exception.view(vm).chain_to(handled));
             vm.reraise(exception);
@@ -117,12 +122,12 @@ impl Vm<'_> {
                 self.clear_way_for_frame(view.items().len())?;
                 return self.enter_generator(generator, sent, exit);
             };
-            if let Some(receiver) = view.items().get(usize::from(view.receiver.get())) {
-                receiver.set(sent);
-            }
             registers.copy_from_nonoverlapping(view.items().as_ptr().cast(), view.items().len());
             view.state.set(state::RUNNING);
             let frame = self.push_frame(registers, exit, view.function.word() as *const _, code);
+            if let Some(receiver) = frame.registers().get(usize::from(view.receiver.get())) {
+                receiver.set(sent);
+            }
             frame.header().held.set(generator);
             frame.set_offset(view.resumes_at.get());
             if code.flags().contains(CodeFlags::HAS_HANDLERS) {

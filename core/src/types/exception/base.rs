@@ -24,7 +24,8 @@ impl Exception {
     }
 
     fn __repr__<'s>(this: Handle<Exception>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
-        message!(vm, if this.view(vm).arguments().len() == 1 { "{t}({r})" } else { "{t}{r}" }, this, this.payload(vm))
+        let name = this.class(vm).name(vm)?;
+        message!(vm, if this.view(vm).arguments().len() == 1 { "{}({r})" } else { "{}{r}" }, name, this.payload(vm))
     }
 
     fn with_traceback<'h>(

@@ -1,0 +1,3 @@
+import struct
+
+print(repr(struct.error("short")), repr(struct.error()), repr(KeyError(1, 2)))
