@@ -18,3 +18,4 @@ print("😀".encode("utf-16-le").decode("utf-16"), b"\xfe\xff\x00a".decode("utf-
 print("\udcff".encode(errors="surrogateescape"), "\ud800".encode(errors="surrogatepass"))
 attempt(r"b'\xed\xa0\x80'.decode('utf-8', 'surrogatepass')")
 attempt(r"b'a'.decode('utf-16')")
+attempt(r"b'\xf0a'.decode('utf-32', 'surrogateescape')")

@@ -357,6 +357,9 @@ impl<'a> NativeCall<'a> {
         let at = usize::from(self.native.name_length) + entry;
         let &[position, length] = self.native.text(at, 2) else { return None };
         let position = if position == ANY_NUMBER { usize::MAX } else { position.into() };
+        if !self.args.has_keywords() {
+            return self.args.positional().get(position);
+        }
         self.args.find(position, self.native.text(at + 2, length.into()), vm)
     }
 

@@ -1,7 +1,8 @@
 //! The built-in encodings and error handlers.
 
 use super::utf8::{self, is_surrogate};
-use super::{Alphabet, Sink, escape, part, search, tail};
+use super::{Alphabet, Sink, escape, part, tail, words};
+use crate::error::{Packed, packed};
 use crate::features::WHOLE_LANGUAGE;
 
 /// A form and two flags, as bits.
@@ -37,13 +38,6 @@ codecs! {
     "utf-32" UTF32 | MARKED, "utf-32-le" UTF32, "utf-32-be" UTF32 | BIG_ENDIAN
 }
 
-#[inline(never)]
-fn next_name(names: &mut &'static [u8]) -> &'static [u8] {
-    let name = part(names, 0..search::find_byte(names, b' ').unwrap_or(0));
-    *names = tail(names, name.len() + 1);
-    name
-}
-
 /// The next letter of a name in lower case, passing over spaces, hyphens and underscores.
 #[inline(never)]
 fn next_letter(name: &mut &[u8]) -> Option<u8> {
@@ -77,11 +71,10 @@ impl Handler {
         const ALL: [Handler; 7] =
             [Strict, Ignore, Replace, BackslashReplace, XmlCharRefReplace, SurrogateEscape, SurrogatePass];
         const NAMES: &str = match WHOLE_LANGUAGE {
-            true => "strict ignore replace backslashreplace xmlcharrefreplace surrogateescape surrogatepass ",
-            false => "strict ignore replace ",
+            true => "strict ignore replace backslashreplace xmlcharrefreplace surrogateescape surrogatepass",
+            false => "strict ignore replace",
         };
-        let mut names = NAMES.as_bytes();
-        ALL.iter().copied().find(|_| !names.is_empty() && next_name(&mut names) == name)
+        ALL.get(words(NAMES).position(|known| known == name)?).copied()
     }
 
     /// Whether this is `rare`, which only the whole language has.
@@ -97,7 +90,7 @@ pub struct Failure {
     pub start: usize,
     pub end: usize,
     /// Unset while nothing has failed.
-    pub reason: Option<&'static str>,
+    pub reason: Option<Packed>,
 }
 
 /// One run of a codec over a text.
@@ -112,9 +105,8 @@ impl Codec {
     pub const UTF8: Self = Codec(UTF8);
 
     pub fn named(name: &[u8]) -> Option<Self> {
-        let mut names = CODEC_NAMES.as_bytes();
-        for &bits in CODECS {
-            let (mut ours, mut theirs) = (next_name(&mut names), name);
+        for (mut ours, &bits) in words(CODEC_NAMES).zip(CODECS) {
+            let mut theirs = name;
             while let letter = next_letter(&mut ours)
                 && letter == next_letter(&mut theirs)
             {
@@ -127,14 +119,8 @@ impl Codec {
     }
 
     pub fn name(self) -> &'static [u8] {
-        let (mut names, mut name) = (CODEC_NAMES.as_bytes(), &[][..]);
-        for &bits in CODECS {
-            name = next_name(&mut names);
-            if bits == self.0 || self.form() == UTF8 {
-                break;
-            }
-        }
-        name
+        let found = words(CODEC_NAMES).zip(CODECS).find(|&(_, &bits)| bits == self.0 || self.form() == UTF8);
+        found.map_or(&[], |(name, _)| name)
     }
 
     /// Whether ASCII text and its encoded form are the same bytes.
@@ -157,11 +143,11 @@ impl Codec {
     }
 
     #[inline(never)]
-    fn refuses(self, code: u32) -> Option<&'static str> {
+    fn refuses(self, code: u32) -> Option<Packed> {
         match self.form() {
-            ASCII => (code >= 0x80).then_some("ordinal not in range(128)"),
-            LATIN1 => (code >= 0x100).then_some("ordinal not in range(256)"),
-            _ => is_surrogate(code).then_some("surrogates not allowed"),
+            ASCII => (code >= 0x80).then_some(packed!("ordinal not in range(128)")),
+            LATIN1 => (code >= 0x100).then_some(packed!("ordinal not in range(256)")),
+            _ => is_surrogate(code).then_some(packed!("surrogates not allowed")),
         }
     }
 
@@ -243,7 +229,7 @@ impl Conversion {
         let reason = match code {
             _ if unit.is_none() => {
                 len = bytes.len();
-                Some("truncated data")
+                Some(packed!("truncated data"))
             }
             _ if codec.form() == UTF8 => {
                 (code, len) = utf8::first(bytes).unwrap_or((0, 1));
@@ -257,16 +243,18 @@ impl Conversion {
                     None
                 }
                 _ if passes => None,
-                Some(_) => Some("illegal UTF-16 surrogate"),
+                Some(_) => Some(packed!("illegal UTF-16 surrogate")),
                 None => {
                     len = bytes.len();
-                    Some("unexpected end of data")
+                    Some(packed!("unexpected end of data"))
                 }
             },
             0xD800..0xE000 if passes => None,
-            0xDC00..0xE000 if codec.has(UTF16) => Some("illegal encoding"),
-            0xD800..0xE000 => Some("code point in surrogate code point range(0xd800, 0xe000)"),
-            0x11_0000.. => Some("code point not in range(0x110000)"),
+            0xDC00..0xE000 if codec.has(UTF16) => Some(packed!("illegal encoding")),
+            0xD800..0xE000 if codec.has(UTF32) => {
+                Some(packed!("code point in surrogate code point range(0xd800, 0xe000)"))
+            }
+            0x11_0000.. if codec.has(UTF32) => Some(packed!("code point not in range(0x110000)")),
             _ => codec.refuses(code),
         };
         self.failure = Failure { start, end: start + len, reason };
@@ -292,8 +280,13 @@ impl Conversion {
                 out.put_char(char::REPLACEMENT_CHARACTER.into());
             } else if handler.is(Handler::BackslashReplace) {
                 covered.iter().for_each(|&byte| escape::by_number(byte.into(), out));
-            } else if handler.is(Handler::SurrogateEscape) && covered.iter().all(|&byte| byte >= 0x80) {
-                covered.iter().for_each(|&byte| out.put_char(ESCAPED_BYTES + u32::from(byte)));
+            } else if handler.is(Handler::SurrogateEscape) && matches!(covered, [0x80..=0xFF, ..]) {
+                // Reading goes on from the first byte that cannot be escaped.
+                self.failure.end = self.failure.start;
+                for &byte in covered.iter().take_while(|byte| !byte.is_ascii()) {
+                    out.put_char(ESCAPED_BYTES + u32::from(byte));
+                    self.failure.end += 1;
+                }
             } else if handler != Handler::Ignore {
                 return;
             }

@@ -123,7 +123,16 @@ pub fn copy(to: &mut [u8], from: &[u8]) -> usize {
 
 /// The words of a list that has one space between them.
 pub fn words(list: &str) -> impl Iterator<Item = &[u8]> {
-    list.as_bytes().split(|&byte| byte == b' ')
+    let mut rest = list.as_bytes();
+    core::iter::from_fn(move || next_word(&mut rest))
+}
+
+#[inline(never)]
+fn next_word<'a>(rest: &mut &'a [u8]) -> Option<&'a [u8]> {
+    let word = part(rest, 0..search::find_byte(rest, b' ').unwrap_or(usize::MAX));
+    rest.first()?;
+    *rest = tail(rest, word.len() + 1);
+    Some(word)
 }
 
 #[inline(never)]

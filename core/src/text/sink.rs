@@ -39,10 +39,16 @@ impl<'a> Sink<'a> {
     #[inline(never)]
     #[hot]
     pub fn put(&mut self, bytes: &[u8]) {
-        match (self.reserve(bytes.len()), bytes) {
-            (None, _) | (_, []) => {}
-            (Some([place]), [byte]) => *place = *byte,
-            (Some(place), _) => place.copy_from_slice(bytes),
+        /// Up to here, a chip copies bytes itself sooner than it gets to `memcpy`.
+        const SHORT: usize = if usize::BITS == 64 { 1 } else { 8 };
+        let Some(place) = self.reserve(bytes.len()) else { return };
+        if bytes.len() > SHORT {
+            return place.copy_from_slice(bytes);
+        }
+        let mut at = 0;
+        while at < place.len() && at < bytes.len() {
+            place[at] = bytes[at];
+            at += 1;
         }
     }
 

@@ -57,6 +57,7 @@ impl Splitter {
     }
 
     /// The next piece. An empty `separator` stands for runs of white space.
+    #[inline(never)]
     pub fn next(&mut self, text: &[u8], separator: &[u8]) -> Option<Range<usize>> {
         if separator.is_empty() {
             self.cut(margin(self.alphabet, self.side, part(text, self.rest.clone()), &Unwanted::Space));
@@ -80,6 +81,7 @@ impl Splitter {
     }
 
     /// Takes `len` bytes off the side that the work is done from.
+    #[inline(never)]
     fn cut(&mut self, len: usize) -> Range<usize> {
         let Range { start, end } = self.rest;
         if self.side == Side::Left {

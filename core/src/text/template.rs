@@ -5,9 +5,8 @@
 
 use core::ops::Range;
 
-use crate::error::{Packed, packed};
-
 use super::{Alphabet, part, search};
+use crate::error::{Packed, packed};
 
 /// What follows the `{` of a field.
 #[derive(Default)]

@@ -2,6 +2,8 @@
 //!
 //! Text is trusted to be well formed. If it is not, the answers are meaningless but nothing panics.
 
+use crate::error::{Packed, packed};
+
 /// The highest code point.
 pub const MAX_CHAR: u32 = 0x10_FFFF;
 
@@ -17,6 +19,7 @@ pub const fn is_surrogate(code: u32) -> bool {
 
 /// One character, encoded.
 #[derive(Clone, Copy)]
+#[repr(align(4))]
 pub struct Encoded {
     bytes: [u8; 4],
     len: u8,
@@ -32,17 +35,14 @@ impl core::ops::Deref for Encoded {
 
 /// Encodes a code point of at most [`MAX_CHAR`].
 pub fn encode(mut code: u32) -> Encoded {
-    let len = encoded_len(code);
-    let mut bytes = [0; 4];
-    if len > 1 {
-        for byte in bytes.iter_mut().take(len).skip(1).rev() {
-            *byte = 0x80 | (code & 0x3F) as u8;
-            code >>= 6;
-        }
-        code |= 0xF00 >> len;
+    // The bytes are gathered from the last, and each one leaves a bit less room in the first.
+    let (mut word, mut len, mut room) = (0, 1, 0x80);
+    while code >= room {
+        word = (word | 0x80 | code & 0x3F) << 8;
+        (code, room, len) = (code >> 6, 0x40 >> len, len + 1);
     }
-    bytes[0] = code as u8;
-    Encoded { bytes, len: len as u8 }
+    let marks = if len == 1 { 0 } else { 0xF00 >> len & 0xFF };
+    Encoded { bytes: (word | marks | code).to_le_bytes(), len }
 }
 
 pub const fn encoded_len(code: u32) -> usize {
@@ -145,12 +145,12 @@ pub enum Flaw {
 
 impl Flaw {
     /// The `reason` of the `UnicodeDecodeError`.
-    pub const fn reason(self) -> &'static str {
-        match self {
+    pub fn reason(self) -> Packed {
+        packed!(match self {
             Self::StartByte => "invalid start byte",
             Self::ContinuationByte => "invalid continuation byte",
             Self::Truncated => "unexpected end of data",
-        }
+        })
     }
 }
 

@@ -27,19 +27,20 @@ impl<'v> Value<'v> {
     #[inline(never)]
     #[hot]
     pub fn contents(self) -> Option<&'v [u8]> {
-        let view = self.view_as::<MemoryView>();
-        let owner = if let Some(view) = view { view.base.find()? } else { self };
-        let bytes = if let Some(bytes) = owner.immutable_contents() { bytes } else { owner.resizable()?.bytes() };
-        let Some(view) = view else { return Some(bytes) };
-        let range = view.range()?;
+        let Some(view) = self.view_exact::<MemoryView>() else { return self.own_contents() };
+        let (bytes, range) = (view.base.find()?.own_contents()?, view.range()?);
         if range.start <= range.end && range.end <= bytes.len() { Some(&bytes[range]) } else { None }
     }
 
+    /// The same, for all but a memoryview.
     #[inline(always)]
-    fn immutable_contents(self) -> Option<&'v [u8]> {
-        match self.view_as::<Str>() {
-            Some(text) => Some(text.bytes()),
-            None => Some(self.view_as::<Bytes>()?.bytes()),
+    fn own_contents(self) -> Option<&'v [u8]> {
+        if let Some(bytes) = self.view_as::<Bytes>() {
+            return Some(bytes.bytes());
+        }
+        match self.resizable() {
+            Some(array) => Some(array.bytes()),
+            None => Some(self.view_as::<Str>()?.bytes()),
         }
     }
 
@@ -47,10 +48,8 @@ impl<'v> Value<'v> {
     #[inline(never)]
     #[hot]
     pub(crate) fn place(self) -> Option<Place<'v>> {
-        let view = self.view_as::<MemoryView>();
-        let (storage, whole) = if let Some(view) = view { view.base.find()? } else { self }.resizable()?.place();
-        let Some(view) = view else { return Some((storage, whole)) };
-        let range = view.range()?;
+        let Some(view) = self.view_exact::<MemoryView>() else { return Some(self.resizable()?.place()) };
+        let ((storage, whole), range) = (view.base.find()?.resizable()?.place(), view.range()?);
         if view.writable.get() && range.end <= whole.end { Some((storage, range)) } else { None }
     }
 

@@ -143,6 +143,37 @@ impl Handle<'_, Slice> {
     }
 }
 
+impl Slice {
+    /// What an everyday slice, which has small bounds and no step, picks from a sequence. It runs no Python.
+    #[inline(always)]
+    pub fn plain_span(&self, length: usize) -> Option<Span> {
+        let (start, stop) = self.plain_bounds(length);
+        if start <= stop { Some(Span { start, step: 1, count: stop - start }) } else { None }
+    }
+
+    /// Reversed for any other slice.
+    #[inline(never)]
+    #[hot]
+    fn plain_bounds(&self, length: usize) -> (usize, usize) {
+        #[inline(always)]
+        fn resolve(bound: &Field, default: usize, length: usize) -> Option<usize> {
+            match bound.get().as_small() {
+                Some(index @ 0..) => Some(if (index as usize) < length { index as usize } else { length }),
+                Some(index) => length.checked_sub(index.unsigned_abs()),
+                None if bound.get().is_none() => Some(default),
+                None => None,
+            }
+        }
+        if self.step.get().is_none()
+            && let Some(start) = resolve(&self.start, 0, length)
+            && let Some(stop) = resolve(&self.stop, length, length)
+        {
+            return (start, stop);
+        }
+        (1, 0)
+    }
+}
+
 impl Handle<'_> {
     /// The number that this means as a slice's start or stop.
     pub fn to_slice_bound(self, vm: &mut Vm) -> Result<isize> {

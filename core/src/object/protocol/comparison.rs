@@ -59,6 +59,9 @@ pub fn quick_order(left: Value, right: Value) -> Option<Ordering> {
     if let (Some(left), Some(right)) = (left.view_exact::<Str>(), right.view_exact::<Str>()) {
         return Some(left.bytes().cmp(right.bytes()));
     }
+    if let (Some(left), Some(right)) = (left.view_exact::<Bytes>(), right.view_exact::<Bytes>()) {
+        return Some(left.bytes().cmp(right.bytes()));
+    }
     exact_float(left)?.partial_cmp(&exact_float(right)?)
 }
 

@@ -29,9 +29,10 @@ pub fn exact_byte_items(value: Value<'_>) -> Option<&[u8]> {
     }
 }
 
-const STEPPED_CHANGE: &str = "changing a slice of a bytearray that has a step";
+const STEPPED_CHANGE: &str = "changing a stepped slice";
 
 impl Handle<'_, ByteArray> {
+    #[inline(never)]
     fn remove(self, position: usize, vm: &mut Vm) -> Result<()> {
         self.splice(position..position + 1, 0, vm).map(drop)
     }
@@ -95,6 +96,7 @@ impl Handle<'_, ByteArray> {
         Ok(())
     }
 
+    #[inline(never)]
     fn append_all(self, source: Buffer, vm: &mut Vm) -> Result<()> {
         let end = self.view(vm).length.get();
         self.replace(end..end, source, vm)

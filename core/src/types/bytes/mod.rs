@@ -64,7 +64,8 @@ fn convert_to_byte(given: Handle, storing: bool, is_one_of_many: bool, vm: &mut 
             Err(_) if storing && vm.in_micropython_module() => {
                 Ok(number.binary(BinaryOp::And, vm.root(Value::wrapping_small(0xFF)), vm)?.to_isize(vm)? as u8)
             }
-            Err(_) => raise!(vm, ValueError, "byte{} must be in range(0, 256)", if is_one_of_many { "s" } else { "" }),
+            Err(_) if is_one_of_many => raise!(vm, ValueError, "bytes must be in range(0, 256)"),
+            Err(_) => raise!(vm, ValueError, "byte must be in range(0, 256)"),
         }
     })
 }
@@ -87,10 +88,8 @@ pub fn construct<'s>(
     let text = source.and_then(Handle::cast::<Str>);
     match (text, encoding) {
         (Some(text), Encoding { name: Some(_), .. }) => return encoding.encode(text, vm),
-        (None, Encoding { name, .. }) if encoding.is_given() => {
-            let given = if name.is_some() { "encoding" } else { "errors" };
-            return raise!(vm, TypeError, "{} without a string argument", given);
-        }
+        (None, Encoding { name: Some(_), .. }) => return raise!(vm, TypeError, "encoding without a string argument"),
+        (None, Encoding { errors: Some(_), .. }) => return raise!(vm, TypeError, "errors without a string argument"),
         _ => {}
     }
     let Some(source) = source else { return vm.allocate_with_tail(0) };
@@ -118,13 +117,8 @@ pub fn construct<'s>(
         Some(buffer) => buffer.copy(vm),
         None if text.is_some() => raise!(vm, TypeError, "string argument without an encoding"),
         None if source.is_iterable(vm) => collect_bytes(source, for_array, vm),
-        None => raise!(
-            vm,
-            TypeError,
-            "cannot convert '{t}' object to {}",
-            source,
-            if for_array { "bytearray" } else { "bytes" }
-        ),
+        None if for_array => raise!(vm, TypeError, "cannot convert '{t}' object to bytearray", source),
+        None => raise!(vm, TypeError, "cannot convert '{t}' object to bytes", source),
     }
 }
 

@@ -4,13 +4,13 @@ mod rare;
 mod view;
 
 pub use view::MemoryView;
-use view::STEPPED_SLICE;
 
 use crate::features::{WHOLE_LANGUAGE, when};
 use crate::object::{FromPython, NativeCall};
 use crate::prelude::*;
 use crate::types::buffer::{Buffer, BufferMut};
-use crate::types::bytearray::exact_byte_items;
+use crate::types::bytearray::{BYTEARRAY, exact_byte_items};
+use crate::types::bytes::BYTES;
 use crate::types::bytes::binary::hex;
 use crate::types::sequence::has_index;
 use crate::types::slice::{Slice, Span, resolve_index};
@@ -62,9 +62,42 @@ fn check_writable(this: Handle<MemoryView>, vm: &mut Vm) -> Result<()> {
     if this.view(vm).writable.get() { Ok(()) } else { raise!(vm, TypeError, "cannot modify read-only memory") }
 }
 
+#[inline(always)]
+fn plain_span(this: Handle<MemoryView>, key: Handle, vm: &Vm) -> Option<Span> {
+    let view = this.view(vm);
+    if view.base.is_set() { key.get(vm).view_exact::<Slice>()?.plain_span(view.count.get()) } else { None }
+}
+
+/// The contents of a bytes-like object whose items are bytes.
+#[inline(always)]
+fn plain_bytes(value: Value<'_>) -> Option<&[u8]> {
+    if value.is_exactly(&BYTES) || value.is_exactly(&BYTEARRAY) {
+        return value.contents();
+    }
+    value.view_exact::<MemoryView>()?.byte_items()
+}
+
 #[inline(never)]
-fn assign_span(this: Handle<MemoryView>, span: Span, value: Handle, vm: &mut Vm) -> Result<()> {
+fn span(this: Handle<MemoryView>, slice: Handle<Slice>, vm: &mut Vm) -> Result<Span> {
+    let span = slice.bounds(vm)?.within(this.view(vm).count.get());
+    if WHOLE_LANGUAGE || span.step == 1 { Ok(span) } else { vm.left_out("a stepped memoryview") }
+}
+
+#[inline(never)]
+fn look_up<'s>(this: Handle<MemoryView>, key: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    match key.cast::<Slice>() {
+        Some(slice) if this.view(vm).base.is_set() => this.narrowed(span(this, slice, vm)?, vm),
+        _ => this.load(position(this, key, vm)?, vm),
+    }
+}
+
+#[inline(never)]
+fn assign(this: Handle<MemoryView>, key: Handle, value: Handle, vm: &mut Vm) -> Result<()> {
     check_writable(this, vm)?;
+    let Some(slice) = key.cast::<Slice>() else { return this.store(position(this, key, vm)?, value, vm) };
+    let span = span(this, slice, vm)?;
+    // Its bounds may have run Python.
+    this.check(vm)?;
     let source = value.find_flattened(vm)?.map_or_else(|| value.buffer(vm), Ok)?;
     let view = this.view(vm);
     if value.get(vm).item_code() != view.code.get() || source.len(vm) != span.count * view.item_size() {
@@ -108,40 +141,33 @@ impl Methods {
     #[inline(never)]
     #[hot]
     fn __getitem__<'s>(this: Handle<MemoryView>, key: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        let (Some(slice), true) = (key.cast::<Slice>(), this.view(vm).base.is_set()) else {
-            return this.load(position(this, key, vm)?, vm);
-        };
-        let span = slice.bounds(vm)?.within(this.view(vm).count.get());
-        if !WHOLE_LANGUAGE && span.step != 1 {
-            return vm.left_out(STEPPED_SLICE);
+        match plain_span(this, key, vm) {
+            Some(span) => this.narrowed(span, vm),
+            None => look_up(this, key, vm),
         }
-        let part = this.duplicate(vm)?;
-        part.view(vm).narrow(span);
-        Ok(part.any())
     }
 
     /// Plain bytes that are all in order are stored here, and whatever needs converting or refusing is passed on.
     #[inline(never)]
     #[hot]
     fn __setitem__(this: Handle<MemoryView>, key: Handle, value: Handle, vm: &mut Vm) -> Result<()> {
-        let (buffer, is_plain) = (BufferMut(Buffer(this.any())), this.view(vm).code.get() == b'B');
-        let Some(slice) = key.cast::<Slice>() else {
-            if let (true, Some(index), Some(byte @ 0..256)) = (is_plain, key.as_small(), value.as_small())
+        let buffer = BufferMut(Buffer(this.any()));
+        if this.view(vm).code.get() == b'B' {
+            if let (Some(index), Some(byte @ 0..256)) = (key.as_small(), value.as_small())
                 && let Some(place) = buffer.bytes_mut(vm).get_mut(index as usize)
             {
                 *place = byte as u8;
                 return Ok(());
             }
-            check_writable(this, vm)?;
-            return this.store(position(this, key, vm)?, value, vm);
-        };
-        let span = slice.bounds(vm)?.within(this.view(vm).count.get());
-        let fits = matches!(byte_items(value.get(vm)), Some(bytes) if bytes.len() == span.count);
-        if is_plain && fits && span.step == 1 && this.get(vm).any().place().is_some() {
-            buffer.write(span.start..span.start + span.count, Buffer(value), 0, vm);
-            return Ok(());
+            if let Some(span) = plain_span(this, key, vm)
+                && matches!(plain_bytes(value.get(vm)), Some(bytes) if bytes.len() == span.count)
+                && this.get(vm).any().place().is_some()
+            {
+                buffer.write(span.start..span.start + span.count, Buffer(value), 0, vm);
+                return Ok(());
+            }
         }
-        assign_span(this, span, value, vm)
+        assign(this, key, value, vm)
     }
 
     fn __delitem__(this: Handle<MemoryView>, _key: Handle, vm: &mut Vm) -> Result<()> {

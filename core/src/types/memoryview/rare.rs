@@ -54,27 +54,31 @@ impl Methods {
     ) -> Result<Handle<'s, MemoryView>> {
         let scalar = if let [code] | [b'@', code] = format.bytes(vm) { Scalar::native(*code) } else { None };
         let Some(scalar) = scalar else {
-            let wanted = "a native single character format prefixed with an optional '@'";
-            return raise!(vm, ValueError, "memoryview: destination format must be {}", wanted);
+            return raise!(
+                vm,
+                ValueError,
+                "memoryview: destination format must be a native single character format \
+                prefixed with an optional '@'"
+            );
         };
         let (view, shape) = (this.view(vm), shape.map(|shape| shape.get(vm).sequence_items()));
         let byte_count = view.byte_count();
-        let problem = match shape {
-            _ if view.range().is_none() => "casts are restricted to C-contiguous views",
+        let problem = packed!(match shape {
+            _ if view.range().is_none() => "memoryview: casts are restricted to C-contiguous views",
             _ if !is_byte_format(scalar.code) && !is_byte_format(view.code.get()) => {
-                "cannot cast between two non-byte formats"
+                "memoryview: cannot cast between two non-byte formats"
             }
-            _ if byte_count % scalar.size() != 0 => "length is not a multiple of itemsize",
+            _ if byte_count % scalar.size() != 0 => "memoryview: length is not a multiple of itemsize",
             Some(None) => return raise!(vm, TypeError, "shape must be a list or a tuple"),
             Some(Some([] | [_, _, ..])) => {
                 return raise!(vm, NotImplementedError, "memoryview: only one dimension is supported");
             }
             Some(Some([count])) if count.get().as_small() != Some((byte_count / scalar.size()) as isize) => {
-                "product(shape) * itemsize != buffer size"
+                "memoryview: product(shape) * itemsize != buffer size"
             }
             _ => return this.duplicate(vm).inspect(|made| made.view(vm).set_format(scalar, byte_count)),
-        };
-        raise!(vm, TypeError, "memoryview: {}", problem)
+        });
+        raise!(vm, TypeError, problem)
     }
 
     #[getter]

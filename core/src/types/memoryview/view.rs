@@ -14,8 +14,6 @@ use crate::types::buffer::{Buffer, BufferMut};
 use crate::types::scalar::Scalar;
 use crate::types::slice::Span;
 
-pub const STEPPED_SLICE: &str = "a slice of a memoryview with a step";
-
 #[object(MEMORYVIEW)]
 pub struct MemoryView {
     /// The offset of the first item, and from each to the next, in bytes.
@@ -75,7 +73,7 @@ impl MemoryView {
 
     /// Keeps only the items that a slice picks.
     #[inline(always)]
-    pub(super) fn narrow(&self, span: Span) {
+    fn narrow(&self, span: Span) {
         self.start.set(if span.count == 0 { 0 } else { self.offset_of(span.start) });
         self.stride.set(self.stride.get().wrapping_mul(span.step));
         self.count.set(span.count);
@@ -136,6 +134,14 @@ impl Handle<'_, MemoryView> {
         Ok(made)
     }
 
+    /// A view of the items that a slice picks.
+    #[inline(always)]
+    pub(super) fn narrowed<'s>(self, span: Span, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let part = self.duplicate(vm)?;
+        part.view(vm).narrow(span);
+        Ok(part.any())
+    }
+
     #[inline(never)]
     fn scalar(self, vm: &mut Vm) -> Result<Scalar> {
         self.check(vm)?;
@@ -155,10 +161,13 @@ impl Handle<'_, MemoryView> {
     pub(super) fn store(self, index: usize, value: Handle, vm: &mut Vm) -> Result<()> {
         let scalar = self.scalar(vm)?;
         let (encoded, code) = (scalar.encode(value, true, vm), &[scalar.code][..]);
-        let Ok(Some(bits)) = encoded else {
-            let (class, problem) = if encoded.is_ok() { (ValueError, "value") } else { (TypeError, "type") };
-            encoded.map(drop).or_else(|_| vm.catch(TypeError))?;
-            return raise!(vm, class, "memoryview: invalid {} for format '{}'", problem, code);
+        let bits = match encoded {
+            Ok(Some(bits)) => bits,
+            Ok(None) => return raise!(vm, ValueError, "memoryview: invalid value for format '{}'", code),
+            Err(_) => {
+                vm.catch(TypeError)?;
+                return raise!(vm, TypeError, "memoryview: invalid type for format '{}'", code);
+            }
         };
         self.check(vm)?;
         let offset = self.view(vm).offset_of(index);
@@ -169,12 +178,9 @@ impl Handle<'_, MemoryView> {
     /// Copies consecutive items from `source` to those that a slice picks. The view must be writable.
     pub(super) fn store_span(self, span: Span, source: Buffer, vm: &mut Vm) -> Result<()> {
         let size = self.view(vm).item_size();
-        if span.step == 1 && self.view(vm).range().is_some() {
+        if !WHOLE_LANGUAGE || span.step == 1 && self.view(vm).range().is_some() {
             BufferMut(Buffer(self.any())).write(span.start * size..usize::MAX, source, 0, vm);
             return Ok(());
-        }
-        if !WHOLE_LANGUAGE {
-            return vm.left_out(STEPPED_SLICE);
         }
         let base = self.base_buffer(vm);
         // The two may overlap.

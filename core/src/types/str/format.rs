@@ -12,16 +12,16 @@ use crate::types::number::{parse_spec, show_code, unknown_format_code};
 /// `str.__format__`
 pub fn format_str<'s>(this: Handle<Str>, spec: Handle<Str>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
     let Some(spec) = parse_spec(spec, 's', this.any(), vm)? else { return this.str(vm) };
-    let refused = match spec {
+    let refused = packed!(match spec {
         _ if spec.kind != 's' => return unknown_format_code(&spec, this.any(), vm),
-        Spec { sign: Some(b' '), .. } => "Space",
-        Spec { sign: Some(_), .. } => "Sign",
-        Spec { no_negative_zero: true, .. } => "Negative zero coercion (z)",
-        Spec { alternate: true, .. } => "Alternate form (#)",
-        Spec { align: Align::AfterSign, .. } => "'=' alignment",
+        Spec { sign: Some(b' '), .. } => "Space not allowed in string format specifier",
+        Spec { sign: Some(_), .. } => "Sign not allowed in string format specifier",
+        Spec { no_negative_zero: true, .. } => "Negative zero coercion (z) not allowed in string format specifier",
+        Spec { alternate: true, .. } => "Alternate form (#) not allowed in string format specifier",
+        Spec { align: Align::AfterSign, .. } => "'=' alignment not allowed in string format specifier",
         _ => return Ok(spec.lay_out(this.into(), vm)?.into_str(vm)),
-    };
-    raise!(vm, ValueError, "{} not allowed in string format specifier", refused)
+    });
+    raise!(vm, ValueError, refused)
 }
 
 /// Where the values of a template's fields come from.
@@ -102,7 +102,7 @@ impl Formatter<'_> {
     #[inline(never)]
     fn follow<'s>(&self, value: Handle, rest: &mut Range<usize>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         if !WHOLE_LANGUAGE {
-            return vm.left_out("an attribute or a key in a field of str.format");
+            return vm.left_out("a lookup in a format field");
         }
         let (value, mut name) = (vm.local(value.get(vm)), 0..0);
         while rest.start < rest.end {

@@ -19,7 +19,7 @@ struct Fill<'a>(Buffer<'a>);
 impl<'a> FromPython<'a> for Fill<'a> {
     fn from_python(given: Handle<'a>, call: &NativeCall, vm: &mut Vm) -> Result<Self> {
         let (fill, is_single) = (Text(given), Text(given).len(vm) == 1);
-        let complaint = packed!(match Text(call.first()).is_str() {
+        let complaint = packed!(match call.receiver::<Text>(vm)?.is_str() {
             false if !(is_single && fill.is_binary()) => {
                 return Err(call.wrong_type(given, "a byte string of length 1", vm));
             }
@@ -86,7 +86,7 @@ impl Text<'_> {
     #[inline(never)]
     fn known_alphabet(self, vm: &mut Vm) -> Result<Alphabet> {
         match self.alphabet(vm) {
-            Alphabet::Unicode if !WHOLE_LANGUAGE => vm.left_out("the case or class of text that is not ASCII"),
+            Alphabet::Unicode if !WHOLE_LANGUAGE => vm.left_out("non-ASCII case or class"),
             alphabet => Ok(alphabet),
         }
     }

@@ -60,11 +60,8 @@ impl Encoding<'_> {
             object.object(),
             vm.new_int(start as i64)?,
             vm.new_int(end as i64)?,
-            vm.new_str(reason)?.any(),
+            vm.new_message(reason, &[])?.any(),
         ];
-        Err(match class.call(&arguments, vm)?.cast() {
-            Some(error) => vm.raise_object(error),
-            None => vm.raise_class(class),
-        })
+        vm.raise_new(class, &arguments)
     }
 }

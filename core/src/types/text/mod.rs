@@ -61,7 +61,7 @@ impl<'a> From<Handle<'a, Str>> for Text<'a> {
 }
 
 /// The side that a method works from: the right for `rfind`, `rsplit` and their like.
-#[inline(always)]
+#[inline(never)]
 fn side_named(name: &[u8]) -> Side {
     if let [b'r', ..] = name { Side::Right } else { Side::Left }
 }
@@ -73,7 +73,7 @@ struct Operand<'a>(Buffer<'a>);
 impl<'a> FromPython<'a> for Operand<'a> {
     #[inline(never)]
     fn from_python(given: Handle<'a>, call: &NativeCall, vm: &mut Vm) -> Result<Self> {
-        match Text(call.first()).operand(given, vm)? {
+        match call.receiver::<Text>(vm)?.operand(given, vm)? {
             Some(operand) => Ok(Operand(operand)),
             None => Err(call.wrong_type(given, "str", vm)),
         }

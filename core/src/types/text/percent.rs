@@ -46,8 +46,11 @@ pub fn format<'s>(this: Text, arguments: Handle, vm: &mut Vm<'s>) -> Result<Hand
         }
     }
     if formatter.unused(vm).is_some() && !formatter.has_mapping(vm) {
-        let sort = if is_str { "string" } else { "bytes" };
-        return raise!(vm, TypeError, "not all arguments converted during {} formatting", sort);
+        let complaint = packed!(match is_str {
+            true => "not all arguments converted during string formatting",
+            false => "not all arguments converted during bytes formatting",
+        });
+        return raise!(vm, TypeError, complaint);
     }
     this.wrap(out.finish_bytes(vm)?, vm)
 }
@@ -119,7 +122,7 @@ impl Formatter<'_> {
 
     /// A width or a precision: `*`, digits or nothing.
     #[inline(never)]
-    fn amount(&mut self, name: &str, most: usize, vm: &mut Vm) -> Result<isize> {
+    fn amount(&mut self, too_big: Packed, most: usize, vm: &mut Vm) -> Result<isize> {
         if self.skip(b'*', vm) {
             let given = self.take(vm)?;
             if !given.is_instance_of(INT.handle(), vm) {
@@ -135,7 +138,7 @@ impl Formatter<'_> {
             amount =
                 if amount > isize::MAX as usize / 10 { usize::MAX } else { amount * 10 + usize::from(digit - b'0') };
             if amount > most {
-                return raise!(vm, ValueError, "{} too big", name);
+                return raise!(vm, ValueError, too_big);
             }
             self.at += 1;
         }
@@ -158,14 +161,14 @@ impl Formatter<'_> {
             }
             self.at += 1;
         }
-        let width = self.amount("width", isize::MAX as usize, vm)?;
+        let width = self.amount(packed!("width too big"), isize::MAX as usize, vm)?;
         spec.width = width.unsigned_abs();
         if width < 0 {
             spec.align = Align::Left;
         }
         if self.skip(b'.', vm) {
-            let name = if self.is_str { "precision" } else { "prec" };
-            spec.precision = Some(self.amount(name, MAX_PRECISION, vm)?.max(0) as usize);
+            let too_big = packed!(if self.is_str { "precision too big" } else { "prec too big" });
+            spec.precision = Some(self.amount(too_big, MAX_PRECISION, vm)?.max(0) as usize);
         }
         self.at += usize::from(matches!(self.peek(vm), b'h' | b'l' | b'L'));
         if self.is_at_end(vm) {
@@ -252,13 +255,18 @@ fn character<'s>(value: Handle<'s>, is_str: bool, vm: &mut Vm<'s>) -> Result<Buf
         return Ok(Buffer(value));
     }
     if !has_index(value, vm) {
-        let wanted = if is_str { "int or char" } else { "an integer in range(256) or a single byte" };
-        return raise!(vm, TypeError, "%c requires {}", wanted);
+        let complaint = packed!(match is_str {
+            true => "%c requires int or char",
+            false => "%c requires an integer in range(256) or a single byte",
+        });
+        return raise!(vm, TypeError, complaint);
     }
     match value.to_isize_saturating(vm)? as usize {
         code @ 0..0x11_0000 if is_str => vm.new_char(code as u32).map(Buffer::from),
         code @ 0..256 => vm.new_bytes(&[code as u8]).map(Buffer::from),
-        _ => raise!(vm, OverflowError, "%c arg not in range({})", if is_str { "0x110000" } else { "256" }),
+        _ => {
+            raise!(vm, OverflowError, if is_str { "%c arg not in range(0x110000)" } else { "%c arg not in range(256)" })
+        }
     }
 }
 
@@ -282,8 +290,11 @@ fn number<'s>(value: Handle, spec: &Spec, is_str: bool, vm: &mut Vm<'s>) -> Resu
     let Ok(whole) = whole else {
         vm.catch(TypeError)?;
         let letter = [if letter == b'i' && !is_str { b'd' } else { letter }];
-        let wanted = if is_decimal { "a real number" } else { "an integer" };
-        return raise!(vm, TypeError, "%{} format: {} is required, not {t}", &letter[..], wanted, value);
+        let complaint = packed!(match is_decimal {
+            true => "%{} format: a real number is required, not {t}",
+            false => "%{} format: an integer is required, not {t}",
+        });
+        return raise!(vm, TypeError, complaint, &letter[..], value);
     };
     format_int(whole, spec, spec.precision.unwrap_or(0), vm)
 }

@@ -18,7 +18,7 @@ struct Needle<'a>(Handle<'a>);
 
 impl<'a> FromPython<'a> for Needle<'a> {
     fn from_python(given: Handle<'a>, call: &NativeCall, vm: &mut Vm) -> Result<Self> {
-        let this = Text(call.first());
+        let this = call.receiver::<Text>(vm)?;
         match this.find_operand(given, vm) {
             None if this.is_str() || given.is::<MemoryView>() => Operand::from_python(given, call, vm).map(drop)?,
             None if !has_index(given, vm) => {
@@ -57,15 +57,29 @@ fn limit(given: Option<Handle>, default: isize, vm: &mut Vm) -> Result<isize> {
     given.as_small().map_or_else(|| given.to_slice_bound(vm), Ok)
 }
 
-#[cold]
-fn refuse_affix(name: &[u8], this: Text, affix: Handle, in_tuple: bool, vm: &mut Vm) -> Result<bool> {
-    let complaint = packed!(match (this.is_str(), in_tuple) {
-        (true, true) => "tuple for {} must only contain str, not {t}",
-        (true, false) => "{} first arg must be str or a tuple of str, not {t}",
-        (false, false) => "{} first arg must be bytes or a tuple of bytes, not {t}",
-        (false, true) => return affix.buffer(vm).map(|_| false),
-    });
-    raise!(vm, TypeError, complaint, name, affix)
+/// A call of `startswith` or `endswith`.
+struct AffixQuestion<'a> {
+    name: &'a [u8],
+    this: Text<'a>,
+    range: Range<usize>,
+}
+
+impl AffixQuestion<'_> {
+    #[inline(never)]
+    fn ask(&self, affix: Handle, in_tuple: bool, vm: &mut Vm) -> Result<bool> {
+        let (this, Range { start, end }) = (self.this, self.range.clone());
+        if let Some(affix) = this.find_operand(affix, vm) {
+            let side = if let [b's', ..] = self.name { Side::Left } else { Side::Right };
+            return Ok(start <= end && search::has_affix(side, part(this.bytes(vm), start..end), affix.bytes(vm)));
+        }
+        let complaint = packed!(match (this.is_str(), in_tuple) {
+            (true, true) => "tuple for {} must only contain str, not {t}",
+            (true, false) => "{} first arg must be str or a tuple of str, not {t}",
+            (false, false) => "{} first arg must be bytes or a tuple of bytes, not {t}",
+            (false, true) => return affix.buffer(vm).map(|_| false),
+        });
+        raise!(vm, TypeError, complaint, self.name, affix)
+    }
 }
 
 struct Searching;
@@ -93,15 +107,15 @@ impl Searching {
         let (text, needle) = (part(this.bytes(vm), start..end), sub.0.get(vm).contents().unwrap_or(&byte));
         if let [b'c', ..] = name {
             return Ok(match needle {
-                _ if start > end => 0,
-                [] => this.alphabet(vm).count(text) + 1,
+                [] if start <= end => this.alphabet(vm).count(text) + 1,
+                [] => 0,
                 _ => search::count(text, needle),
             } as isize);
         }
         match search::find_from(side_named(name), text, needle) {
             Some(at) if start <= end => Ok(this.index_at(start + at, vm) as isize),
             _ if matches!(name, [.., b'd']) => Ok(-1),
-            _ => raise!(vm, ValueError, "sub{} not found", if this.is_str() { "string" } else { "section" }),
+            _ => raise!(vm, ValueError, if this.is_str() { "substring not found" } else { "subsection not found" }),
         }
     }
 
@@ -114,23 +128,12 @@ impl Searching {
         end: Option<Handle>,
         vm: &mut Vm,
     ) -> Result<bool> {
-        let side = if let [b's', ..] = name { Side::Left } else { Side::Right };
-        let Range { start, end } = window(this, start, end, vm)?;
-        let tuple = affix.cast::<Tuple>();
-        for index in 0..tuple.map_or(1, |tuple| tuple.view(vm).len()) {
-            let matches = vm.scope(|vm| {
-                let item = tuple.and_then(|tuple| tuple.view(vm).items().get(index));
-                let affix = item.map_or(affix, |item| vm.root(item.get()));
-                let Some(affix) = this.find_operand(affix, vm) else {
-                    return refuse_affix(name, this, affix, tuple.is_some(), vm);
-                };
-                Ok(start <= end && search::has_affix(side, part(this.bytes(vm), start..end), affix.bytes(vm)))
-            })?;
-            if matches {
-                return Ok(true);
-            }
+        let range = window(this, start, end, vm)?;
+        let question = AffixQuestion { name, this, range };
+        match affix.cast::<Tuple>() {
+            Some(affixes) => affixes.any_item(&mut |affix, vm| question.ask(affix, true, vm), vm),
+            None => question.ask(affix, false, vm),
         }
-        Ok(false)
     }
 
     #[name("removeprefix removesuffix")]

@@ -6,7 +6,7 @@ use crate::text::{Alphabet, Sink, escape, part, tail, utf8};
 use crate::types::bytearray::BYTEARRAY;
 use crate::types::bytes::BYTES;
 use crate::types::sequence::{comparison_named, has_index};
-use crate::types::slice::{Slice, Span, resolve_index};
+use crate::types::slice::{Slice, resolve_index};
 use crate::types::str::STR;
 
 impl Text<'_> {
@@ -29,8 +29,12 @@ impl Text<'_> {
     }
 
     #[inline(never)]
-    fn pick<'s>(self, span: &Span, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    fn pick<'s>(self, slice: Handle<Slice>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let span = &slice.bounds(vm)?.within(self.len(vm));
         let start = self.offset_of(span.start, vm);
+        if span.step == 1 {
+            return self.part(start..self.offset_of(span.start + span.count, vm), vm);
+        }
         let write = move |vm: &Vm, out: &mut Sink| {
             let (alphabet, text, mut at) = (self.alphabet(vm), self.bytes(vm), start);
             for _ in 0..span.count {
@@ -60,13 +64,13 @@ impl Text<'_> {
     /// The position that a subscript means.
     #[inline(never)]
     pub fn position(self, index: isize, vm: &mut Vm) -> Result<usize> {
-        let sort = match resolve_index(index, self.len(vm)) {
+        let complaint = packed!(match resolve_index(index, self.len(vm)) {
             Some(position) => return Ok(position),
-            None if self.is_str() => "string ",
-            None if self.is_array() => "bytearray ",
-            None => "",
-        };
-        raise!(vm, IndexError, "{}index out of range", sort)
+            None if self.is_str() => "string index out of range",
+            None if self.is_array() => "bytearray index out of range",
+            None => "index out of range",
+        });
+        raise!(vm, IndexError, complaint)
     }
 
     /// `self * count`
@@ -80,12 +84,9 @@ impl Text<'_> {
         }
         let repeated = self.build(self.0, move |vm, out| out.repeat(self.bytes(vm), count), vm);
         if repeated.is_err() && !self.is_array() && self.bytes(vm).len() > isize::MAX as usize / count.max(1) {
-            return raise!(
-                vm,
-                OverflowError,
-                "repeated {} too long",
-                if self.is_str() { "string is" } else { "bytes are" }
-            );
+            let complaint =
+                packed!(if self.is_str() { "repeated string is too long" } else { "repeated bytes are too long" });
+            return raise!(vm, OverflowError, complaint);
         }
         repeated
     }
@@ -103,11 +104,11 @@ impl Sequence {
     #[hot]
     fn __getitem__<'s>(this: Text, key: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         if let Some(slice) = key.cast::<Slice>() {
-            let span = slice.bounds(vm)?.within(this.index_at(this.bytes(vm).len(), vm));
-            if span.step != 1 {
-                return this.pick(&span, vm);
+            let length = this.index_at(this.bytes(vm).len(), vm);
+            if let Some(span) = slice.view(vm).plain_span(length) {
+                return this.part(this.offset_of(span.start, vm)..this.offset_of(span.start + span.count, vm), vm);
             }
-            return this.part(this.offset_of(span.start, vm)..this.offset_of(span.start + span.count, vm), vm);
+            return this.pick(slice, vm);
         }
         let index = if let Some(index) = key.as_small() { index } else { this.subscript(key, vm)? };
         let position = this.position(index, vm)?;

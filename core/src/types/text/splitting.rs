@@ -71,7 +71,7 @@ fn strip<'s>(name: &[u8], this: Text, chars: Option<Handle>, vm: &mut Vm<'s>) ->
         None => Unwanted::Space,
     };
     let (alphabet, text) = (this.alphabet(vm), this.bytes(vm));
-    let start = if let [b'r', ..] = name { 0 } else { margin(alphabet, Side::Left, text, &unwanted) };
+    let start = if side_named(name) == Side::Right { 0 } else { margin(alphabet, Side::Left, text, &unwanted) };
     let cut = if let [b'l', ..] = name { 0 } else { margin(alphabet, Side::Right, tail(text, start), &unwanted) };
     this.part(start..text.len() - cut, vm)
 }
@@ -104,8 +104,11 @@ fn join<'s: 'a, 'a>(this: Text, mut sequence: Handle<'a>, vm: &mut Vm<'s>) -> Re
             None => !is_str && item.contents().is_some(),
         };
         if !fits {
-            let expected = if is_str { "str instance" } else { "a bytes-like object" };
-            return raise!(vm, TypeError, "sequence item {}: expected {}, {t} found", index, expected, vm.root(item));
+            let complaint = packed!(match is_str {
+                true => "sequence item {}: expected str instance, {t} found",
+                false => "sequence item {}: expected a bytes-like object, {t} found",
+            });
+            return raise!(vm, TypeError, complaint, index, vm.root(item));
         }
         if items.len() == 1 && item.is_exactly(if is_str { &STR } else { &BYTES }) && !this.is_array() {
             return Ok(vm.root(item));
