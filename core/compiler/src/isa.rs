@@ -69,9 +69,10 @@ macro_rules! instructions {
             pub const NAMES: &str = concat!($(stringify!($name), " ",)*);
         }
 
-        static FORMATS: [Format; Op::ALL.len()] = [$({
+        /// Three bits for each operand, and then one for a jump.
+        static FORMATS: [u16; Op::ALL.len()] = [$({
             let [a, b, c, ..] = [$(Operand::$operand,)* Operand::Unused, Operand::Unused, Operand::Unused];
-            Format { operands: [a, b, c], jumps: instructions!(@jumps $($target)?) }
+            a as u16 | (b as u16) << 3 | (c as u16) << 6 | (instructions!(@jumps $($target)?) as u16) << 9
         },)*];
     };
 }
@@ -427,15 +428,18 @@ pub enum FunctionPart {
 
 impl Op {
     pub fn format(self) -> Format {
-        FORMATS[self as usize]
+        use Operand::*;
+        const OPERANDS: [Operand; 8] = [Unused, Register, Constant, Number, LongConstant, Global, Integer, Unused];
+        let bits = usize::from(FORMATS[self as usize]);
+        Format { operands: [OPERANDS[bits & 7], OPERANDS[bits >> 3 & 7], OPERANDS[bits >> 6 & 7]], jumps: self.jumps() }
     }
 
-    /// The same as `format().jumps`, from a table small enough for a build that has no `dis`.
+    /// Whether a distance follows. It has a table of its own, so that a build without `dis` needs no other.
     pub(crate) fn jumps(self) -> bool {
         static BITS: [u8; Op::ALL.len().div_ceil(8)] = {
             let (mut bits, mut op) = ([0; Op::ALL.len().div_ceil(8)], 0);
             while op < Op::ALL.len() {
-                bits[op / 8] |= (FORMATS[op].jumps as u8) << (op % 8);
+                bits[op / 8] |= ((FORMATS[op] >> 9) as u8) << (op % 8);
                 op += 1;
             }
             bits

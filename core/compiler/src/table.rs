@@ -174,7 +174,7 @@ impl<'a> Map<'a> {
         self.keys.find(key)
     }
 
-    #[inline(always)]
+    #[together(second_pass)]
     pub fn get(&self, key: u32) -> Option<u32> {
         self.values.get(self.keys.find(key)?).copied()
     }

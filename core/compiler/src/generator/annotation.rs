@@ -65,13 +65,13 @@ impl Generator<'_> {
         if returned.exists() {
             self.push_annotation(known::RETURN, returned);
         }
-        self.emit(Op::BuildDict, dict, dict, count);
-        self.leave(Op::Return, dict);
-        let annotate = self.push_finished_function();
+        self.build(Op::BuildDict, dict, count);
+        let annotate = self.push_function_returning(dict);
         self.emit(Op::SetFunctionPart, function, annotate, FunctionPart::Annotate as u8);
         self.free_from(annotate);
     }
 
+    #[inline(never)]
     pub(super) fn annotated_assignment(&mut self, target: Node, annotation: Node) {
         let value = annotation.next;
         if value.exists() {
@@ -109,14 +109,12 @@ impl Generator<'_> {
     }
 
     fn push_condition(&mut self, condition: Word) -> (Register, Register) {
-        let set = self.temporary();
-        self.load_name(set, known::CONDITIONAL_ANNOTATIONS);
+        let set = self.push_name(known::CONDITIONAL_ANNOTATIONS);
         (set, self.push_constant(condition))
     }
 
     pub(super) fn start_conditional_annotations(&mut self) {
-        let set = self.temporary();
-        self.emit(Op::BuildSet, set, set, 0u32);
+        let set = self.push_empty(Op::BuildSet);
         self.pop_into_namespace(set, known::CONDITIONAL_ANNOTATIONS);
     }
 
@@ -132,9 +130,8 @@ impl Generator<'_> {
         }
         if !self.swap_annotator() {
             self.start_function(ScopeKind::Annotation, known::ANNOTATE, Key::NONE);
-            let dict = self.start_annotate();
-            self.hold(dict, 1);
-            self.emit(Op::BuildDict, dict, dict, 0u32);
+            self.start_annotate();
+            self.push_empty(Op::BuildDict);
         }
         true
     }
@@ -169,8 +166,7 @@ impl Generator<'_> {
     fn push_deferred(&mut self, name: Word, node: Node) {
         if node.is_present() && self.enter_function(ScopeKind::Annotation, name, Key::NONE) {
             let value = self.push_unstarred(node);
-            self.leave(Op::Return, value);
-            self.push_finished_function();
+            self.push_function_returning(value);
         } else {
             self.push_constant(Word::NONE);
         }
@@ -207,18 +203,16 @@ impl Generator<'_> {
     }
 
     pub(super) fn push_type_parameters(&mut self) -> Register {
-        let register = self.temporary();
-        self.load_name(register, known::TYPE_PARAMETERS_CELL);
-        register
+        self.push_name(known::TYPE_PARAMETERS_CELL)
     }
 
     /// Returns `made` from the function of the type parameters, and pushes the result of calling that.
     pub(super) fn finish_type_parameters(&mut self, made: Register) -> Register {
-        self.leave(Op::Return, made);
-        let function = self.push_finished_function();
+        let function = self.push_function_returning(made);
         self.call_in_place(function)
     }
 
+    #[inline(never)]
     pub(super) fn type_alias(&mut self, node: Node) {
         let (target, group) = (node.first, node.second());
         let (name, is_generic) = (target.word, group.first.exists());
@@ -227,11 +221,10 @@ impl Generator<'_> {
         }
         let mut alias = self.push_intrinsic(Intrinsic::TypeAlias);
         self.push_constant(name);
-        let parameters = self.temporary();
         if is_generic {
-            self.load_name(parameters, known::TYPE_PARAMETERS_CELL);
+            self.push_type_parameters();
         } else {
-            self.emit(Op::BuildTuple, parameters, parameters, 0u32);
+            self.push_empty(Op::BuildTuple);
         }
         self.push_deferred(name, group.next);
         self.call_in_place(alias);

@@ -16,12 +16,12 @@ const MOST_IN_PARALLEL: u32 = 16;
 impl Generator<'_> {
     #[together(second_pass)]
     pub(super) fn assignment(&mut self, node: Node) {
-        let (first, value) = (node.first, node.last);
-        if first.next == value {
-            return self.assign(first, value);
+        let value = node.last;
+        if node.second() == value {
+            return self.assign(node.first, value);
         }
         let register = self.push(value);
-        for target in first.onward() {
+        for target in node.children() {
             if target != value {
                 self.store(target, register);
             }
@@ -90,17 +90,16 @@ impl Generator<'_> {
     #[together(second_pass)]
     pub(super) fn store(&mut self, target: Node, value: Register) {
         let top = self.top();
-        let (first, last) = (target.first, target.last);
         match target.kind {
             Kind::Name => self.change_name(Access::Store, value, target),
             Kind::Attribute => {
-                let object = self.operand(first);
+                let object = self.operand(target.first);
                 self.note_attribute(target);
                 self.attribute_instruction(Op::StoreAttribute, value, object, target);
             }
             Kind::Subscript => {
-                let object = self.operand(first);
-                self.emit_with_right(Op::SetItem, Op::SetItemConstant, value, object, last);
+                let object = self.operand(target.first);
+                self.emit_with_right(Op::SetItem, Op::SetItemConstant, value, object, target.last);
             }
             Kind::Starred => self.parser.fail(target, packed!("starred assignment target must be in a list or tuple")),
             _ => self.unpack(target, value),
@@ -185,24 +184,23 @@ impl Generator<'_> {
     #[inline(never)]
     pub(super) fn augmented_assignment(&mut self, node: Node) {
         let (op, target, right) = (Op::AddInPlace.plus(node.detail.into()), node.first, node.last);
-        let (kind, first, last) = (target.kind, target.first, target.last);
-        if kind == Kind::Name {
+        if target.kind == Kind::Name {
             let name = self.parser.name(target);
             let left = self.operand(target);
             let result = if let Place::Local(symbol) = self.resolve(name) { symbol.register() } else { left };
             self.binary(op, result, left, right);
             return self.change_name(Access::Store, result, target);
         }
-        let object = self.operand(first);
-        if kind == Kind::Attribute {
+        let object = self.operand(target.first);
+        if target.kind == Kind::Attribute {
             let value = self.temporary();
             self.attribute_instruction(Op::LoadAttribute, value, object, target);
             self.binary(op, value, value, right);
             return self.attribute_instruction(Op::StoreAttribute, value, object, target);
         }
-        let (variant, index) = match self.constant(last) {
+        let (variant, index) = match self.constant(target.last) {
             Some(word) => (1, self.constant_index(word)),
-            None => (0, self.operand(last).0),
+            None => (0, self.operand(target.last).0),
         };
         let value = self.temporary();
         self.emit(Op::GetItem.plus(variant), value, object, index);
@@ -212,20 +210,20 @@ impl Generator<'_> {
 
     #[inline(never)]
     pub(super) fn delete(&mut self, target: Node) {
-        let (top, first) = (self.top(), target.first);
+        let top = self.top();
         match target.kind {
             Kind::Name => self.change_name(Access::Delete, Register::FIRST, target),
             Kind::Attribute => {
-                let object = self.operand(first);
+                let object = self.operand(target.first);
                 self.attribute_instruction(Op::DeleteAttribute, Register::FIRST, object, target);
             }
             Kind::Subscript => {
-                let (object, index) = (self.operand(first), self.operand(first.next));
+                let (object, index) = (self.operand(target.first), self.operand(target.first.next));
                 self.emit(Op::DeleteItem, Register::FIRST, object, index);
             }
             _ if self.parser.is_too_deep() => {}
             _ => {
-                for item in first.onward() {
+                for item in target.children() {
                     self.delete(item);
                 }
             }

@@ -148,8 +148,7 @@ impl Generator<'_> {
             2 => Display::Set,
             _ => Display::Dict,
         };
-        let result = self.temporary();
-        self.emit(display.op(Op::BuildList), result, result, 0u32);
+        let result = self.push_empty(display.op(Op::BuildList));
 
         // The variables get their registers now, but are hidden until the first iterable is evaluated.
         let key = Key::of(node);
@@ -227,10 +226,10 @@ impl Generator<'_> {
             return;
         }
         let is_generator = node.detail == Display::Generator as u8;
-        let started = self.start_loop(clause, iterable, is_generator && clause == node.second());
-        let (mut next, mut inner) = (started.next, clause.next);
+        let mut started = self.start_loop(clause, iterable, is_generator && clause == node.second());
+        let mut inner = clause.next;
         while inner.exists() && inner.kind != Kind::For {
-            self.branch(inner, false, &mut next);
+            self.branch(inner, false, &mut started.next);
             inner = inner.next;
         }
         let (top, element) = (self.top(), node.first);
@@ -252,6 +251,6 @@ impl Generator<'_> {
                 self.emit(if is_list { Op::ListAppend } else { Op::SetAdd }, result, item, 1u32);
             }
         }
-        self.finish_loop(&started, next);
+        self.finish_loop(&started);
     }
 }

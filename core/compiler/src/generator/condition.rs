@@ -16,15 +16,14 @@ impl Generator<'_> {
         }
         let (top, line) = (self.top(), self.line);
         self.line = node.line;
-        let (kind, first, last) = (node.kind, node.first, node.last);
-        // Where control goes when an operand before the last settles the matter the other way.
+        // Where control goes when an operand before the node.last settles the matter the other way.
         let mut past = Label::NEW;
-        match kind {
-            Kind::Not => self.branch(first, !when, label),
+        match node.kind {
+            Kind::Not => self.branch(node.first, !when, label),
             Kind::And | Kind::Or => {
-                let settling = kind == Kind::Or;
-                for operand in first.onward() {
-                    if operand == last || settling == when {
+                let settling = node.kind == Kind::Or;
+                for operand in node.children() {
+                    if operand == node.last || settling == when {
                         self.branch(operand, when, label);
                     } else {
                         self.branch(operand, settling, &mut past);
@@ -32,9 +31,9 @@ impl Generator<'_> {
                 }
             }
             Kind::Compare => {
-                let mut left = self.operand(first);
-                for right in first.next.onward() {
-                    if right == last {
+                let mut left = self.operand(node.first);
+                for right in node.second().onward() {
+                    if right == node.last {
                         self.branch_on_comparison(left, right, when);
                         self.aim(label);
                     } else {
@@ -92,14 +91,13 @@ impl Generator<'_> {
 
     #[inline(never)]
     pub(super) fn comparison(&mut self, to: Register, node: Node) {
-        let (first, last) = (node.first, node.last);
-        let result = if first.next == last { to } else { self.temporary() };
-        let mut left = self.operand(first);
+        let result = if node.second() == node.last { to } else { self.temporary() };
+        let mut left = self.operand(node.first);
         let mut done = Label::NEW;
-        for operand in first.next.onward() {
+        for operand in node.second().onward() {
             let right = self.compared_operand(operand);
             self.emit(Op::Less.plus(operand.comparison.into()), result, left, right);
-            if operand != last {
+            if operand != node.last {
                 self.jump_on(Op::JumpIfFalse, result, &mut done);
             }
             left = right;
@@ -111,10 +109,10 @@ impl Generator<'_> {
     #[inline(never)]
     pub(super) fn short_circuit(&mut self, to: Register, node: Node) {
         let (result, mut done) = (self.temporary(), Label::NEW);
-        let (op, last) = (if node.kind == Kind::Or { Op::JumpIfTrue } else { Op::JumpIfFalse }, node.last);
+        let op = if node.kind == Kind::Or { Op::JumpIfTrue } else { Op::JumpIfFalse };
         for operand in node.children() {
             self.evaluate(result, operand);
-            if operand != last {
+            if operand != node.last {
                 self.jump_on(op, result, &mut done);
             }
         }

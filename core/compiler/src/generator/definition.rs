@@ -12,6 +12,14 @@ use crate::scope::{Key, ScopeKind, contains};
 use crate::tree::{Kind, Node, Passing};
 use crate::word::{Word, tag};
 
+/// Where a function's defaults wait while its body is compiled.
+#[derive(Clone, Copy)]
+struct Defaults {
+    first: Register,
+    has_positional: bool,
+    has_keyword: bool,
+}
+
 impl Generator<'_> {
     /// A `def` or a `class`.
     #[together(second_pass)]
@@ -24,7 +32,7 @@ impl Generator<'_> {
             self.push(decorator);
         }
         let mut result = self.top();
-        let defaults = if is_class { [None; 2] } else { self.push_defaults(type_parameters.next) };
+        let defaults = self.push_defaults(if is_class { Node::NONE } else { type_parameters.next });
         if is_class && is_generic {
             self.parser.private = own_name;
         }
@@ -102,8 +110,7 @@ impl Generator<'_> {
         if self.enter_function(ScopeKind::Function, known::LAMBDA_CODE, Key::of(node)) {
             self.count_parameters(parameters);
             let value = self.operand(parameters.next);
-            self.leave(Op::Return, value);
-            let function = self.push_finished_function();
+            let function = self.push_function_returning(value);
             self.set_defaults(function, defaults);
             self.copy(to, function);
         }
@@ -124,35 +131,42 @@ impl Generator<'_> {
 
     /// Pushes a tuple of the positional defaults and a dict of the keyword ones, each only if there are any.
     #[together(second_pass)]
-    fn push_defaults(&mut self, parameters: Node) -> [Option<Register>; 2] {
-        let mut registers = [None; 2];
-        for (is_keyword, register) in [false, true].into_iter().zip(&mut registers) {
-            let (base, mut count) = (self.top(), 0u32);
-            for parameter in parameters.children() {
-                let default = parameter.second();
-                if default.exists() && (parameter.detail == Passing::KeywordOnly as u8) == is_keyword {
-                    if is_keyword {
-                        let name = self.parser.name(parameter);
-                        self.push_constant(name);
-                    }
-                    self.push(default);
-                    count += 1;
-                }
-            }
-            if count != 0 {
-                self.emit(if is_keyword { Op::BuildDict } else { Op::BuildTuple }, base, base, count);
-                *register = Some(self.hold(base, 1));
-            }
+    fn push_defaults(&mut self, parameters: Node) -> Defaults {
+        let first = self.top();
+        Defaults {
+            first,
+            has_positional: self.push_some_defaults(parameters, false),
+            has_keyword: self.push_some_defaults(parameters, true),
         }
-        registers
     }
 
     #[together(second_pass)]
-    fn set_defaults(&mut self, function: Register, [positional, keyword]: [Option<Register>; 2]) {
-        if let Some(tuple) = positional {
-            self.emit(Op::SetFunctionPart, function, tuple, FunctionPart::Defaults as u8);
+    fn push_some_defaults(&mut self, parameters: Node, is_keyword: bool) -> bool {
+        let (base, mut count) = (self.top(), 0);
+        for parameter in parameters.children() {
+            let default = parameter.second();
+            if default.exists() && (parameter.detail == Passing::KeywordOnly as u8) == is_keyword {
+                if is_keyword {
+                    let name = self.parser.name(parameter);
+                    self.push_constant(name);
+                }
+                self.push(default);
+                count += 1;
+            }
         }
-        if let Some(dict) = keyword {
+        if count != 0 {
+            self.build(if is_keyword { Op::BuildDict } else { Op::BuildTuple }, base, count);
+        }
+        count != 0
+    }
+
+    #[together(second_pass)]
+    fn set_defaults(&mut self, function: Register, defaults: Defaults) {
+        if defaults.has_positional {
+            self.emit(Op::SetFunctionPart, function, defaults.first, FunctionPart::Defaults as u8);
+        }
+        if defaults.has_keyword {
+            let dict = defaults.first.plus(defaults.has_positional.into());
             self.emit(Op::SetFunctionPart, function, dict, FunctionPart::KeywordDefaults as u8);
         }
     }
@@ -188,12 +202,8 @@ impl Generator<'_> {
         self.access(Access::Load, module, known::NAME, Place::Namespace);
         self.pop_into_namespace(module, known::MODULE);
         let (qualified_name, first_line) = (self.function().qualified_name, self.function().first_line);
-        for (value, name) in
-            [(qualified_name, known::QUALIFIED_NAME), (Word::small(first_line as i32), known::FIRST_LINE)]
-        {
-            let register = self.push_constant(value);
-            self.pop_into_namespace(register, name);
-        }
+        self.store_in_namespace(known::QUALIFIED_NAME, qualified_name);
+        self.store_in_namespace(known::FIRST_LINE, Word::small(first_line as i32));
         if is_generic {
             let parameters = self.push_type_parameters();
             self.pop_into_namespace(parameters, known::TYPE_PARAMETERS);
@@ -213,8 +223,7 @@ impl Generator<'_> {
         }
         self.sort_names(start);
         let attributes = self.finish_words(tag::TUPLE, start);
-        let attributes = self.push_constant(attributes);
-        self.pop_into_namespace(attributes, known::STATIC_ATTRIBUTES);
+        self.store_in_namespace(known::STATIC_ATTRIBUTES, attributes);
         if let Some(cell) = cell {
             self.access(Access::Store, cell, known::CLASS_CELL, Place::Namespace);
             self.leave(Op::Return, cell);

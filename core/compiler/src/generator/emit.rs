@@ -51,11 +51,12 @@ pub const UNUSED: u32 = 0;
 #[derive(Clone, Copy)]
 pub struct Label {
     chain: u32,
-    assigned: u32,
+    /// The locals that some jump to it may not have assigned.
+    unassigned: u32,
 }
 
 impl Label {
-    pub const NEW: Label = Label { chain: 0, assigned: u32::MAX };
+    pub const NEW: Label = Label { chain: 0, unassigned: 0 };
 
     pub fn is_used(&self) -> bool {
         self.chain != 0
@@ -224,6 +225,20 @@ impl Generator<'_> {
         register
     }
 
+    /// Emits an instruction that takes the registers from `base` on, and leaves its result in their place.
+    #[together(second_pass)]
+    pub(super) fn build(&mut self, op: Op, base: Register, count: u32) -> Register {
+        self.emit(op, base, base, count);
+        self.hold(base, 1)
+    }
+
+    /// Pushes an empty container.
+    #[together(second_pass)]
+    pub(super) fn push_empty(&mut self, op: Op) -> Register {
+        let top = self.top();
+        self.build(op, top, 0)
+    }
+
     /// Starts a call of an intrinsic. The arguments are pushed next.
     #[inline(never)]
     pub(super) fn push_intrinsic(&mut self, intrinsic: Intrinsic) -> Register {
@@ -236,15 +251,21 @@ impl Generator<'_> {
     #[inline(never)]
     pub(super) fn call_in_place(&mut self, callee: Register) -> Register {
         let count = self.top().index() - callee.index() - 1;
-        self.emit(Op::Call, callee, callee, count);
-        self.hold(callee, 1)
+        self.build(Op::Call, callee, count)
+    }
+
+    /// Starts a call of an intrinsic, and pushes its first argument.
+    #[inline(never)]
+    pub(super) fn push_intrinsic_with(&mut self, intrinsic: Intrinsic, argument: Register) -> Register {
+        let callee = self.push_intrinsic(intrinsic);
+        self.push_copy(argument);
+        callee
     }
 
     /// Pushes the result of an intrinsic of one argument.
     #[inline(never)]
     pub(super) fn push_intrinsic_of(&mut self, intrinsic: Intrinsic, argument: Register) -> Register {
-        let callee = self.push_intrinsic(intrinsic);
-        self.push_copy(argument);
+        let callee = self.push_intrinsic_with(intrinsic, argument);
         self.call_in_place(callee)
     }
 
@@ -266,7 +287,7 @@ impl Generator<'_> {
             let at = self.here();
             self.push_word(label.chain);
             if self.function().is_reachable {
-                *label = Label { chain: at, assigned: label.assigned & self.function().assigned };
+                *label = Label { chain: at, unassigned: label.unassigned | !self.function().assigned };
             }
         }
     }
@@ -307,7 +328,7 @@ impl Generator<'_> {
         }
         let here = self.here();
         let function = self.function();
-        function.assigned = if function.is_reachable { function.assigned & label.assigned } else { label.assigned };
+        function.assigned = !label.unassigned & if function.is_reachable { function.assigned } else { u32::MAX };
         function.is_reachable = true;
         let mut at = label.chain;
         while at != 0 {

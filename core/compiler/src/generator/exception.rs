@@ -40,17 +40,17 @@ pub enum BlockKind {
 /// A statement that `break`, `continue` and `return` must know about.
 #[derive(Clone, Copy)]
 pub struct Block {
-    pub kind: BlockKind,
-    pub register: Register,
+    kind: BlockKind,
+    register: Register,
     /// Where `break` goes, or the subroutine of a `Finally`.
-    pub exit: Label,
+    exit: Label,
     /// Where `continue` goes.
-    pub next: Label,
+    next: Label,
 }
 
 impl Block {
-    pub fn new(kind: BlockKind, register: Register) -> Block {
-        Block { kind, register, exit: Label::NEW, next: Label::NEW }
+    fn label(&mut self, is_exit: bool) -> &mut Label {
+        if is_exit { &mut self.exit } else { &mut self.next }
     }
 
     fn is_loop(&self) -> bool {
@@ -59,17 +59,17 @@ impl Block {
 }
 
 impl Generator<'_> {
-    /// Emits a block of statements. Returns `block` with the jumps that they made, and the token after them.
-    #[inline(always)]
-    pub(super) fn block_within(&mut self, block: Block) -> (Block, u8) {
-        self.function().blocks.push(block);
-        let following = self.block();
-        (self.pop_block(), following)
+    #[together(second_pass)]
+    pub(super) fn push_block(&mut self, kind: BlockKind, register: Register) {
+        self.function().blocks.push_inline(Block { kind, register, exit: Label::NEW, next: Label::NEW });
     }
 
-    #[inline(never)]
-    fn pop_block(&mut self) -> Block {
-        self.function().blocks.pop().unwrap_or(Block::new(BlockKind::Star, Register::FIRST))
+    /// Returns the jumps to the block's exit. The code that follows is where `continue` goes.
+    #[together(second_pass)]
+    pub(super) fn pop_block(&mut self) -> Label {
+        let Some(Block { exit, next, .. }) = self.function().blocks.pop() else { return Label::NEW };
+        self.bind(next);
+        exit
     }
 
     #[together(second_pass)]
@@ -99,9 +99,9 @@ impl Generator<'_> {
 
     /// Emits a jump with one register to a label of the block at `index`.
     fn jump_to_block(&mut self, op: Op, register: Register, index: usize, is_exit: bool) {
-        let mut block = self.function().blocks[index];
-        self.jump_on(op, register, if is_exit { &mut block.exit } else { &mut block.next });
-        self.function().blocks[index] = block;
+        let mut label = *self.function().blocks[index].label(is_exit);
+        self.jump_on(op, register, &mut label);
+        *self.function().blocks[index].label(is_exit) = label;
     }
 
     /// Runs what must run on leaving the blocks from `outermost` in. Returns where `value` has gone.
@@ -189,11 +189,11 @@ impl Generator<'_> {
             return self.try_except();
         }
         let (state, start) = (self.top(), self.mark());
-        self.function().blocks.push(Block::new(BlockKind::Finally, state));
+        self.push_block(BlockKind::Finally, state);
         self.try_except();
         // Until now the body could use these two, so that nothing stale in them outlived its last use.
         self.hold(state, 2);
-        let (end, mut body, mut done) = (self.here(), self.pop_block().exit, Label::NEW);
+        let (end, mut body, mut done) = (self.here(), self.pop_block(), Label::NEW);
         self.jump_on(Op::CallFinally, state, &mut body);
         self.jump(&mut done);
         let body_start = self.here();
@@ -219,8 +219,7 @@ impl Generator<'_> {
         let mut clause = self.clause(mark, false);
         let is_star = WHOLE_LANGUAGE && clause.detail != 0;
         if is_star {
-            let raised = self.temporary();
-            self.emit(Op::BuildList, raised, raised, 0u32);
+            self.push_empty(Op::BuildList);
             self.push_copy(exception);
         }
         let following = loop {
@@ -234,8 +233,7 @@ impl Generator<'_> {
         let mut outcome = exception;
         if is_star {
             self.emit(Op::ListAppend, exception.plus(1), exception.plus(2), 1u32);
-            outcome = self.push_intrinsic(Intrinsic::JoinExceptions);
-            self.push_copy(exception);
+            outcome = self.push_intrinsic_with(Intrinsic::JoinExceptions, exception);
             self.push_copy(exception.plus(1));
             self.call_in_place(outcome);
             self.jump_on(Op::JumpIfNone, outcome, &mut done);
@@ -273,7 +271,9 @@ impl Generator<'_> {
         }
         self.change_name(Access::Store, exception, target);
         let (name, start) = (self.parser.name(target), self.mark());
-        let following = self.block_within(Block::new(BlockKind::Named(name), exception)).1;
+        self.push_block(BlockKind::Named(name), exception);
+        let following = self.block();
+        self.pop_block();
         let end = self.here();
         self.unbind(name);
         self.jump(done);
@@ -289,15 +289,14 @@ impl Generator<'_> {
     #[inline(never)]
     fn except_star(&mut self, clause: Node, original: Register) -> u8 {
         let (raised, rest, mut next) = (original.plus(1), original.plus(2), Label::NEW);
-        let caught = self.push_intrinsic(Intrinsic::SplitException);
-        self.push_copy(rest);
+        let caught = self.push_intrinsic_with(Intrinsic::SplitException, rest);
         self.push(clause.first);
         self.call_in_place(caught);
         self.emit(Op::Unpack, caught, caught, 2u32);
         self.copy(rest, caught.plus(1));
         self.jump_on(Op::JumpIfNone, caught, &mut next);
         let start = self.mark();
-        self.function().blocks.push(Block::new(BlockKind::Star, caught));
+        self.push_block(BlockKind::Star, caught);
         let following = self.except_body(clause.second(), caught, &mut next);
         self.pop_block();
         self.end_handling(start.at, caught);
@@ -328,13 +327,13 @@ impl Generator<'_> {
         if target.exists() {
             self.store(target, state);
         }
-        self.function().blocks.push(Block::new(BlockKind::Finally, state));
+        self.push_block(BlockKind::Finally, state);
         if item.next.exists() {
             self.with_item(item.next, is_async);
         } else {
             self.block();
         }
-        let (end, mut subroutine, mut done) = (self.here(), self.pop_block().exit, Label::NEW);
+        let (end, mut subroutine, mut done) = (self.here(), self.pop_block(), Label::NEW);
         self.line = line;
         // The call is a subroutine only if something left the body early.
         let is_subroutine = subroutine.is_used();

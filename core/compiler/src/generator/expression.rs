@@ -69,7 +69,6 @@ impl Generator<'_> {
             self.free_from(to);
         }
         self.line = node.line;
-        let (first, last) = (node.first, node.last);
         match node.kind {
             Kind::Name => {
                 let name = self.parser.name(node);
@@ -79,8 +78,8 @@ impl Generator<'_> {
             Kind::Call => self.call(to, node),
             Kind::Binary => self.arithmetic(to, node),
             Kind::Subscript => {
-                let object = self.operand(first);
-                self.emit_with_right(Op::GetItem, Op::GetItemConstant, to, object, last);
+                let object = self.operand(node.first);
+                self.emit_with_right(Op::GetItem, Op::GetItemConstant, to, object, node.last);
             }
             Kind::Tuple | Kind::List => self.display(to, node, Display::List),
             _ => self.evaluate_rarer(to, node),
@@ -127,45 +126,44 @@ impl Generator<'_> {
 
     #[together(second_pass)]
     fn evaluate_rarer(&mut self, to: Register, node: Node) {
-        let (first, last, detail) = (node.first, node.last, node.detail);
         match node.kind {
             Kind::Unary | Kind::Not => {
-                let operand = self.operand(first);
-                self.emit2(Op::Negate.plus(detail.into()), to, operand);
+                let operand = self.operand(node.first);
+                self.emit2(Op::Negate.plus(node.detail.into()), to, operand);
             }
             Kind::And | Kind::Or => self.short_circuit(to, node),
             Kind::Compare => self.comparison(to, node),
             Kind::Conditional => {
                 let (mut otherwise, mut done) = (Label::NEW, Label::NEW);
-                self.branch(first.next, false, &mut otherwise);
-                self.evaluate_above(to, first);
+                self.branch(node.second(), false, &mut otherwise);
+                self.evaluate_above(to, node.first);
                 self.jump(&mut done);
                 self.bind(otherwise);
-                self.evaluate_above(to, last);
+                self.evaluate_above(to, node.last);
                 self.bind(done);
             }
             Kind::Set => self.display(to, node, Display::Set),
             Kind::Dict => self.display(to, node, Display::Dict),
-            Kind::Slice => self.slice(to, first),
-            Kind::Joined => self.joined(to, first),
-            Kind::Field => self.field(to, first, detail),
+            Kind::Slice => self.slice(to, node.first),
+            Kind::Joined => self.joined(to, node.first),
+            Kind::Field => self.field(to, node.first, node.detail),
             Kind::Walrus => {
-                let value = self.push(last);
-                self.change_name(Access::Store, value, first);
+                let value = self.push(node.last);
+                self.change_name(Access::Store, value, node.first);
                 self.copy(to, value);
             }
             Kind::Yield => {
-                let value = self.operand(first);
+                let value = self.operand(node.first);
                 self.emit2(Op::Yield, to, value);
             }
             Kind::YieldFrom => {
-                let (delegate, iterable) = (self.top(), self.operand(first));
+                let (delegate, iterable) = (self.top(), self.operand(node.first));
                 self.emit2(Op::GetDelegate, delegate, iterable);
                 self.delegate(to, delegate);
             }
             Kind::Await => {
                 let top = self.top();
-                let awaitable = self.operand(first);
+                let awaitable = self.operand(node.first);
                 self.free_from(top);
                 self.wait_for(to, awaitable, Awaited::Expression);
             }
@@ -269,8 +267,7 @@ impl Generator<'_> {
         let (base, mut count) = (self.top(), 0);
         for part in first.onward() {
             if count == PARTS_AT_ONCE {
-                self.emit(Op::BuildString, base, base, count);
-                self.hold(base, 1);
+                self.build(Op::BuildString, base, count);
                 count = 1;
             }
             self.push(part);

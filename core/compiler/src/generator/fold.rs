@@ -155,29 +155,34 @@ impl Generator<'_> {
     }
 }
 
+/// `None` if the product might not fit.
 #[inline(never)]
 fn multiply(left: i64, right: i64) -> Option<i64> {
     let bits = |value: i64| i64::BITS - value.unsigned_abs().leading_zeros();
     (bits(left) + bits(right) < i64::BITS).then(|| left.wrapping_mul(right))
 }
 
+#[inline(never)]
 fn fold_ints(operator: BinaryOp, left: i64, right: i64) -> Option<i64> {
-    let count = (0..63).contains(&right).then_some(right as u32);
-    let natural = || Some((u32::try_from(left).ok()?, u32::try_from(right).ok().filter(|&right| right != 0)?));
-    match operator {
-        BinaryOp::Add => left.checked_add(right),
-        BinaryOp::Subtract => left.checked_sub(right),
-        BinaryOp::Multiply => multiply(left, right),
-        BinaryOp::FloorDivide => natural().map(|(left, right)| (left / right).into()),
-        BinaryOp::Remainder => natural().map(|(left, right)| (left % right).into()),
-        BinaryOp::ShiftLeft => multiply(left, 1 << count?),
-        BinaryOp::ShiftRight => Some(left >> count?),
-        BinaryOp::And => Some(left & right),
-        BinaryOp::Or => Some(left | right),
-        BinaryOp::Xor => Some(left ^ right),
-        BinaryOp::Power => (0..count?).try_fold(1, |power, _| multiply(power, left)),
-        BinaryOp::Divide | BinaryOp::MatrixMultiply => None,
+    // Within these bounds a sum cannot overflow.
+    if !matches!((left >> 62, right >> 62), (-1..=0, -1..=0)) {
+        return None;
     }
+    let (count, divisor) = (u32::try_from(right).ok().filter(|&count| count < 63), u32::try_from(right).unwrap_or(0));
+    Some(match operator {
+        BinaryOp::Add => left + right,
+        BinaryOp::Subtract => left - right,
+        BinaryOp::Multiply => return multiply(left, right),
+        BinaryOp::FloorDivide => u32::try_from(left).ok()?.checked_div(divisor)?.into(),
+        BinaryOp::Remainder => u32::try_from(left).ok()?.checked_rem(divisor)?.into(),
+        BinaryOp::ShiftLeft => return multiply(left, 1 << count?),
+        BinaryOp::ShiftRight => left >> count?,
+        BinaryOp::And => left & right,
+        BinaryOp::Or => left | right,
+        BinaryOp::Xor => left ^ right,
+        BinaryOp::Power => return (0..count?).try_fold(1, |power, _| multiply(power, left)),
+        BinaryOp::Divide | BinaryOp::MatrixMultiply => return None,
+    })
 }
 
 fn fold_floats(operator: BinaryOp, left: f64, right: f64) -> Option<f64> {

@@ -240,6 +240,13 @@ impl Generator<'_> {
         self.push_function(code)
     }
 
+    /// The same, for a function whose last act is to return a value.
+    #[inline(never)]
+    pub(super) fn push_function_returning(&mut self, value: Register) -> Register {
+        self.leave(Op::Return, value);
+        self.push_finished_function()
+    }
+
     #[together(second_pass)]
     pub(super) fn push_function(&mut self, code: Word) -> Register {
         let (register, index) = (self.temporary(), self.constant_index(code));

@@ -23,12 +23,12 @@ impl Generator<'_> {
     }
 
     fn push_imported(&mut self, module: Register, name: Word) -> Register {
-        let callee = self.push_intrinsic(Intrinsic::ImportFrom);
-        self.push_copy(module);
+        let callee = self.push_intrinsic_with(Intrinsic::ImportFrom, module);
         self.push_constant(name);
         self.call_in_place(callee)
     }
 
+    #[inline(never)]
     pub(super) fn import(&mut self, first: Node) {
         let top = self.top();
         for alias in first.onward() {
@@ -46,6 +46,7 @@ impl Generator<'_> {
         }
     }
 
+    #[inline(never)]
     fn part_of_name(&mut self, dotted: Word, index: usize) -> Option<Word> {
         let pool = self.pool();
         let start = pool.draft.len();
@@ -56,6 +57,7 @@ impl Generator<'_> {
         word
     }
 
+    #[inline(never)]
     pub(super) fn import_from(&mut self, node: Node) {
         let (name, level, aliases) = (self.parser.name(node), node.first.word, node.second());
         if name == known::FUTURE && level == Word::small(0) {

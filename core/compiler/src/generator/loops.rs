@@ -3,7 +3,7 @@
 use anthill_macros::together;
 
 use super::emit::Mark;
-use super::exception::{Block, BlockKind};
+use super::exception::BlockKind;
 use super::expression::Awaited;
 use super::{Generator, Label, Register};
 use crate::Intrinsic;
@@ -56,8 +56,8 @@ impl Generator<'_> {
 
     /// Ends the body. What is emitted next runs when the items have run out.
     #[together(second_pass)]
-    pub(super) fn finish_loop(&mut self, started: &Loop, next: Label) {
-        self.bind(next);
+    pub(super) fn finish_loop(&mut self, started: &Loop) {
+        self.bind(started.next);
         self.line = started.line;
         if started.fetch_end == 0 {
             self.emit2(Op::ForNext, started.item, started.state);
@@ -79,21 +79,22 @@ impl Generator<'_> {
         let (top, iterable) = (self.top(), self.iterable(node));
         self.free_from(top);
         let started = self.start_loop(node, iterable, false);
-        let (block, following) = self.block_within(Block { next: started.next, ..Block::new(BlockKind::For, top) });
-        self.finish_loop(&started, block.next);
-        self.loop_else(following, block.exit);
+        self.push_block(BlockKind::For, top);
+        let (following, exit) = (self.block(), self.pop_block());
+        self.finish_loop(&started);
+        self.loop_else(following, exit);
     }
 
     #[inline(never)]
     pub(super) fn while_statement(&mut self, node: Node) {
         let (start, line, mut over) = (self.here(), self.line, Label::NEW);
         self.branch(node.first, false, &mut over);
-        let (block, following) = self.block_within(Block::new(BlockKind::While(start), Register::FIRST));
-        self.bind(block.next);
+        self.push_block(BlockKind::While(start), Register::FIRST);
+        let (following, exit) = (self.block(), self.pop_block());
         self.line = line;
         self.jump_back(start);
         self.bind(over);
-        self.loop_else(following, block.exit);
+        self.loop_else(following, exit);
     }
 
     fn loop_else(&mut self, following: u8, exit: Label) {

@@ -70,8 +70,7 @@ impl<'a> Generator<'a> {
         let tree = Tree::new(scratch)?;
         let parser = scratch
             .keep(|| Parser::new(Lexer::new(source, Pool::new(scratch, output), scratch), tree, *options, scratch))?;
-        let scopes = Scopes::new(scratch, options.micropython)?;
-        let scopes = scratch.keep(|| scopes)?;
+        let scopes = Scopes::create(scratch, options.micropython)?;
         let functions = Nest::new(scratch, Function::create)?;
         scratch.keep(|| Generator {
             functions,

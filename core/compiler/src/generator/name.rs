@@ -150,6 +150,12 @@ impl Generator<'_> {
         self.load_place(to, name, place);
     }
 
+    pub(super) fn push_name(&mut self, name: Word) -> Register {
+        let register = self.temporary();
+        self.load_name(register, name);
+        register
+    }
+
     #[together(second_pass)]
     pub(super) fn load_place(&mut self, to: Register, name: Word, mut place: Place) {
         let mut found = Label::NEW;
@@ -203,8 +209,7 @@ impl Generator<'_> {
             return Place::Global;
         } else if level != depth && bits & (symbol::BOUND | symbol::NONLOCAL) == symbol::BOUND {
             let namespace = self.temporary();
-            let cell = self.resolve(known::CLASS_DICT);
-            self.access(Access::Load, namespace, known::CLASS_DICT, cell);
+            self.access_name(Access::Load, namespace, known::CLASS_DICT);
             (namespace, Place::Global)
         } else {
             return place;
@@ -267,6 +272,12 @@ impl Generator<'_> {
                 words.next();
             }
         }
+    }
+
+    #[together(second_pass)]
+    pub(super) fn store_in_namespace(&mut self, name: Word, constant: Word) {
+        let register = self.push_constant(constant);
+        self.pop_into_namespace(register, name);
     }
 
     /// Stores the topmost temporary under a name, and frees it.

@@ -87,9 +87,9 @@ impl Generator<'_> {
     }
 
     fn list_captures(&mut self, node: Node) {
-        let (kind, first, word) = (node.kind, node.first, node.word);
+        let kind = node.kind;
         match kind {
-            Kind::Name if word != known::WILDCARD => {
+            Kind::Name if node.word != known::WILDCARD => {
                 let name = self.parser.name(node);
                 self.parser.check_assignable(node, name);
                 self.words.push(name.0);
@@ -97,9 +97,9 @@ impl Generator<'_> {
             }
             Kind::Attribute | Kind::Joined => {}
             _ if self.parser.is_too_deep() => {}
-            Kind::Or => self.list_captures(first),
+            Kind::Or => self.list_captures(node.first),
             _ => {
-                for child in if kind == Kind::Call { first.next } else { first }.onward() {
+                for child in if kind == Kind::Call { node.second() } else { node.first }.onward() {
                     self.list_captures(child);
                 }
             }
@@ -169,14 +169,14 @@ impl Generator<'_> {
 
     #[inline(never)]
     fn alternatives(&mut self, case: &Case, node: Node, subject: Register, failed: &mut Label) {
-        let (first, last, start) = (node.first, node.last, self.words.len());
+        let start = self.words.len();
         let (mut matched, mut end) = (Label::NEW, start);
-        for alternative in first.onward() {
-            // The first alternative's names are set aside, in a form that no capture is taken for.
+        for alternative in node.children() {
+            // The node.first alternative's names are set aside, in a form that no capture is taken for.
             self.words[start..end].iter_mut().for_each(|name| *name |= 1);
             let mut next = Label::NEW;
-            self.pattern(case, alternative, subject, if alternative == last { &mut *failed } else { &mut next });
-            if alternative == first {
+            self.pattern(case, alternative, subject, if alternative == node.last { &mut *failed } else { &mut next });
+            if alternative == node.first {
                 end = self.words.len();
             } else {
                 let (expected, found) = self.words[start..].split_at(end - start);
@@ -185,7 +185,7 @@ impl Generator<'_> {
                 }
                 self.words.truncate(end);
             }
-            if alternative != last {
+            if alternative != node.last {
                 self.refuse_unreachable(self.irrefutable(alternative));
                 self.jump(&mut matched);
                 self.bind(next);
@@ -193,13 +193,6 @@ impl Generator<'_> {
         }
         self.words[start..end].iter_mut().for_each(|name| *name &= !1);
         self.bind(matched);
-    }
-
-    /// Starts a call of an intrinsic, with the subject as its first argument.
-    fn push_test(&mut self, intrinsic: Intrinsic, subject: Register) -> Register {
-        let callee = self.push_intrinsic(intrinsic);
-        self.push_copy(subject);
-        callee
     }
 
     /// Makes the call, and fails the pattern on the result as `op` says. The result's register is then free.
@@ -220,7 +213,7 @@ impl Generator<'_> {
             looks_at_items |= !self.is_wildcard(item);
             count += 1;
         }
-        let test = self.push_test(Intrinsic::MatchSequence, subject);
+        let test = self.push_intrinsic_with(Intrinsic::MatchSequence, subject);
         self.push_constant(if star.exists() && count == 1 {
             Word::NONE
         } else {
@@ -241,7 +234,7 @@ impl Generator<'_> {
             is_past_star |= item == star;
             if !self.is_wildcard(item) {
                 if is_past_star {
-                    self.push_test(Intrinsic::ItemFromEnd, subject);
+                    self.push_intrinsic_with(Intrinsic::ItemFromEnd, subject);
                     self.push_constant(Word::small(count - index));
                     self.call_in_place(test);
                 } else {
@@ -283,7 +276,7 @@ impl Generator<'_> {
         let last = node.last;
         let has_rest = last.kind == Kind::DoubleStarred;
         let count = node.children().count() as u32 - u32::from(has_rest);
-        let keys = self.push_test(Intrinsic::MatchMapping, subject);
+        let keys = self.push_intrinsic_with(Intrinsic::MatchMapping, subject);
         self.push_constant(Word::small(count as i32));
         self.finish_test(keys, Op::JumpIfFalse, failed);
         if !last.exists() {
@@ -297,13 +290,12 @@ impl Generator<'_> {
             }
         }
         self.hold(keys, count.max(1));
-        self.emit(Op::BuildTuple, keys, keys, count);
-        self.hold(keys, 1);
-        let values = self.push_test(Intrinsic::MatchKeys, subject);
+        self.build(Op::BuildTuple, keys, count);
+        let values = self.push_intrinsic_with(Intrinsic::MatchKeys, subject);
         self.push_copy(keys);
         self.match_values(case, values, count, node.first, failed);
         if has_rest {
-            let rest = self.push_test(Intrinsic::MatchRest, subject);
+            let rest = self.push_intrinsic_with(Intrinsic::MatchRest, subject);
             self.push_copy(keys);
             self.call_in_place(rest);
             self.pattern(case, last.first, rest, failed);
@@ -346,7 +338,7 @@ impl Generator<'_> {
                 keywords = argument;
             }
         }
-        let values = self.push_test(Intrinsic::MatchClass, subject);
+        let values = self.push_intrinsic_with(Intrinsic::MatchClass, subject);
         self.push(node.first);
         self.push_constant(Word::small(positional));
         self.push_keyword_names(keywords);

@@ -113,23 +113,20 @@ impl Generator<'_> {
 
     #[together(second_pass)]
     fn rarer_statement(&mut self, node: Node) {
-        let (first, second) = (node.first, node.second());
         match node.kind {
             Kind::Docstring if !self.parser.options.strip_docstrings => {
-                let text = node.word;
                 if self.function().has_namespace() {
-                    let register = self.push_constant(text);
-                    self.pop_into_namespace(register, known::DOC);
+                    self.store_in_namespace(known::DOC, node.word);
                 } else {
-                    self.function().doc = text;
+                    self.function().doc = node.word;
                 }
             }
-            Kind::Annotated => self.annotated_assignment(first, second),
-            Kind::Raise if !first.exists() => self.leave(Op::RaiseHandled, Register::FIRST),
+            Kind::Annotated => self.annotated_assignment(node.first, node.second()),
+            Kind::Raise if !node.first.exists() => self.leave(Op::RaiseHandled, Register::FIRST),
             Kind::Raise => {
-                let exception = self.operand(first);
-                if second.exists() {
-                    let cause = self.operand(second);
+                let exception = self.operand(node.first);
+                if node.second().exists() {
+                    let cause = self.operand(node.second());
                     self.emit2(Op::RaiseFrom, exception, cause);
                     self.function().is_reachable = false;
                 }
@@ -137,26 +134,26 @@ impl Generator<'_> {
             }
             Kind::Assert if !self.parser.options.strip_asserts => {
                 let mut holds = Label::NEW;
-                self.branch(first, true, &mut holds);
+                self.branch(node.first, true, &mut holds);
                 let error = self.push_intrinsic(Intrinsic::AssertionError);
-                if second.exists() {
-                    self.push(second);
+                if node.second().exists() {
+                    self.push(node.second());
                 }
                 self.call_in_place(error);
                 self.leave(Op::Raise, error);
                 self.bind(holds);
             }
-            Kind::Delete => self.delete(first),
+            Kind::Delete => self.delete(node.first),
             Kind::Break | Kind::Continue => self.leave_loop(node),
             // Wherever it stands, it holds for the module's own code too.
             Kind::Global => {
-                for name in first.onward() {
+                for name in node.children() {
                     let name = self.parser.name(name);
                     self.functions.at(0).symbols.set_bits(name.0, symbol::GLOBAL);
                 }
             }
             Kind::Nonlocal => {
-                for name in first.onward() {
+                for name in node.children() {
                     let name = self.parser.name(name);
                     if !matches!(self.resolve(name), Place::Free(_)) {
                         self.parser.fail_naming(node, packed!("no binding for nonlocal '%' found"), name);
@@ -169,7 +166,7 @@ impl Generator<'_> {
                     }
                 }
             }
-            Kind::Import => self.import(first),
+            Kind::Import => self.import(node.first),
             Kind::ImportFrom => self.import_from(node),
             Kind::TypeAlias if WHOLE_LANGUAGE => self.type_alias(node),
             _ => {}

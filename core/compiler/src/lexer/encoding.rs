@@ -3,7 +3,7 @@
 use anthill_packed::packed;
 use anthill_unicode::{is_identifier_continue, is_identifier_start};
 
-use super::{Decimal, Lexer, Span, Token, run, unicode};
+use super::{Decimal, Lexer, Span, Token, is_name_byte, run, unicode};
 use crate::WHOLE_LANGUAGE;
 use crate::known;
 use crate::word::class;
@@ -19,6 +19,9 @@ pub enum Encoding {
 
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
+/// The first characters that take two, three and four bytes.
+const LEAST_OF_LENGTH: [u32; 3] = [0x80, 0x800, 0x1_0000];
+
 impl Lexer<'_> {
     pub(super) fn byte_order_mark(&mut self) -> u32 {
         if self.window.byte(0) == BYTE_ORDER_MARK[0] && self.window.span(0, 3) == BYTE_ORDER_MARK { 3 } else { 0 }
@@ -29,6 +32,7 @@ impl Lexer<'_> {
     }
 
     /// Learns the encoding and reads the first token.
+    #[inline(never)]
     pub fn start(&mut self, is_decoded: bool) {
         self.cursor.end = self.byte_order_mark();
         let mut at = self.cursor.end;
@@ -63,9 +67,11 @@ impl Lexer<'_> {
             at += 1;
         }
         let (start, draft) = (at, self.pool.draft.len());
-        while let byte @ (b'-' | b'_' | b'.' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z') = self.window.byte(at) {
-            if byte.is_ascii_alphanumeric() {
-                self.pool.draft.push(byte | 0x20);
+        loop {
+            match self.window.byte(at) {
+                b'-' | b'_' | b'.' => {}
+                byte if is_name_byte(byte) => _ = self.pool.draft.push(byte | 0x20),
+                _ => break,
             }
             at += 1;
         }
@@ -112,7 +118,7 @@ impl Lexer<'_> {
             code = code << 6 | u32::from(byte & 0x3f);
         }
         match char::from_u32(code) {
-            Some(character) if is_valid && character.len_utf8() == length as usize => (character, at + length),
+            Some(character) if is_valid && code >= LEAST_OF_LENGTH[length as usize - 2] => (character, at + length),
             _ => {
                 let template = packed!(match self.encoding {
                     Encoding::Ascii if !WHOLE_LANGUAGE => {

@@ -1,5 +1,6 @@
 //! Records the first error. Its place is kept as offsets, and turned into lines and columns at the end.
 
+use anthill_macros::together;
 use anthill_packed::{Packed, Template, packed};
 
 use super::{Bracket, Cursor, FIELD_BRACE, Lexer, Token, run};
@@ -61,7 +62,7 @@ impl Decimal {
 }
 
 impl<'a> Lexer<'a> {
-    #[inline(always)]
+    #[together(both_passes)]
     pub fn has_failed(&self) -> bool {
         self.failure.is_some() || self.brackets.scratch().is_exhausted()
     }
@@ -143,6 +144,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// Notes that more input could have avoided the error.
+    #[inline(never)]
     pub fn mark_incomplete(&mut self) {
         if let Some(failure) = &mut self.failure {
             failure.error.incomplete = true;

@@ -18,6 +18,14 @@ fn digit_value(byte: u8) -> u32 {
     }
 }
 
+/// `None` if it might not fit. Such an int is left as text, for whoever loads the image.
+#[inline(never)]
+fn int_value(digits: &[u8], radix: u32) -> Option<i64> {
+    digits.iter().try_fold(0i64, |value, &digit| {
+        (value >> 59 == 0).then(|| value * i64::from(radix) + i64::from(digit_value(digit)))
+    })
+}
+
 impl Lexer<'_> {
     /// Reads a short decimal or hexadecimal int here, and leaves any other number to `general_number`.
     #[together(first_pass)]
@@ -85,7 +93,7 @@ impl Lexer<'_> {
                     self.pool.draft.extend(if sign == b'-' { b"e-" } else { b"e" });
                     (at, number_tag) = (self.digits(exponent, 10), tag::FLOAT);
                 } else if exponent != at + 1 {
-                    self.reject(Span::at(at + 1), packed!("invalid % literal"), &[kind.as_bytes()]);
+                    self.reject_number(at + 1, kind);
                 }
             }
             if self.window.byte(at) | 0x20 == b'j' {
@@ -101,10 +109,7 @@ impl Lexer<'_> {
             return self.pool.draft.truncate(draft);
         }
         let count = digits.len();
-        // One digit more could overflow. A larger int is left as text, for whoever loads the image.
-        let value = digits.iter().try_fold(0i64, |value, &digit| {
-            (value >> 59 == 0).then(|| value * i64::from(radix) + i64::from(digit_value(digit)))
-        });
+        let value = int_value(digits, radix);
         if radix == 10 && has_leading_zero && value != Some(0) {
             let message = packed!(
                 "leading zeros in decimal integer literals are not permitted; use an 0o prefix for octal integers"
@@ -125,6 +130,7 @@ impl Lexer<'_> {
     }
 
     /// Only a keyword may follow a number without a space.
+    #[inline(never)]
     fn check_number_end(&mut self, kind: &str, is_empty: bool) {
         let end = self.cursor.end;
         let at = end + u32::from(self.window.byte(end) == b'_');
@@ -135,7 +141,13 @@ impl Lexer<'_> {
         } else if is_empty
             || word_end != end && !known::is_listed(self.window.span(end, word_end), "and else for if in is not or")
         {
-            self.reject(Span::at(at - 1), packed!("invalid % literal"), &[kind.as_bytes()]);
+            self.reject_number(at - 1, kind);
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn reject_number(&mut self, at: u32, kind: &str) {
+        self.reject(Span::at(at), packed!("invalid % literal"), &[kind.as_bytes()]);
     }
 }

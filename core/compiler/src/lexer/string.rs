@@ -145,6 +145,7 @@ impl Lexer<'_> {
     }
 
     #[cold]
+    #[inline(never)]
     fn reject_unterminated(&mut self, quote: Quote, at: u32) {
         let is_cut_short = self.window.is_end(at);
         let after_newline = is_cut_short && self.window.byte(at - 1) == b'\n';
@@ -230,6 +231,7 @@ impl Lexer<'_> {
     }
 
     #[cold]
+    #[inline(never)]
     fn named_escape(&mut self, quote: Quote, at: u32) -> (u32, u32) {
         if !WHOLE_LANGUAGE {
             self.fail_left_out(Span::at(at - 1), "\\N{...}");

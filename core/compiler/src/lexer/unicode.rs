@@ -32,6 +32,7 @@ mod exact {
 
 #[cfg(not(feature = "unicode"))]
 mod approximate {
+    use crate::known;
     use crate::memory::Stack;
 
     /// Turns the micro sign into the Greek letter, which is as long.
@@ -46,7 +47,9 @@ mod approximate {
     pub fn character_named(name: &[u8]) -> Option<u32> {
         const NAMES: &str = "DEGREE SIGN,MICRO SIGN,OHM SIGN,PLUS-MINUS SIGN,NO-BREAK SPACE,EM DASH,BULLET";
         const CODES: [u16; 7] = [0xb0, 0xb5, 0x2126, 0xb1, 0xa0, 0x2014, 0x2022];
-        let index = NAMES.as_bytes().split(|&byte| byte == b',').position(|known| known.eq_ignore_ascii_case(name))?;
-        CODES.get(index).map(|&code| code.into())
+        let is_named = |&index: &usize| {
+            known::part(NAMES.as_bytes(), b',', index).is_some_and(|known| known.eq_ignore_ascii_case(name))
+        };
+        (0..CODES.len()).find(is_named).map(|index| CODES[index].into())
     }
 }

@@ -137,8 +137,7 @@ impl Parser<'_> {
                 self.lexer.fail(span, packed!("multiple exception types must be parenthesized"));
             }
             if self.accept(Token::As) {
-                let name = self.take_name(Kind::Name);
-                self.add(node, name);
+                self.add_name(node);
             }
         }
         node
@@ -213,8 +212,7 @@ impl Parser<'_> {
         }
         self.expect(if is_class { Token::Class } else { Token::Def });
         self.add(node, decorators);
-        let name = self.take_name(Kind::Name);
-        self.add(node, name);
+        self.add_name(node);
         let type_parameters = self.type_parameters();
         self.add(node, type_parameters);
         if is_class {

@@ -250,14 +250,12 @@ impl Parser<'_> {
     #[cold]
     #[inline(never)]
     pub(super) fn prefer_lexical_error(&mut self) {
-        let Some(first) = self
-            .lexer
-            .failure
-            .take_if(|failure| !failure.is_lexical && failure.error.kind == ErrorKind::Syntax && !failure.is_in_field)
-        else {
+        let Some(first) = &self.lexer.failure else { return };
+        if first.is_lexical || first.error.kind != ErrorKind::Syntax || first.is_in_field {
             return;
-        };
+        }
         self.lexer.cursor = first.cursor;
+        let (line, first) = (first.cursor.line, self.lexer.failure.take());
         while self.token() != Token::End && !(self.token() == Token::Newline && self.lexer.brackets.is_empty()) {
             if self.token() == Token::String {
                 self.strings();
@@ -265,12 +263,12 @@ impl Parser<'_> {
                 self.advance();
             }
         }
-        let opened_earlier = self.lexer.innermost_bracket_line() < first.cursor.line;
+        let opened_earlier = self.lexer.innermost_bracket_line() < line;
         match &mut self.lexer.failure {
             Some(second) if second.is_lexical && (opened_earlier || !second.error.incomplete) => {
                 second.error.incomplete = false;
             }
-            failure => *failure = Some(first),
+            failure => *failure = first,
         }
         self.lexer.cursor.token = Token::End;
     }

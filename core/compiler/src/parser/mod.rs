@@ -385,7 +385,14 @@ impl<'a> Parser<'a> {
         self.add(parent, child)
     }
 
-    /// The same after `token`, or else an `Absent` child.
+    /// Parses a name as the next child.
+    #[together(first_pass)]
+    fn add_name(&mut self, parent: Node) {
+        let name = self.take_name(Kind::Name);
+        self.add(parent, name);
+    }
+
+    /// Adds the expression after `token`, or else an `Absent` child.
     #[together(first_pass)]
     fn add_expression_after(&mut self, parent: Node, token: Token) {
         let child = if self.accept(token) { self.expression() } else { self.begin(Kind::Absent) };

@@ -56,6 +56,7 @@ impl Parser<'_> {
         group
     }
 
+    #[inline(never)]
     fn slash(&mut self, group: Node, passing: Passing, has_slash: bool) {
         let slash = self.take(Kind::Absent);
         if passing != Passing::Positional {
@@ -76,6 +77,7 @@ impl Parser<'_> {
         }
     }
 
+    #[inline(never)]
     fn star_parameter(&mut self, group: Node, passing: Passing, closer: Token) {
         let star = self.take(Kind::Absent);
         if passing != Passing::Positional {

@@ -125,8 +125,7 @@ impl Parser<'_> {
     fn declaration(&mut self, kind: Kind) -> Node {
         let node = self.take(kind);
         loop {
-            let name = self.take_name(Kind::Name);
-            self.add(node, name);
+            self.add_name(node);
             if !self.accept(Token::Comma) {
                 return node;
             }
@@ -140,8 +139,7 @@ impl Parser<'_> {
             self.lexer.fail_left_out(node.span, "a type statement");
             return node;
         }
-        let name = self.take_name(Kind::Name);
-        self.add(node, name);
+        self.add_name(node);
         let parameters = self.type_parameters();
         self.add(node, parameters);
         self.expect(Token::Assign);

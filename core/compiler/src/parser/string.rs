@@ -213,6 +213,7 @@ impl Parser<'_> {
 
 /// Expands the tabs of the text from `start` on and removes its margin, as CPython does to a docstring.
 /// Returns where the result starts.
+#[inline(never)]
 fn clean_docstring(text: &mut crate::memory::Stack<u8>, mut start: usize) -> usize {
     if text[start..].iter().any(|&byte| byte == b'\t') {
         let (end, mut column) = (text.len(), 0usize);

@@ -140,9 +140,10 @@ pub struct Scopes<'a> {
 }
 
 impl<'a> Scopes<'a> {
-    pub fn new(scratch: &'a Scratch<'a>, is_micropython: bool) -> Option<Self> {
-        Some(Scopes {
-            open: Nest::new(scratch, new_scope)?,
+    pub fn create(scratch: &'a Scratch<'a>, is_micropython: bool) -> Option<&'a mut Self> {
+        let open = Nest::new(scratch, new_scope)?;
+        scratch.keep(|| Scopes {
+            open,
             index: Map::new(scratch),
             summaries: Stack::new(scratch),
             guards: 0,

@@ -32,18 +32,17 @@ impl Analyzer<'_, '_> {
 
     #[together(first_pass)]
     pub(super) fn statement(&mut self, node: Node) {
-        let (kind, first, last) = (node.kind, node.first, node.last);
-        match kind {
+        match node.kind {
             kind if kind.is_between(Kind::If, Kind::End) => self.compound(node),
             kind if kind.is_between(Kind::Annotated, Kind::TypeAlias) => self.declaration(node),
             // The module's own names need no summary.
             _ if !node.has(flag::INVOLVES_SCOPES) && self.scopes.open.depth() == 0 && self.scope().branches == 0 => {}
             Kind::Assign | Kind::Augmented => {
-                for child in first.onward() {
-                    if child == last { self.expression(child) } else { self.target(child, symbol::BOUND) }
+                for child in node.children() {
+                    if child == node.last { self.expression(child) } else { self.target(child, symbol::BOUND) }
                 }
             }
-            Kind::Delete => self.target(first, symbol::BOUND | symbol::UNCERTAIN),
+            Kind::Delete => self.target(node.first, symbol::BOUND | symbol::UNCERTAIN),
             _ => self.children(node),
         }
     }
@@ -101,22 +100,21 @@ impl Analyzer<'_, '_> {
 
     #[together(first_pass)]
     fn header(&mut self, node: Node) {
-        let (kind, first, last) = (node.kind, node.first, node.last);
         if node.has(flag::ASYNC) {
-            self.awaits(node, if kind == Kind::For { "async for" } else { "async with" });
+            self.awaits(node, if node.kind == Kind::For { "async for" } else { "async with" });
         }
-        match kind {
+        match node.kind {
             Kind::For => {
-                self.target(first, symbol::BOUND);
-                self.expression(last);
+                self.target(node.first, symbol::BOUND);
+                self.expression(node.last);
             }
             Kind::With => {
-                for item in first.onward() {
+                for item in node.children() {
                     self.expression(item.first);
                     self.target(item.second(), symbol::BOUND);
                 }
             }
-            _ => self.expression(first),
+            _ => self.expression(node.first),
         }
     }
 
@@ -277,12 +275,11 @@ impl Analyzer<'_, '_> {
     /// A simple statement that binds names in some other way than by assignment.
     #[inline(never)]
     fn declaration(&mut self, node: Node) {
-        let (kind, first) = (node.kind, node.first);
-        let second = first.next;
-        match kind {
-            Kind::Annotated => self.annotated(node, first, second),
+        let second = node.second();
+        match node.kind {
+            Kind::Annotated => self.annotated(node, node.first, second),
             Kind::TypeAlias if WHOLE_LANGUAGE => {
-                self.note_name(first, symbol::BOUND);
+                self.note_name(node.first, symbol::BOUND);
                 let is_generic = second.first.exists();
                 if !is_generic || self.open_type_parameters(second) {
                     self.deferred(second.next, "a type alias");
@@ -292,17 +289,17 @@ impl Analyzer<'_, '_> {
                 }
             }
             Kind::Import => {
-                for alias in first.onward() {
+                for alias in node.children() {
                     self.imports(alias.word);
                     self.target(alias.first, symbol::BOUND);
                 }
             }
             Kind::ImportFrom => {
-                if first.word == Word::small(0) {
+                if node.first.word == Word::small(0) {
                     self.imports(node.word);
                 }
                 if !second.exists() && self.scopes.open.depth() != 0 {
-                    self.parser.fail(first, packed!("import * only allowed at module level"));
+                    self.parser.fail(node.first, packed!("import * only allowed at module level"));
                 }
                 let is_future = node.word == known::FUTURE;
                 for alias in second.onward() {
@@ -311,8 +308,8 @@ impl Analyzer<'_, '_> {
                 }
             }
             _ => {
-                for name in first.onward() {
-                    self.declare(node, name, kind == Kind::Global);
+                for name in node.children() {
+                    self.declare(node, name, node.kind == Kind::Global);
                 }
             }
         }

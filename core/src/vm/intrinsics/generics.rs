@@ -3,26 +3,14 @@
 use super::INTRINSICS;
 use crate::prelude::*;
 
-fn call_helper<'s>(name: &str, arguments: Args, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    vm.import_member("_typing", name)?.call_with(arguments, vm)
-}
+const HELPERS: [&str; 3] = ["_type_parameter", "_type_alias", "_generic_base"];
 
 struct Generics;
 
 #[functions(INTRINSICS)]
 impl Generics {
-    #[name("TypeParameter")]
-    fn parameter<'s>(arguments: Args, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        call_helper("_type_parameter", arguments, vm)
-    }
-
-    #[name("TypeAlias")]
-    fn alias<'s>(arguments: Args, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        call_helper("_type_alias", arguments, vm)
-    }
-
-    #[name("GenericBase")]
-    fn base<'s>(arguments: Args, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        call_helper("_generic_base", arguments, vm)
+    #[name("TypeParameter TypeAlias GenericBase")]
+    fn make<'s>(arguments: Args, #[which] which: usize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        vm.import_member("_typing", HELPERS[which])?.call_with(arguments, vm)
     }
 }

@@ -25,12 +25,12 @@ static TABLES: &[&[Native]] = &[
 
 const COUNT: usize = if WHOLE_LANGUAGE { Intrinsic::ALL.len() } else { Intrinsic::FIRST_OPTIONAL as usize };
 
-static BY_NUMBER: [Option<&Native>; COUNT] = {
-    let mut found = [None; COUNT];
+static BY_NUMBER: [&Native; COUNT] = {
+    let mut found = [&TABLES[0][0]; COUNT];
     let (mut names, mut number) = (Intrinsic::NAMES.as_bytes(), 0);
     while number < found.len() {
         let native = find_first_of(names);
-        found[number] = Some(native);
+        found[number] = native;
         (names, number) = (names.split_at(native.name().len() + 1).1, number + 1);
     }
     found
@@ -54,7 +54,7 @@ const fn find_first_of(names: &[u8]) -> &'static Native {
 }
 
 pub(super) fn find(number: usize) -> Option<&'static Native> {
-    *BY_NUMBER.get(number)?
+    BY_NUMBER.get(number).copied()
 }
 
 struct Assertions;
