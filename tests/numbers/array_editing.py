@@ -12,6 +12,7 @@ def show(*sources):
 
 a = array("h", range(10))
 del a[::3]
+a[::-2] = array("h", [100, 200, 300])
 a.insert(-1, 8)
 print(a, a.pop(), a.pop(0), a.index(8), a.count(9), 8 in a)
 a.remove(8)

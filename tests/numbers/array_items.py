@@ -15,7 +15,6 @@ for code in "bBhHiIqQfd":
 a = array("h", range(10))
 a[0] = -5
 a[1:3] = array("h", [7])
-a[::-3] = array("h", [100, 200, 300])
 a.append(9)
 a.extend(a[:2])
 a += a[-1:]

@@ -11,9 +11,6 @@ def show(*sources):
 
 for function in (sin, cos, tan, atan, exp, sqrt, log, log2, log10, degrees, floor, ceil, modf, frexp):
     print(function.__name__, [function(x) for x in (0.5, 1, 2.5, 100)])
-# C libraries differ in the last place of these.
-for function in (sinh, cosh, tanh):
-    print(function.__name__, [f"{function(x):.13g}" for x in (1e-9, 0.5, 3, 20.25)])
 show("sin(pi)", "sin(1e22)", "cos(1e300)", "asin(1)", "acos(-0.5)", "atan2(-0.0, -1)", "atan2(inf, inf)", "tan(pi / 2)")
 show("log(8, 2)", "log10(10**400)", "log2(1 << 5000)", "log(1, 1)", "log(0)", "log(-(10**400))")
 show("sqrt(-1)", "exp(1000)", "exp(-1000)", "sin(inf)", "sin(nan)", "asin(2)", "sqrt('1')")

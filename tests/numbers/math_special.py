@@ -11,7 +11,7 @@ def show(*sources):
 
 
 # C libraries differ in the last place of these.
-for function in (asinh, expm1, log1p, erf, erfc, gamma, lgamma, cbrt, exp2, ulp):
+for function in (sinh, cosh, tanh, asinh, expm1, log1p, erf, erfc, gamma, lgamma, cbrt, exp2, ulp):
     print(function.__name__, [f"{function(x):.13g}" for x in (1e-9, 0.5, 3, 20.25)])
 print(f"{acosh(2):.13g} {atanh(0.5):.13g}")
 show("log1p(-1)", "atanh(1)", "acosh(0)", "gamma(5)", "gamma(0)", "gamma(-1)", "gamma(200)", "lgamma(-2)")

@@ -34,3 +34,4 @@ show("(3**200).bit_count()", "True.numerator", "(7).denominator", "(7).as_intege
 show("float.fromhex('1p1_0')", "type(Length.fromhex('1'))", "Point(1, 2) * 1j", "type(+Point(1))")
 show("{0.5: 'float'}[0.5 + 0j]")
 print([hash(number) == hash(complex(number)) for number in (0, -1, 5, 1 << 31, 1 << 61, -(1 << 80), 3 << 900)])
+show("True.real", "(2).imag", "(2.5).imag", "type(Length(1).real)", "(2.5).conjugate()", "(7).__getnewargs__()")

@@ -2,6 +2,7 @@
 
 use crate::binary::{MIN_EXPONENT, decompose, is_zero};
 use crate::scaled::Scaled;
+use crate::word::split;
 use crate::{limbs, radix};
 
 /// No double has more than 767 significant digits.
@@ -64,7 +65,7 @@ fn log10_of_power_of_two(exponent: i32) -> i32 {
 /// Returns where the point of `x` falls, or one less.
 fn estimate_point(x: f64) -> i32 {
     let (mantissa, exponent) = decompose(x);
-    log10_of_power_of_two(exponent + 63 - mantissa.leading_zeros() as i32) + 1
+    log10_of_power_of_two(exponent + limbs::bit_length(&split(mantissa)) as i32 - 1) + 1
 }
 
 /// Sets `work` to `x * 10**places`, rounded. Returns the places used: fewer, when the rest could only be zeros.
@@ -89,19 +90,23 @@ fn shortest(x: f64, work: &mut Scaled) -> i32 {
     // Below a power of two the doubles are twice as dense, so the interval is 3/4 as wide.
     let lopsided = mantissa == 1 << 52 && exponent > MIN_EXPONENT;
     let places = -((exponent * 315_653 - if lopsided { 131_008 } else { 0 }) >> 20);
-    // In quarters, with the last bit set if anything was lost, which keeps comparisons with halves exact.
-    let mut scale = |quarters| {
-        work.set(quarters);
+    // In quarters, with the last bit set if anything was lost, which keeps comparisons with halves exact. The three
+    // values are close together, so their lowest limbs are enough to compare them.
+    let mut scale = |offset: i32| {
+        work.set((4 * mantissa).wrapping_add_signed(offset.into()));
         let inexact = work.scale(exponent + places, places);
-        limbs::low_u64(work.limbs()) | u64::from(inexact)
+        limbs::limb(work.limbs(), 0) | u32::from(inexact)
     };
-    // The ends belong to the interval when the mantissa is even.
-    let low = scale(4 * mantissa - 2 + u64::from(lopsided)) + (mantissa & 1);
-    let high = scale(4 * mantissa + 2) - (mantissa & 1);
-    let middle = scale(4 * mantissa);
+    let (low, high, middle) = (scale(i32::from(lopsided) - 2), scale(2), scale(0));
 
-    work.set(high);
-    let tens = high - u64::from(limbs::div_limb(work.limbs(), 40));
+    // From here on, all are counted from the multiple of ten at or below `x`, whose digits stay in `work`.
+    let origin = limbs::limb(work.limbs(), 0).wrapping_sub(limbs::div_limb(work.limbs(), 40));
+    let counted = |quarters: u32| quarters.wrapping_sub(origin) as i32;
+    // The ends belong to the interval when the mantissa is even.
+    let is_odd = mantissa as i32 & 1;
+    let (low, high, middle) = (counted(low) + is_odd, counted(high) - is_odd, counted(middle));
+
+    let tens = if high >= 40 { 40 } else { 0 };
     let below = middle & !3;
     let nearer_below = middle & 3 < 2 || middle & 7 == 2;
     let chosen = if tens >= low {
@@ -111,6 +116,6 @@ fn shortest(x: f64, work: &mut Scaled) -> i32 {
     } else {
         below + 4
     };
-    work.set(chosen / 4);
+    work.mul_add(10, chosen as u32 / 4);
     places
 }

@@ -123,7 +123,7 @@ fn reduce_angle(x: f64) -> (u32, Extended) {
     for (index, slot) in window.iter_mut().enumerate() {
         *slot = limbs::bits_at(&TWO_OVER_PI, (1184 - 190 - exponent) as usize + 32 * index);
     }
-    limbs::multiply(&mut product, &window, &split(mantissa), &mut []);
+    limbs::multiply_by_rows(&mut product, &window, &split(mantissa));
     let quadrant = product[5].wrapping_add(1 << 29) >> 30;
     product[5] = product[5].wrapping_sub(quadrant << 30);
     let negative = signed::from_twos_complement(&mut product[..6]);

@@ -112,7 +112,7 @@ impl Extended {
             return self;
         }
         let (square, half) = (self.with_sign(false), self.exponent >> 1);
-        let root = Self::from_f64(libm::sqrt(square.scaled(-2 * half).to_f64())).scaled(half);
+        let root = Self::from_f64(crate::sqrt(square.scaled(-2 * half).to_f64())).scaled(half);
         (root + square / root).scaled(-1)
     }
 }

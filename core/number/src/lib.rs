@@ -18,6 +18,7 @@ mod multiply;
 mod parse;
 mod power;
 pub mod radix;
+mod root;
 mod scaled;
 pub mod signed;
 pub mod soft;
@@ -27,3 +28,4 @@ pub mod word;
 
 pub use parse::{parse_exponent, parse_f64};
 pub use power::pow;
+pub use root::sqrt;

@@ -2,7 +2,7 @@
 
 use core::cmp::Ordering;
 
-pub use crate::multiply::{multiply, multiply_scratch_len};
+pub use crate::multiply::{multiply, multiply_by_rows, multiply_scratch_len};
 use crate::word::{div_wide, join, mul_wide, split};
 
 /// Drops the zero limbs on top. Zero becomes the empty slice.

@@ -15,19 +15,28 @@ pub fn multiply_scratch_len(a: usize, b: usize) -> usize {
 /// Sets `out`, which is at least as long as both factors together, to their product.
 pub fn multiply(out: &mut [u32], a: &[u32], b: &[u32], scratch: &mut [u32]) {
     let (long, short) = if a.len() < b.len() { (b, a) } else { (a, b) };
-    assign(out, &[]);
     if short.len() < KARATSUBA_LIMBS {
-        for (start, &factor) in short.iter().enumerate() {
-            out[start + long.len()] = add_multiple(&mut out[start..], long, factor);
-        }
+        multiply_by_rows(out, long, short);
     } else if long.len() >= 2 * short.len() {
         let (product, scratch) = scratch.split_at_mut(2 * short.len());
-        for start in (0..long.len()).step_by(short.len()) {
-            multiply(product, &long[start..long.len().min(start + short.len())], short, scratch);
+        assign(out, &[]);
+        let mut start = 0;
+        for piece in long.chunks(short.len()) {
+            multiply(product, piece, short, scratch);
             add(&mut out[start..], trimmed(product));
+            start += piece.len();
         }
     } else {
         karatsuba(out, long, short, scratch);
+    }
+}
+
+/// The same by the school method, which needs no scratch.
+#[inline(never)]
+pub fn multiply_by_rows(out: &mut [u32], long: &[u32], short: &[u32]) {
+    assign(out, &[]);
+    for (start, &factor) in short.iter().enumerate() {
+        out[start + long.len()] = add_multiple(&mut out[start..], long, factor);
     }
 }
 

@@ -60,9 +60,9 @@ fn long_power(x: f64, count: u64) -> Extended {
     let (mut result, mut twos, count) = ([1, 0, 0, 0], 0i32, split(count));
     for bit in (0..limbs::bit_length(&count)).rev() {
         let (mut square, mut product) = ([0; 8], [0; 10]);
-        limbs::multiply(&mut square, &result, &result, &mut []);
+        limbs::multiply_by_rows(&mut square, &result, &result);
         let is_set = limbs::bits_at(&count, bit) & 1 != 0;
-        limbs::multiply(&mut product, &square, limbs::trimmed(&split(if is_set { mantissa } else { 1 })), &mut []);
+        limbs::multiply_by_rows(&mut product, &square, &split(if is_set { mantissa } else { 1 }));
         let excess = limbs::bit_length(&product).saturating_sub(128);
         limbs::shift_right(&mut product, excess);
         limbs::assign(&mut result, &product);

@@ -14,7 +14,7 @@ pub fn digit_value(byte: u8) -> u32 {
 /// Returns how many limbs always hold a number of so many digits.
 pub fn parsed_len(digits: usize, base: u32) -> usize {
     // Half bits keep the estimate close for decimals.
-    let half_bits = if base == 10 { 7 } else { 2 * (32 - (base - 1).leading_zeros()) as usize };
+    let half_bits = if base == 10 { 7 } else { 2 * digit_bits(base) };
     (digits / 64) * half_bits + (digits % 64) * half_bits / 64 + 1
 }
 
@@ -42,26 +42,32 @@ pub fn parse(text: &[u8], base: u32, out: &mut [u32]) {
 }
 
 fn parse_bits(text: &[u8], base: u32, out: &mut [u32]) {
-    let mut position = 0;
+    let (mut position, width) = (0, digit_bits(base));
     for digit in text.iter().rev().map(|&byte| digit_value(byte)).filter(|&digit| digit < base) {
         out[position / 32] |= digit << (position % 32);
         if let Some(next) = out.get_mut(position / 32 + 1) {
             *next |= digit >> 1 >> (31 - position % 32);
         }
-        position += base.trailing_zeros() as usize;
+        position += width;
     }
+}
+
+/// Returns how many bits the largest digit has.
+#[inline(never)]
+fn digit_bits(base: u32) -> usize {
+    bit_length(&[base - 1])
 }
 
 /// Returns how many digits in base 2, 8, 10 or 16 always suffice for a number of so many bits.
 pub fn formatted_len(bits: usize, base: u32) -> usize {
-    if base == 10 { bits / 13 * 4 + 5 } else { bits / base.trailing_zeros() as usize + 1 }
+    if base == 10 { bits / 13 * 4 + 5 } else { bits / digit_bits(base) + 1 }
 }
 
 /// Writes `x` in base 2, 8, 10 or 16 at the end of `out`, in lower case, and returns where it starts. `x` is used up.
 pub fn format(x: &mut [u32], base: u32, out: &mut [u8]) -> usize {
     let mut end = out.len();
     if base != 10 {
-        let (width, bits) = (base.trailing_zeros() as usize, bit_length(x).max(1));
+        let (width, bits) = (digit_bits(base), bit_length(x).max(1));
         let mut position = 0;
         while position < bits {
             end -= 1;

@@ -91,9 +91,8 @@ impl<'a> Signed<'a> {
 
     /// Shifts right, rounding down. `out` has at least one limb more than survive the shift.
     pub fn shift_right(self, count: usize, out: &mut [u32]) -> bool {
-        for (index, slot) in out.iter_mut().enumerate() {
-            *slot = limbs::bits_at(self.limbs, count.saturating_add(index * 32));
-        }
+        assign(out, self.limbs.get(count / 32..).unwrap_or(&[]));
+        limbs::shift_right(out, count % 32);
         if self.negative && limbs::any_below(self.limbs, count) {
             limbs::add(out, &[1]);
         }

@@ -22,7 +22,7 @@ impl ExactSum {
         let ((a, a_exponent), (b, b_exponent)) = (binary::decompose(x), binary::decompose(y));
         let position = (a_exponent + b_exponent - LOWEST) as usize;
         let mut product = [0; 5];
-        limbs::multiply(&mut product, &split(a), &split(b), &mut []);
+        limbs::multiply_by_rows(&mut product, &split(a), &split(b));
         limbs::shift_left(&mut product, position % 32);
         let operation = if x.is_sign_negative() == y.is_sign_negative() { limbs::add } else { limbs::subtract };
         operation(&mut self.0[position / 32..], &product);

@@ -69,7 +69,7 @@ fn within_the_last_place() {
         assert!(distance(pow(x, y), libm::pow(x, y)) <= 1, "{x:e} ** {y:e}");
     }
     for x in (1..50_000).map(|right_angles| f64::from(right_angles) * std::f64::consts::FRAC_PI_2) {
-        for x in [x, x + 1e-9, x + 0.7854] {
+        for x in [x, x + 1e-9, x + 0.79] {
             assert!(distance(elementary::tan(x), libm::tan(x)) <= 1, "tan at {x:e}");
         }
     }

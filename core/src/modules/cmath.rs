@@ -86,7 +86,7 @@ fn sqrt(z: Complex) -> Complex {
     }
     let half_scale = if z.abs() < 1.0 { 27 } else { -1 };
     let (x, y) = (libm::scalbn(z.re.abs(), 2 * half_scale), libm::scalbn(z.im, 2 * half_scale));
-    let larger = libm::scalbn(libm::sqrt((x + hypot(x, y)) / 2.0), -half_scale);
+    let larger = libm::scalbn(anthill_number::sqrt((x + hypot(x, y)) / 2.0), -half_scale);
     let smaller = z.im.abs() / (2.0 * larger);
     if z.re >= 0.0 { complex(larger, smaller.copysign(z.im)) } else { complex(smaller, larger.copysign(z.im)) }
 }

@@ -11,7 +11,8 @@ use super::int::{self, INT, ZERO};
 use crate::features::WHOLE_LANGUAGE;
 use crate::object::BinaryOp::{Add, Divide, FloorDivide, Multiply, Power, Remainder, Subtract};
 use crate::prelude::*;
-use crate::text::spec::{Spec, SpecError};
+use crate::text::spec::{self, Spec, SpecError};
+use crate::text::{Alphabet, Sink};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {
@@ -128,6 +129,20 @@ pub fn parse_spec(spec: Handle<Str>, kind: char, this: Handle, vm: &mut Vm) -> R
     raise!(vm, ValueError, problem, spec, this)
 }
 
+/// Writes a number with its sign, grouping and padding.
+#[inline(never)]
+pub(super) fn put_number(spec: &Spec, number: &spec::Number, out: &mut Sink) {
+    if let Some(place) = out.reserve(spec.number_len(number)) {
+        spec.write_number(number, place);
+    }
+}
+
+/// Pads a str. The precision is ignored.
+pub(super) fn padded<'s>(text: Handle<Str>, spec: &Spec, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+    let spec = Spec { precision: None, ..*spec };
+    vm.build_str(false, &mut |vm, out| spec.put_text(Alphabet::Unicode, text.bytes(vm), out))
+}
+
 /// A character as errors about formats show it.
 pub fn show_code<'s>(code: u32, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
     if (0x21..0x7f).contains(&code) { vm.new_str_from_utf8(&[code as u8]) } else { message!(vm, "\\x{x}", code) }
@@ -217,7 +232,16 @@ pub(super) mod any {
                 }
             }
         }
+    }
+}
 
+/// What treats all three as complex numbers.
+pub(super) mod parts {
+    use super::*;
+    struct Number;
+
+    #[methods(INT, FLOAT, COMPLEX)]
+    impl Number {
         fn __getnewargs__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
             let parts = [Number::real(this, vm)?, Number::imag(this, vm)?];
             vm.new_tuple(if rank(this, vm) == Rank::Complex { &parts } else { &parts[..1] })

@@ -20,36 +20,46 @@ pub enum ScalarKind {
     Char,
 }
 
+/// From the lowest byte up: the code, the size, whether it is big-endian, and the kind. It is plain data, which can be
+/// kept in an object, and it stays in one register.
 #[derive(Clone, Copy, PartialEq, Eq)]
-#[repr(align(4))]
-pub struct Scalar {
-    pub code: u8,
-    pub kind: ScalarKind,
-    size: u8,
-    big_endian: bool,
-}
+pub struct Scalar(pub u32);
 
 impl Scalar {
-    /// A byte of text or padding, whose `code` is the caller's business.
-    pub fn byte(code: u8) -> Scalar {
-        Scalar { code, kind: ScalarKind::Char, size: 1, big_endian: false }
+    #[inline(always)]
+    fn new(code: u8, kind: ScalarKind, size: usize, big_endian: bool) -> Scalar {
+        Scalar(u32::from_le_bytes([code, size as u8, big_endian.into(), kind as u8]))
     }
 
-    /// The scalar as plain data, to keep in an object.
-    pub fn to_word(self) -> u32 {
-        u32::from_le_bytes([self.code, self.kind as u8, self.size, self.big_endian.into()])
+    /// A byte of text or padding, whose `code` is the caller's business.
+    pub fn byte(code: u8) -> Scalar {
+        Scalar::new(code, ScalarKind::Char, 1, false)
     }
 
     #[inline(always)]
-    pub fn from_word(word: u32) -> Scalar {
-        let kind = match (word >> 8) as u8 {
+    pub fn code(self) -> u8 {
+        self.0 as u8
+    }
+
+    #[inline(always)]
+    pub fn size(self) -> usize {
+        usize::from((self.0 >> 8) as u8)
+    }
+
+    #[inline(always)]
+    fn is_big_endian(self) -> bool {
+        self.0 & 1 << 16 != 0
+    }
+
+    #[inline(always)]
+    pub fn kind(self) -> ScalarKind {
+        match self.0 >> 24 {
             0 => ScalarKind::Signed,
             1 => ScalarKind::Unsigned,
             2 => ScalarKind::Float,
             3 => ScalarKind::Bool,
             _ => ScalarKind::Char,
-        };
-        Scalar { code: word as u8, kind, size: (word >> 16) as u8, big_endian: word >> 24 != 0 }
+        }
     }
 
     /// The scalar with this machine's size and byte order.
@@ -62,7 +72,7 @@ impl Scalar {
             b'N' | b'P' => (ScalarKind::Unsigned, size_of::<usize>()),
             _ => return Scalar::standard(code, cfg!(target_endian = "big")),
         };
-        Some(Scalar { code, kind, size: size as u8, big_endian: cfg!(target_endian = "big") })
+        Some(Scalar::new(code, kind, size, cfg!(target_endian = "big")))
     }
 
     /// The scalar with the size that `struct` calls standard.
@@ -81,46 +91,32 @@ impl Scalar {
             b'c' => (ScalarKind::Char, 1),
             _ => return None,
         };
-        Some(Scalar { code, kind, size, big_endian })
+        Some(Scalar::new(code, kind, size, big_endian))
     }
 
-    #[inline(always)]
-    pub fn size(self) -> usize {
-        self.size.into()
-    }
-
-    /// The bits of the scalar at `offset`, or zero if that is out of bounds.
+    /// The bits of the scalar at `offset`. Bytes that are out of bounds read as zero.
     #[inline(never)]
     #[hot]
     pub fn load(self, bytes: &[u8], offset: usize) -> u64 {
-        let mut bits = 0;
-        if offset < bytes.len() && self.size() <= bytes.len() - offset {
-            let mut index = self.size();
-            while index > 0 {
-                index -= 1;
-                bits = bits << 8 | u64::from(bytes[offset + self.place_of(index)]);
-            }
+        let (mut at, step) = if self.is_big_endian() { (offset, 1) } else { (offset + self.size() - 1, -1) };
+        let (mut bits, mut left) = (0, self.size());
+        while left > 0 {
+            bits = bits << 8 | u64::from(if at < bytes.len() { bytes[at] } else { 0 });
+            (at, left) = (at.wrapping_add_signed(step), left - 1);
         }
         bits
     }
 
-    /// Writes the scalar at `offset`, unless that is out of bounds.
+    /// Writes the scalar at `offset`, as far as that is in bounds.
     #[inline(never)]
     #[hot]
     pub fn store(self, mut bits: u64, bytes: &mut [u8], offset: usize) {
-        if offset < bytes.len() && self.size() <= bytes.len() - offset {
-            let mut index = 0;
-            while index < self.size() {
-                bytes[offset + self.place_of(index)] = bits as u8;
-                (bits, index) = (bits >> 8, index + 1);
-            }
+        let (mut at, step) = if self.is_big_endian() { (offset + self.size() - 1, -1) } else { (offset, 1) };
+        let mut left = self.size();
+        while left > 0 && at < bytes.len() {
+            bytes[at] = bits as u8;
+            (bits, at, left) = (bits >> 8, at.wrapping_add_signed(step), left - 1);
         }
-    }
-
-    /// Where the byte of this significance goes. Every size is a power of two.
-    #[inline(always)]
-    fn place_of(self, index: usize) -> usize {
-        if self.big_endian { index ^ (self.size() - 1) } else { index }
     }
 
     /// The object that these bits stand for.
@@ -136,11 +132,11 @@ impl Scalar {
     /// The same, if it is a small int of at most 32 bits.
     #[inline(always)]
     pub fn decode_small(self, bits: u64) -> Option<Value<'static>> {
-        if self.size > 4 {
+        if self.size() > 4 {
             return None;
         }
-        let spare = usize::BITS - 8 * u32::from(self.size);
-        match self.kind {
+        let spare = usize::BITS - 8 * self.size() as u32;
+        match self.kind() {
             ScalarKind::Signed => Value::small((bits as isize) << spare >> spare),
             ScalarKind::Unsigned if bits as isize >= 0 => Value::small(bits as isize),
             _ => None,
@@ -149,16 +145,18 @@ impl Scalar {
 
     #[inline(never)]
     fn decode_any<'s>(self, bits: u64, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        match (self.kind, self.size) {
-            (ScalarKind::Signed, 4) => vm.new_int((bits as i32).into()),
-            (ScalarKind::Signed, _) => vm.new_int(bits as i64),
-            (ScalarKind::Unsigned, _) => vm.new_unsigned(bits),
-            (ScalarKind::Float, 2) if WHOLE_LANGUAGE => vm.new_float(from_half(bits as u16)),
-            (ScalarKind::Float, 4) => vm.new_float(f32::from_bits(bits as u32).into()),
-            (ScalarKind::Float, _) => vm.new_float(f64::from_bits(bits)),
-            (ScalarKind::Bool, _) => Ok(Handle::bool(bits != 0)),
-            (ScalarKind::Char, _) => vm.new_bytes(&[bits as u8]).map(Handle::any),
-        }
+        let number = match (self.kind(), self.size()) {
+            (ScalarKind::Signed, size) => {
+                return vm.new_int(if size == 4 { (bits as i32).into() } else { bits as i64 });
+            }
+            (ScalarKind::Unsigned, _) => return vm.new_unsigned(bits),
+            (ScalarKind::Bool, _) => return Ok(Handle::bool(bits != 0)),
+            (ScalarKind::Char, _) => return vm.new_bytes(&[bits as u8]).map(Handle::any),
+            (ScalarKind::Float, 2) if WHOLE_LANGUAGE => from_half(bits as u16),
+            (ScalarKind::Float, 4) => f32::from_bits(bits as u32).into(),
+            (ScalarKind::Float, _) => f64::from_bits(bits),
+        };
+        vm.new_float(number)
     }
 
     /// The bits for `value`, or `None` if it is out of range, for which each caller has its own error. A value of the
@@ -169,7 +167,7 @@ impl Scalar {
     pub fn encode(self, value: Handle, saturate: bool, vm: &mut Vm) -> Result<Option<u64>> {
         if let Some(number) = value.as_small() {
             let top = number >> (8 * self.size().min(size_of::<usize>()) - 1);
-            match self.kind {
+            match self.kind() {
                 ScalarKind::Signed if top == 0 || top == -1 => return Ok(Some(number as u64)),
                 ScalarKind::Unsigned if top == 0 || top == 1 => return Ok(Some(number as u64)),
                 _ => {}
@@ -180,7 +178,7 @@ impl Scalar {
 
     #[inline(never)]
     fn encode_any(self, value: Handle, saturate: bool, vm: &mut Vm) -> Result<Option<u64>> {
-        Ok(match self.kind {
+        Ok(match self.kind() {
             ScalarKind::Bool => Some(value.is_true(vm)?.into()),
             ScalarKind::Char => match value.get(vm).view_as().map(Bytes::bytes) {
                 Some(&[byte]) => Some(byte.into()),
@@ -189,18 +187,18 @@ impl Scalar {
             },
             ScalarKind::Float => {
                 let number = value.to_f64(vm)?;
-                let (bits, infinity) = match self.size {
+                let (bits, infinity) = match self.size() {
                     2 if WHOLE_LANGUAGE => (to_half(number).into(), 0x7c00),
                     4 => ((number as f32).to_bits(), f32::INFINITY.to_bits()),
                     _ => return Ok(Some(number.to_bits())),
                 };
                 let overflows = bits & infinity == infinity && is_finite(number);
-                (!overflows || saturate && self.size == 4).then_some(bits.into())
+                (!overflows || saturate && self.size() == 4).then_some(bits.into())
             }
             ScalarKind::Signed | ScalarKind::Unsigned => {
                 let integer = value.index(vm)?.integer(vm);
                 // A pointer may be given with either sign.
-                let is_signed = self.kind == ScalarKind::Signed || self.code == b'P' && integer.negative;
+                let is_signed = self.kind() == ScalarKind::Signed || self.code() == b'P' && integer.negative;
                 let fits = integer.fits(8 * self.size(), is_signed);
                 (fits || vm.in_micropython_module()).then(|| integer.wrapped())
             }

@@ -386,6 +386,7 @@ pub mod plain {
 pub mod generic {
     use super::*;
     use crate::error::classes::native::BaseExceptionGroup as GROUP;
+    use crate::modules::array::ARRAY;
     use crate::modules::builtins::ENUMERATE;
     use crate::types::dict::DICT;
     use crate::types::dict::proxy::MAPPING_PROXY;
@@ -405,7 +406,8 @@ pub mod generic {
         GROUP,
         GENERATOR,
         COROUTINE,
-        ASYNC_GENERATOR
+        ASYNC_GENERATOR,
+        ARRAY
     )]
     impl Sequence {
         #[class_method]

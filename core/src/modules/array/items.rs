@@ -37,7 +37,7 @@ impl TypedArray {
     }
 
     fn scalar(&self) -> Scalar {
-        Scalar::from_word(self.scalar.get())
+        Scalar(self.scalar.get())
     }
 }
 
@@ -47,7 +47,7 @@ pub fn create<'s>(class: Handle<Type>, code: u8, vm: &mut Vm<'s>) -> Result<Hand
     let view = array.view(vm);
     view.storage.set(storage);
     view.code.set(code);
-    view.scalar.set(Scalar::native(view.scalar_code()).unwrap_or(Scalar::byte(code)).to_word());
+    view.scalar.set(Scalar::native(view.scalar_code()).unwrap_or(Scalar::byte(code)).0);
     view.shift.set(view.scalar().size().trailing_zeros() as u8);
     Ok(array)
 }
@@ -96,9 +96,9 @@ impl Handle<'_, TypedArray> {
         if let Some(bits) = scalar.encode(value, true, vm)? {
             return Ok(bits);
         }
-        let sign = if scalar.kind == ScalarKind::Signed { "signed" } else { "unsigned" };
+        let sign = if scalar.kind() == ScalarKind::Signed { "signed" } else { "unsigned" };
         static NAMES: [&str; 7] = ["char", "byte integer", "short integer", "short", "integer", "int", "long"];
-        let name = NAMES[b"bBhHiI".iter().take_while(|&&code| code != scalar.code).count()];
+        let name = NAMES[b"bBhHiI".iter().take_while(|&&code| code != scalar.code()).count()];
         let side = if value.to_isize_saturating(vm)? < 0 { "less than minimum" } else { "greater than maximum" };
         raise!(vm, OverflowError, "{} {} is {}", sign, name, side)
     }

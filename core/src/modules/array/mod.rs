@@ -9,7 +9,7 @@ use crate::features::{WHOLE_LANGUAGE, when};
 use crate::prelude::*;
 use crate::types::buffer::Buffer;
 use crate::types::bytearray::ByteArray;
-use crate::types::sequence::{has_index, repetitions};
+use crate::types::sequence::{generic, has_index, repetitions};
 use crate::types::sequence_iterator::{Cursor, SEQUENCE_ITERATOR, Walk};
 use crate::types::slice::{Slice, Span, resolve_index};
 
@@ -25,7 +25,11 @@ pub static ARRAY: NativeType = NativeType::new::<TypedArray>(&ARRAY, "array.arra
     .subclassable()
     .unhashable()
     .sequence_operators()
-    .methods(&[&ARRAY_METHODS, when(WHOLE_LANGUAGE, &rare::ARRAY_METHODS)]);
+    .methods(&[
+        &ARRAY_METHODS,
+        when(WHOLE_LANGUAGE, &rare::ARRAY_METHODS),
+        when(WHOLE_LANGUAGE, &generic::ARRAY_METHODS),
+    ]);
 
 type This<'a> = Handle<'a, TypedArray>;
 
@@ -85,6 +89,8 @@ fn assign_span(this: This, slice: Handle<Slice>, value: Handle, vm: &mut Vm) -> 
     if span.step == 1 {
         this.splice(span.start..span.start + span.count, count, vm)?;
         this.copy_in(span.start..span.start + count, source, 0, vm);
+    } else if !WHOLE_LANGUAGE {
+        return vm.left_out("assigning to an array's slice with a step");
     } else if count == 0 {
         delete_span(this, span, vm)?;
     } else if count == span.count {
@@ -130,7 +136,7 @@ impl TypedArray {
         Ok(array)
     }
 
-    fn __repr__<'s>(this: This, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+    fn __repr__<'s>(this: Handle<TypedArray>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
         let (name, code) =
             (this.class(vm).get_attribute(names::__name__, vm)?, vm.root(Str::ascii(this.view(vm).code.get())));
         if this.count(vm) == 0 {
@@ -145,7 +151,12 @@ impl TypedArray {
     }
 
     #[name("__lt__ __le__ __eq__ __ne__ __gt__ __ge__")]
-    fn compare<'s>(this: This, #[which] which: usize, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    fn compare<'s>(
+        this: Handle<TypedArray>,
+        #[which] which: usize,
+        other: Handle,
+        vm: &mut Vm<'s>,
+    ) -> Result<Handle<'s>> {
         let op = CompareOp::ALL[which];
         let Some(other) = other.cast::<TypedArray>() else {
             return Ok(Handle::NOT_IMPLEMENTED);
@@ -161,7 +172,7 @@ impl TypedArray {
         }
     }
 
-    fn __len__(this: This, vm: &mut Vm) -> usize {
+    fn __len__(this: Handle<TypedArray>, vm: &mut Vm) -> usize {
         this.count(vm)
     }
 
@@ -169,7 +180,7 @@ impl TypedArray {
         FORWARD.start(this, 0, vm)
     }
 
-    fn __getitem__<'s>(this: This, key: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    fn __getitem__<'s>(this: Handle<TypedArray>, key: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let Some(slice) = key.cast::<Slice>() else { return this.item(position_of(this, key, "array", vm)?, vm) };
         let (span, picked) = (slice.bounds(vm)?.within(this.count(vm)), this.blank(vm)?);
         picked.splice(0..0, span.count, vm)?;
@@ -181,7 +192,7 @@ impl TypedArray {
         Ok(picked.any())
     }
 
-    fn __setitem__(this: This, key: Handle, value: Handle, vm: &mut Vm) -> Result<()> {
+    fn __setitem__(this: Handle<TypedArray>, key: Handle, value: Handle, vm: &mut Vm) -> Result<()> {
         if let Some(slice) = key.cast::<Slice>() {
             return assign_span(this, slice, value, vm);
         }
@@ -193,7 +204,7 @@ impl TypedArray {
         Ok(())
     }
 
-    fn __add__<'s>(this: This, other: Handle, vm: &mut Vm<'s>) -> Result<This<'s>> {
+    fn __add__<'s>(this: Handle<TypedArray>, other: Handle, vm: &mut Vm<'s>) -> Result<This<'s>> {
         let Some(other) = other.cast() else {
             return raise!(vm, TypeError, "can only append array (not \"{t}\") to array", other);
         };
@@ -202,7 +213,7 @@ impl TypedArray {
         sum.append_all(other, vm).map(|()| sum)
     }
 
-    fn __iadd__<'a>(this: This<'a>, other: Handle, vm: &mut Vm) -> Result<This<'a>> {
+    fn __iadd__<'a>(this: Handle<'a, TypedArray>, other: Handle, vm: &mut Vm) -> Result<This<'a>> {
         if !other.is::<TypedArray>() {
             return raise!(vm, TypeError, "can only extend array with array (not \"{t}\")", other);
         }
@@ -210,11 +221,11 @@ impl TypedArray {
     }
 
     #[name("__mul__ __rmul__")]
-    fn __mul__<'s>(this: This, count: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    fn __mul__<'s>(this: Handle<TypedArray>, count: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         TypedArray::__imul__(TypedArray::__copy__(this, vm)?, count, vm)
     }
 
-    fn __imul__<'a>(this: This<'a>, count: Handle, vm: &mut Vm) -> Result<Handle<'a>> {
+    fn __imul__<'a>(this: Handle<'a, TypedArray>, count: Handle, vm: &mut Vm) -> Result<Handle<'a>> {
         let Some(count) = repetitions(count, vm)? else { return Ok(Handle::NOT_IMPLEMENTED) };
         let mut filled = this.count(vm);
         let total = filled.saturating_mul(count);
@@ -226,26 +237,26 @@ impl TypedArray {
         Ok(this.any())
     }
 
-    fn __copy__<'s>(this: This, vm: &mut Vm<'s>) -> Result<This<'s>> {
+    fn __copy__<'s>(this: Handle<TypedArray>, vm: &mut Vm<'s>) -> Result<This<'s>> {
         let copy = this.blank(vm)?;
         copy.append_all(this, vm).map(|()| copy)
     }
 
     #[getter]
-    fn typecode(this: This, vm: &mut Vm) -> Value<'static, Str> {
+    fn typecode(this: Handle<TypedArray>, vm: &mut Vm) -> Value<'static, Str> {
         Str::ascii(this.view(vm).code.get())
     }
 
     #[getter]
-    fn itemsize(this: This, vm: &mut Vm) -> usize {
+    fn itemsize(this: Handle<TypedArray>, vm: &mut Vm) -> usize {
         1 << this.view(vm).shift.get()
     }
 
-    fn append(this: This, value: Handle, vm: &mut Vm) -> Result<()> {
+    fn append(this: Handle<TypedArray>, value: Handle, vm: &mut Vm) -> Result<()> {
         this.insert(usize::MAX, value, vm)
     }
 
-    fn extend(this: This, iterable: Handle, vm: &mut Vm) -> Result<()> {
+    fn extend(this: Handle<TypedArray>, iterable: Handle, vm: &mut Vm) -> Result<()> {
         match iterable.cast() {
             Some(other) if this.is_like(other, vm) => this.append_all(other, vm),
             Some(_) => raise!(vm, TypeError, "can only extend with array of same kind"),
@@ -253,11 +264,11 @@ impl TypedArray {
         }
     }
 
-    fn tobytes<'s>(this: This, vm: &mut Vm<'s>) -> Result<Handle<'s, Bytes>> {
+    fn tobytes<'s>(this: Handle<TypedArray>, vm: &mut Vm<'s>) -> Result<Handle<'s, Bytes>> {
         this.buffer(vm).to_bytes(vm)
     }
 
-    fn frombytes(this: This, source: Buffer, vm: &mut Vm) -> Result<()> {
+    fn frombytes(this: Handle<TypedArray>, source: Buffer, vm: &mut Vm) -> Result<()> {
         let (length, shift, end) = (source.len(vm), this.view(vm).shift.get(), this.count(vm));
         if length >> shift << shift != length {
             return raise!(vm, ValueError, "bytes length not a multiple of item size");

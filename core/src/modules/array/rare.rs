@@ -20,16 +20,11 @@ fn require_text(this: This, method: &str, vm: &mut Vm) -> Result<()> {
 
 #[methods(ARRAY)]
 impl TypedArray {
-    #[class_method]
-    fn __class_getitem__<'s>(class: Handle<Type>, key: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        crate::types::generic_alias::GenericAlias::create(class.any(), key, vm)
-    }
-
-    fn __contains__(this: This, wanted: Handle, vm: &mut Vm) -> Result<bool> {
+    fn __contains__(this: Handle<TypedArray>, wanted: Handle, vm: &mut Vm) -> Result<bool> {
         Ok(find(this, wanted, 0..usize::MAX, vm)?.is_some())
     }
 
-    fn __delitem__(this: This, key: Handle, vm: &mut Vm) -> Result<()> {
+    fn __delitem__(this: Handle<TypedArray>, key: Handle, vm: &mut Vm) -> Result<()> {
         let span = match key.cast::<Slice>() {
             Some(slice) => slice.bounds(vm)?.within(this.count(vm)),
             None => Span { start: position_of(this, key, "array assignment", vm)?, step: 1, count: 1 },
@@ -37,15 +32,15 @@ impl TypedArray {
         delete_span(this, span, vm)
     }
 
-    fn __deepcopy__<'s>(this: This, _memo: Handle, vm: &mut Vm<'s>) -> Result<This<'s>> {
+    fn __deepcopy__<'s>(this: Handle<TypedArray>, _memo: Handle, vm: &mut Vm<'s>) -> Result<This<'s>> {
         TypedArray::__copy__(this, vm)
     }
 
-    fn insert(this: This, index: isize, value: Handle, vm: &mut Vm) -> Result<()> {
+    fn insert(this: Handle<TypedArray>, index: isize, value: Handle, vm: &mut Vm) -> Result<()> {
         this.insert(clamp_index(index, this.count(vm)), value, vm)
     }
 
-    fn pop<'s>(this: This, #[default(-1)] index: isize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    fn pop<'s>(this: Handle<TypedArray>, #[default(-1)] index: isize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let Some(position) = resolve_index(index, this.count(vm)) else {
             return raise!(
                 vm,
@@ -57,25 +52,31 @@ impl TypedArray {
         this.splice(position..position + 1, 0, vm).map(|()| item)
     }
 
-    fn remove(this: This, wanted: Handle, vm: &mut Vm) -> Result<()> {
+    fn remove(this: Handle<TypedArray>, wanted: Handle, vm: &mut Vm) -> Result<()> {
         match find(this, wanted, 0..usize::MAX, vm)? {
             Some(position) => this.splice(position..position + 1, 0, vm),
             None => raise!(vm, ValueError, "array.remove(x): x not in array"),
         }
     }
 
-    fn clear(this: This, vm: &mut Vm) -> Result<()> {
+    fn clear(this: Handle<TypedArray>, vm: &mut Vm) -> Result<()> {
         this.splice(0..this.count(vm), 0, vm)
     }
 
-    fn index(this: This, wanted: Handle, start: Option<Handle>, stop: Option<Handle>, vm: &mut Vm) -> Result<usize> {
+    fn index(
+        this: Handle<TypedArray>,
+        wanted: Handle,
+        start: Option<Handle>,
+        stop: Option<Handle>,
+        vm: &mut Vm,
+    ) -> Result<usize> {
         let start = start.map_or(Ok(0), |start| start.to_slice_bound(vm))?;
         let stop = stop.map_or(Ok(isize::MAX), |stop| stop.to_slice_bound(vm))?;
         let range = clamp_index(start, this.count(vm))..clamp_index(stop, this.count(vm));
         find(this, wanted, range, vm)?.map_or_else(|| raise!(vm, ValueError, "array.index(x): x not in array"), Ok)
     }
 
-    fn count(this: This, wanted: Handle, vm: &mut Vm) -> Result<usize> {
+    fn count(this: Handle<TypedArray>, wanted: Handle, vm: &mut Vm) -> Result<usize> {
         let (mut count, mut start) = (0, 0);
         while let Some(position) = find(this, wanted, start..usize::MAX, vm)? {
             (count, start) = (count + 1, position + 1);
@@ -83,17 +84,17 @@ impl TypedArray {
         Ok(count)
     }
 
-    fn reverse(this: This, vm: &mut Vm) {
+    fn reverse(this: Handle<TypedArray>, vm: &mut Vm) {
         this.buffer(vm).bytes_mut(vm).reverse();
         TypedArray::byteswap(this, vm);
     }
 
-    fn byteswap(this: This, vm: &mut Vm) {
+    fn byteswap(this: Handle<TypedArray>, vm: &mut Vm) {
         let size = TypedArray::itemsize(this, vm);
         this.buffer(vm).bytes_mut(vm).chunks_mut(size).for_each(<[u8]>::reverse);
     }
 
-    fn fromlist(this: This, list: Handle, vm: &mut Vm) -> Result<()> {
+    fn fromlist(this: Handle<TypedArray>, list: Handle, vm: &mut Vm) -> Result<()> {
         if !list.is::<List>() {
             return raise!(vm, TypeError, "arg must be list");
         }
@@ -103,21 +104,21 @@ impl TypedArray {
         this.append_all(added, vm)
     }
 
-    pub(super) fn tounicode<'s>(this: This, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    pub(super) fn tounicode<'s>(this: Handle<TypedArray>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         require_text(this, "tounicode", vm)?;
         names::EMPTY.call_named("join", &[TypedArray::tolist(this.any(), vm)?.any()], vm)
     }
 
-    fn fromunicode(this: This, text: Handle<Str>, vm: &mut Vm) -> Result<()> {
+    fn fromunicode(this: Handle<TypedArray>, text: Handle<Str>, vm: &mut Vm) -> Result<()> {
         require_text(this, "fromunicode", vm)?;
         append_each(this, text.any(), vm)
     }
 
-    fn tofile(this: This, file: Handle, vm: &mut Vm) -> Result<()> {
+    fn tofile(this: Handle<TypedArray>, file: Handle, vm: &mut Vm) -> Result<()> {
         file.call_named("write", &[TypedArray::tobytes(this, vm)?.any()], vm).map(drop)
     }
 
-    fn fromfile(this: This, file: Handle, count: isize, vm: &mut Vm) -> Result<()> {
+    fn fromfile(this: Handle<TypedArray>, file: Handle, count: isize, vm: &mut Vm) -> Result<()> {
         if count < 0 {
             return raise!(vm, ValueError, "negative count");
         }

@@ -8,7 +8,7 @@ use core::f64::consts::{E, PI, TAU};
 
 use anthill_number::binary::{is_finite, is_zero, modulo, to_f64};
 use anthill_number::elementary::{self, Base};
-use anthill_number::{pow, special};
+use anthill_number::pow;
 
 use crate::features::{WHOLE_LANGUAGE, when};
 use crate::prelude::*;
@@ -105,18 +105,15 @@ struct Math;
 
 #[functions(MATH)]
 impl Math {
-    #[name("sin cos tan asin acos atan sinh cosh tanh exp fabs radians")]
+    #[name("sin cos tan asin acos atan exp fabs radians")]
     fn of_one<'s>(#[which] which: usize, x: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        static FUNCTIONS: [fn(f64) -> f64; 12] = [
+        static FUNCTIONS: [fn(f64) -> f64; 9] = [
             elementary::sin,
             elementary::cos,
             elementary::tan,
             elementary::asin,
             elementary::acos,
             |x| elementary::atan2(x, 1.0),
-            special::sinh,
-            special::cosh,
-            special::tanh,
             elementary::exp,
             f64::abs,
             |x| x * (PI / 180.0),
@@ -125,7 +122,7 @@ impl Math {
     }
 
     fn sqrt<'s>(x: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        apply(libm::sqrt, x, vm)
+        apply(anthill_number::sqrt, x, vm)
     }
 
     #[name("atan2 copysign pow fmod")]

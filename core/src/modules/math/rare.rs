@@ -35,9 +35,12 @@ fn fused_multiply_add(x: f64, y: f64, z: f64) -> f64 {
 
 #[functions(MATH)]
 impl Math {
-    #[name("asinh acosh atanh expm1 log1p cbrt erf erfc gamma lgamma exp2 ulp")]
+    #[name("sinh cosh tanh asinh acosh atanh expm1 log1p cbrt erf erfc gamma lgamma exp2 ulp")]
     fn special<'s>(#[which] which: usize, x: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        static FUNCTIONS: [fn(f64) -> f64; 12] = [
+        static FUNCTIONS: [fn(f64) -> f64; 15] = [
+            special::sinh,
+            special::cosh,
+            special::tanh,
             special::asinh,
             special::acosh,
             special::atanh,

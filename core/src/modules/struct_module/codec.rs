@@ -28,21 +28,21 @@ impl Handle<'_, Format> {
         }
         self.check_usable(vm)?;
         let packed = vm.allocate_with_tail::<Bytes>(self.size(vm))?;
-        let (mut at, mut values) = (0, values);
+        let (mut at, mut next) = (0, 0);
         while let Some(mut run) = self.view(vm).next_run(&mut at) {
-            if run.is_string() {
-                pack_string(run, values.get(0).unwrap_or(Handle::NONE), packed, vm)?;
-                values = values.skip(1);
-                continue;
-            }
-            while run.count > 0
-                && let Some(value) = values.get(0)
+            let end = next + run.value_count();
+            while next < end
+                && let Some(value) = values.get(next)
             {
-                match run.scalar.encode(value, self.view(vm).is_native.get(), vm) {
-                    Ok(Some(bits)) => run.scalar.store(bits, packed.bytes_mut(vm), run.offset),
-                    outcome => return Err(refuse_value(run.scalar, value, outcome.err(), vm)),
+                if run.is_string() {
+                    pack_string(run, value, packed, vm)?;
+                } else {
+                    match run.scalar.encode(value, self.view(vm).is_native.get(), vm) {
+                        Ok(Some(bits)) => run.scalar.store(bits, packed.bytes_mut(vm), run.offset),
+                        outcome => return Err(refuse_value(run.scalar, value, outcome.err(), vm)),
+                    }
                 }
-                (values, run.count, run.offset) = (values.skip(1), run.count - 1, run.offset + run.scalar.size());
+                (next, run.offset) = (next + 1, run.offset + run.scalar.size());
             }
         }
         Ok(packed)
@@ -57,7 +57,7 @@ impl Handle<'_, Format> {
         let (mut at, mut next, mut bytes) = (0, 0, buffer.bytes(vm));
         while let Some(mut run) = self.view(vm).next_run(&mut at) {
             run.offset += start;
-            let end = next + if run.is_string() { 1 } else { run.count };
+            let end = next + run.value_count();
             while next < end {
                 let bits = run.scalar.load(bytes, run.offset);
                 if let Some(number) = run.scalar.decode_small(bits) {
@@ -77,7 +77,7 @@ impl Handle<'_, Format> {
 #[inline(never)]
 fn unpack_object(run: Run, bits: u64, buffer: Buffer, values: Handle<Tuple>, index: usize, vm: &mut Vm) -> Result<()> {
     let mut range = run.offset..run.offset + run.count;
-    if run.scalar.code == b'p' && run.count > 0 {
+    if run.scalar.code() == b'p' && run.count > 0 {
         range = run.offset + 1..range.end.min(run.offset + 1 + bits as usize);
     }
     vm.scope(|vm| {
@@ -91,13 +91,13 @@ fn unpack_object(run: Run, bits: u64, buffer: Buffer, values: Handle<Tuple>, ind
 fn pack_string(run: Run, value: Handle, packed: Handle<Bytes>, vm: &mut Vm) -> Result<()> {
     let is_string = value.is::<Bytes>() || value.is::<ByteArray>() || vm.in_micropython_module();
     let Some(source) = value.find_buffer(vm).filter(|_| is_string) else {
-        let code = [run.scalar.code];
+        let code = [run.scalar.code()];
         return raise!(vm, error(), "argument for '{}' must be a bytes object", &code[..]);
     };
     vm.scope(|vm| {
         let (out, [source]) = packed.bytes_mut_with([source.to_bytes(vm)?], vm);
         let mut field = out.get_mut(run.offset..run.offset + run.count).unwrap_or(&mut []);
-        if let (b'p', [length, rest @ ..]) = (run.scalar.code, &mut field) {
+        if let (b'p', [length, rest @ ..]) = (run.scalar.code(), &mut field) {
             *length = source.len().min(rest.len()).min(255) as u8;
             field = &mut field[1..];
         }
@@ -117,8 +117,8 @@ fn refuse_count(format: Handle<Format>, given: usize, function: &str, vm: &mut V
 #[cold]
 #[inline(never)]
 fn refuse_value(scalar: Scalar, value: Handle, raised: Option<Raised>, vm: &mut Vm) -> Raised {
-    let code = [scalar.code];
-    let problem = packed!(match (scalar.kind, raised) {
+    let code = [scalar.code()];
+    let problem = packed!(match (scalar.kind(), raised) {
         (ScalarKind::Char, _) => "char format requires a bytes object of length 1",
         (ScalarKind::Float, Some(_)) => "required argument is not a float",
         (ScalarKind::Float, None) if value.get(vm).is_int() => "int too large to convert",
@@ -132,7 +132,7 @@ fn refuse_value(scalar: Scalar, value: Handle, raised: Option<Raised>, vm: &mut 
         (ScalarKind::Bool, Some(raised)) => return raised,
         (_, Some(raised)) if vm.special(value.get(vm), names::__index__).is_some() => return raised,
         (_, Some(_)) => "required argument is not an integer",
-        (_, None) if scalar.code == b'P' => "int too large to convert",
+        (_, None) if scalar.code() == b'P' => "int too large to convert",
         (_, None) => {
             return refuse_range(scalar, vm).unwrap_or_else(|raised| raised);
         }
@@ -141,7 +141,7 @@ fn refuse_value(scalar: Scalar, value: Handle, raised: Option<Raised>, vm: &mut 
 }
 
 fn refuse_range(scalar: Scalar, vm: &mut Vm) -> Result<Raised> {
-    let (code, is_signed) = ([scalar.code], scalar.kind == ScalarKind::Signed);
+    let (code, is_signed) = ([scalar.code()], scalar.kind() == ScalarKind::Signed);
     let most = u64::MAX >> (64 - 8 * scalar.size() + usize::from(is_signed));
     let (least, most) = (vm.new_int(if is_signed { !most as i64 } else { 0 })?, vm.new_unsigned(most)?);
     raise!(vm, error(), "'{}' format requires {} <= number <= {}", &code[..], least, most)

@@ -29,7 +29,12 @@ pub struct Run {
 impl Run {
     #[inline(always)]
     pub fn is_string(&self) -> bool {
-        matches!(self.scalar.code, b's' | b'p')
+        matches!(self.scalar.code(), b's' | b'p')
+    }
+
+    #[inline(always)]
+    pub fn value_count(&self) -> usize {
+        if self.is_string() { 1 } else { self.count }
     }
 }
 
@@ -38,12 +43,11 @@ impl Format {
     #[inline(always)]
     pub fn next_run(&self, at: &mut usize) -> Option<Run> {
         let (limbs, start) = (self.limbs(), *at);
-        if start >= limbs.len() {
+        if start + 2 >= limbs.len() {
             return None;
         }
         *at += 3;
-        let [scalar, count, offset, ..] = limbs[start..] else { return None };
-        Some(Run { scalar: Scalar::from_word(scalar), count: count as usize, offset: offset as usize })
+        Some(Run { scalar: Scalar(limbs[start]), count: limbs[start + 1] as usize, offset: limbs[start + 2] as usize })
     }
 }
 
@@ -146,8 +150,8 @@ fn lay_out(order: u8, codes: &[u8], runs: &mut [u32]) -> core::result::Result<To
         } else if code != b'x'
             && let Some([word, count, start, ..]) = runs.get_mut(totals.limbs..)
         {
-            (*word, *count, *start) = (scalar.to_word(), run.count as u32, offset as u32);
-            totals.values += if run.is_string() { 1 } else { run.count };
+            (*word, *count, *start) = (scalar.0, run.count as u32, offset as u32);
+            totals.values += run.value_count();
             totals.limbs += 3;
         }
     }

@@ -16,9 +16,11 @@ pub struct BoxedComplex {
     parts: Raw<[f64; 2]>,
 }
 
-pub static COMPLEX: NativeType = NativeType::new::<BoxedComplex>(&COMPLEX, "complex")
-    .subclassable()
-    .methods(&[&number::any::COMPLEX_METHODS, &COMPLEX_METHODS]);
+pub static COMPLEX: NativeType = NativeType::new::<BoxedComplex>(&COMPLEX, "complex").subclassable().methods(&[
+    &number::any::COMPLEX_METHODS,
+    &number::parts::COMPLEX_METHODS,
+    &COMPLEX_METHODS,
+]);
 
 /// The value of a complex. In a build that has none, this is what lets the linker drop the type.
 #[inline(always)]

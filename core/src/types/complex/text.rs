@@ -5,7 +5,7 @@ use crate::prelude::*;
 use crate::text::spec::{Align, Spec};
 use crate::types::float::{float_text, parse_float};
 use crate::types::int::{ascii_numeral, numeral_bytes};
-use crate::types::number::unknown_format_code;
+use crate::types::number::{padded, unknown_format_code};
 
 pub fn format<'s>(this: Handle, spec: &Spec, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
     if !matches!(spec.kind, '\0' | 'e'..='g' | 'E'..='G' | 'n') {
@@ -24,12 +24,7 @@ pub fn format<'s>(this: Handle, spec: &Spec, vm: &mut Vm<'s>) -> Result<Handle<'
             (float_text(re, &part, false, vm)?, float_text(im, &Spec { sign: Some(b'+'), ..part }, false, vm)?);
         message!(vm, if spec.kind == '\0' { "({}{}j)" } else { "{}{}j" }, re, im)?
     };
-    let length = bare.bytes(vm).len();
-    let text = vm.allocate_with_tail::<Str>(spec.padded_len(length, length))?;
-    let (out, [bare]) = text.bytes_mut_with([bare], vm);
-    spec.write_padded(bare, length, out);
-    text.view(vm).seal();
-    Ok(text)
+    padded(bare, spec, vm)
 }
 
 /// `complex(source)`, for a str.

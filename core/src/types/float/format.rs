@@ -7,6 +7,7 @@ use anthill_number::radix;
 use crate::prelude::*;
 use crate::text::spec::{Number, Spec};
 use crate::text::tail;
+use crate::types::number::put_number;
 
 /// Lays out a float. The kind is one of `eEfFgGn%`, or `\0` for the style of `repr`. `%` formatting calls this too.
 pub fn format_float<'s>(number: f64, spec: &Spec, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
@@ -22,16 +23,11 @@ pub fn float_text<'s>(number: f64, spec: &Spec, show_fraction: bool, vm: &mut Vm
     if spec.kind.is_ascii_uppercase() {
         bare.bytes_mut(vm).make_ascii_uppercase();
     }
-    let length = spec.number_len(&Number::from_decimal(bare.bytes(vm)));
-    let mut text = bare;
-    // A layout only ever adds characters.
-    if length != bare.bytes(vm).len() {
-        text = vm.allocate_with_tail::<Str>(length)?;
-        let (out, [bare]) = text.bytes_mut_with([bare], vm);
-        spec.write_number(&Number::from_decimal(bare), out);
+    if spec.width == 0 && spec.sign.is_none() && spec.grouping.is_none() {
+        bare.view(vm).seal();
+        return Ok(bare);
     }
-    text.view(vm).seal();
-    Ok(text)
+    vm.build_str(false, &mut |vm, out| put_number(spec, &Number::from_decimal(bare.bytes(vm)), out))
 }
 
 /// The number with no padding or grouping, in a str that is yet to be sealed.

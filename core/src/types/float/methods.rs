@@ -45,7 +45,9 @@ impl BoxedFloat {
     }
 
     fn __round__<'s>(this: f64, places: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        let Some(places) = places.and_then(Handle::unless_none) else { return vm.new_int_from_f64(libm::rint(this)) };
+        let Some(places) = places.and_then(Handle::unless_none) else {
+            return vm.new_int_from_f64(nearest_whole(this));
+        };
         let places = places.to_isize_saturating(vm)?.clamp(-9999, 9999) as i32;
         if !is_finite(this) {
             return vm.new_float(this);
@@ -60,6 +62,12 @@ impl BoxedFloat {
     fn is_integer(this: f64) -> bool {
         is_finite(this) && libm::floor(this) == this
     }
+}
+
+/// Ties go to the even one, since that is how a sum with no room for a fraction is rounded.
+fn nearest_whole(x: f64) -> f64 {
+    const ALL_WHOLE: f64 = (1u64 << 52) as f64;
+    if x.abs() < ALL_WHOLE { (x.abs() + ALL_WHOLE - ALL_WHOLE).copysign(x) } else { x }
 }
 
 /// `float(source)`

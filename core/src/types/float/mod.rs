@@ -23,6 +23,7 @@ pub struct BoxedFloat {
 pub static FLOAT: NativeType =
     NativeType::new::<BoxedFloat>(&FLOAT, "float").flag(TypeFlags::VARIED).subclassable().methods(&[
         &number::any::FLOAT_METHODS,
+        when(WHOLE_LANGUAGE, &number::parts::FLOAT_METHODS),
         &number::real::FLOAT_METHODS,
         &methods::FLOAT_METHODS,
         when(WHOLE_LANGUAGE, &rare::FLOAT_METHODS),

@@ -4,6 +4,7 @@ use anthill_number::signed::{Bitwise, Signed};
 use anthill_number::{binary as doubles, limbs};
 
 use super::{BoxedInt, ZERO, as_immediate, power, small_binary};
+use crate::features::WHOLE_LANGUAGE;
 use crate::prelude::*;
 
 /// Work on this many limbs is done on the native stack.
@@ -54,7 +55,8 @@ pub fn binary<'s>(op: BinaryOp, a: Handle, b: Handle, vm: &mut Vm<'s>) -> Result
         }
         BinaryOp::Divide => return true_divide(a, b, doubles::divide_len(a_len, b_len), vm),
         BinaryOp::FloorDivide | BinaryOp::Remainder => Signed::div_mod_len(a_len, b_len),
-        BinaryOp::Multiply => a_len + b_len + limbs::multiply_scratch_len(a_len, b_len),
+        BinaryOp::Multiply if WHOLE_LANGUAGE => a_len + b_len + limbs::multiply_scratch_len(a_len, b_len),
+        BinaryOp::Multiply => a_len + b_len,
         BinaryOp::ShiftLeft | BinaryOp::ShiftRight => {
             if b.is_negative_int(vm) {
                 return raise!(vm, ValueError, "negative shift count");
@@ -83,9 +85,11 @@ fn apply<'w>(op: BinaryOp, a: Signed, b: Signed, count: usize, mut out: &'w mut 
     let negative = match op {
         BinaryOp::Add => a.add(b, out),
         BinaryOp::Subtract => a.add(b.negated(), out),
-        BinaryOp::FloorDivide | BinaryOp::Remainder => {
-            let (quotient, remainder) = a.div_mod(b, out);
-            return if op == BinaryOp::Remainder { remainder } else { quotient };
+        BinaryOp::FloorDivide => return a.div_mod(b, out).0,
+        BinaryOp::Remainder => return a.div_mod(b, out).1,
+        BinaryOp::Multiply if !WHOLE_LANGUAGE => {
+            limbs::multiply_by_rows(out, a.limbs, b.limbs);
+            a.negative != b.negative
         }
         BinaryOp::Multiply => {
             let scratch;

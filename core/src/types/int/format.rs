@@ -5,9 +5,9 @@ use anthill_number::{limbs, radix};
 use super::parse::check_digit_count;
 use crate::prelude::*;
 use crate::text::spec::{Number, Spec};
-use crate::text::{tail, utf8};
+use crate::text::tail;
 use crate::types::float::format_float;
-use crate::types::number::unknown_format_code;
+use crate::types::number::{padded, put_number, unknown_format_code};
 
 /// A small int whose text needs no general layout: at most a width of one digit, in decimal or hexadecimal.
 pub struct PlainInt {
@@ -78,11 +78,7 @@ fn format_character<'s>(number: Handle, spec: &Spec, vm: &mut Vm<'s>) -> Result<
     let code @ 0..0x11_0000 = number.to_i64(vm)? else {
         return raise!(vm, OverflowError, "%c arg not in range(0x110000)");
     };
-    let character = utf8::encode(code as u32);
-    let text = vm.allocate_with_tail::<Str>(spec.padded_len(character.len(), 1))?;
-    spec.write_padded(&character, 1, text.bytes_mut(vm));
-    text.view(vm).seal();
-    Ok(text)
+    padded(vm.new_char(code as u32)?, spec, vm)
 }
 
 /// Lays out an int with at least `min_digits` digits. The kinds `b`, `o`, `x` and `X` choose a base, and any other is
@@ -104,21 +100,13 @@ pub fn format_int<'s>(number: Handle, spec: &Spec, min_digits: usize, vm: &mut V
             (number.is_negative_int(vm), Some(digits), start)
         }
     };
-    let mut parts = Number { negative, prefix, digits: &[], min_digits, rest: &[] };
     if spec.kind == 'X' {
-        let digits = long.map_or(&mut short[..], |long| long.bytes_mut(vm));
-        digits.iter_mut().skip(start).for_each(u8::make_ascii_uppercase);
+        long.map_or(&mut short[..], |long| long.bytes_mut(vm)).make_ascii_uppercase();
     }
-    let length = spec.number_len(&Number { digits: tail(long.map_or(&short, |long| long.bytes(vm)), start), ..parts });
-    let text = vm.allocate_with_tail::<Str>(length)?;
-    let (out, [digits]) = match long {
-        Some(long) => text.bytes_mut_with([long], vm),
-        None => (text.bytes_mut(vm), [&short[..]]),
-    };
-    parts.digits = tail(digits, start);
-    spec.write_number(&parts, out);
-    text.view(vm).seal();
-    Ok(text)
+    vm.build_str(false, &mut |vm, out| {
+        let digits = tail(long.map_or(&short, |long| long.bytes(vm)), start);
+        put_number(spec, &Number { negative, prefix, digits, min_digits, rest: &[] }, out);
+    })
 }
 
 /// A bytes that ends with the digits of the magnitude, and where they start.

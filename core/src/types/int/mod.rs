@@ -38,6 +38,7 @@ pub struct BoxedInt {
 pub static INT: NativeType =
     NativeType::new::<BoxedInt>(&INT, "int").flag(TypeFlags::VARIED).subclassable().methods(&[
         &number::any::INT_METHODS,
+        when(WHOLE_LANGUAGE, &number::parts::INT_METHODS),
         &number::real::INT_METHODS,
         &methods::INT_METHODS,
         when(WHOLE_LANGUAGE, &methods::rare::INT_METHODS),

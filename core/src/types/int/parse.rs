@@ -75,10 +75,10 @@ pub fn from_object<'s>(source: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
     if source.as_small().is_some() || source.get(vm).as_bool().is_some() {
         return source.exact_int(vm);
     } else if !source.is_exactly(Str::native()) {
-        for method in [names::__int__, names::__index__] {
-            if let Some(number) = source.int_from(method, vm)? {
-                return Ok(number);
-            }
+        if let Some(number) = source.int_from(names::__int__, vm)? {
+            return Ok(number);
+        } else if let Some(number) = source.int_from(names::__index__, vm)? {
+            return Ok(number);
         }
         if let Some(whole) = source.call_special(names::__trunc__, &[], vm)? {
             return match whole.find_index(vm)? {

@@ -65,7 +65,7 @@ impl Methods {
         let byte_count = view.byte_count();
         let problem = packed!(match shape {
             _ if view.range().is_none() => "memoryview: casts are restricted to C-contiguous views",
-            _ if !is_byte_format(scalar.code) && !is_byte_format(view.code.get()) => {
+            _ if !is_byte_format(scalar.code()) && !is_byte_format(view.code.get()) => {
                 "memoryview: cannot cast between two non-byte formats"
             }
             _ if byte_count % scalar.size() != 0 => "memoryview: length is not a multiple of itemsize",

@@ -65,7 +65,7 @@ impl MemoryView {
 
     /// Makes the items those with this format that fill the same bytes, which have no gaps.
     pub(super) fn set_format(&self, scalar: Scalar, byte_count: usize) {
-        self.code.set(scalar.code);
+        self.code.set(scalar.code());
         self.item_size.set(scalar.size() as u8);
         self.stride.set(scalar.size() as isize);
         self.count.set(if scalar.size() == 1 { byte_count } else { byte_count / scalar.size() });
@@ -160,7 +160,7 @@ impl Handle<'_, MemoryView> {
     #[inline(never)]
     pub(super) fn store(self, index: usize, value: Handle, vm: &mut Vm) -> Result<()> {
         let scalar = self.scalar(vm)?;
-        let (encoded, code) = (scalar.encode(value, true, vm), &[scalar.code][..]);
+        let (encoded, code) = (scalar.encode(value, true, vm), &[scalar.code()][..]);
         let bits = match encoded {
             Ok(Some(bits)) => bits,
             Ok(None) => return raise!(vm, ValueError, "memoryview: invalid value for format '{}'", code),
