@@ -50,7 +50,7 @@ impl<'a> Operation<'a> {
     /// `which` counts names that come in pairs, with the reflected one second.
     #[inline(never)]
     fn new(this: Handle<'a>, other: Handle<'a>, which: usize, vm: &Vm) -> Self {
-        let (left, right) = if which % 2 == 0 { (this, other) } else { (other, this) };
+        let (left, right) = if which.is_multiple_of(2) { (this, other) } else { (other, this) };
         let own = rank(this, vm);
         Operation { rank: if rank(other, vm) > own { Rank::NotANumber } else { own }, left, right }
     }

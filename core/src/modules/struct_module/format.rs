@@ -107,7 +107,7 @@ fn compile<'s>(text: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Format>> {
     };
     let Totals { size, values, limbs } = match lay_out(order, codes, runs) {
         Ok(totals) => totals,
-        Err(_) if codes.iter().any(|&code| code == 0) => return raise!(vm, error(), "embedded null character"),
+        Err(_) if !codes.iter().all(|&code| code != 0) => return raise!(vm, error(), "embedded null character"),
         Err(problem) => return raise!(vm, error(), problem),
     };
     vm.shrink_tail(format, limbs * 4);
@@ -126,7 +126,7 @@ struct Totals {
 }
 
 /// Writes the runs for `codes`, or says what is wrong with them.
-fn lay_out(order: u8, codes: &[u8], runs: &mut [u32]) -> core::result::Result<Totals, &'static str> {
+fn lay_out(order: u8, codes: &[u8], runs: &mut [u32]) -> core::result::Result<Totals, Packed> {
     let big_endian = if order == b'=' { cfg!(target_endian = "big") } else { order != b'<' };
     let (mut totals, mut repeat) = (Totals::default(), None);
     for &code in codes {
@@ -140,13 +140,13 @@ fn lay_out(order: u8, codes: &[u8], runs: &mut [u32]) -> core::result::Result<To
             _ if order == b'@' => Scalar::native(code),
             _ => Scalar::standard(code, big_endian),
         };
-        let scalar = scalar.ok_or("bad char in struct format")?;
+        let scalar = scalar.ok_or(packed!("bad char in struct format"))?;
         let alignment = if order == b'@' { scalar.size().min(align_of::<u64>()) } else { 1 };
         let offset = (totals.size + alignment - 1) & alignment.wrapping_neg();
         let run = Run { scalar, count: repeat.take().unwrap_or(1), offset };
         totals.size = multiply_add(run.count, scalar.size(), offset);
         if totals.size > LIMIT {
-            return Err("total struct size too long");
+            return Err(packed!("total struct size too long"));
         } else if code != b'x'
             && let Some([word, count, start, ..]) = runs.get_mut(totals.limbs..)
         {
@@ -155,5 +155,5 @@ fn lay_out(order: u8, codes: &[u8], runs: &mut [u32]) -> core::result::Result<To
             totals.limbs += 3;
         }
     }
-    if repeat.is_some() { Err("repeat count given without format specifier") } else { Ok(totals) }
+    if repeat.is_some() { Err(packed!("repeat count given without format specifier")) } else { Ok(totals) }
 }
