@@ -70,7 +70,6 @@ impl Extended {
     }
 
     /// Returns the magnitude in units of `2**-places`, rounded down. It must fit 64 bits.
-    #[cfg_attr(target_pointer_width = "32", inline(never))]
     pub fn fixed(self, places: i32) -> u64 {
         self.mantissa.checked_shr(-(self.exponent + places) as u32).unwrap_or(0)
     }

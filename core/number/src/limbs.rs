@@ -143,8 +143,10 @@ pub fn shift_right(x: &mut [u32], count: usize) -> bool {
 pub fn div_rem(x: &mut [u32], divisor: &mut [u32]) {
     let len = divisor.len();
     let shift = divisor[len - 1].leading_zeros() as usize;
-    shift_left(divisor, shift);
-    shift_left(x, shift);
+    if shift != 0 {
+        shift_left(divisor, shift);
+        shift_left(x, shift);
+    }
     for start in (0..x.len() - len).rev() {
         let window = &mut x[start..=start + len];
         let mut guess = guess_quotient(window, divisor);
@@ -161,8 +163,10 @@ pub fn div_rem(x: &mut [u32], divisor: &mut [u32]) {
         }
         window[len] = guess;
     }
-    shift_right(&mut x[..len], shift);
-    shift_right(divisor, shift);
+    if shift != 0 {
+        shift_right(&mut x[..len], shift);
+        shift_right(divisor, shift);
+    }
 }
 
 /// Estimates the next limb of a quotient from the top limbs. It is never too small, and seldom too large.

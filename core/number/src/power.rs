@@ -7,7 +7,7 @@ use crate::limbs;
 use crate::word::split;
 
 /// Each squaring doubles the error, so from this power on an [`Extended`] has too few bits to spare.
-const LONG_POWER: u64 = 256;
+const LONG_POWER: u64 = 64;
 
 /// Returns `x**y`, with the special values of IEEE 754.
 pub fn pow(x: f64, y: f64) -> f64 {
@@ -29,17 +29,16 @@ pub fn pow(x: f64, y: f64) -> f64 {
         return f64::NAN;
     } else {
         let base = Extended::from_f64(x.abs());
-        let whole = if count < LONG_POWER { short_power(base, count as u32) } else { long_power(x, count) };
-        let scale = fractional_power(base, fraction);
-        (if exponent.negative && count != 0 { scale / whole } else { scale * whole }).to_f64()
+        let mut power = if count < LONG_POWER { short_power(base, count as u32) } else { long_power(x, count) };
+        if exponent.negative && count != 0 {
+            power = Extended::ONE / power;
+        }
+        if fraction.is_zero() { power } else { power * fractional_power(base, fraction) }.to_f64()
     };
     if count & 1 != 0 && fraction.is_zero() { magnitude.copysign(x) } else { magnitude }
 }
 
 fn fractional_power(base: Extended, fraction: Extended) -> Extended {
-    if fraction.is_zero() {
-        return Extended::ONE;
-    }
     let (twos, rest) = split_logarithm(base);
     let twos = twos * fraction;
     let whole = twos.round();
@@ -54,19 +53,34 @@ fn short_power(base: Extended, count: u32) -> Extended {
     if count & 1 == 0 { rest } else { rest * base }
 }
 
-/// Returns the magnitude of `x**count`, or something as far out of a double's range, from products of 128 bits.
+/// Returns the magnitude of `x**count`, or something as far out of a double's range.
 fn long_power(x: f64, count: u64) -> Extended {
-    let (mantissa, exponent) = decompose(x);
-    let (mut result, mut twos, count) = ([1, 0, 0, 0], 0i32, split(count));
+    let ((mantissa, exponent), count) = (decompose(x), split(count));
+    // The top limb may have one bit, so three more than the count has leave 64 good bits.
+    let mut power = Truncated { limbs: [1, 0, 0, 0, 0], len: limbs::trimmed(&count).len() + 3, twos: 0 };
     for bit in (0..limbs::bit_length(&count)).rev() {
-        let (mut square, mut product) = ([0; 8], [0; 10]);
-        limbs::multiply_by_rows(&mut square, &result, &result);
-        let is_set = limbs::bits_at(&count, bit) & 1 != 0;
-        limbs::multiply_by_rows(&mut product, &square, &split(if is_set { mantissa } else { 1 }));
-        let excess = limbs::bit_length(&product).saturating_sub(128);
-        limbs::shift_right(&mut product, excess);
-        limbs::assign(&mut result, &product);
-        twos = (2 * twos + if is_set { exponent } else { 0 } + excess as i32).clamp(-8192, 8192);
+        power.multiply(&{ power.limbs }, power.twos);
+        if limbs::bits_at(&count, bit) & 1 != 0 {
+            power.multiply(&split(mantissa), exponent);
+        }
     }
-    Extended::from_limbs(false, &result, twos)
+    Extended::from_limbs(false, &power.limbs, power.twos)
+}
+
+/// The number `limbs * 2**twos`, which keeps only its top `len` limbs.
+struct Truncated {
+    limbs: [u32; 5],
+    len: usize,
+    twos: i32,
+}
+
+impl Truncated {
+    #[inline(never)]
+    fn multiply(&mut self, factor: &[u32], twos: i32) {
+        let mut product = [0; 10];
+        limbs::multiply_by_rows(&mut product, limbs::trimmed(&self.limbs), limbs::trimmed(factor));
+        let dropped = limbs::trimmed(&product).len().saturating_sub(self.len);
+        limbs::assign(&mut self.limbs, &product[dropped..]);
+        self.twos = (self.twos + twos + 32 * dropped as i32).clamp(-8192, 8192);
+    }
 }
