@@ -1,3 +1,4 @@
+# host only: dataclasses is in the full library
 from dataclasses import KW_ONLY, InitVar, asdict, dataclass, field, replace
 
 

@@ -1,3 +1,4 @@
+# host only: enum is in the full library
 import enum
 
 

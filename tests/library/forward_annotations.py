@@ -1,3 +1,4 @@
+# host only: dataclasses is in the full library
 # anthill only: CPython 3.13 evaluates annotations at once
 from dataclasses import dataclass, fields
 from typing import NamedTuple

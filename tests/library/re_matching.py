@@ -1,3 +1,4 @@
+# host only: re is in the full library
 import re
 
 for pattern, text in [

@@ -1,3 +1,4 @@
+# host only: string is in the full library
 import string
 import textwrap
 

@@ -93,7 +93,7 @@ def _layout(value: Any, indent: int = 0, after: int = 0) -> str:
         return opening + ", ".join([label + _layout(item) for label, item in items]) + closing
     rooms = [1] * (len(items) - 1) + [after + len(closing)]
     lines = [
-        label + _layout(item, indent + 1 + len(label), room) for (label, item), room in zip(items, rooms, strict=True)
+        label + _layout(item, indent + 1 + len(label), room) for (label, item), room in zip(items, rooms, strict=False)
     ]
     return opening + (",\n " + " " * indent).join(lines) + closing
 
