@@ -70,11 +70,10 @@ pub fn set_interrupt_key(key: Option<u8>) {
     with_queues(|queues| {
         queues.interrupt_key = key;
         let Some(key) = key else { return };
-        if let Some(after) = queues.input.iter().rev().position(|&byte| byte == key) {
+        let input = &mut queues.input;
+        while input.iter().any(|&byte| byte == key) {
             INTERRUPT.store(true, Relaxed);
-            while queues.input.len() > after {
-                queues.input.pop_front();
-            }
+            while input.pop_front().is_some_and(|byte| byte != key) {}
         }
         if queues.holding_back {
             usb::serve_now();

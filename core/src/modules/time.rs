@@ -32,6 +32,16 @@ fn days_before(year: i32, month: i32) -> i32 {
     days.wrapping_sub(CYCLES * 146_097 + 719_468) as i32
 }
 
+#[inline(never)]
+fn wall_clock(vm: &Vm) -> Duration {
+    vm.platform().wall_clock()
+}
+
+#[inline(never)]
+fn monotonic(vm: &Vm) -> Duration {
+    vm.platform().monotonic()
+}
+
 fn time_zone(seconds: i64, vm: &Vm) -> (i32, bool) {
     if HAS_OS { vm.platform().time_zone(seconds) } else { (0, false) }
 }
@@ -39,7 +49,7 @@ fn time_zone(seconds: i64, vm: &Vm) -> (i32, bool) {
 fn broken_down<'s>(seconds: Option<Handle>, is_local: bool, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
     let seconds = match seconds.and_then(Handle::unless_none) {
         Some(given) => round_down(seconds_of(given, vm)?),
-        None => vm.platform().wall_clock().as_secs() as i64,
+        None => wall_clock(vm).as_secs() as i64,
     };
     if seconds.unsigned_abs() > MOST_YEARS as u64 * 365 * SECONDS_PER_DAY as u64 {
         return raise!(vm, OverflowError, "timestamp out of range for platform time_t");
@@ -87,12 +97,13 @@ fn as_seconds(time: Duration) -> f64 {
     time.as_secs() as i64 as f64 + f64::from(time.subsec_nanos()) / 1e9
 }
 
+#[inline(never)]
 fn as_nanoseconds(time: Duration) -> i64 {
     (time.as_secs() as i64).wrapping_mul(1_000_000_000).wrapping_add(time.subsec_nanos().into())
 }
 
 fn ticks(per_second: u32, vm: &Vm) -> isize {
-    let now = vm.platform().monotonic();
+    let now = monotonic(vm);
     let fraction = now.subsec_nanos() / (1_000_000_000 / per_second);
     (now.as_secs() as u32).wrapping_mul(per_second).wrapping_add(fraction) as isize & (TICKS_PERIOD - 1)
 }
@@ -118,22 +129,22 @@ struct Time;
 #[functions(TIME)]
 impl Time {
     fn time<'s>(vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        let now = vm.platform().wall_clock();
+        let now = wall_clock(vm);
         if vm.in_micropython_module() { vm.new_int(now.as_secs() as i64) } else { vm.new_float(as_seconds(now)) }
     }
 
     fn time_ns(vm: &mut Vm) -> i64 {
-        as_nanoseconds(vm.platform().wall_clock())
+        as_nanoseconds(wall_clock(vm))
     }
 
     #[name("monotonic perf_counter")]
     fn monotonic(vm: &mut Vm) -> f64 {
-        as_seconds(vm.platform().monotonic())
+        as_seconds(monotonic(vm))
     }
 
     #[name("monotonic_ns perf_counter_ns")]
     fn monotonic_ns(vm: &mut Vm) -> i64 {
-        as_nanoseconds(vm.platform().monotonic())
+        as_nanoseconds(monotonic(vm))
     }
 
     fn process_time(vm: &mut Vm) -> f64 {

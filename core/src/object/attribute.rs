@@ -7,6 +7,7 @@
 
 use super::class::Found;
 use super::descriptor::Role;
+use crate::features::INTROSPECTION;
 use crate::prelude::*;
 use crate::types::exception::Detail;
 use crate::types::module::Module;
@@ -109,8 +110,8 @@ pub fn default_set(
         raise!(vm, AttributeError, "'{t}' object attribute '{}' is read-only", object, name)
     } else {
         let template = packed!("'{t}' object has no attribute '{}' and no __dict__ for setting new attributes");
-        vm.raise_message(AttributeError, template, &[object.into(), name.into()]);
-        Err(name_the_culprits(object, name, vm))
+        let raised = vm.raise_message(AttributeError, template, &[object.into(), name.into()]);
+        Err(name_the_culprits(raised, object, name, vm))
     }
 }
 
@@ -145,14 +146,17 @@ pub fn no_attribute(object: Handle, name: Handle<Str>, vm: &mut Vm) -> Raised {
         None if object.is::<Type>() => ("type object '{n}' has no attribute '{}'", object.into()),
         None => ("'{t}' object has no attribute '{}'", object.into()),
     });
-    vm.raise_message(AttributeError, template, &[subject, name.into()]);
-    name_the_culprits(object, name, vm)
+    let raised = vm.raise_message(AttributeError, template, &[subject, name.into()]);
+    name_the_culprits(raised, object, name, vm)
 }
 
 /// Gives a pending `AttributeError` its `name` and `obj`, unless it has them.
-fn name_the_culprits(object: Handle, name: Handle<Str>, vm: &mut Vm) -> Raised {
+fn name_the_culprits(raised: Raised, object: Handle, name: Handle<Str>, vm: &mut Vm) -> Raised {
+    if !INTROSPECTION || !vm.pending_is(AttributeError) {
+        return raised;
+    }
     let error = vm.take_exception();
-    if error.is_instance_of(AttributeError, vm) && error.view(vm).detail(Detail::NAME).is_none() {
+    if error.view(vm).detail(Detail::NAME).is_none() {
         let noted =
             error.set_detail(Detail::NAME, name.any(), vm).and_then(|()| error.set_detail(Detail::OBJECT, object, vm));
         if let Err(raised) = noted {
@@ -192,8 +196,7 @@ impl Handle<'_> {
             match get(self, name, vm) {
                 Ok(Some(value)) => Ok(value),
                 Ok(None) => Err(no_attribute(self, name, vm)),
-                Err(_) if vm.pending_is(AttributeError) => Err(name_the_culprits(self, name, vm)),
-                Err(raised) => Err(raised),
+                Err(raised) => Err(name_the_culprits(raised, self, name, vm)),
             }
         })
     }

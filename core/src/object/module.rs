@@ -92,7 +92,7 @@ impl NativeModule {
     pub fn each_name(&self, visit: &mut dyn FnMut(&'static [u8]) -> Result<()>) -> Result<()> {
         Native::each_name(self.functions, visit)?;
         for class in self.all_types() {
-            visit(class.split_name().1.as_bytes())?;
+            visit(class.short_name())?;
         }
         for (name, constant) in self.constants {
             if !matches!(constant, Constant::LeftOut) {

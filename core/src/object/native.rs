@@ -236,7 +236,7 @@ impl<'a> NativeCall<'a> {
     /// The function's name as its errors give it: a constructor goes by its type's.
     pub fn title(&self) -> &'static [u8] {
         match self.native.owner_type() {
-            Some(owner) if self.is_constructor() => owner.split_name().1.as_bytes(),
+            Some(owner) if self.is_constructor() => owner.short_name(),
             _ => self.native.name(),
         }
     }
@@ -248,8 +248,8 @@ impl<'a> NativeCall<'a> {
 
     fn qualified_title<'s>(&self, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
         let owner = match (self.native.owner_type(), self.native.owner_module()) {
-            (Some(owner), _) if !self.is_constructor() => owner.split_name().1,
-            (_, Some(module)) if !core::ptr::eq(module, &crate::modules::builtins::BUILTINS) => module.name,
+            (Some(owner), _) if !self.is_constructor() => owner.short_name(),
+            (_, Some(module)) if !core::ptr::eq(module, &crate::modules::builtins::BUILTINS) => module.name.as_bytes(),
             _ => return vm.new_str_from_utf8(self.title()),
         };
         message!(vm, "{}.{}", owner, self.title())

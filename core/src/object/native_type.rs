@@ -144,11 +144,14 @@ impl NativeType {
         is_same && !first.flags.has(TypeFlags::VARIED) && NativeType::all_hold::<T>(rest)
     }
 
-    /// The module's name and the type's own.
-    pub fn split_name(&self) -> (&'static str, &'static str) {
-        match self.name.bytes().rposition(|byte| byte == b'.') {
-            Some(dot) => (self.name.get(..dot).unwrap_or(""), self.name.get(dot + 1..).unwrap_or("")),
-            None => ("builtins", self.name),
-        }
+    /// The type's name without its module's.
+    #[inline(never)]
+    pub fn short_name(&self) -> &'static [u8] {
+        self.name.as_bytes().rsplit(|&byte| byte == b'.').next().unwrap_or_default()
+    }
+
+    pub fn module_name(&self) -> &'static [u8] {
+        let length = (self.name.len() - self.short_name().len()).wrapping_sub(1);
+        self.name.as_bytes().get(..length).unwrap_or(b"builtins")
     }
 }

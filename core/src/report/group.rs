@@ -35,12 +35,12 @@ impl Report<'_> {
     ) -> Result<()> {
         let outer_depth = self.page.depth;
         if outer_depth > DEEPEST_GROUP {
-            return self.page.say("... (max_group_depth is %)\n", &[DEEPEST_GROUP.into()], vm);
+            return self.page.say(packed!("... (max_group_depth is %)\n"), &[DEEPEST_GROUP.into()], vm);
         }
         self.page.depth = outer_depth.max(1);
         if traceback.is_some() && self.limit != Some(0) {
             self.page.mark = if outer_depth == 0 { b"+ " } else { b"| " };
-            self.page.write("Exception Group ", vm)?;
+            self.page.write(packed!("Exception Group "), vm)?;
         }
         self.traceback_and_summary(this.group, traceback, vm)?;
         self.members(members, &this, vm)?;
@@ -58,7 +58,7 @@ impl Report<'_> {
             self.page.depth -= usize::from(index == 0);
             self.page.mark = if index == 0 { b"+-+" } else { b"+" };
             let title = if index < MOST_MEMBERS { (index + 1).into() } else { "...".into() };
-            self.page.say("% % %\n", &[DASHES.into(), title, DASHES.into()], vm)?;
+            self.page.say(packed!("% % %\n"), &[DASHES.into(), title, DASHES.into()], vm)?;
             self.page.depth += usize::from(index == 0);
             if index < MOST_MEMBERS {
                 vm.scope(|vm| {
@@ -67,12 +67,16 @@ impl Report<'_> {
                 })?;
             } else {
                 self.is_closed = false;
-                self.page.say("and % more exception%\n", &[(count - index).into(), plural(count - index)], vm)?;
+                self.page.say(
+                    packed!("and % more exception%\n"),
+                    &[(count - index).into(), plural(count - index)],
+                    vm,
+                )?;
             }
         }
         if !core::mem::replace(&mut self.is_closed, true) {
             self.page.mark = b"+";
-            self.page.say("%%----\n", &[DASHES.into(), DASHES.into()], vm)?;
+            self.page.say(packed!("%%----\n"), &[DASHES.into(), DASHES.into()], vm)?;
         }
         Ok(())
     }

@@ -127,11 +127,12 @@ impl<'h> Report<'h> {
         for index in (1..chain.len()).rev() {
             let (Some(later), Some(earlier)) = (chain.get(index - 1), chain.get(index)) else { break };
             vm.scope(|vm| self.one(earlier, traceback_of(earlier, vm), enclosing, vm))?;
-            let link = if later.get(vm).view_as::<ExceptionObject>().is_some_and(|later| later.cause.is_set()) {
-                "\nThe above exception was the direct cause of the following exception:\n\n"
-            } else {
-                "\nDuring handling of the above exception, another exception occurred:\n\n"
-            };
+            let link =
+                packed!(if later.get(vm).view_as::<ExceptionObject>().is_some_and(|later| later.cause.is_set()) {
+                    "\nThe above exception was the direct cause of the following exception:\n\n"
+                } else {
+                    "\nDuring handling of the above exception, another exception occurred:\n\n"
+                });
             self.page.write(link, vm)?;
         }
         self.one(last, traceback, enclosing, vm)
@@ -159,7 +160,7 @@ impl<'h> Report<'h> {
         vm: &mut Vm,
     ) -> Result<()> {
         if let Some(traceback) = traceback.filter(|_| self.limit != Some(0)) {
-            self.page.write("Traceback (most recent call last):\n", vm)?;
+            self.page.write(packed!("Traceback (most recent call last):\n"), vm)?;
             self.frames(traceback, vm)?;
         }
         vm.scope(|vm| self.summary(exception, traceback, vm))
@@ -183,7 +184,11 @@ impl<'h> Report<'h> {
                 let is_same = |next: &Traceback| next.code.get() == here.code.get() && next.line() == here.line();
                 let ends_run = index + 1 == shown.end || !here.next.view().is_some_and(is_same);
                 if ends_run && let hidden @ 1.. = core::mem::take(&mut repeats).saturating_sub(MOST_REPEATS) {
-                    self.page.say("  [Previous line repeated % more time%]\n", &[hidden.into(), plural(hidden)], vm)?;
+                    self.page.say(
+                        packed!("  [Previous line repeated % more time%]\n"),
+                        &[hidden.into(), plural(hidden)],
+                        vm,
+                    )?;
                 }
             }
             let Some(next) = entry.get(vm).view().next.find() else { break };
@@ -196,16 +201,16 @@ impl<'h> Report<'h> {
     fn frame(&mut self, entry: Handle<Traceback>, vm: &mut Vm) -> Result<()> {
         let Some(code) = vm.root_field(&entry.view(vm).code) else { return Ok(()) };
         let (file, line) = (vm.root_field(&code.view(vm).filename).unwrap_or(names::EMPTY), entry.view(vm).line());
-        self.page.say("  File {\"%\"}, line {%}, in {", &[file.into(), line.into()], vm)?;
+        self.page.say(packed!("  File {\"%\"}, line {%}, in {"), &[file.into(), line.into()], vm)?;
         self.page.found(&|vm| code.view(vm).record().name(), vm)?;
-        self.page.write("}\n", vm)?;
+        self.page.write(packed!("}\n"), vm)?;
         if WHOLE_LANGUAGE
             && let Some(text) =
                 attempt(vm.source_line(file, line), vm).filter(|text| !text.bytes(vm).trim_ascii().is_empty())
         {
-            self.page.write("    ", vm)?;
+            self.page.write(packed!("    "), vm)?;
             self.page.found(&|vm| text.bytes(vm).trim_ascii(), vm)?;
-            self.page.write("\n", vm)?;
+            self.page.write(packed!("\n"), vm)?;
         }
         Ok(())
     }

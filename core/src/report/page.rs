@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use heapless::Vec;
 
-use crate::error::Argument;
+use crate::error::{Argument, Packed, Template};
 use crate::features::HAS_OS;
 use crate::features::WHOLE_LANGUAGE;
 use crate::modules::sys::console::Output;
@@ -85,18 +85,23 @@ impl<'h> Page<'h> {
 
     /// A template with no fields.
     #[inline(never)]
-    pub fn write(&mut self, template: &str, vm: &mut Vm) -> Result<()> {
+    pub fn write(&mut self, template: Packed, vm: &mut Vm) -> Result<()> {
         self.say(template, &[], vm)
     }
 
     /// A template with one field, for an object.
     #[inline(never)]
-    pub fn show(&mut self, template: &str, object: Handle, vm: &mut Vm) -> Result<()> {
+    pub fn show(&mut self, template: Packed, object: Handle, vm: &mut Vm) -> Result<()> {
         self.say(template, &[object.into()], vm)
     }
 
     /// Each `%` stands for the next argument, as `str` gives it. `{` and `}` begin and end a coloured part.
-    pub fn say(&mut self, template: &str, arguments: &[Argument], vm: &mut Vm) -> Result<()> {
+    #[inline(never)]
+    pub fn say(&mut self, template: Packed, arguments: &[Argument], vm: &mut Vm) -> Result<()> {
+        template.read(|template| self.fill_in(template, arguments, vm))
+    }
+
+    fn fill_in(&mut self, template: &str, arguments: &[Argument], vm: &mut Vm) -> Result<()> {
         let mut arguments = arguments.iter();
         for byte in template.bytes() {
             match (byte, if byte == b'%' { arguments.next() } else { None }) {

@@ -27,27 +27,27 @@ impl Report<'_> {
             self.class_name(exception.class(vm), vm)?;
             match attempt(subject.str(vm).map(Some), vm) {
                 Some(message) if message.bytes(vm).is_empty() => {}
-                Some(message) => self.page.show(": {%}", message.any(), vm)?,
+                Some(message) => self.page.show(packed!(": {%}"), message.any(), vm)?,
                 None if exception.is_instance_of(MemoryError, vm) => {}
-                None => self.page.write(": <exception str() failed>", vm)?,
+                None => self.page.write(packed!(": <exception str() failed>"), vm)?,
             }
         }
         if INTROSPECTION && let Some(hint) = attempt(suggestion::hint(exception, traceback, vm), vm) {
-            self.page.show("%", hint.any(), vm)?;
+            self.page.show(packed!("%"), hint.any(), vm)?;
         }
-        self.page.write("\n", vm)?;
+        self.page.write(packed!("\n"), vm)?;
         if WHOLE_LANGUAGE { self.notes(exception, vm) } else { Ok(()) }
     }
 
     fn class_name(&mut self, class: Handle<Type>, vm: &mut Vm) -> Result<()> {
         if let Some(native) = class.get(vm).as_native() {
-            return self.page.say("{%}", &[native.name.into()], vm);
+            return self.page.say(packed!("{%}"), &[native.name.into()], vm);
         }
         let module = attribute(class.any(), "__module__", vm).and_then(Handle::cast::<Str>);
         if let Some(module) = module.filter(|module| !is_among(module.bytes(vm), "builtins __main__")) {
-            self.page.show("{%.}", module.any(), vm)?;
+            self.page.show(packed!("{%.}"), module.any(), vm)?;
         }
-        self.page.show("{%}", class.qualified_name(vm)?.any(), vm)
+        self.page.show(packed!("{%}"), class.qualified_name(vm)?.any(), vm)
     }
 
     /// mpremote and Thonny look for MicroPython's wording of an `OSError`.
@@ -60,14 +60,14 @@ impl Report<'_> {
         let Some((number, (name, _))) = number.zip(number.and_then(|number| Errno(number as i32).texts())) else {
             return Ok(false);
         };
-        self.page.say("OSError: [Errno %] %", &[number.into(), name.into()], vm)?;
+        self.page.say(packed!("OSError: [Errno %] %"), &[number.into(), name.into()], vm)?;
         if exception.class(vm) != OSError {
-            self.page.write(" (", vm)?;
+            self.page.write(packed!(" ("), vm)?;
             self.class_name(exception.class(vm), vm)?;
-            self.page.write(")", vm)?;
+            self.page.write(packed!(")"), vm)?;
         }
         if let Some(file) = attribute(exception, "filename", vm) {
-            self.page.show(": %", file.repr(vm)?.any(), vm)?;
+            self.page.show(packed!(": %"), file.repr(vm)?.any(), vm)?;
         }
         Ok(true)
     }
@@ -77,7 +77,7 @@ impl Report<'_> {
     fn place_of_syntax_error(&mut self, error: Handle, vm: &mut Vm) -> Result<bool> {
         let Some(line) = number(error, "lineno", vm) else { return Ok(false) };
         let file = attribute(error, "filename", vm).map_or("<string>".into(), Into::into);
-        self.page.say("  File {\"%\"}, line {%}\n", &[file, line.into()], vm)?;
+        self.page.say(packed!("  File {\"%\"}, line {%}\n"), &[file, line.into()], vm)?;
         if let Some(text) = attribute(error, "text", vm).and_then(Handle::cast::<Str>) {
             let goes_on = number(error, "end_lineno", vm).is_some_and(|end_line| end_line > line);
             let end = if goes_on { usize::MAX } else { number(error, "end_offset", vm).unwrap_or(0) };
@@ -93,11 +93,11 @@ impl Report<'_> {
         let end = whole.iter().rposition(|&byte| byte != b'\n').map_or(0, |last| last + 1);
         let indent = whole.iter().take_while(|byte| matches!(byte, b' ' | b'\n' | b'\x0c')).count();
         let after_end = utf8::count(part(whole, 0..end)) + 1;
-        self.page.write("    ", vm)?;
+        self.page.write(packed!("    "), vm)?;
         self.page.part(text, indent..end, vm)?;
         let column = columns.start.min(after_end);
         if column > indent {
-            self.page.write("\n    ", vm)?;
+            self.page.write(packed!("\n    "), vm)?;
             let mut at = indent;
             for _ in indent + 1..column {
                 // A tab is repeated, so that the carets line up however wide it is shown.
@@ -106,14 +106,18 @@ impl Report<'_> {
             }
             self.page.repeat(b'^', columns.end.min(after_end).saturating_sub(column).max(1), vm)?;
         }
-        self.page.write("\n", vm)
+        self.page.write(packed!("\n"), vm)
     }
 
     #[inline(never)]
     fn notes(&mut self, exception: Handle, vm: &mut Vm) -> Result<()> {
         let Some(notes) = attribute(exception, "__notes__", vm) else { return Ok(()) };
         let mut show = |text: Result<Handle<Str>>, vm: &mut Vm| {
-            self.page.say("%\n", &[attempt(text.map(Some), vm).map_or("<note str() failed>".into(), Into::into)], vm)
+            self.page.say(
+                packed!("%\n"),
+                &[attempt(text.map(Some), vm).map_or("<note str() failed>".into(), Into::into)],
+                vm,
+            )
         };
         let Some(count) = notes.get(vm).sequence_items().map(<[_]>::len) else { return show(notes.repr(vm), vm) };
         for index in 0..count {

@@ -1,5 +1,6 @@
 //! Bound methods.
 
+use crate::features::{INTROSPECTION, when};
 use crate::object::attribute::{Viewpoint, attribute_name, default_get};
 use crate::prelude::*;
 use crate::types::native_function::{BUILTIN_FUNCTION, calling, equality};
@@ -14,6 +15,7 @@ pub static METHOD: NativeType = NativeType::new::<Method>(&METHOD, "method").wea
     &METHOD_METHODS,
     &calling::METHOD_METHODS,
     &equality::METHOD_METHODS,
+    when(INTROSPECTION, &making::METHOD_METHODS),
 ]);
 
 /// A built-in method that has been bound. Python sees a `builtin_function_or_method`.
@@ -42,21 +44,6 @@ impl Method {
 
 #[methods(METHOD)]
 impl Method {
-    fn __new__<'s>(
-        _class: Handle<Type>,
-        function: Handle,
-        receiver: Handle,
-        vm: &mut Vm<'s>,
-    ) -> Result<Handle<'s, Method>> {
-        if !function.is_callable(vm) {
-            return raise!(vm, TypeError, "first argument must be callable");
-        }
-        if receiver.is_none() {
-            return raise!(vm, TypeError, "instance must not be None");
-        }
-        Method::create_plain(function, receiver, vm)
-    }
-
     /// What a method lacks, it takes from its function.
     fn __getattribute__<'s>(this: Handle<Method>, name: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let name = attribute_name(name, vm)?;
@@ -84,5 +71,27 @@ impl Method {
     #[name("__func__ __self__")]
     fn part<'s>(this: Handle<Method>, #[which] which: usize, vm: &mut Vm<'s>) -> Handle<'s> {
         vm.root(if which == 0 { &this.view(vm).function } else { &this.view(vm).receiver }.get())
+    }
+}
+
+mod making {
+    use super::*;
+
+    #[methods(METHOD)]
+    impl Method {
+        fn __new__<'s>(
+            _class: Handle<Type>,
+            function: Handle,
+            receiver: Handle,
+            vm: &mut Vm<'s>,
+        ) -> Result<Handle<'s, Method>> {
+            if !function.is_callable(vm) {
+                return raise!(vm, TypeError, "first argument must be callable");
+            }
+            if receiver.is_none() {
+                return raise!(vm, TypeError, "instance must not be None");
+            }
+            Method::create_plain(function, receiver, vm)
+        }
     }
 }

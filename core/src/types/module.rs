@@ -18,7 +18,7 @@ pub static MODULE: NativeType = NativeType::new::<Module>(&MODULE, "module")
     .weakly_referable()
     .with_dict()
     .subclassable()
-    .methods(&[&MODULE_METHODS, when(INTROSPECTION, &annotations::MODULE_METHODS)]);
+    .methods(&[&MODULE_METHODS, when(INTROSPECTION, &reflection::MODULE_METHODS)]);
 
 impl Module {
     pub fn create<'s>(name: Handle<Str>, vm: &mut Vm<'s>) -> Result<Handle<'s, Module>> {
@@ -60,19 +60,6 @@ impl Handle<'_, Module> {
 
 #[methods(MODULE)]
 impl Module {
-    fn __new__<'s>(class: Handle<Type>, _args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s, Module>> {
-        vm.instantiate(class, 0)
-    }
-
-    fn __init__(this: Handle, #[keyword] name: Handle<Str>, #[keyword] doc: Option<Handle>, vm: &mut Vm) -> Result<()> {
-        this.set_own_attribute(names::__name__, name.any(), vm)?;
-        this.set_own_attribute(names::__doc__, doc.unwrap_or(Handle::NONE), vm)?;
-        for blank in words("__package__ __loader__ __spec__") {
-            this.set_own_attribute(vm.intern_text(blank)?, Handle::NONE, vm)?;
-        }
-        Ok(())
-    }
-
     fn __repr__<'s>(this: Handle<Module>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
         let name = this.name(vm).unwrap_or(vm.root(Str::ascii(b'?')));
         let file = this.own(names::__file__, vm);
@@ -96,11 +83,29 @@ impl Module {
     }
 }
 
-mod annotations {
+mod reflection {
     use super::*;
 
     #[methods(MODULE)]
     impl Module {
+        fn __new__<'s>(class: Handle<Type>, _args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s, Module>> {
+            vm.instantiate(class, 0)
+        }
+
+        fn __init__(
+            this: Handle,
+            #[keyword] name: Handle<Str>,
+            #[keyword] doc: Option<Handle>,
+            vm: &mut Vm,
+        ) -> Result<()> {
+            this.set_own_attribute(names::__name__, name.any(), vm)?;
+            this.set_own_attribute(names::__doc__, doc.unwrap_or(Handle::NONE), vm)?;
+            for blank in words("__package__ __loader__ __spec__") {
+                this.set_own_attribute(vm.intern_text(blank)?, Handle::NONE, vm)?;
+            }
+            Ok(())
+        }
+
         #[getter]
         fn __annotations__<'s>(this: Handle<Module>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
             if let Some(annotations) = this.own(names::__annotations__, vm) {

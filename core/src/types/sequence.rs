@@ -43,8 +43,8 @@ fn layout_of(object: Handle, vm: &Vm) -> Option<&'static NativeType> {
 }
 
 /// "list", "tuple" or "deque", also for an instance of a subclass.
-fn kind_of(sequence: Handle, vm: &Vm) -> &'static str {
-    layout_of(sequence, vm).unwrap_or(&LIST).split_name().1
+fn kind_of(sequence: Handle, vm: &Vm) -> &'static [u8] {
+    layout_of(sequence, vm).unwrap_or(&LIST).short_name()
 }
 
 fn same_kind(left: Handle, right: Handle, vm: &Vm) -> bool {

@@ -48,7 +48,7 @@ use tool;
 /// The arguments of a tool that takes from `least` to `most`, and no keywords unless a subclass's `__init__` does.
 fn positional<'a>(class: Handle<Type>, args: &Args<'a>, [least, most]: [usize; 2], vm: &mut Vm) -> Result<Handles<'a>> {
     let tool = class.get(vm).mro().find_map(Value::as_native).unwrap_or(&CHAIN);
-    let (name, given) = (tool.split_name().1, args.positional().len());
+    let (name, given) = (tool.short_name(), args.positional().len());
     let init = |class| vm.class_attribute(class, names::__init__).map(|found| found.value);
     if args.has_keywords() && init(class.get(vm)) == init(tool.value()) {
         return raise!(vm, TypeError, "{}() takes no keyword arguments", name);

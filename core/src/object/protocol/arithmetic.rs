@@ -152,7 +152,7 @@ fn unsupported<'s>(left: Handle, op: BinaryOp, suffix: &str, right: Handle, vm: 
             raise!(vm, TypeError, "can't concat {t} to {t}", right, left)
         }
         (BinaryOp::Add, Some(sequence), _) => {
-            let name = sequence.split_name().1;
+            let name = sequence.short_name();
             raise!(vm, TypeError, "can only concatenate {} (not \"{t}\") to {}", name, right, name)
         }
         (BinaryOp::Multiply, Some(_), _) | (BinaryOp::Multiply, _, Some(_)) => {

@@ -8,6 +8,7 @@ mod wrapped;
 pub use member::{MEMBER, Member};
 pub use wrapped::{CLASS_METHOD, STATIC_METHOD, WrappedFunction};
 
+use crate::features::{INTROSPECTION, when};
 use crate::prelude::*;
 use crate::text::words;
 
@@ -21,8 +22,9 @@ pub struct Property {
     name: Field,
 }
 
-pub static PROPERTY: NativeType =
-    NativeType::new::<Property>(&PROPERTY, "property").subclassable().methods(&[&PROPERTY_METHODS]);
+pub static PROPERTY: NativeType = NativeType::new::<Property>(&PROPERTY, "property")
+    .subclassable()
+    .methods(&[&PROPERTY_METHODS, when(INTROSPECTION, &abstractness::PROPERTY_METHODS)]);
 
 const GET: usize = 0;
 const SET: usize = 1;
@@ -175,14 +177,21 @@ impl Property {
     fn set___name__(this: Handle<Property>, name: Option<Handle>, vm: &mut Vm) {
         this.view(vm).name.set_or_clear(name);
     }
+}
 
-    #[getter]
-    fn __isabstractmethod__(this: Handle<Property>, vm: &mut Vm) -> Result<bool> {
-        for role in GET..DELETE + 1 {
-            if is_abstract(function(this, role, vm), vm)? {
-                return Ok(true);
+mod abstractness {
+    use super::*;
+
+    #[methods(PROPERTY)]
+    impl Property {
+        #[getter]
+        fn __isabstractmethod__(this: Handle<Property>, vm: &mut Vm) -> Result<bool> {
+            for role in GET..DELETE + 1 {
+                if is_abstract(function(this, role, vm), vm)? {
+                    return Ok(true);
+                }
             }
+            Ok(false)
         }
-        Ok(false)
     }
 }

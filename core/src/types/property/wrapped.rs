@@ -4,7 +4,7 @@
 //! a function does so only when it is asked.
 
 use super::is_abstract;
-use crate::features::INTROSPECTION;
+use crate::features::{INTROSPECTION, when};
 use crate::object::attribute::no_attribute;
 use crate::prelude::*;
 use crate::types::function::Function;
@@ -20,11 +20,13 @@ pub struct WrappedFunction {
 pub static CLASS_METHOD: NativeType = NativeType::new::<WrappedFunction>(&CLASS_METHOD, "classmethod")
     .with_dict()
     .subclassable()
-    .methods(&[&CLASS_METHOD_METHODS]);
-pub static STATIC_METHOD: NativeType = NativeType::new::<WrappedFunction>(&STATIC_METHOD, "staticmethod")
-    .with_dict()
-    .subclassable()
-    .methods(&[&STATIC_METHOD_METHODS, &calling::STATIC_METHOD_METHODS]);
+    .methods(&[&CLASS_METHOD_METHODS, when(INTROSPECTION, &abstractness::CLASS_METHOD_METHODS)]);
+pub static STATIC_METHOD: NativeType =
+    NativeType::new::<WrappedFunction>(&STATIC_METHOD, "staticmethod").with_dict().subclassable().methods(&[
+        &STATIC_METHOD_METHODS,
+        &calling::STATIC_METHOD_METHODS,
+        when(INTROSPECTION, &abstractness::STATIC_METHOD_METHODS),
+    ]);
 
 const COPIED: &str = "what a classmethod or a staticmethod copies from its function";
 
@@ -104,11 +106,6 @@ impl WrappedFunction {
     }
 
     #[getter]
-    fn __isabstractmethod__(this: Handle<WrappedFunction>, vm: &mut Vm) -> Result<bool> {
-        is_abstract(vm.load(&this.view(vm).function), vm)
-    }
-
-    #[getter]
     #[name("__module__ __name__ __qualname__ __doc__ __annotations__ __dict__")]
     fn copied<'s>(this: Handle<WrappedFunction>, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         if !INTROSPECTION {
@@ -155,6 +152,18 @@ mod calling {
     impl WrappedFunction {
         fn __call__<'s>(this: Handle<WrappedFunction>, args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
             wrapped(this, vm)?.call_with(args, vm)
+        }
+    }
+}
+
+mod abstractness {
+    use super::*;
+
+    #[methods(CLASS_METHOD, STATIC_METHOD)]
+    impl WrappedFunction {
+        #[getter]
+        fn __isabstractmethod__(this: Handle<WrappedFunction>, vm: &mut Vm) -> Result<bool> {
+            is_abstract(vm.load(&this.view(vm).function), vm)
         }
     }
 }

@@ -85,7 +85,7 @@ impl Class {
             (Some(value), _) => Ok(value),
             _ if key == names::__doc__ || key == names::__annotate__ => Ok(Handle::NONE),
             _ if key == names::__type_params__ => Ok(vm.new_tuple(&[])?.any()),
-            (_, Some(native)) => Ok(vm.intern_text(native.split_name().0.as_bytes())?.any()),
+            (_, Some(native)) => Ok(vm.intern_text(native.module_name())?.any()),
             _ => Err(vm.raise_with(AttributeError, key.any())),
         }
     }

@@ -101,7 +101,7 @@ impl Handle<'_, Type> {
     /// `self.__name__`
     pub fn name<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
         match self.get(vm).as_native() {
-            Some(native) => vm.intern_text(native.split_name().1.as_bytes()),
+            Some(native) => vm.intern_text(native.short_name()),
             None => self.full_name(vm),
         }
     }

@@ -10,8 +10,10 @@ use crate::prelude::*;
 /// The MRO of `class` as it stands, after `room` unset items.
 pub(super) fn mro_tuple<'s>(class: Handle<Type>, room: usize, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
     let tuple = vm.new_unfilled_tuple(room + class.get(vm).mro().count())?;
-    let slots = tuple.view(vm).items().iter().skip(room);
-    slots.zip(class.get(vm).mro()).for_each(|(slot, ancestor)| slot.set(ancestor));
+    let mut ancestors = class.get(vm).mro();
+    for slot in tuple.view(vm).items().get(room..).unwrap_or_default() {
+        slot.set_or_clear(ancestors.next());
+    }
     Ok(tuple)
 }
 
