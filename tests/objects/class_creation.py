@@ -1,3 +1,4 @@
+# needs: introspection
 """The steps of a class statement, in order, and what each one refuses."""
 
 

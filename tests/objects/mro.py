@@ -1,3 +1,4 @@
+# needs: introspection
 """C3, custom orders, __subclasses__, and assignment to __bases__."""
 
 

@@ -1,3 +1,4 @@
+# needs: introspection
 """property, classmethod and staticmethod, and their subclasses."""
 
 

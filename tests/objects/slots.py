@@ -1,3 +1,4 @@
+# needs: introspection
 """__slots__, and assignment to __class__ and __dict__."""
 
 

@@ -1,3 +1,4 @@
+# needs: introspection
 """super, with and without arguments."""
 
 

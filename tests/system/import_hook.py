@@ -1,3 +1,4 @@
+# needs: introspection
 import builtins
 import sys
 

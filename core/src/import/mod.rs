@@ -12,6 +12,7 @@ use find::{Found, alias_target, find, last_part, own_name, parent_name};
 pub use source::Origin;
 
 use crate::error::Argument;
+use crate::features::INTROSPECTION;
 use crate::modules::builtins::BUILTINS;
 use crate::prelude::*;
 use crate::types::module::Module;
@@ -67,7 +68,10 @@ fn new_import_error<'s>(
     vm: &mut Vm<'s>,
 ) -> Result<Handle<'s>> {
     let error = class.call(&[vm.new_message(template, arguments)?.any()], vm)?;
-    error.set_named("name", name, vm).map(|()| error)
+    if INTROSPECTION {
+        error.set_named("name", name, vm)?;
+    }
+    Ok(error)
 }
 
 /// The template's fields take the module's name and then its parent's.

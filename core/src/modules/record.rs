@@ -44,6 +44,9 @@ struct Record;
 #[methods(FLOAT_INFO, HASH_INFO, INT_INFO, IMPLEMENTATION, STRUCT_TIME, VERSION_INFO)]
 impl Record {
     fn __new__<'s>(class: Handle<Type>, sequence: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
+        if !WHOLE_LANGUAGE {
+            return vm.left_out("calling this class");
+        }
         let (items, wanted) = (sequence.to_tuple(vm)?, fields_of(class).count());
         let given = items.view(vm).len();
         if given != wanted {

@@ -167,18 +167,22 @@ impl Native {
     /// `__set__` and `__delete__`, for an accessor.
     pub fn assign(&'static self, instance: Handle, value: Option<Handle>, vm: &mut Vm) -> Result<()> {
         self.check_applies_to(instance, false, vm)?;
-        let refusal = match () {
-            _ if self.is_member() => Some((AttributeError, packed!("readonly attribute"))),
-            _ if !self.is_writable() => {
-                Some((AttributeError, packed!("attribute '{}' of '{}' objects is not writable")))
-            }
-            _ if value.is_none() && !self.is_deletable() => {
-                Some((TypeError, packed!("cannot delete attribute '{}' of '{}' objects")))
-            }
-            _ => None,
-        };
-        if let Some((class, template)) = refusal {
-            return raise!(vm, class, template, self.name(), self.owner_name());
+        if !self.is_writable() {
+            let template = packed!(if self.is_member() {
+                "readonly attribute"
+            } else {
+                "attribute '{}' of '{}' objects is not writable"
+            });
+            return raise!(vm, AttributeError, template, self.name(), self.owner_name());
+        }
+        if value.is_none() && !self.is_deletable() {
+            return raise!(
+                vm,
+                TypeError,
+                "cannot delete attribute '{}' of '{}' objects",
+                self.name(),
+                self.owner_name()
+            );
         }
         let values = vm.root_many(2, |slots, _| {
             slots[0].set(instance);

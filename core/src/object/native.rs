@@ -437,9 +437,9 @@ impl<'a> NativeCall<'a> {
         let is_given = |argument: Handle| slot(argument) == slot(given);
         let is_given_as = |&(at, name): &(usize, &[u8])| self.args.find(at, name, vm).is_some_and(is_given);
         let (template, parameter) = packed!(match self.native.keywords().find(is_given_as) {
-            Some((_, name)) => ("{}() argument '{}' must be {}, not {t}", name.into()),
+            Some((_, name)) => (packed!("{}() argument '{}' must be {}, not {t}"), name.into()),
             None if usize::from(self.native.most) == self.hidden() + 1 => {
-                ("{}() argument {}must be {}, not {t}", "".into())
+                (packed!(packed!("{}() argument {} must be {}, not {t}")), "".into())
             }
             None => {
                 let position = self.args.positional().iter().position(is_given).unwrap_or(0);

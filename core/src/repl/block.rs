@@ -64,7 +64,6 @@ impl Block {
     }
 
     /// Follows brackets and strings through a line, and returns its last byte of code.
-    #[inline(never)]
     fn scan(&mut self, line: &[u8]) -> u8 {
         let (mut at, mut last) = (0, 0);
         self.after_backslash = false;

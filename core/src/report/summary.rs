@@ -78,7 +78,7 @@ impl Report<'_> {
         let Some(line) = number(error, "lineno", vm) else { return Ok(false) };
         let file = attribute(error, "filename", vm).map_or("<string>".into(), Into::into);
         self.page.say(packed!("  File {\"%\"}, line {%}\n"), &[file, line.into()], vm)?;
-        if let Some(text) = attribute(error, "text", vm).and_then(Handle::cast::<Str>) {
+        if INTROSPECTION && let Some(text) = attribute(error, "text", vm).and_then(Handle::cast::<Str>) {
             let goes_on = number(error, "end_lineno", vm).is_some_and(|end_line| end_line > line);
             let end = if goes_on { usize::MAX } else { number(error, "end_offset", vm).unwrap_or(0) };
             self.underlined(text, number(error, "offset", vm).unwrap_or(0)..end, vm)?;

@@ -10,7 +10,7 @@ impl Vm<'_> {
         let _nowhere_to_report_it = self.scope(|vm| {
             let (exception, output) = (vm.take_exception(), vm.standard_error());
             let heading = message!(vm, "Exception ignored in: {r}\n", culprit)
-                .or_else(|_| vm.new_str("Exception ignored in: <object repr() failed>\n"))?;
+                .or_else(|_| vm.new_message(packed!("Exception ignored in: <object repr() failed>\n"), &[]))?;
             output.write_str(heading, vm)?;
             Report { follows_chains: false, ..Report::to(output, vm) }.exception(exception.any(), vm)
         });

@@ -210,6 +210,7 @@ mod added {
         #[setter]
         fn set___dict__(this: Handle, dict: Option<Handle>, vm: &mut Vm) -> Result<()> {
             match dict {
+                _ if !INTROSPECTION => vm.needs_introspection("assignment to __dict__"),
                 _ if this.is::<Module>() => raise!(vm, AttributeError, "readonly attribute"),
                 _ if !this.can_have_attributes(vm) => raise!(vm, AttributeError, "This object has no __dict__"),
                 None if this.get(vm).shape().layout().shape().storage != crate::heap::Storage::None => {

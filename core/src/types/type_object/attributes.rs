@@ -63,6 +63,9 @@ impl Class {
         value: Option<Handle>,
         vm: &mut Vm,
     ) -> Result<()> {
+        if !INTROSPECTION {
+            return vm.needs_introspection("renaming a class");
+        }
         let (class, value) = changeable(this, name, value, vm)?;
         match value.cast::<Str>() {
             None => return raise!(vm, TypeError, "can only assign string to {n}.{}, not '{t}'", class, name, value),
