@@ -156,7 +156,11 @@ impl Native {
                 Method::create(this, owner, vm)
             }
             (NativeKind::Function, _) | (_, None) => Ok(this),
-            (NativeKind::Accessor, Some(instance)) => self.call(Handles::from(instance).into(), vm),
+            (NativeKind::Accessor, Some(instance)) => {
+                // A wrapper's getter may ask what it wraps, which may be another.
+                vm.check_stack("")?;
+                self.call(Handles::from(instance).into(), vm)
+            }
             (NativeKind::Method, Some(instance)) => {
                 self.check_applies_to(instance, false, vm)?;
                 Method::create(this, instance, vm)

@@ -15,10 +15,12 @@ impl Vm<'_> {
         let mut is_noted = core::mem::take(&mut self.pending_is_noted);
         let exception = self.take_exception();
         let exception = self.local(exception.get(self));
+        let mut has_room = true;
         loop {
-            // Without room for the entry, the exception matters more than its traceback.
-            if !is_noted && self.scope(|vm| add_traceback_entry(exception.follow(), vm)).is_err() {
+            // The exception matters more than its traceback, and each further attempt would cost a collection.
+            if !is_noted && has_room && self.scope(|vm| add_traceback_entry(exception.follow(), vm)).is_err() {
                 self.clear_pending();
+                has_room = false;
             }
             is_noted = false;
             let frame = self.running();

@@ -59,7 +59,6 @@ fn run<'s>(this: Handle<Property>, role: usize, arguments: &[Handle], vm: &mut V
 }
 
 fn is_abstract(function: Handle, vm: &mut Vm) -> Result<bool> {
-    vm.check_stack("")?;
     function.find_attribute(names::__isabstractmethod__, vm)?.map_or(Ok(false), |flag| flag.is_true(vm))
 }
 
