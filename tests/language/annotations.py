@@ -1,3 +1,4 @@
+# needs: introspection
 Alias = int
 
 
