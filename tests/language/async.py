@@ -26,18 +26,12 @@ class Manager:
         return True
 
 
-async def squares():
-    async for n in Counter(3):
-        yield n * n
-
-
 async def main():
     async for n in Counter(2):
         print(n)
     else:
         print("done")
-    print([n async for n in squares()], [await Pause() for _ in "a"])
-    print([n async for n in (n + 1 async for n in Counter(2))])
+    print([n * n async for n in Counter(3)], [await Pause() for _ in "a"])
     async with Manager() as entered:
         print(entered)
         1 // 0

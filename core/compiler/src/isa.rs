@@ -21,6 +21,8 @@
 //! - Temporaries form a stack. A call may overwrite its own registers, and all registers above its
 //!   last one are dead: the collector clears them.
 
+use anthill_macros::together;
+
 /// What an operand means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operand {
@@ -448,6 +450,7 @@ impl Op {
     }
 
     /// The opcode `distance` rows further down the table, within a family.
+    #[together(second_pass)]
     pub fn plus(self, distance: usize) -> Op {
         Op::ALL[self as usize + distance]
     }

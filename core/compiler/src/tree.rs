@@ -1,5 +1,7 @@
 //! The syntax tree of a simple statement, or of the header of a compound one.
 
+use anthill_macros::together;
+
 pub use crate::memory::{Node, Tree};
 
 use crate::lexer::Span;
@@ -243,7 +245,7 @@ impl Node {
     }
 
     /// Whether the node is of this kind, and not in parentheses.
-    #[inline(never)]
+    #[together(first_pass)]
     pub fn is_bare(self, kind: Kind) -> bool {
         self.kind == kind && !self.has(flag::PARENTHESIZED)
     }

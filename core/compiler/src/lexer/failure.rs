@@ -1,6 +1,5 @@
 //! Records the first error. Its place is kept as offsets, and turned into lines and columns at the end.
 
-use anthill_macros::together;
 use anthill_packed::{Packed, Template, packed};
 
 use super::{Bracket, Cursor, FIELD_BRACE, Lexer, Token, run};
@@ -62,7 +61,7 @@ impl Decimal {
 }
 
 impl<'a> Lexer<'a> {
-    #[together(both_passes)]
+    #[inline(always)]
     pub fn has_failed(&self) -> bool {
         self.failure.is_some() || self.brackets.scratch().is_exhausted()
     }

@@ -1,0 +1,3 @@
+# needs: whole-language
+größe = µ = 1
+print(größe, μ, ascii("\N{DEGREE SIGN}"))
