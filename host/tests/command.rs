@@ -123,6 +123,33 @@ fn the_prompt_survives_every_kind_of_failure() {
     }
 }
 
+/// With a collection for each frame that it leaves, this would not finish.
+#[test]
+fn recursion_that_fills_the_heap_unwinds() {
+    let source =
+        "import sys\nsys.setrecursionlimit(10**8)\ndef f(): f()\ntry: f()\nexcept RecursionError: print('deep')";
+    assert_eq!(command(&["--heap", "8m", "-c", source], "").stdout, "deep\n");
+}
+
+#[test]
+fn a_task_reads_the_console() {
+    let source =
+        "import asyncio, sys\nwhile line := asyncio.run(asyncio.StreamReader(sys.stdin).readline()): print([line])";
+    assert_eq!(command(&["-c", source], "a\r\né").stdout, "['a\\n']\n['é']\n");
+}
+
+#[test]
+fn a_failed_task_is_reported_when_the_loop_is_idle() {
+    let source = "import asyncio, sys\nasync def fail(): 1 / 0\n\
+        async def main(): asyncio.create_task(fail()); await asyncio.sleep(1000)\n\
+        loop = asyncio.get_event_loop()\n\
+        loop.set_exception_handler(lambda _, context: (loop.default_exception_handler(context), loop.stop()))\n\
+        loop.create_task(main()); loop.run_forever()";
+    let report = command(&["-c", source], "").stderr;
+    assert!(report.starts_with("Task exception was never retrieved\nfuture: <Task finished name='Task-2'"), "{report}");
+    assert!(report.ends_with("ZeroDivisionError: division by zero\n"), "{report}");
+}
+
 /// Starts `source` and waits for its first line of output.
 fn started(source: &str) -> Child {
     let mut child = anthill()

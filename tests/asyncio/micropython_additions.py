@@ -69,3 +69,6 @@ async def main():
 
 asyncio.create_task(early())
 asyncio.run(main())
+
+asyncio.get_event_loop().call_soon(print, "on the one loop")
+asyncio.run(asyncio.sleep_ms(0))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from _select import called_from_micropython  # type: ignore[import-not-found]
+
 from . import EventLoop, Task, _submodule, get_event_loop, set_event_loop
 
 TYPE_CHECKING = False
@@ -15,7 +17,8 @@ def run(main: Any, *, debug: bool | None = None) -> Any:
         raise RuntimeError("asyncio.run() cannot be called from a running event loop")
     if not hasattr(main, "send"):
         raise ValueError(f"a coroutine was expected, got {main!r}")
-    if not loop._is_for_run:
+    # MicroPython has only one loop, so tasks that are on it already must start too.
+    if loop.is_closed() or not (loop._is_for_run or called_from_micropython()):
         set_event_loop(loop := EventLoop())
     try:
         return loop.run_until_complete(main)
