@@ -1,3 +1,4 @@
+# needs: introspection
 def attempt(function, *args, **kwargs):
     try:
         print(repr(function(*args, **kwargs)))

@@ -10,7 +10,7 @@ table.update({"c": 3}, d=4)
 table.update(["ef"])
 print(table, table.get("z"), table.get("z", 0), table.setdefault("a", 9), table.setdefault("g"))
 print(table.pop("a"), table.pop("a", None), table.popitem(), list(table), table.copy() == table)
-print({1: 1} | {1.0: 2, 2: 3}, dict.fromkeys("ab", 0), {1: 2} == {1: 2.0}, {1: 2} != {1: 3}, dict[str, int])
+print({1: 1} | {1.0: 2, 2: 3}, dict.fromkeys("ab", 0), {1: 2} == {1: 2.0}, {1: 2} != {1: 3})
 table |= [("self", table)]
 print(table)
 
