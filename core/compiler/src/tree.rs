@@ -225,6 +225,11 @@ impl Node {
     }
 
     #[inline(always)]
+    pub fn is_async(self) -> bool {
+        crate::ASYNC && self.has(flag::ASYNC)
+    }
+
+    #[inline(always)]
     pub fn add_flags(self, flags: u8) {
         self.set_flags(self.flags | flags);
     }

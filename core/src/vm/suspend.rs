@@ -11,6 +11,7 @@ use anthill_compiler::image::CodeFlags;
 use super::frame::Exit;
 use super::instructions::conclude_operator;
 use super::step::{Flow, NEXT, Step};
+use crate::features::{ASYNC, WHOLE_LANGUAGE};
 use crate::object::Returned;
 use crate::prelude::*;
 use crate::types::code::Code;
@@ -49,7 +50,7 @@ impl Generator {
     /// What messages call it.
     pub fn noun(&self) -> &'static str {
         match self.value().shape().class().as_native() {
-            Some(class) if core::ptr::eq(class, &ASYNC_GENERATOR) => "async generator",
+            Some(class) if WHOLE_LANGUAGE && core::ptr::eq(class, &ASYNC_GENERATOR) => "async generator",
             class => class.map_or("", |class| class.name),
         }
     }
@@ -101,7 +102,9 @@ fn refuse(generator: Handle<Generator>, vm: &mut Vm) -> Result<bool> {
     match generator.view(vm).state.get() {
         state::RUNNING => raise!(vm, ValueError, "{} already executing", noun),
         state::CREATED => raise!(vm, TypeError, "can't send non-None value to a just-started {}", noun),
-        _ if generator.is_exactly(&COROUTINE) => raise!(vm, RuntimeError, "cannot reuse already awaited coroutine"),
+        _ if ASYNC && generator.is_exactly(&COROUTINE) => {
+            raise!(vm, RuntimeError, "cannot reuse already awaited coroutine")
+        }
         _ => Ok(false),
     }
 }
@@ -191,7 +194,7 @@ impl Vm<'_> {
 pub(super) fn make_generator(step: &Step, vm: &mut Vm) -> Result<Flow> {
     let made = vm.allocate_with_tail::<Generator>(vm.running().registers().len())?;
     let (frame, generator) = (vm.running(), made.view(vm));
-    if !frame.code().flags().contains(CodeFlags::GENERATOR) {
+    if ASYNC && !frame.code().flags().contains(CodeFlags::GENERATOR) {
         let class = if frame.code().flags().contains(CodeFlags::COROUTINE) { &COROUTINE } else { &ASYNC_GENERATOR };
         made.get(vm).reshape(class.value().any(), vm);
     }

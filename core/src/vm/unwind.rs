@@ -3,6 +3,7 @@
 use anthill_compiler::image::CodeFlags;
 
 use super::frame::Exit;
+use crate::features::WHOLE_LANGUAGE;
 use crate::prelude::*;
 use crate::types::exception::Exception as ExceptionObject;
 use crate::types::generator::{ASYNC_GENERATOR, Generator};
@@ -63,7 +64,7 @@ fn add_traceback_entry(exception: Handle<ExceptionObject>, vm: &mut Vm) -> Resul
 /// A `StopIteration` that escapes a generator would pass for its end, so it becomes a `RuntimeError`.
 fn forbid_stopping(generator: Handle<Generator>, exception: Local<ExceptionObject>, vm: &mut Vm) {
     let cause = exception.handle(vm);
-    let stop = if generator.is_exactly(&ASYNC_GENERATOR) && !cause.is_instance_of(StopIteration, vm) {
+    let stop = if WHOLE_LANGUAGE && generator.is_exactly(&ASYNC_GENERATOR) && !cause.is_instance_of(StopIteration, vm) {
         StopAsyncIteration
     } else {
         StopIteration

@@ -9,7 +9,7 @@ use super::{Generator, Register};
 use crate::isa::Op;
 use crate::parser::Items;
 use crate::scope::{Key, ScopeKind, symbol};
-use crate::tree::{Display, Kind, Node, flag};
+use crate::tree::{Display, Kind, Node};
 use crate::word::{Word, tag};
 use crate::{Intrinsic, known};
 
@@ -197,7 +197,7 @@ impl Generator<'_> {
         self.loop_clause(node, clause, Register::FIRST, Register::FIRST);
         let function = self.push_finished_function();
         let (argument, iterable) = (self.top(), self.iterable(clause));
-        if clause.has(flag::ASYNC) {
+        if clause.is_async() {
             self.copy(argument, iterable);
         } else {
             self.emit2(Op::GetIterator, argument, iterable);
@@ -210,7 +210,7 @@ impl Generator<'_> {
     #[together(second_pass)]
     pub(super) fn iterable(&mut self, clause: Node) -> Register {
         let iterable = clause.second();
-        if clause.has(flag::ASYNC) {
+        if clause.is_async() {
             let callee = self.push_intrinsic(Intrinsic::AsyncIterator);
             self.push(iterable);
             return self.call_in_place(callee);

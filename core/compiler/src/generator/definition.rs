@@ -4,6 +4,7 @@ use anthill_macros::together;
 
 use super::name::{Access, Place};
 use super::{Generator, Register};
+use crate::ANNOTATIONS;
 use crate::image::CodeFlags;
 use crate::isa::{FunctionPart, Op};
 use crate::known;
@@ -90,7 +91,7 @@ impl Generator<'_> {
         self.count_parameters(parameters);
         self.block();
         let function = self.push_finished_body(node);
-        if !self.parser.options.strip_annotations {
+        if ANNOTATIONS && !self.parser.options.strip_annotations {
             self.annotate_function(function, parameters);
         }
         function
@@ -208,7 +209,7 @@ impl Generator<'_> {
             let parameters = self.push_type_parameters();
             self.pop_into_namespace(parameters, known::TYPE_PARAMETERS);
         }
-        if found & contains::CONDITIONAL_ANNOTATION != 0 {
+        if ANNOTATIONS && found & contains::CONDITIONAL_ANNOTATION != 0 {
             self.start_conditional_annotations();
         }
         cell

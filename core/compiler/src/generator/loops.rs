@@ -9,7 +9,7 @@ use super::{Generator, Label, Register};
 use crate::Intrinsic;
 use crate::isa::Op;
 use crate::lexer::Token;
-use crate::tree::{Node, flag};
+use crate::tree::Node;
 
 /// How many registers `ForPrepare` takes.
 const LOOP_STATE: u32 = 3;
@@ -33,7 +33,7 @@ impl Generator<'_> {
         let (state, target) = (self.top(), clause.first);
         let (mut next, mut fetch_end) = (Label::NEW, 0);
         let (body, item);
-        if clause.has(flag::ASYNC) {
+        if clause.is_async() {
             self.push_copy(iterable);
             body = self.mark();
             item = self.push_intrinsic_of(Intrinsic::AsyncNext, state);

@@ -72,7 +72,7 @@ impl Generator<'_> {
             Kind::While => self.while_statement(node),
             Kind::For => self.for_statement(node),
             Kind::Try => self.try_statement(node),
-            Kind::With => self.with_item(node.first, node.has(flag::ASYNC)),
+            Kind::With => self.with_item(node.first, node.is_async()),
             Kind::Match if WHOLE_LANGUAGE => self.match_statement(node),
             _ => {}
         }

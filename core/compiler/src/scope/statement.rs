@@ -4,11 +4,11 @@ use anthill_macros::together;
 use anthill_packed::{Packed, packed};
 
 use super::{Analyzer, Key, ScopeKind, contains, symbol};
-use crate::WHOLE_LANGUAGE;
 use crate::error::{INVALID_SYNTAX, detailed};
 use crate::lexer::Token;
 use crate::tree::{Kind, Node, flag};
 use crate::word::Word;
+use crate::{ANNOTATIONS, WHOLE_LANGUAGE};
 use crate::{TypeParameterKind, known};
 
 /// Importing one of these, outside any `if` or `try`, shows that a module was written for MicroPython.
@@ -100,7 +100,7 @@ impl Analyzer<'_, '_> {
 
     #[together(first_pass)]
     fn header(&mut self, node: Node) {
-        if node.has(flag::ASYNC) {
+        if node.is_async() {
             self.awaits(node, if node.kind == Kind::For { "async for" } else { "async with" });
         }
         match node.kind {
@@ -184,7 +184,7 @@ impl Analyzer<'_, '_> {
 
     #[together(first_pass)]
     fn definition(&mut self, node: Node) {
-        let (is_class, is_async) = (node.kind == Kind::Class, node.has(flag::ASYNC));
+        let (is_class, is_async) = (node.kind == Kind::Class, node.is_async());
         let name = node.second();
         let type_parameters = name.next;
         let signature = type_parameters.next;
@@ -225,7 +225,7 @@ impl Analyzer<'_, '_> {
     }
 
     fn signature_annotations(&mut self, parameters: Node) {
-        if !self.parser.options.strip_annotations {
+        if ANNOTATIONS && !self.parser.options.strip_annotations {
             for parameter in parameters.children() {
                 self.annotation(parameter.first);
             }
@@ -360,7 +360,7 @@ impl Analyzer<'_, '_> {
                     before & symbol::GLOBAL != 0,
                 );
             }
-            if !is_function {
+            if ANNOTATIONS && !is_function {
                 self.annotation(annotation);
                 if self.scope().branches != 0 {
                     self.scope().contains |= contains::CONDITIONAL_ANNOTATION;

@@ -2,6 +2,7 @@
 
 use anthill_compiler::isa::{self, Op};
 
+use crate::features::ASYNC;
 use crate::prelude::*;
 use crate::types::exception::Exception as ExceptionObject;
 use crate::vm::step::{Flow, NEXT, Step};
@@ -84,8 +85,9 @@ pub fn end_finally(step: &Step, vm: &mut Vm) -> Result<Flow> {
 
 pub fn prepare_enter(step: &Step, vm: &mut Vm) -> Result<Flow> {
     let manager = vm.root(step.handle(step.a).get(vm));
+    let is_async = ASYNC && step.b == 1;
     let (enter, exit) =
-        if step.b == 1 { (names::__aenter__, names::__aexit__) } else { (names::__enter__, names::__exit__) };
+        if is_async { (names::__aenter__, names::__aexit__) } else { (names::__enter__, names::__exit__) };
     for (name, register) in [(enter, step.a + 2 * NEXT), (exit, step.a)] {
         match vm.special(manager.get(vm), name) {
             Some(method) if method.takes_self() => {
@@ -97,7 +99,7 @@ pub fn prepare_enter(step: &Step, vm: &mut Vm) -> Result<Flow> {
                 step.slot(register, vm).clear();
                 step.slot(register + NEXT, vm).set(bound);
             }
-            None => return not_a_manager(manager, step.b == 1, (name == exit).then_some(exit), vm),
+            None => return not_a_manager(manager, is_async, (name == exit).then_some(exit), vm),
         }
     }
     step.next()

@@ -12,6 +12,7 @@
 use anthill_compiler::image::CodeFlags;
 use anthill_compiler::isa::Op;
 
+use crate::features::ASYNC;
 use crate::object::protocol::next_by_index;
 use crate::prelude::*;
 use crate::types::generator::{COROUTINE, GENERATOR, Generator, awaitable};
@@ -128,14 +129,15 @@ fn send_to_iterator(step: &Step, delegate: Handle, sent: Handle, vm: &mut Vm) ->
 
 pub fn get_delegate(step: &Step, vm: &mut Vm) -> Result<Flow> {
     let source = step.handle(step.b);
+    let is_coroutine = ASYNC && source.is_exactly(&COROUTINE);
     match step.op {
-        Op::GetAwaitable => step.finish(awaitable(source, step.c, vm)?),
-        _ if source.is_exactly(&COROUTINE)
+        Op::GetAwaitable if ASYNC => step.finish(awaitable(source, step.c, vm)?),
+        _ if is_coroutine
             && !vm.running().code().flags().intersects(CodeFlags::MICROPYTHON | CodeFlags::ITERABLE_COROUTINE) =>
         {
             raise!(vm, TypeError, "cannot 'yield from' a coroutine object in a non-coroutine generator")
         }
-        _ if source.is_exactly(&COROUTINE) || source.is_exactly(&GENERATOR) => step.finish(source),
+        _ if is_coroutine || source.is_exactly(&GENERATOR) => step.finish(source),
         _ => step.finish(source.iter(vm)?),
     }
 }
