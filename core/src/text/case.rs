@@ -116,7 +116,7 @@ pub fn is_identifier(text: &[u8]) -> bool {
     Makeup::IDENTIFIER.fits(Alphabet::Unicode, text)
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "whole-language"))]
 mod tests {
     use super::super::sink::assert_writes;
     use super::*;

@@ -1,8 +1,6 @@
 //! The format specification, `[[fill]align][sign][z][#][0][width][grouping][.precision][type]`.
 //!
 //! A type turns its value into bare text or a [`Number`]; the padding, sign and digit grouping are done here.
-//! Each layout comes as a pair, `..._len` and `write_...`, so that the result is allocated once at its exact size.
-//! A length saturates rather than overflows, and the allocation then refuses it.
 
 use super::{Alphabet, Sink, part, utf8};
 
@@ -167,69 +165,46 @@ impl Spec {
         }
     }
 
-    /// The size in bytes of `len` bytes that make `chars` characters, once padded.
-    pub fn padded_len(&self, len: usize, chars: usize) -> usize {
-        let padding = self.width.saturating_sub(chars);
-        let bytes = if self.fill < 0x80 { padding } else { padding.saturating_mul(utf8::encoded_len(self.fill)) };
-        bytes.saturating_add(len)
-    }
-
-    /// Writes `text`, which has `chars` characters, with its padding. `out` has [`Self::padded_len`] bytes.
-    pub fn write_padded(&self, text: &[u8], chars: usize, out: &mut [u8]) {
-        let mut out = Backwards(out);
-        let (before, after) = self.padding(chars);
-        out.fill(self.fill, after);
-        out.put(text);
-        out.fill(self.fill, before);
-    }
-
     /// Writes `text`, cut to the precision and padded.
     pub fn put_text(&self, alphabet: Alphabet, mut text: &[u8], out: &mut Sink) {
         if let Some(precision) = self.precision {
             text = part(text, 0..alphabet.advance(text, 0, precision));
         }
-        let chars = alphabet.count(text);
-        if let Some(place) = out.reserve(self.padded_len(text.len(), chars)) {
-            self.write_padded(text, chars, place);
-        }
+        let (before, after) = self.padding(alphabet.count(text));
+        self.put_fill(before, out);
+        out.put(text);
+        self.put_fill(after, out);
     }
 
-    /// The size in bytes of `number` with its sign, grouping and padding.
-    pub fn number_len(&self, number: &Number) -> usize {
-        let len = self.measure(number).1;
-        self.padded_len(len, len)
-    }
-
-    /// Writes `number` into `out`, which has [`Self::number_len`] bytes.
-    pub fn write_number(&self, number: &Number, out: &mut [u8]) {
-        let mut out = Backwards(out);
-        let (digit_count, len) = self.measure(number);
-        let (mut before, after) = self.padding(len);
-        out.fill(self.fill, after);
-        out.put(number.rest);
-        let mut digits = number.digits.iter();
-        let mut in_group = 0;
-        for _ in 0..digit_count {
-            if let Some(separator) = self.grouping
-                && in_group == self.group_size()
-            {
-                out.push(separator);
-                in_group = 0;
-            }
-            out.push(*digits.next_back().unwrap_or(&b'0'));
-            in_group += 1;
-        }
-        if self.align == Align::AfterSign {
-            out.fill(self.fill, core::mem::take(&mut before));
-        }
-        out.put(number.prefix);
-        if let Some(sign) = self.sign_of(number) {
+    /// Writes `number` with its sign, grouping and padding.
+    pub fn put_number(&self, number: &Number, out: &mut Sink) {
+        let sign = if number.negative { Some(b'-') } else { self.sign.filter(|&sign| sign != b'-') };
+        let others = usize::from(sign.is_some()) + number.prefix.len() + number.rest.len();
+        let len = self.grouped_len(number.digits.len().max(number.min_digits), others);
+        let (before, after) = self.padding(len.saturating_add(others));
+        let inside = if self.align == Align::AfterSign { before } else { 0 };
+        self.put_fill(before - inside, out);
+        if let Some(sign) = sign {
             out.push(sign);
         }
-        out.fill(self.fill, before);
+        out.put(number.prefix);
+        self.put_fill(inside, out);
+        if let Some(place) = out.reserve(len) {
+            self.group(number.digits, place);
+        }
+        out.put(number.rest);
+        self.put_fill(after, out);
+    }
+
+    #[inline(never)]
+    fn put_fill(&self, count: usize, out: &mut Sink) {
+        if count > 0 {
+            out.repeat(&utf8::encode(self.fill), count);
+        }
     }
 
     /// How many fill characters go before and after `chars` characters.
+    #[inline(never)]
     fn padding(&self, chars: usize) -> (usize, usize) {
         let padding = self.width.saturating_sub(chars);
         let before = match self.align {
@@ -240,59 +215,40 @@ impl Spec {
         (before, padding - before)
     }
 
-    fn sign_of(&self, number: &Number) -> Option<u8> {
-        if number.negative { Some(b'-') } else { self.sign.filter(|&sign| sign != b'-') }
-    }
-
     fn group_size(&self) -> usize {
         if matches!(self.kind, 'b' | 'o' | 'x' | 'X') { 4 } else { 3 }
     }
 
-    /// How many digits are written, leading zeros included, and the length of the number before padding.
-    fn measure(&self, number: &Number) -> (usize, usize) {
-        let others = usize::from(self.sign_of(number).is_some()) + number.prefix.len() + number.rest.len();
-        let mut digits = number.digits.len().max(number.min_digits);
-        let mut separators = 0;
-        if self.grouping.is_some() && digits > 0 {
-            // Zeros that pad a number are grouped like its digits.
-            if self.fill == b'0'.into() && self.align == Align::AfterSign && self.width > others {
-                let room = self.width - others;
-                digits = digits.max(room - (room - 1) / (self.group_size() + 1));
-            }
-            separators = (digits - 1) / self.group_size();
+    /// The length of some digits with their separators, in a number that has `others` characters besides.
+    fn grouped_len(&self, mut digits: usize, others: usize) -> usize {
+        if self.grouping.is_none() || digits == 0 {
+            return digits;
         }
-        (digits, digits.saturating_add(others + separators))
-    }
-}
-
-/// Fills a buffer from its end, which is where digit groups are counted from.
-struct Backwards<'a>(&'a mut [u8]);
-
-impl Backwards<'_> {
-    #[inline(always)]
-    fn push(&mut self, byte: u8) {
-        if let [rest @ .., last] = core::mem::take(&mut self.0) {
-            *last = byte;
-            self.0 = rest;
+        // Zeros that pad a number are grouped like its digits.
+        if self.fill == b'0'.into() && self.align == Align::AfterSign && self.width > others {
+            let room = self.width - others;
+            digits = digits.max(room - (room - 1) / (self.group_size() + 1));
         }
+        digits + (digits - 1) / self.group_size()
     }
 
-    fn put(&mut self, mut bytes: &[u8]) {
-        while let [rest @ .., last] = bytes {
-            self.push(*last);
-            bytes = rest;
-        }
-    }
-
-    fn fill(&mut self, fill: u32, count: usize) {
-        for _ in 0..count {
-            if fill < 0x80 { self.push(fill as u8) } else { self.put(&utf8::encode(fill)) }
+    /// Fills `place` from its end, which is where groups are counted from, with digits and then zeros.
+    #[inline(never)]
+    fn group(&self, mut digits: &[u8], mut place: &mut [u8]) {
+        let mut in_group = 0;
+        while let [rest @ .., last] = place {
+            (*last, in_group) = match self.grouping {
+                Some(separator) if in_group == self.group_size() => (separator, 0),
+                _ => (*digits.split_off_last().unwrap_or(&b'0'), in_group + 1),
+            };
+            place = rest;
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::super::sink::assert_writes;
     use super::*;
 
     #[test]
@@ -311,9 +267,7 @@ mod tests {
         ] {
             let spec = Spec::parse(spec.as_bytes(), 'd').unwrap();
             let number = Number::from_decimal(number.as_bytes());
-            let out = &mut [0; 20][..spec.number_len(&number)];
-            spec.write_number(&number, out);
-            assert_eq!(str::from_utf8(out), Ok(expected));
+            assert_writes(expected, |out| spec.put_number(&number, out));
         }
     }
 

@@ -45,15 +45,6 @@ pub fn encode(mut code: u32) -> Encoded {
     Encoded { bytes: (word | marks | code).to_le_bytes(), len }
 }
 
-pub const fn encoded_len(code: u32) -> usize {
-    match code {
-        0..0x80 => 1,
-        0x80..0x800 => 2,
-        0x800..0x1_0000 => 3,
-        _ => 4,
-    }
-}
-
 /// How many bytes the character that starts with `first` should have.
 #[inline(never)]
 pub fn length_from(first: u8) -> usize {

@@ -11,8 +11,7 @@ use super::int::{self, INT, ZERO};
 use crate::features::WHOLE_LANGUAGE;
 use crate::object::BinaryOp::{Add, Divide, FloorDivide, Multiply, Power, Remainder, Subtract};
 use crate::prelude::*;
-use crate::text::spec::{self, Spec, SpecError};
-use crate::text::{Alphabet, Sink};
+use crate::text::spec::{Spec, SpecError};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {
@@ -129,18 +128,9 @@ pub fn parse_spec(spec: Handle<Str>, kind: char, this: Handle, vm: &mut Vm) -> R
     raise!(vm, ValueError, problem, spec, this)
 }
 
-/// Writes a number with its sign, grouping and padding.
-#[inline(never)]
-pub(super) fn put_number(spec: &Spec, number: &spec::Number, out: &mut Sink) {
-    if let Some(place) = out.reserve(spec.number_len(number)) {
-        spec.write_number(number, place);
-    }
-}
-
 /// Pads a str. The precision is ignored.
 pub(super) fn padded<'s>(text: Handle<Str>, spec: &Spec, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
-    let spec = Spec { precision: None, ..*spec };
-    vm.build_str(false, &mut |vm, out| spec.put_text(Alphabet::Unicode, text.bytes(vm), out))
+    Ok(Spec { precision: None, ..*spec }.lay_out(text.into(), vm)?.into_str(vm))
 }
 
 /// A character as errors about formats show it.

@@ -7,7 +7,6 @@ use anthill_number::radix;
 use crate::prelude::*;
 use crate::text::spec::{Number, Spec};
 use crate::text::tail;
-use crate::types::number::put_number;
 
 /// Lays out a float. The kind is one of `eEfFgGn%`, or `\0` for the style of `repr`. `%` formatting calls this too.
 pub fn format_float<'s>(number: f64, spec: &Spec, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
@@ -27,7 +26,7 @@ pub fn float_text<'s>(number: f64, spec: &Spec, show_fraction: bool, vm: &mut Vm
         bare.view(vm).seal();
         return Ok(bare);
     }
-    vm.build_str(false, &mut |vm, out| put_number(spec, &Number::from_decimal(bare.bytes(vm)), out))
+    vm.build_str(false, &mut |vm, out| spec.put_number(&Number::from_decimal(bare.bytes(vm)), out))
 }
 
 /// The number with no padding or grouping, in a str that is yet to be sealed.

@@ -7,7 +7,7 @@ use crate::prelude::*;
 use crate::text::spec::{Number, Spec};
 use crate::text::tail;
 use crate::types::float::format_float;
-use crate::types::number::{padded, put_number, unknown_format_code};
+use crate::types::number::{padded, unknown_format_code};
 
 /// A small int whose text needs no general layout: at most a width of one digit, in decimal or hexadecimal.
 pub struct PlainInt {
@@ -105,7 +105,7 @@ pub fn format_int<'s>(number: Handle, spec: &Spec, min_digits: usize, vm: &mut V
     }
     vm.build_str(false, &mut |vm, out| {
         let digits = tail(long.map_or(&short, |long| long.bytes(vm)), start);
-        put_number(spec, &Number { negative, prefix, digits, min_digits, rest: &[] }, out);
+        spec.put_number(&Number { negative, prefix, digits, min_digits, rest: &[] }, out);
     })
 }
 
