@@ -436,16 +436,16 @@ impl<'a> NativeCall<'a> {
         let slot = |argument: Handle| Handles::from(argument).fields(vm).as_ptr();
         let is_given = |argument: Handle| slot(argument) == slot(given);
         let is_given_as = |&(at, name): &(usize, &[u8])| self.args.find(at, name, vm).is_some_and(is_given);
-        let (template, parameter) = packed!(match self.native.keywords().find(is_given_as) {
+        let (template, parameter) = match self.native.keywords().find(is_given_as) {
             Some((_, name)) => (packed!("{}() argument '{}' must be {}, not {t}"), name.into()),
             None if usize::from(self.native.most) == self.hidden() + 1 => {
-                (packed!(packed!("{}() argument {} must be {}, not {t}")), "".into())
+                (packed!("{}() argument{} must be {}, not {t}"), "".into())
             }
             None => {
                 let position = self.args.positional().iter().position(is_given).unwrap_or(0);
-                ("{}() argument {} must be {}, not {t}", (position + 1).saturating_sub(self.hidden()).into())
+                (packed!("{}() argument {} must be {}, not {t}"), (position + 1).saturating_sub(self.hidden()).into())
             }
-        });
+        };
         let shown = if given.is_none() { "None".into() } else { given.into() };
         vm.raise_message(TypeError, template, &[self.title().into(), parameter, expected.into(), shown])
     }
