@@ -156,6 +156,12 @@ impl Vm<'_> {
     /// Frees all that cannot be reached. Finalizers and callbacks that this makes due run later.
     #[inline(never)]
     pub fn collect(&mut self) {
+        // A closure below captures the VM, which would make all that can allocate pass it along.
+        self.again().mark_and_compact();
+    }
+
+    #[inline(always)]
+    fn mark_and_compact(&mut self) {
         self.forget_addresses();
         self.park_frames();
         let heap = self.arena.base..self.arena.top;
