@@ -7,8 +7,8 @@ use crate::prelude::*;
 
 /// What programs use to look at themselves: `help`, `dis`, `unittest`, frames, suggestions in tracebacks.
 pub const INTROSPECTION: bool = cfg!(feature = "introspection");
-/// Coroutines, `async with` and `async for`.
-pub const ASYNC: bool = cfg!(feature = "async");
+/// What many programs use beyond the basics: coroutines, more of `math`, the methods of dict views.
+pub const EXTENDED: bool = cfg!(feature = "extended");
 /// The parts of the language and its types that everyday programs do without.
 pub const WHOLE_LANGUAGE: bool = cfg!(feature = "whole-language");
 /// Every module that there is.

@@ -5,7 +5,7 @@
 //! Crochemore and Perrin's two-way algorithm, which takes linear time and no memory. Smaller builds do without it.
 
 use super::{Side, part, tail};
-use crate::features::WHOLE_LANGUAGE;
+use crate::features::EXTENDED;
 
 /// A PC reads eight bytes from any address at once. A small chip is quicker taking one at a time.
 const HAS_WIDE_LOADS: bool = usize::BITS == 64;
@@ -64,7 +64,7 @@ fn find_plainly(side: Side, text: &[u8], needle: &[u8]) -> Option<usize> {
             }
             compared = same.saturating_add(compared);
             let passed = if side == Side::Left { at } else { last - at };
-            if WHOLE_LANGUAGE && compared / 2 > passed + needle.len() + FREE_COMPARISONS {
+            if EXTENDED && compared / 2 > passed + needle.len() + FREE_COMPARISONS {
                 let found = two_way(Reading { bytes: text, side }, Reading { bytes: needle, side }, passed)?;
                 return Some(if side == Side::Left { found } else { last - found });
             }

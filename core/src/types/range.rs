@@ -1,7 +1,7 @@
 //! `range`
 
 use crate::error::packed;
-use crate::features::{WHOLE_LANGUAGE, when};
+use crate::features::{EXTENDED, when};
 use crate::heap::Static;
 use crate::prelude::*;
 use crate::types::arguments::expect_count;
@@ -20,7 +20,7 @@ pub struct Range {
 
 pub static RANGE: NativeType = NativeType::new::<Range>(&RANGE, "range").matches_sequence().methods(&[
     &RANGE_METHODS,
-    when(WHOLE_LANGUAGE, &searching::RANGE_METHODS),
+    when(EXTENDED, &searching::RANGE_METHODS),
     #[cfg(feature = "full-library")]
     &crate::types::reduction::RANGE_METHODS,
 ]);

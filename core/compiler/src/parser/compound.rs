@@ -14,7 +14,7 @@ use crate::{ASYNC, WHOLE_LANGUAGE};
 impl Parser<'_> {
     #[cold]
     pub(super) fn fail_without_async(&mut self) {
-        self.fail_here(packed!("async and await need a build with the feature async"));
+        self.fail_here(packed!("async and await need a build with the feature extended"));
     }
 
     pub(super) fn accept_async(&mut self) -> bool {

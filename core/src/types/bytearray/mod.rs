@@ -4,7 +4,7 @@ mod storage;
 
 pub use storage::ByteArray;
 
-use crate::features::WHOLE_LANGUAGE;
+use crate::features::EXTENDED;
 use crate::prelude::*;
 use crate::text::search;
 use crate::types::buffer::{Buffer, BufferMut};
@@ -42,7 +42,7 @@ impl Handle<'_, ByteArray> {
         if span.step == 1 {
             return self.splice(span.start..span.start + span.count, 0, vm).map(drop);
         }
-        if !WHOLE_LANGUAGE {
+        if !EXTENDED {
             return vm.left_out(STEPPED_CHANGE);
         }
         let Some(last) = span.positions().next_back() else { return Ok(()) };
@@ -72,7 +72,7 @@ impl Handle<'_, ByteArray> {
         if span.step == 1 {
             return self.replace(span.start..span.start + span.count, source, vm);
         }
-        if WHOLE_LANGUAGE { self.assign_span(span, count, source, vm) } else { vm.left_out(STEPPED_CHANGE) }
+        if EXTENDED { self.assign_span(span, count, source, vm) } else { vm.left_out(STEPPED_CHANGE) }
     }
 
     #[inline(never)]

@@ -1,7 +1,7 @@
 //! The keys, values and items of a dict: their views and their iterators.
 
 use super::proxy::MappingProxy;
-use crate::features::{WHOLE_LANGUAGE, when};
+use crate::features::{EXTENDED, when};
 use crate::prelude::*;
 use crate::types::sequence_iterator::{Cursor, Walk, cursor_type};
 use crate::types::set::{SET, Set, comparisons, operation_named};
@@ -16,18 +16,18 @@ pub static DICT_KEYS: NativeType = NativeType::new::<View>(&DICT_KEYS, "dict_key
     &DICT_KEYS_METHODS,
     &set_like::DICT_KEYS_METHODS,
     &comparisons::DICT_KEYS_METHODS,
-    when(WHOLE_LANGUAGE, &algebra::DICT_KEYS_METHODS),
-    when(WHOLE_LANGUAGE, &rare::DICT_KEYS_METHODS),
+    when(EXTENDED, &algebra::DICT_KEYS_METHODS),
+    when(EXTENDED, &rare::DICT_KEYS_METHODS),
 ]);
 pub static DICT_ITEMS: NativeType = NativeType::new::<View>(&DICT_ITEMS, "dict_items").unhashable().methods(&[
     &DICT_ITEMS_METHODS,
     &set_like::DICT_ITEMS_METHODS,
     &comparisons::DICT_ITEMS_METHODS,
-    when(WHOLE_LANGUAGE, &algebra::DICT_ITEMS_METHODS),
-    when(WHOLE_LANGUAGE, &rare::DICT_ITEMS_METHODS),
+    when(EXTENDED, &algebra::DICT_ITEMS_METHODS),
+    when(EXTENDED, &rare::DICT_ITEMS_METHODS),
 ]);
 pub static DICT_VALUES: NativeType = NativeType::new::<View>(&DICT_VALUES, "dict_values")
-    .methods(&[&DICT_VALUES_METHODS, when(WHOLE_LANGUAGE, &rare::DICT_VALUES_METHODS)]);
+    .methods(&[&DICT_VALUES_METHODS, when(EXTENDED, &rare::DICT_VALUES_METHODS)]);
 
 cursor_type!(KEY_ITERATOR, KEY_ITERATOR_METHODS, "dict_keyiterator");
 cursor_type!(VALUE_ITERATOR, VALUE_ITERATOR_METHODS, "dict_valueiterator");
@@ -49,7 +49,7 @@ macro_rules! aspect {
             Walk::new(&$forward, |cursor, dict, vm| next(cursor, dict, ($part, false), vm), remaining);
         static BACKWARD: Walk =
             Walk::new(&$backward, |cursor, dict, vm| next(cursor, dict, ($part, true), vm), remaining);
-        Aspect { view: &$view, forward: &FORWARD, backward: if WHOLE_LANGUAGE { Some(&BACKWARD) } else { None } }
+        Aspect { view: &$view, forward: &FORWARD, backward: if EXTENDED { Some(&BACKWARD) } else { None } }
     }};
 }
 
@@ -113,7 +113,7 @@ fn next<'s>(
         return raise!(vm, RuntimeError, "dictionary changed size during iteration");
     }
     let (entries, start) = (dict.entries(), cursor.position.get());
-    let backward = WHOLE_LANGUAGE && backward;
+    let backward = EXTENDED && backward;
     let position = if backward {
         entries[..start.min(entries.len())].iter().rposition(|entry| entry.key.is_set())
     } else {

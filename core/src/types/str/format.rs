@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use crate::features::WHOLE_LANGUAGE;
+use crate::features::EXTENDED;
 use crate::prelude::*;
 use crate::text::part;
 use crate::text::spec::{self, Align, Spec};
@@ -101,7 +101,7 @@ impl Formatter<'_> {
     /// Follows the attributes and keys in the rest of a field's name.
     #[inline(never)]
     fn follow<'s>(&self, value: Handle, rest: &mut Range<usize>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        if !WHOLE_LANGUAGE {
+        if !EXTENDED {
             return vm.left_out("a lookup in a format field");
         }
         let (value, mut name) = (vm.local(value.get(vm)), 0..0);

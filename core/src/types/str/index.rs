@@ -4,7 +4,7 @@
 //! The tables are kept in a dict by the text's address, and each collection drops the dict: they cost no memory for
 //! long, keep nothing alive, and making one again is no more work than the collection was. Smaller builds always walk.
 
-use crate::features::WHOLE_LANGUAGE;
+use crate::features::EXTENDED;
 use crate::prelude::*;
 use crate::text::{part, utf8};
 
@@ -36,7 +36,7 @@ impl Handle<'_, Str> {
 
     /// The table, which is empty unless going this far calls for one and there is room for it.
     fn table<'v>(self, distance: usize, vm: &'v mut Vm) -> &'v [u32] {
-        if WHOLE_LANGUAGE && distance > SHORT && u32::try_from(self.bytes(vm).len()).is_ok() {
+        if EXTENDED && distance > SHORT && u32::try_from(self.bytes(vm).len()).is_ok() {
             match self.find_or_make_table(vm) {
                 Ok(table) => return table.view(vm).limbs(),
                 Err(_) => vm.clear_pending(),
