@@ -20,8 +20,8 @@ fn a_class_and_the_prompt_fit_in_16k() {
 #[test]
 fn marking_survives_a_full_mark_stack() {
     let source = "
-import gc
-slots, count = [None] * (gc.mem_free() // 48), 0
+import gc, struct
+slots, count = [None] * (gc.mem_free() // (6 * struct.calcsize('P'))), 0
 try:
     while True:
         slots[count] = ((count,),)

@@ -162,8 +162,8 @@ impl Arena {
         self.reserve = 0;
     }
 
-    /// The end of the memory that can be lent out between collections.
+    /// The end of the memory that can be lent out between collections. The borrower makes next to no handles.
     pub(super) fn gap_end(&self) -> usize {
-        self.stack_pointer.get().saturating_sub(SLACK).max(self.top)
+        self.stack_pointer.get().saturating_sub(SLACK / 8).max(self.top)
     }
 }
