@@ -64,6 +64,11 @@ impl Extended {
         f64::from_bits(magnitude | u64::from(self.negative) << 63)
     }
 
+    /// Whether an error below `margin`, in units of the last bit, could change the normal double that this rounds to.
+    pub fn is_near_a_tie(self, margin: u32) -> bool {
+        (self.mantissa as u32 & 0x7ff).abs_diff(0x400) < margin
+    }
+
     /// Returns the `n` for which the magnitude is at least `2**(n - 1)` and below `2**n`.
     pub fn bit_length(self) -> i32 {
         self.exponent + 64

@@ -4,10 +4,12 @@ use crate::binary::{decompose, is_finite, is_zero};
 use crate::elementary::{LN_2, exponential, split_logarithm};
 use crate::extended::Extended;
 use crate::limbs;
-use crate::word::split;
+use crate::word::{join, split};
 
 /// Each squaring doubles the error, so from this power on an [`Extended`] has too few bits to spare.
 const LONG_POWER: u64 = 64;
+/// The most that a short power is off by for each of its factors, in units of its last bit.
+const ERROR_PER_FACTOR: u32 = 4;
 
 /// Returns `x**y`, with the special values of IEEE 754.
 pub fn pow(x: f64, y: f64) -> f64 {
@@ -29,11 +31,20 @@ pub fn pow(x: f64, y: f64) -> f64 {
         return f64::NAN;
     } else {
         let base = Extended::from_f64(x.abs());
-        let mut power = if count < LONG_POWER { short_power(base, count as u32) } else { long_power(x, count) };
-        if exponent.negative && count != 0 {
-            power = Extended::ONE / power;
+        let mut is_short = count < LONG_POWER;
+        loop {
+            let mut power = if is_short { short_power(base, count as u32) } else { long_power(x, count) };
+            if exponent.negative && count != 0 {
+                power = Extended::ONE / power;
+            }
+            if !fraction.is_zero() {
+                power = power * fractional_power(base, fraction);
+            } else if is_short && power.is_near_a_tie(ERROR_PER_FACTOR * count as u32) {
+                is_short = false;
+                continue;
+            }
+            break power.to_f64();
         }
-        if fraction.is_zero() { power } else { power * fractional_power(base, fraction) }.to_f64()
     };
     if count & 1 != 0 && fraction.is_zero() { magnitude.copysign(x) } else { magnitude }
 }
@@ -64,7 +75,10 @@ fn long_power(x: f64, count: u64) -> Extended {
             power.multiply(&split(mantissa), exponent);
         }
     }
-    Extended::from_limbs(false, &power.limbs, power.twos)
+    // The last bit stands for all that is dropped, so that only a true tie looks like one.
+    let excess = limbs::bit_length(&power.limbs).saturating_sub(64);
+    let is_inexact = limbs::shift_right(&mut power.limbs, excess);
+    Extended::new(false, join(power.limbs[1], power.limbs[0] | u32::from(is_inexact)), power.twos + excess as i32)
 }
 
 /// The number `limbs * 2**twos`, which keeps only its top `len` limbs.
