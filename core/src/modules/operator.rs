@@ -81,11 +81,12 @@ impl Operator {
         if left.is::<Dict>() || vm.special(left.get(vm), names::__getitem__).is_none() {
             return raise!(vm, TypeError, "'{t}' object can't be concatenated", left);
         }
-        if name == b"concat" {
-            left.binary(BinaryOp::Add, right, vm)
-        } else {
-            left.binary_in_place(BinaryOp::Add, right, vm)
+        if let [b'i', ..] = name
+            && let Some(result) = left.try_operator(names::__iadd__, right, vm)?
+        {
+            return Ok(result);
         }
+        left.binary(BinaryOp::Add, right, vm)
     }
 
     fn contains(container: Handle, item: Handle, vm: &mut Vm) -> Result<bool> {

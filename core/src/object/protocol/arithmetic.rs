@@ -96,10 +96,17 @@ impl Handle<'_> {
     /// `self op= other`
     pub fn binary_in_place<'s>(self, op: BinaryOp, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let names = OperatorNames::of(op);
-        if let Some(result) = self.try_operator(names.in_place, other, vm)? {
+        // To CPython, the `+=` that a class inherits from a sequence is a number's, and does not give way.
+        let gives_way = sequence_gives_way(self.get(vm), other.get(vm), [names.in_place, names.reflected], vm)
+            && (op != BinaryOp::Add || self.get(vm).class().as_class().is_none());
+        if gives_way && let Some(result) = other.try_operator(names.reflected, self, vm)? {
             return Ok(result);
         }
-        match self.try_both_ways([names.forward, names.reflected], other, vm)? {
+        let mut result = self.try_operator(names.in_place, other, vm)?;
+        if result.is_none() && !gives_way {
+            result = self.try_both_ways([names.forward, names.reflected], other, vm)?;
+        }
+        match result {
             Some(result) => Ok(result),
             None => unsupported(self, op, "=", other, vm),
         }
@@ -136,8 +143,13 @@ fn reflected_goes_first(
     if kinship == Kinship::Derived && vm.special(right, reflected) != vm.special(left, reflected) {
         return true;
     }
+    (forward == names::__add__ || forward == names::__mul__)
+        && sequence_gives_way(left, right, [forward, reflected], vm)
+}
+
+/// Whether `forward` is a built-in sequence's method, and `right` is of a class that may have a better idea.
+fn sequence_gives_way(left: Value, right: Value, [forward, reflected]: [Handle<Str>; 2], vm: &Vm) -> bool {
     right.class().as_class().is_some()
-        && (forward == names::__add__ || forward == names::__mul__)
         && sequence_behind(left, forward, vm).is_some()
         && sequence_behind(right, reflected, vm).is_none()
 }
