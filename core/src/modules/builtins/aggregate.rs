@@ -46,17 +46,15 @@ impl Aggregates {
         Sum::of(iterable, start, vm)
     }
 
-    fn sorted<'s>(
-        positional: Handles,
-        #[keyword_only] key: Option<Handle>,
-        #[keyword_only]
-        #[default(false)]
-        reverse: bool,
-        vm: &mut Vm<'s>,
-    ) -> Result<Handle<'s, List>> {
-        expect_count("sorted", positional.len(), [1, 1], vm)?;
-        let list = positional.get(0).unwrap_or(Handle::NONE).to_list(vm)?;
-        list.sort_unseen(key.and_then(Handle::unless_none), reverse, vm).map(|()| list)
+    fn sorted<'s>(args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s, List>> {
+        expect_count("sorted", args.positional().len(), [1, 1], vm)?;
+        let list = args.positional().get(0).unwrap_or(Handle::NONE).to_list(vm)?;
+        if args.has_keywords() {
+            list.get_attribute(names::sort, vm)?.call_with(args.skip(1), vm)?;
+        } else {
+            list.sort_unseen(None, false, vm)?;
+        }
+        Ok(list)
     }
 }
 

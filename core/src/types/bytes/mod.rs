@@ -113,10 +113,17 @@ pub fn construct<'s>(
             None => {}
         }
     }
+    if text.is_some() {
+        return raise!(vm, TypeError, "string argument without an encoding");
+    }
+    copy_contents(source, for_array, vm)
+}
+
+/// A new bytes with what a buffer holds or an iterable yields. To this, a number is no length.
+pub fn copy_contents<'s>(source: Handle, for_array: bool, vm: &mut Vm<'s>) -> Result<Handle<'s, Bytes>> {
     match source.find_flattened(vm)? {
         Some(buffer) => buffer.copy(vm),
-        None if text.is_some() => raise!(vm, TypeError, "string argument without an encoding"),
-        None if source.is_iterable(vm) => collect_bytes(source, for_array, vm),
+        None if source.is_iterable(vm) && !source.is::<Str>() => collect_bytes(source, for_array, vm),
         None if for_array => raise!(vm, TypeError, "cannot convert '{t}' object to bytearray", source),
         None => raise!(vm, TypeError, "cannot convert '{t}' object to bytes", source),
     }

@@ -6,7 +6,7 @@ use anthill_number::signed::{self, Signed};
 use super::{BoxedInt, INT, ONE, Work, ZERO, binary, compute, div_mod, format, hash_int, parse};
 use crate::object::BinaryOp::{Add, And, Multiply, Or, Power, ShiftLeft, ShiftRight, Subtract, Xor};
 use crate::prelude::*;
-use crate::types::bytes::BYTES;
+use crate::types::bytes::{BYTES, copy_contents};
 use crate::types::float::exact_float;
 use crate::types::number::{operate, parse_spec, position_among};
 
@@ -122,13 +122,7 @@ impl BoxedInt {
         let little = is_little_endian(byteorder, "from_bytes", vm)?;
         let source = match bytes {
             _ if bytes.is_exactly(&BYTES) => bytes,
-            // To `bytes`, these would mean a length and a text to encode.
-            _ if (bytes.get(vm).is_int() || bytes.is::<Str>())
-                && vm.special(bytes.get(vm), names::__bytes__).is_none() =>
-            {
-                return raise!(vm, TypeError, "cannot convert '{t}' object to bytes", bytes);
-            }
-            _ => BYTES.handle().call(&[bytes], vm)?,
+            _ => bytes.dunder_bytes(vm)?.map_or_else(|| copy_contents(bytes, false, vm), Ok)?.any(),
         };
         let work: &mut Work = &mut |source, _, out| {
             let bytes = source.view_as().map_or(&[][..], Bytes::bytes);

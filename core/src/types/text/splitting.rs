@@ -46,8 +46,8 @@ fn split<'s>(
     Ok(list)
 }
 
-fn partition<'s>(side: Side, this: Text, separator: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
-    let separator = this.operand_or(separator, packed!("must be str, not {t}"), vm)?;
+fn partition<'s>(side: Side, this: Text, given: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
+    let separator = this.operand_or(given, packed!("must be str, not {t}"), vm)?;
     let (text, separator) = (this.bytes(vm), separator.bytes(vm));
     if separator.is_empty() {
         return raise!(vm, ValueError, "empty separator");
@@ -58,7 +58,9 @@ fn partition<'s>(side: Side, this: Text, separator: Handle, vm: &mut Vm<'s>) -> 
         None if side == Side::Left => (length, length),
         None => (0, 0),
     };
-    let parts = [this.part(0..start, vm)?, this.part(start..end, vm)?, this.part(end..length, vm)?];
+    // Only a bytearray copies the separator that it finds.
+    let middle = if start == end || this.is_array() { this.part(start..end, vm)? } else { given };
+    let parts = [this.part(0..start, vm)?, middle, this.part(end..length, vm)?];
     vm.new_tuple(&parts)
 }
 
