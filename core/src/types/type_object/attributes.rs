@@ -97,7 +97,12 @@ impl Class {
     #[name("__module__")]
     fn set_entry(this: Handle<Type>, #[own_name] name: &[u8], value: Option<Handle>, vm: &mut Vm) -> Result<()> {
         changeable(this.any(), name, value, vm)?;
-        assign_entry(this, vm.intern_text(name)?, value, vm)
+        let key = vm.intern_text(name)?;
+        if key == names::__module__ {
+            // The line was one of the old module's.
+            set_class_attribute(this, names::__firstlineno__, None, vm)?;
+        }
+        assign_entry(this, key, value, vm)
     }
 
     #[getter]
