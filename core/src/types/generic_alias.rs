@@ -4,6 +4,7 @@ use crate::features::{WHOLE_LANGUAGE, when};
 use crate::object::attribute::{Viewpoint, attribute_name, get_by_default};
 use crate::prelude::*;
 use crate::text::is_among;
+use crate::types::sequence::generic::is_generic;
 use crate::types::singletons::ELLIPSIS_TYPE;
 use crate::types::type_object::TYPE;
 
@@ -28,6 +29,7 @@ pub fn class_get_item<'s>(class: Handle<Type>, key: Handle, vm: &mut Vm<'s>) -> 
     }
     match class.find_attribute(names::__class_getitem__, vm)?.and_then(Handle::unless_none) {
         Some(method) => method.call(&[key], vm),
+        None if !WHOLE_LANGUAGE && is_generic(class.get(vm)) => GenericAlias::create(class.any(), key, vm),
         None => raise!(vm, TypeError, "type '{n}' is not subscriptable", class),
     }
 }

@@ -394,6 +394,24 @@ pub mod generic {
     use crate::types::generic_alias::GenericAlias;
     use crate::types::set::{FROZENSET, SET};
 
+    /// Whether the whole language would let a class be subscripted, for a build that lacks the method below.
+    pub fn is_generic(class: Value<Type>) -> bool {
+        static GENERIC: [&NativeType; 11] = [
+            &LIST,
+            &TUPLE,
+            &DEQUE,
+            &DICT,
+            &MAPPING_PROXY,
+            &SET,
+            &FROZENSET,
+            &ENUMERATE,
+            &GENERATOR,
+            &COROUTINE,
+            &ARRAY,
+        ];
+        GENERIC.iter().any(|generic| class.is_subtype_of(generic.value()))
+    }
+
     #[methods(
         LIST,
         TUPLE,
