@@ -16,6 +16,8 @@ impl TypeFlags {
     pub const SEQUENCE_OPERATORS: TypeFlags = TypeFlags(1 << 2);
     /// The class has abstract methods, so `object.__new__` refuses it.
     pub const ABSTRACT: TypeFlags = TypeFlags(1 << 3);
+    /// Its `__getitem__` takes keys and not positions, so it gives no way to iterate.
+    pub const KEYED: TypeFlags = TypeFlags(1 << 4);
     /// Instances can be the targets of weak references.
     pub const WEAKLY_REFERABLE: TypeFlags = TypeFlags(1 << 8);
     /// Sequence patterns, or mapping patterns, match instances of the type and of its subclasses.
@@ -82,6 +84,10 @@ impl NativeType {
 
     pub const fn sequence_operators(self) -> NativeType {
         self.flag(TypeFlags::SEQUENCE_OPERATORS)
+    }
+
+    pub const fn keyed(self) -> NativeType {
+        self.flag(TypeFlags::KEYED)
     }
 
     pub const fn matches_sequence(self) -> NativeType {

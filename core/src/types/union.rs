@@ -12,6 +12,7 @@ pub struct Union {
 }
 
 pub static UNION: NativeType = NativeType::new::<Union>(&UNION, "types.UnionType")
+    .keyed()
     .methods(&[when(WHOLE_LANGUAGE, &UNION_METHODS), when(WHOLE_LANGUAGE, &own::UNION_METHODS)]);
 
 fn members_of<'s>(object: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {

@@ -280,7 +280,7 @@ impl Reversed {
         let sequence = args.positional().get(0).unwrap_or(Handle::NONE);
         match vm.special(sequence.get(vm), names::__reversed__) {
             Some(method) if !method.is_none() => return vm.root(method).call_on(sequence, &[], vm),
-            None if vm.special(sequence.get(vm), names::__getitem__).is_some() => {}
+            None if sequence.has_positions(vm) => {}
             _ => return raise!(vm, TypeError, "'{t}' object is not reversible", sequence),
         }
         let length = sequence.len(vm)?;

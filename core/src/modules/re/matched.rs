@@ -19,7 +19,7 @@ pub struct Match {
 }
 
 pub static MATCH: NativeType =
-    NativeType::new::<Match>(&MATCH, "re.Match").methods(&[&MATCH_METHODS, &super::MATCH_METHODS]);
+    NativeType::new::<Match>(&MATCH, "re.Match").keyed().methods(&[&MATCH_METHODS, &super::MATCH_METHODS]);
 
 impl Match {
     pub fn create<'s>(search: &Search, vm: &mut Vm<'s>) -> Result<Handle<'s, Match>> {

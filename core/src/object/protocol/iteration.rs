@@ -1,6 +1,7 @@
 //! Iteration.
 
 use crate::modules::builtins::{Adapter, ENUMERATE, ZIP};
+use crate::object::TypeFlags;
 use crate::prelude::*;
 use crate::types::bytearray::exact_byte_items;
 use crate::types::generator::{GENERATOR, Generator};
@@ -26,8 +27,13 @@ impl Handle<'_> {
     pub fn is_iterable(self, vm: &Vm) -> bool {
         match vm.special(self.get(vm), names::__iter__) {
             Some(method) => !method.is_none(),
-            None => vm.special(self.get(vm), names::__getitem__).is_some(),
+            None => self.has_positions(vm),
         }
+    }
+
+    /// Whether the object may be subscripted with 0, 1, 2 and so on to get its items.
+    pub fn has_positions(self, vm: &Vm) -> bool {
+        vm.special(self.get(vm), names::__getitem__).is_some() && !self.get(vm).class().flags().has(TypeFlags::KEYED)
     }
 
     /// `iter(self)`
