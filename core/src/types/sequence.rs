@@ -396,19 +396,8 @@ pub mod generic {
 
     /// Whether the whole language would let a class be subscripted, for a build that lacks the method below.
     pub fn is_generic(class: Value<Type>) -> bool {
-        static GENERIC: [&NativeType; 11] = [
-            &LIST,
-            &TUPLE,
-            &DEQUE,
-            &DICT,
-            &MAPPING_PROXY,
-            &SET,
-            &FROZENSET,
-            &ENUMERATE,
-            &GENERATOR,
-            &COROUTINE,
-            &ARRAY,
-        ];
+        static GENERIC: [&NativeType; 10] =
+            [&LIST, &TUPLE, &DEQUE, &DICT, &MAPPING_PROXY, &SET, &FROZENSET, &ENUMERATE, &GENERATOR, &ARRAY];
         GENERIC.iter().any(|generic| class.is_subtype_of(generic.value()))
     }
 

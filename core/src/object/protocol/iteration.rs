@@ -1,5 +1,6 @@
 //! Iteration.
 
+use crate::features::WHOLE_LANGUAGE;
 use crate::modules::builtins::{Adapter, ENUMERATE, ZIP};
 use crate::object::TypeFlags;
 use crate::prelude::*;
@@ -33,7 +34,9 @@ impl Handle<'_> {
 
     /// Whether the object may be subscripted with 0, 1, 2 and so on to get its items.
     pub fn has_positions(self, vm: &Vm) -> bool {
-        vm.special(self.get(vm), names::__getitem__).is_some() && !self.get(vm).class().flags().has(TypeFlags::KEYED)
+        // Only the whole language has a type that is keyed and has no `__iter__`.
+        let is_keyed = WHOLE_LANGUAGE && self.get(vm).class().flags().has(TypeFlags::KEYED);
+        !is_keyed && vm.special(self.get(vm), names::__getitem__).is_some()
     }
 
     /// `iter(self)`
