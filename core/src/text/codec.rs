@@ -1,7 +1,7 @@
 //! The built-in encodings and error handlers.
 
 use super::utf8::{self, is_surrogate};
-use super::{Alphabet, Sink, escape, part, tail, words};
+use super::{Alphabet, Sink, escape, part, tail, unescape, words};
 use crate::error::{Packed, packed};
 use crate::features::WHOLE_LANGUAGE;
 
@@ -17,6 +17,10 @@ const UTF32: u8 = 8;
 const BIG_ENDIAN: u8 = 16;
 /// Writes a byte-order mark, and heeds one when reading.
 const MARKED: u8 = 32;
+/// The backslash escapes of a literal, over Latin-1.
+const ESCAPES: u8 = 64;
+/// The same, but only `\u` and `\U`.
+const RAW_ESCAPES: u8 = 128;
 
 /// A list of names, in which each is followed by a space.
 macro_rules! names {
@@ -35,7 +39,8 @@ codecs! {
     "utf-8" UTF8, "u8" UTF8, "utf" UTF8, "ascii" ASCII, "us-ascii" ASCII, "646" ASCII,
     "latin-1" LATIN1, "iso-8859-1" LATIN1, "latin" LATIN1, "l1" LATIN1;
     "utf-8-sig" MARKED, "utf-16" UTF16 | MARKED, "utf-16-le" UTF16, "utf-16-be" UTF16 | BIG_ENDIAN,
-    "utf-32" UTF32 | MARKED, "utf-32-le" UTF32, "utf-32-be" UTF32 | BIG_ENDIAN
+    "utf-32" UTF32 | MARKED, "utf-32-le" UTF32, "utf-32-be" UTF32 | BIG_ENDIAN,
+    "unicodeescape" ESCAPES, "rawunicodeescape" RAW_ESCAPES
 }
 
 /// The next letter of a name in lower case, passing over spaces, hyphens and underscores.
@@ -125,7 +130,7 @@ impl Codec {
 
     /// Whether ASCII text and its encoded form are the same bytes.
     pub fn keeps_ascii(self) -> bool {
-        !self.has(UTF16 | UTF32 | MARKED)
+        !self.has(UTF16 | UTF32 | MARKED | ESCAPES | RAW_ESCAPES)
     }
 
     /// Whether it has any of these bits, which only the whole language's codecs do.
@@ -191,6 +196,9 @@ impl Codec {
 impl Conversion {
     pub fn encode(&mut self, mut text: &[u8], out: &mut Sink) {
         let (codec, handler) = (self.codec, self.handler);
+        if codec.has(ESCAPES | RAW_ESCAPES) {
+            return escape::for_codec(text, codec.has(RAW_ESCAPES), out);
+        }
         let is_narrow = codec.unit_size() == 1;
         if codec.has(MARKED) {
             codec.write(BYTE_ORDER_MARK, out);
@@ -272,11 +280,21 @@ impl Conversion {
             }
         }
         while self.failure.end < bytes.len() {
-            let (code, handler) = (self.read(bytes), self.handler);
-            let covered = part(bytes, self.failure.start..self.failure.end);
-            if self.failure.reason.is_none() {
+            if self.codec.has(ESCAPES | RAW_ESCAPES) {
+                let start = self.failure.end;
+                let (len, reason) = unescape::first(tail(bytes, start), self.codec.has(RAW_ESCAPES), out);
+                self.failure = Failure { start, end: start + len, reason };
+            } else if let code = self.read(bytes)
+                && self.failure.reason.is_none()
+            {
                 out.put_char(code);
-            } else if handler == Handler::Replace {
+            }
+            if self.failure.reason.is_none() {
+                continue;
+            }
+            let handler = self.handler;
+            let covered = part(bytes, self.failure.start..self.failure.end);
+            if handler == Handler::Replace {
                 out.put_char(char::REPLACEMENT_CHARACTER.into());
             } else if handler.is(Handler::BackslashReplace) {
                 covered.iter().for_each(|&byte| escape::by_number(byte.into(), out));

@@ -30,6 +30,21 @@ pub fn non_ascii(mut text: &[u8], out: &mut Sink) {
     }
 }
 
+/// Encodes a str as `unicode_escape` or `raw_unicode_escape`.
+pub fn for_codec(mut text: &[u8], is_raw: bool, out: &mut Sink) {
+    while let Some(code) = Alphabet::Unicode.take(&mut text) {
+        match code {
+            0..0x100 if is_raw => out.push(code as u8),
+            0x09 => out.put(b"\\t"),
+            0x0A => out.put(b"\\n"),
+            0x0D => out.put(b"\\r"),
+            0x5C => out.put(b"\\\\"),
+            0x20..0x7F => out.push(code as u8),
+            _ => by_number(code, out),
+        }
+    }
+}
+
 /// Writes the shortest of `\xhh`, `\uhhhh` and `\Uhhhhhhhh`.
 pub fn by_number(code: u32, out: &mut Sink) {
     let (letter, digits) = match code {

@@ -12,6 +12,7 @@ mod sink;
 pub mod spec;
 pub mod split;
 pub mod template;
+mod unescape;
 pub mod utf8;
 
 use anthill_unicode::property::SPACE;
