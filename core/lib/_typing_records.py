@@ -38,7 +38,7 @@ class NamedTupleMeta(type):
                 raise AttributeError("Cannot overwrite NamedTuple attribute " + key)
             if key == "__classcell__":
                 value.cell_contents = cls
-            elif key not in types and key not in ("__annotate__", "__annotations__"):
+            elif key not in types and key not in ("__annotate__", "__annotations__", "__classdictcell__"):
                 setattr(cls, key, value)
             if hasattr(type(value), "__set_name__"):
                 value.__set_name__(cls, key)

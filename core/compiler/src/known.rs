@@ -40,6 +40,7 @@ known! {
         CLASS = "__class__",
         CLASS_CELL = "__classcell__",
         CLASS_DICT = "__classdict__",
+        CLASS_DICT_CELL = "__classdictcell__",
         CONDITIONAL_ANNOTATIONS = "__conditional_annotations__",
         DEBUG = "__debug__",
         DOC = "__doc__",

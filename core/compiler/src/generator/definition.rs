@@ -4,10 +4,10 @@ use anthill_macros::together;
 
 use super::name::{Access, Place};
 use super::{Generator, Register};
-use crate::ANNOTATIONS;
 use crate::image::CodeFlags;
 use crate::isa::{FunctionPart, Op};
 use crate::known;
+use crate::{ANNOTATIONS, WHOLE_LANGUAGE};
 
 use crate::scope::{Key, ScopeKind, contains};
 use crate::tree::{Kind, Node, Passing};
@@ -197,7 +197,11 @@ impl Generator<'_> {
         let found = self.function().contains;
         let cell = (found & contains::CLASS_CELL != 0).then(|| self.add_class_cell(known::CLASS));
         if found & contains::NAMESPACE_CELL != 0 {
-            self.add_class_cell(known::CLASS_DICT);
+            let namespace = self.add_class_cell(known::CLASS_DICT);
+            if WHOLE_LANGUAGE && found & contains::LAZY_TYPE != 0 {
+                // `type` points the cell at the class's own namespace, where later changes show.
+                self.access(Access::Store, namespace, known::CLASS_DICT_CELL, Place::Namespace);
+            }
         }
         let module = self.temporary();
         self.access(Access::Load, module, known::NAME, Place::Namespace);

@@ -74,6 +74,8 @@ pub mod contains {
     pub const CONDITIONAL_ANNOTATION: u32 = 1 << 5;
     /// An `await`, `async for` or `async with` in a plain function, which MicroPython allows.
     pub const LOOSE_AWAIT: u32 = 1 << 6;
+    /// Type parameters or a `type` statement.
+    pub const LAZY_TYPE: u32 = 1 << 7;
 }
 
 struct Scope<'a> {

@@ -253,6 +253,7 @@ impl Analyzer<'_, '_> {
     #[must_use]
     #[inline(never)]
     fn open_type_parameters(&mut self, group: Node) -> bool {
+        self.scope().contains |= contains::LAZY_TYPE;
         if !self.open(ScopeKind::TypeParameters) {
             return false;
         }
@@ -280,6 +281,7 @@ impl Analyzer<'_, '_> {
             Kind::Annotated => self.annotated(node, node.first, second),
             Kind::TypeAlias if WHOLE_LANGUAGE => {
                 self.note_name(node.first, symbol::BOUND);
+                self.scope().contains |= contains::LAZY_TYPE;
                 let is_generic = second.first.exists();
                 if !is_generic || self.open_type_parameters(second) {
                     self.deferred(second.next, "a type alias");

@@ -86,6 +86,9 @@ pub fn create_class<'s>(metaclass: Handle<Type>, args: Args, vm: &mut Vm<'s>) ->
             None => return raise!(vm, TypeError, "__classcell__ must be a nonlocal cell, not {r}", cell.class(vm)),
         }
     }
+    if WHOLE_LANGUAGE {
+        share_namespace(namespace, vm)?;
+    }
     update_mro(class, vm)?;
     vm.enlist_class(class);
     announce_names(class, namespace, vm)?;
@@ -96,6 +99,17 @@ pub fn create_class<'s>(metaclass: Handle<Type>, args: Args, vm: &mut Vm<'s>) ->
         parents.get_attribute(names::__init_subclass__, vm)?.call_with(keywords, vm)?;
     }
     Ok(class.any())
+}
+
+/// Lets the bounds and aliases of a class's body, which are evaluated late, see the class as it is by then.
+fn share_namespace(namespace: Handle<Dict>, vm: &mut Vm) -> Result<()> {
+    let key = vm.intern_text(b"__classdictcell__")?;
+    let Some(cell) = namespace.named(key, vm) else { return Ok(()) };
+    match cell.get(vm).view_as::<Cell>() {
+        Some(cell) => cell.content.set(namespace),
+        None => return raise!(vm, TypeError, "__classdictcell__ must be a nonlocal cell, not {r}", cell.class(vm)),
+    }
+    namespace.remove(key.any(), vm).map(drop)
 }
 
 pub(super) fn check_name(name: Handle<Str>, vm: &mut Vm) -> Result<()> {
