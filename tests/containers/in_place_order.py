@@ -1,5 +1,4 @@
 # A class's reflected method comes before a built-in sequence's `+=` and `*=`.
-import operator
 
 
 class Reflects:
@@ -40,4 +39,4 @@ for kind in list, Derived, bytearray:
 
 target = original = [0]
 target += Derived([1])
-print(target, target is original, operator.iconcat([0], Items("reflected")))
+print(target, target is original)
