@@ -15,6 +15,8 @@ const ERROR_PER_FACTOR: u32 = 4;
 pub fn pow(x: f64, y: f64) -> f64 {
     if y.to_bits() == 2f64.to_bits() {
         return x * x;
+    } else if y.to_bits() == 0.5f64.to_bits() && x > 0.0 {
+        return crate::root::sqrt(x);
     } else if is_zero(y) || x.to_bits() == 1f64.to_bits() {
         return 1.0;
     } else if x.is_nan() || y.is_nan() {
