@@ -15,7 +15,22 @@ type Codec = lzss::Lzss<11, 4, b' ', 2048, 4096>;
 
 const SCRATCH_SIZE: usize = 16 << 20;
 /// How the names begin of the modules that the feature `compressed-library` applies to.
-const RARELY_IMPORTED: [&str; 7] = ["_help", "_types", "_weak_", "collections.abc", "traceback", "unittest", "weakref"];
+const RARELY_IMPORTED: &[&str] = &[
+    "_heap_tools",
+    "_mail_codecs",
+    "_sha512",
+    "_single_dispatch",
+    "_typing",
+    "collections._chain_map",
+    "collections._wrappers",
+    "_help",
+    "_types",
+    "_weak_",
+    "collections.abc",
+    "traceback",
+    "unittest",
+    "weakref",
+];
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=lib");

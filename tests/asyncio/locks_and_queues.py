@@ -1,4 +1,4 @@
-# host only: asyncio is in the full library
+# needs: library
 import asyncio
 from asyncio import Event, Lock, Queue, create_task, gather, sleep
 

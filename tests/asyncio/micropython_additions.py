@@ -1,4 +1,4 @@
-# host only: asyncio is in the full library
+# needs: library
 # anthill only: these are MicroPython's
 import uasyncio as asyncio
 import uselect as select

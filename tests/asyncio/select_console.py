@@ -1,4 +1,4 @@
-# host only: asyncio is in the full library
+# host only: it reads to the end of standard input
 import select
 import sys
 

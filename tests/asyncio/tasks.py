@@ -1,4 +1,4 @@
-# host only: asyncio is in the full library
+# needs: library
 import asyncio
 import gc
 

@@ -1,4 +1,4 @@
-# host only: namedtuple is in the full library
+# needs: library
 def attempt(action):
     try:
         print(action())

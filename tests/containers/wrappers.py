@@ -1,4 +1,4 @@
-# host only: ChainMap is in the full library
+# needs: library
 def attempt(action):
     try:
         print(action())

@@ -1,4 +1,4 @@
-# host only: operator is in the full library
+# needs: library
 # Unlike `+=`, `iconcat` does not give way to the right operand.
 import operator
 

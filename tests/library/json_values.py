@@ -1,4 +1,4 @@
-# host only: json is in the full library
+# needs: library
 import json
 
 value = {"b": [1, -2.5, 10**20, None, True], "a": 'é\n"😀', 3: {}, None: ()}

@@ -1,4 +1,4 @@
-# host only: re is in the full library
+# needs: library
 import re
 
 for pattern in r"( ) [a [b-a] * a** a{2,1} \q \x1 \2 (a\1) (?P<1>a) (?P<a>)(?P<a>) (?<=a+) (?z) a(?i) (?(1)a|b|c) é\ ".split():

@@ -1,4 +1,4 @@
-# host only: re is in the full library
+# needs: library
 # Neither a match nor a union is a sequence, though both can be subscripted.
 import re
 

@@ -1,4 +1,4 @@
-# host only: re is in the full library
+# needs: library
 import re
 
 for pattern, text in [

@@ -1,4 +1,4 @@
-# host only: random is in the full library
+# needs: library
 # anthill only: CPython would work on some of these for hours.
 import math
 import random

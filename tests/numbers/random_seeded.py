@@ -1,4 +1,4 @@
-# host only: random is in the full library
+# needs: library
 import random
 from random import choice, choices, getrandbits, randint, randrange, sample
 

@@ -1,4 +1,4 @@
-# host only: random is in the full library
+# needs: library
 import random
 
 for seed in ("anthill", b"x" * 120):

@@ -13,7 +13,7 @@ import { plugIn } from './setup.js';
 
 const TESTS = fileURLToPath(new URL('../../tests', import.meta.url));
 const HEADER_LINES = 5;
-const KNOWN_FEATURES = ['introspection', 'whole-language'];
+const KNOWN_FEATURES = ['introspection', 'whole-language', 'library'];
 const FEATURES = (process.env.FEATURES ?? 'introspection').split(' ').filter(Boolean);
 
 /**

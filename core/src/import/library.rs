@@ -4,7 +4,7 @@ use anthill_compiler::Options;
 use lzss::{SliceReader, SliceWriterExact};
 
 use super::source::Origin;
-use crate::features::{FULL_LIBRARY, INTROSPECTION, WHOLE_LANGUAGE};
+use crate::features::{FULL_LIBRARY, INTROSPECTION, LIBRARY, WHOLE_LANGUAGE};
 use crate::heap::{RomBytes, Static};
 use crate::modules::*;
 use crate::prelude::*;
@@ -12,7 +12,7 @@ use crate::types::bytes::rom_bytes;
 use crate::types::code::Code;
 
 /// Each module, with the builds that have it. The feature `full-library` also adds all the other files in `lib/`.
-static LIBRARY: &[Option<BuiltIn>] = &[
+static MODULES: &[Option<BuiltIn>] = &[
     native(ALWAYS, &builtins::BUILTINS),
     native(ALWAYS, &gc::GC),
     native(ALWAYS, &array::ARRAY_MODULE),
@@ -22,21 +22,21 @@ static LIBRARY: &[Option<BuiltIn>] = &[
     native(ALWAYS, &sys::SYS),
     native(ALWAYS, &time::TIME),
     native(ALWAYS, &collections::COLLECTIONS),
-    native(FULL_LIBRARY, &collections::support::SUPPORT),
+    native(LIBRARY, &collections::support::SUPPORT),
     native(INTROSPECTION, &dis::DIS),
     native(FULL_LIBRARY, &cmath::CMATH),
-    native(FULL_LIBRARY, &random::RANDOM),
-    native(FULL_LIBRARY, &errno::ERRNO),
-    native(FULL_LIBRARY, &functools::FUNCTOOLS),
-    native(FULL_LIBRARY, &heapq::HEAPQ),
-    native(FULL_LIBRARY, &itertools::ITERTOOLS),
-    native(FULL_LIBRARY, &operator::OPERATOR),
+    native(LIBRARY, &random::RANDOM),
+    native(LIBRARY, &errno::ERRNO),
+    native(LIBRARY, &functools::FUNCTOOLS),
+    native(LIBRARY, &heapq::HEAPQ),
+    native(LIBRARY, &itertools::ITERTOOLS),
+    native(LIBRARY, &operator::OPERATOR),
     native(FULL_LIBRARY, &os::OS),
-    native(FULL_LIBRARY, &re::RE),
-    native(FULL_LIBRARY, &select::SELECT),
-    native(FULL_LIBRARY, &json::JSON),
-    native(FULL_LIBRARY, &binascii::BINASCII),
-    native(FULL_LIBRARY, &hashlib::HASHLIB),
+    native(LIBRARY, &re::RE),
+    native(LIBRARY, &select::SELECT),
+    native(LIBRARY, &json::JSON),
+    native(LIBRARY, &binascii::BINASCII),
+    native(LIBRARY, &hashlib::HASHLIB),
     native(INTROSPECTION, &traceback::TRACEBACK),
     native(INTROSPECTION, &types::TYPES),
     native(INTROSPECTION, &weakref::WEAKREF),
@@ -58,6 +58,32 @@ static LIBRARY: &[Option<BuiltIn>] = &[
     python(INTROSPECTION, "unittest.runner"),
     python(INTROSPECTION, "weakref"),
     python(WHOLE_LANGUAGE, "_typing"),
+    python(LIBRARY, "_heap_tools"),
+    python(LIBRARY, "_itertools"),
+    python(LIBRARY, "_mail_codecs"),
+    python(LIBRARY, "_sha512"),
+    python(LIBRARY, "_single_dispatch"),
+    python(LIBRARY, "asyncio"),
+    python(LIBRARY, "asyncio._groups"),
+    python(LIBRARY, "asyncio._locks"),
+    python(LIBRARY, "asyncio._queues"),
+    python(LIBRARY, "asyncio._reports"),
+    python(LIBRARY, "asyncio._runner"),
+    python(LIBRARY, "asyncio._streams"),
+    python(LIBRARY, "asyncio._timeouts"),
+    python(LIBRARY, "bisect"),
+    python(LIBRARY, "collections._chain_map"),
+    python(LIBRARY, "collections._counter"),
+    python(LIBRARY, "collections._default_dict"),
+    python(LIBRARY, "collections._named_tuple"),
+    python(LIBRARY, "collections._ordered_dict"),
+    python(LIBRARY, "collections._wrappers"),
+    python(LIBRARY, "functools"),
+    python(LIBRARY, "json"),
+    python(LIBRARY, "operator"),
+    python(LIBRARY, "random"),
+    python(LIBRARY, "re"),
+    python(LIBRARY, "select"),
 ];
 
 /// A module from `lib/`, as the build script left it.
@@ -145,6 +171,6 @@ impl BuiltIn {
     fn all(vm: &Vm) -> impl Iterator<Item = BuiltIn> {
         const REST: &[&Frozen] = if FULL_LIBRARY { FROZEN } else { &[] };
         let added = vm.notes.modules.iter().map(|module| BuiltIn::Native(module));
-        added.chain(LIBRARY.iter().flatten().copied()).chain(REST.iter().copied().map(BuiltIn::Python))
+        added.chain(MODULES.iter().flatten().copied()).chain(REST.iter().copied().map(BuiltIn::Python))
     }
 }

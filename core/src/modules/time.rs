@@ -3,11 +3,13 @@
 use core::time::Duration;
 
 use super::record::{STRUCT_TIME, new_record};
-use crate::features::HAS_OS;
+use crate::features::{EXTENDED, HAS_OS, when};
 use crate::prelude::*;
 
-pub static TIME: NativeModule =
-    NativeModule::new("time").functions(&[&TIME_FUNCTIONS]).types(&[&[&STRUCT_TIME]]).constants(&[
+pub static TIME: NativeModule = NativeModule::new("time")
+    .functions(&[&TIME_FUNCTIONS, when(EXTENDED, &calendar::TIME_FUNCTIONS)])
+    .types(&[when(EXTENDED, &[&STRUCT_TIME])])
+    .constants(&[
         #[cfg(feature = "full-library")]
         ("asctime", Constant::Made(|vm| vm.import_member("_strftime", "asctime"))),
         #[cfg(feature = "full-library")]
@@ -187,29 +189,36 @@ impl Time {
     fn ticks_diff(end: isize, start: isize) -> isize {
         (end.wrapping_sub(start).wrapping_add(TICKS_PERIOD / 2) & (TICKS_PERIOD - 1)) - TICKS_PERIOD / 2
     }
+}
 
-    #[name("gmtime localtime")]
-    fn calendar_time<'s>(#[which] which: usize, seconds: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        broken_down(seconds, which != 0, vm)
-    }
+mod calendar {
+    use super::*;
 
-    fn mktime<'s>(time: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        let is_micropython = vm.in_micropython_module();
-        if !time.is::<Tuple>() && !is_micropython {
-            return raise!(vm, TypeError, "Tuple or struct_time argument required");
+    #[functions(TIME)]
+    impl Time {
+        #[name("gmtime localtime")]
+        fn calendar_time<'s>(#[which] which: usize, seconds: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+            broken_down(seconds, which != 0, vm)
         }
-        let time = time.to_tuple(vm)?;
-        if !(9 - usize::from(is_micropython)..=9).contains(&time.view(vm).len()) {
-            return raise!(vm, TypeError, "mktime(): illegal time tuple argument");
+
+        fn mktime<'s>(time: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+            let is_micropython = vm.in_micropython_module();
+            if !time.is::<Tuple>() && !is_micropython {
+                return raise!(vm, TypeError, "Tuple or struct_time argument required");
+            }
+            let time = time.to_tuple(vm)?;
+            if !(9 - usize::from(is_micropython)..=9).contains(&time.view(vm).len()) {
+                return raise!(vm, TypeError, "mktime(): illegal time tuple argument");
+            }
+            let (year, month) = (field(time, 0, vm)?, field(time, 1, vm)?);
+            let mut local = i64::from(days_before(year, month - 1) - 1);
+            for (index, &per_larger) in [1u8, 24, 60, 60].iter().enumerate() {
+                local = local * i64::from(per_larger) + i64::from(field(time, 2 + index, vm)?);
+            }
+            // The offset depends on the answer, so a first guess finds the side of any change of the clocks.
+            let guess = local - i64::from(time_zone(local, vm).0);
+            let seconds = local - i64::from(time_zone(guess, vm).0);
+            if is_micropython { vm.new_int(seconds) } else { vm.new_float(seconds as f64) }
         }
-        let (year, month) = (field(time, 0, vm)?, field(time, 1, vm)?);
-        let mut local = i64::from(days_before(year, month - 1) - 1);
-        for (index, &per_larger) in [1u8, 24, 60, 60].iter().enumerate() {
-            local = local * i64::from(per_larger) + i64::from(field(time, 2 + index, vm)?);
-        }
-        // The offset depends on the answer, so a first guess finds the side of any change of the clocks.
-        let guess = local - i64::from(time_zone(local, vm).0);
-        let seconds = local - i64::from(time_zone(guess, vm).0);
-        if is_micropython { vm.new_int(seconds) } else { vm.new_float(seconds as f64) }
     }
 }

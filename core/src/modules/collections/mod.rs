@@ -10,7 +10,7 @@ macro_rules! in_python {
         #[cfg(feature = "introspection")]
         ("__path__", Constant::Made(|vm| vm.new_list(&[]).map(Handle::any))),
         $(
-            #[cfg(feature = "full-library")]
+            #[cfg(feature = "library")]
             ($name, Constant::Made(|vm| vm.import_member(concat!("collections.", $file), $name))),
         )*
     ]};
