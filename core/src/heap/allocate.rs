@@ -280,11 +280,6 @@ impl<'s> Vm<'s> {
     pub fn used_bytes(&self) -> usize {
         self.arena.used()
     }
-
-    /// Changes with each collection, so that a cache of addresses can tell when it is stale.
-    pub fn collections(&self) -> usize {
-        self.arena.collections
-    }
 }
 
 /// # Safety

@@ -38,7 +38,6 @@ pub(crate) struct Arena {
     soft_limit: usize,
     reserve: usize,
     pub stress: bool,
-    pub collections: usize,
     #[cfg(debug_assertions)]
     pub scope_start: Cell<usize>,
 }
@@ -60,7 +59,6 @@ impl Arena {
             soft_limit: base.saturating_add(LEAST_GROWTH),
             reserve: RESERVE,
             stress,
-            collections: 0,
             #[cfg(debug_assertions)]
             scope_start: Cell::new(end),
         }
@@ -143,7 +141,6 @@ impl Arena {
 
     pub(super) fn finish_collection(&mut self, base: usize, top: usize) {
         (self.base, self.top) = (base, top);
-        self.collections = self.collections.wrapping_add(1);
         let live = self.used() + (self.end - self.stack_pointer.get());
         self.soft_limit = top.saturating_add(live.max(LEAST_GROWTH));
         if self.free() > 2 * RESERVE {

@@ -190,7 +190,7 @@ impl Vm<'_> {
         mover.each_live_run(heap.clone(), &mut |run| mover.forward_objects(run));
 
         // Sliding up would overwrite the bitmap, so the stress mode's shift is a second step.
-        let packed_base = first_to_move.min(if new_base == heap.start { heap.end } else { new_base });
+        let packed_base = if new_base < heap.start { new_base } else { first_to_move };
         let mut destination = packed_base;
         // SAFETY: objects move down in order, and then as a whole, within the heap and the gap.
         unsafe {

@@ -337,12 +337,6 @@ impl Handle<'_, Dict> {
         Ok(None)
     }
 
-    #[inline]
-    pub fn find_entry<'v>(self, key: Handle, vm: &'v mut Vm) -> Result<Option<&'v Entry>> {
-        let (_, position) = self.locate(key, vm)?;
-        Ok(position.and_then(|position| self.view(vm).entries().get(position)))
-    }
-
     #[hot]
     pub fn find<'s>(self, key: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
         let (_, position) = self.locate(key, vm)?;
