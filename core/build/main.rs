@@ -52,7 +52,7 @@ fn main() -> Result<()> {
         let packed = Packed::new(&modules.iter().map(|(_, image)| Image::new(image)).collect::<Vec<_>>())?;
         let rows = modules.iter().zip(&packed.modules).map(|((Module { name, is_package, .. }, _), start)| {
             let function = start.function;
-            format!("Frozen {{ name: {name:?}, is_package: {is_package}, function: {function}, image: Static::NONE }}")
+            format!("Frozen::packed({name:?}, {is_package}, {function})")
         });
         (rows.collect(), packed)
     } else {

@@ -8,11 +8,14 @@ extern crate alloc;
 // The macros name the crate, so that they work inside it and out.
 extern crate self as anthill_core;
 
+mod console;
 mod embed;
+mod frozen;
 mod interpreter;
+mod interrupt;
 mod notes;
+mod outer;
 pub mod platform;
-mod start;
 
 // The internals keep rules that the compiler cannot check, so only this project's own crates see them.
 #[cfg(feature = "unstable")]
@@ -82,14 +85,15 @@ pub use anthill_macros::module;
 #[doc(hidden)]
 pub use embed::expansion as __expansion;
 pub use embed::{
-    Arguments, Builder, Class, Error, ErrorKind, FromPython, Interpreter, Interrupt, IntoPython, Kept, Module, Object,
-    Printer, Python, Result,
+    Arguments, Builder, Class, Error, ErrorKind, FromPython, Interpreter, IntoPython, Kept, Module, Object, Printer,
+    Python, Result,
 };
-pub use heap::NoHeap;
-pub use import::frozen::Frozen;
+pub use frozen::Frozen;
 #[doc(hidden)]
-pub use import::frozen::FrozenImage;
+pub use frozen::FrozenImage;
+pub use heap::NoHeap;
 pub use interpreter::Stop;
+pub use interrupt::Interrupt;
 #[cfg(feature = "unstable")]
 pub use {
     heap::Settings,

@@ -2,9 +2,9 @@
 
 use core::ffi::CStr;
 
+use anthill_core::files::RawFile;
+use anthill_core::files::path_text;
 use anthill_core::files::{Driver, Mode, Request};
-use anthill_core::modules::io::RawFile;
-use anthill_core::modules::os::path_text;
 use anthill_core::platform::{Errno, Metadata, Whence};
 use anthill_core::prelude::*;
 use anthill_core::text::{copy, part};

@@ -5,8 +5,8 @@ use core::mem::{MaybeUninit, transmute};
 use core::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
 use super::{Error, ErrorKind, Interpreter, Interrupt, Module, Python, Result, class, imports};
-use crate::Frozen;
 use crate::features::HAS_OS;
+use crate::frozen::Frozen;
 use crate::heap::{Settings, Vm};
 use crate::interpreter::{Runtime, append_to, serve_with};
 use crate::object::NativeModule;

@@ -8,6 +8,7 @@ use core::mem::{replace, take};
 
 use crate::import::library::BuiltIn;
 use crate::import::{alias_target, import_unguarded};
+use crate::notes::Imports;
 use crate::prelude::*;
 use crate::text::{is_among, words};
 
@@ -16,21 +17,6 @@ const RAW_MEMORY: &str = "_uctypes uctypes";
 
 /// What `typing` imports by names that it keeps in tables.
 const NEEDED_BY_TYPING: &str = "_typing_hints _typing_protocols _typing_records collections contextlib re";
-
-pub type Guard = for<'s> fn(Handle<Str>, &mut Vm<'s>) -> Result<Option<Handle<'s>>>;
-
-#[derive(Default)]
-pub struct Imports {
-    pub guard: Option<Guard>,
-    /// Set while the guard looks for a module that may only be a file or the embedder's.
-    pub hides_library: bool,
-    /// Set when the next import is one that a built-in needs.
-    pub is_for_built_in: bool,
-    /// `None` allows the whole library.
-    allowed: Option<&'static [&'static str]>,
-    /// The package, not given but needed, that is being imported.
-    needed: Option<&'static str>,
-}
 
 /// Takes out of `sys.modules` what is there already and was not given.
 pub fn restrict(allowed: Option<&'static [&'static str]>, vm: &mut Vm) -> Result<()> {

@@ -15,7 +15,6 @@ mod error;
 mod guarantees;
 mod imports;
 mod interpreter;
-mod interrupt;
 #[cfg(doctest)]
 mod manual;
 mod object;
@@ -23,18 +22,18 @@ mod printer;
 mod python;
 mod tables;
 
-use core::any::Any;
-
 pub use builder::Builder;
 pub use class::Class;
 pub use convert::{Arguments, FromPython, IntoPython};
 pub use error::{Error, ErrorKind, Result};
 pub use interpreter::Interpreter;
-pub use interrupt::Interrupt;
 pub use object::{Kept, Object};
 pub use printer::Printer;
 pub use python::Python;
 pub use tables::Module;
+
+use crate::interrupt::Interrupt;
+use crate::notes::{Embedding, Ticket};
 
 /// What `#[module]` expands to. It is all safe, but it is no part of the API.
 pub mod expansion {
@@ -43,31 +42,6 @@ pub mod expansion {
 }
 
 const NO_STATE: &str = "the state is not of this type, or is in use";
-
-/// What an interpreter that was made by a [`Builder`] keeps besides. Any other leaves it empty.
-#[derive(Default)]
-pub(crate) struct Embedding {
-    /// Its lifetime is really the interpreter's.
-    state: Option<&'static mut dyn Any>,
-    pub interrupt: Option<&'static Interrupt>,
-    pub imports: imports::Imports,
-    /// Scripts must not reach memory by its address.
-    pub forbids_raw_memory: bool,
-    pub on_drop: Option<fn(&mut crate::heap::Vm)>,
-    has_panicked: bool,
-    /// Tells this interpreter from others, and from earlier ones in the same memory.
-    issuer: u32,
-    tickets: u32,
-    /// Stands for the exception in `Root::LatestError`.
-    latest_error: Option<Ticket>,
-}
-
-/// Names something that an interpreter holds for Rust code. It is looked up and never followed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Ticket {
-    issuer: u32,
-    number: core::num::NonZeroU32,
-}
 
 impl Embedding {
     fn issue_ticket(&mut self) -> Ticket {

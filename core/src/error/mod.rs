@@ -7,6 +7,7 @@
 #![forbid(unsafe_code)]
 
 pub mod classes;
+pub(crate) mod errno;
 mod message;
 
 pub use anthill_packed::{Packed, Template, packed};

@@ -8,15 +8,20 @@
 
 mod driver;
 mod mode;
+mod path;
+pub(crate) mod streams;
 mod unmounted;
 
 pub use driver::{Driver, Request};
 pub use mode::Mode;
+pub use path::{fspath, path_text};
+pub use streams::raw::RawFile;
 pub use unmounted::PLATFORM_FILES;
 
 use core::mem::replace;
 
 use crate::features::{FILES, HAS_OS};
+use crate::notes::Writing;
 use crate::platform::{Errno, Metadata};
 use crate::prelude::*;
 use crate::text::{part, words};
@@ -49,26 +54,6 @@ struct Place<'s> {
 }
 
 impl<'s> Vm<'s> {
-    /// Raises the `OSError` for `errno` and up to two paths, or the `KeyboardInterrupt` that cut a wait short.
-    pub fn raise_errno(&mut self, errno: Errno, paths: &[Handle]) -> Raised {
-        let raised: Result<core::convert::Infallible> = self.scope(|vm| {
-            if errno == Errno::EINTR {
-                vm.poll()?;
-            }
-            let path = |index: usize| paths.get(index).copied().unwrap_or(Handle::NONE);
-            let arguments = [vm.new_int(errno.0.into())?, errno.description(vm)?.any(), path(0), Handle::NONE, path(1)];
-            vm.raise_new(OSError, &arguments[..[2, 3, 5][paths.len().min(2)]])
-        });
-        let Err(raised) = raised;
-        raised
-    }
-
-    /// Turns the platform's failure into an `OSError`.
-    #[inline]
-    pub fn check_errno<T>(&mut self, result: Outcome<T>) -> Result<T> {
-        result.map_err(|errno| self.raise_errno(errno, &[]))
-    }
-
     /// Each filesystem with its mount point, in a pair. The module `vfs` keeps the deepest first.
     pub fn mounts(&mut self) -> Result<Handle<'s, List>> {
         self.notes.nothing_replaces_modules = false;
@@ -256,12 +241,4 @@ impl<'s> Vm<'s> {
 fn below(path: &[u8], point: &[u8]) -> Option<usize> {
     let point = point.strip_suffix(b"/").unwrap_or(point);
     matches!(path.strip_prefix(point)?, [] | [b'/', ..]).then_some(point.len())
-}
-
-/// What has happened to files since the filesystems were last synced.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Writing {
-    pub has_written: bool,
-    /// Whether the running program, or entry at the REPL, has opened a file for writing.
-    pub has_opened: bool,
 }

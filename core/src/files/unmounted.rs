@@ -1,8 +1,7 @@
 //! The platform's own files, which have every path that no mounted filesystem has.
 
-use super::{Driver, Mode, Operation, Outcome, Request};
+use super::{Driver, Mode, Operation, Outcome, RawFile, Request};
 use crate::features::HAS_OS;
-use crate::modules::io::RawFile;
 use crate::platform::{Errno, File, Metadata, Platform, Stream};
 use crate::prelude::*;
 use crate::text::part;

@@ -206,6 +206,16 @@ impl Shape {
 }
 
 impl<'v, T> Value<'v, T> {
+    /// What the last field of the object's struct holds, if that is a value and the object has no tail.
+    pub(crate) fn last_field(self) -> Option<Value<'v>> {
+        let own = self.header()?.layout().shape();
+        if own.values == 0 || own.tail != Tail::None {
+            return None;
+        }
+        // SAFETY: values come last in a struct, and any of them can be read as one of no particular kind.
+        unsafe { &*(self.word() as *const Field).add(usize::from(own.words) - 1) }.find()
+    }
+
     /// The value slot at `word`, as a shape counts words, among those that a subclass added or that hold attributes.
     pub fn slot(self, word: usize) -> Option<&'v Field> {
         let shape = self.header()?;

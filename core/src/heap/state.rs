@@ -11,6 +11,7 @@ use super::{Arena, Field, WORD};
 use crate::error::Result;
 use crate::error::classes::RecursionError;
 use crate::object::cache::CacheHome;
+use crate::outer::Outer;
 use crate::platform::Platform;
 
 /// Values that the interpreter itself keeps alive. `vm[Root::Modules]` is the field for one.
@@ -115,6 +116,7 @@ pub struct State {
     pub(super) identities: Identities,
     /// Plain data that other parts of the core keep for each interpreter.
     pub(crate) notes: crate::notes::Notes,
+    pub(crate) outer: &'static Outer,
     pub(crate) cache: CacheHome,
 }
 
@@ -178,6 +180,7 @@ impl<'s> Vm<'s> {
         memory: &'s mut [MaybeUninit<u8>],
         platform: &'s mut dyn Platform,
         settings: Settings,
+        outer: &'static Outer,
     ) -> Option<&'s mut Vm<'s>> {
         // SAFETY: uninitialised bytes are uninitialised words.
         let (_, words, _) = unsafe { memory.align_to_mut::<MaybeUninit<usize>>() };
@@ -200,6 +203,7 @@ impl<'s> Vm<'s> {
             (&raw mut (*vm).native_stack_limit).write(settings.native_stack_limit);
             (&raw mut (*vm).arena).write(Arena::new(arena, settings.stress));
             (&raw mut (*vm).notes).write(Default::default());
+            (&raw mut (*vm).outer).write(outer);
             let platform = core::mem::transmute::<&'s mut dyn Platform, &'static mut dyn Platform>(platform);
             (&raw mut (*vm).platform).write(RefCell::new(platform));
             Some(&mut *this)

@@ -178,6 +178,7 @@ impl Found<'_> {
             return modules.set_item(name.any(), native.instantiate(vm)?.any(), vm);
         }
         let (code, module) = (self.code(vm)?, Module::create(name, vm)?);
+        module.view(vm).is_frozen.set(matches!(self, Found::BuiltIn(_)));
         self.describe(module, name, vm)?;
         modules.set_item(name.any(), module.any(), vm)?;
         if code.is_some_and(|code| run_in(module, code, vm).is_err()) {

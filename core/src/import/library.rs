@@ -1,50 +1,11 @@
 //! The modules that are built in.
 
-use super::frozen::{FROZEN_LIBRARY, Frozen};
-use crate::modules::*;
+use crate::frozen::Frozen;
 use crate::prelude::*;
 
-/// A table of modules, each after the feature that brings it in.
-macro_rules! modules {
-    ($($always:path),*; $($feature:literal => $module:path,)*) => {
-        &[$(&$always,)* $(#[cfg(feature = $feature)] &$module,)*]
-    };
-}
-
-/// The build script has the same for the modules in `lib/`.
-static NATIVE: &[&NativeModule] = modules![
-    builtins::BUILTINS,
-    gc::GC,
-    micropython::MICROPYTHON,
-    sys::SYS;
-    "anthill" => anthill::ANTHILL,
-    "array" => array::ARRAY_MODULE,
-    "binascii" => binascii::BINASCII,
-    "bisect" => bisect::BISECT,
-    "collections" => collections::support::SUPPORT,
-    "deque" => collections::COLLECTIONS,
-    "errno" => errno::ERRNO,
-    "framebuf" => framebuf::FRAMEBUF,
-    "functools" => functools::FUNCTOOLS,
-    "hashlib" => hashlib::HASHLIB,
-    "heapq" => heapq::HEAPQ,
-    "io" => io::IO,
-    "itertools" => itertools::ITERTOOLS,
-    "json" => json::JSON,
-    "math" => math::MATH,
-    "module-support" => dis::DIS,
-    "module-support" => traceback::TRACEBACK,
-    "operator" => operator::OPERATOR,
-    "os" => os::OS,
-    "random" => random::RANDOM,
-    "re" => re::RE,
-    "select" => select::SELECT,
-    "struct" => struct_module::STRUCT,
-    "time" => time::TIME,
-    "types" => types::TYPES,
-    "uctypes" => uctypes::UCTYPES,
-    "abc" => weakref::WEAKREF,
-];
+/// The modules of `lib/` that this build has.
+#[allow(unsafe_code)]
+static FROZEN_LIBRARY: &[Frozen] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
 
 #[derive(Clone, Copy)]
 pub enum BuiltIn {
@@ -63,7 +24,7 @@ impl BuiltIn {
     /// The embedder's modules come first.
     #[inline(never)]
     pub fn nth(mut index: usize, vm: &Vm) -> Option<BuiltIn> {
-        for (native, python) in [(vm.notes.modules, vm.notes.frozen), (NATIVE, FROZEN_LIBRARY)] {
+        for (native, python) in [(vm.notes.modules, vm.notes.frozen), (vm.outer.library, FROZEN_LIBRARY)] {
             if let Some(module) = native.get(index) {
                 return Some(BuiltIn::Native(module));
             }

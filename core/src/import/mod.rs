@@ -1,48 +1,29 @@
 //! `import`: from a dotted name to a module in `sys.modules`.
 
 mod find;
-pub(crate) mod frozen;
 pub(crate) mod library;
 mod source;
-pub(crate) mod statements;
-
-pub(crate) use find::look_for_replacements;
 
 use core::convert::Infallible;
 
 use find::{Found, find, last_part, own_name, parent_name};
-pub(crate) use find::{alias_target, run_in};
+pub(crate) use find::{alias_target, look_for_replacements, run_in};
 pub use source::Origin;
 
-use crate::error::Argument;
 use crate::features::SPEED_OVER_SIZE;
-use crate::modules::builtins::BUILTINS;
 use crate::prelude::*;
 use crate::types::module::Module;
+use crate::vm::intrinsics::new_import_error;
 
-impl<'s> Vm<'s> {
-    /// `sys.modules`
-    pub fn modules(&self) -> Handle<'s> {
-        self.load(&self[Root::Modules])
+/// See [`Vm::import`].
+pub(crate) fn import<'s>(name: Handle<Str>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    match import_if_found(name, vm)? {
+        Some(module) => Ok(module),
+        None => match not_found(packed!("No module named {r}"), name, vm)? {},
     }
+}
 
-    /// The module with this absolute name. Its packages are imported first.
-    pub fn import(&mut self, name: Handle<Str>) -> Result<Handle<'s>> {
-        self.escape(|vm| match import_if_found(name, vm)? {
-            Some(module) => Ok(module),
-            None => match not_found(packed!("No module named {r}"), name, vm)? {},
-        })
-    }
-
-    /// `from module import name`, for Rust code that leaves a job to Python.
-    pub fn import_member(&mut self, module: &str, name: &str) -> Result<Handle<'s>> {
-        self.escape(|vm| {
-            let (module, name) = (vm.intern_text(module.as_bytes())?, vm.intern_text(name.as_bytes())?);
-            vm.notes.embedding.imports.is_for_built_in = true;
-            vm.import(module)?.get_attribute(name, vm)
-        })
-    }
-
+impl Vm<'_> {
     /// Runs a module, or a package's `__main__`, in `main`. `sys.argv[0]` becomes its file.
     pub(crate) fn run_as_main(&mut self, name: Handle<Str>, main: Handle<Module>) -> Result<()> {
         let (_, search_path) = import_parent(name, self)?;
@@ -62,18 +43,6 @@ impl<'s> Vm<'s> {
         }
         run_in(main, code, self)
     }
-}
-
-fn new_import_error<'s>(
-    class: Handle<Type>,
-    template: Packed,
-    arguments: &[Argument],
-    name: Handle,
-    vm: &mut Vm<'s>,
-) -> Result<Handle<'s>> {
-    let error = class.call(&[vm.new_message(template, arguments)?.any()], vm)?;
-    error.set_named("name", name, vm)?;
-    Ok(error)
 }
 
 /// The template's fields take the module's name and then its parent's.
@@ -139,7 +108,12 @@ pub(crate) fn import_unguarded<'s>(name: Handle<Str>, vm: &mut Vm<'s>) -> Result
 
 /// The absolute name of `name` with `level` dots before it, in the module that has `globals`.
 #[inline(never)]
-fn resolve<'s>(name: Handle<Str>, level: usize, globals: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+pub(crate) fn resolve<'s>(
+    name: Handle<Str>,
+    level: usize,
+    globals: Option<Handle>,
+    vm: &mut Vm<'s>,
+) -> Result<Handle<'s, Str>> {
     let Some(globals) = globals.filter(|globals| globals.is::<Dict>()) else {
         return raise!(vm, TypeError, "globals must be a dict");
     };
@@ -167,7 +141,7 @@ fn resolve<'s>(name: Handle<Str>, level: usize, globals: Option<Handle>, vm: &mu
 }
 
 /// Imports the submodules that `from package import ...` names.
-fn import_listed(package: Handle, names: Handle, is_all: bool, vm: &mut Vm) -> Result<()> {
+pub(crate) fn import_listed(package: Handle, names: Handle, is_all: bool, vm: &mut Vm) -> Result<()> {
     let mut import_one = |item: Handle, vm: &mut Vm| {
         if SPEED_OVER_SIZE
             && item.cast::<Str>().is_some_and(|name| name.view(vm).is_interned() && package.own(name, vm).is_some())
@@ -191,49 +165,4 @@ fn import_listed(package: Handle, names: Handle, is_all: bool, vm: &mut Vm) -> R
         Ok(false)
     };
     names.any_item(&mut import_one, vm).map(drop)
-}
-
-struct Importing;
-
-#[functions(BUILTINS)]
-impl Importing {
-    fn __import__<'s>(
-        #[keyword] name: Handle,
-        #[keyword] globals: Option<Handle>,
-        #[keyword] _locals: Option<Handle>,
-        #[keyword]
-        #[default(Handle::NONE)]
-        fromlist: Handle,
-        #[keyword]
-        #[default(0)]
-        level: isize,
-        vm: &mut Vm<'s>,
-    ) -> Result<Handle<'s>> {
-        let Some(name) = name.cast::<Str>() else { return raise!(vm, TypeError, "module name must be a string") };
-        // Packages written for MicroPython load lazily with `__import__(name, None, None, True, 1)`.
-        let is_lazy_load = fromlist == Value::TRUE;
-        let globals = match globals.and_then(Handle::unless_none) {
-            None if is_lazy_load || vm.in_micropython_module() => {
-                vm.current_frame().map(|frame| vm.root(frame.globals().any()))
-            }
-            _ => globals,
-        };
-        let absolute = match level {
-            ..0 => return raise!(vm, ValueError, "level must be >= 0"),
-            0 if name.bytes(vm).is_empty() => return raise!(vm, ValueError, "Empty module name"),
-            0 => name,
-            _ => resolve(name, level as usize, globals, vm)?,
-        };
-        let module = vm.import(absolute)?;
-        if fromlist.is_true(vm)? {
-            if !is_lazy_load && module.find_attribute(names::__path__, vm)?.is_some() {
-                import_listed(module, fromlist, false, vm)?;
-            }
-            return Ok(module);
-        }
-        // `import a.b` binds `a`.
-        let Some(dot) = name.bytes(vm).iter().position(|&byte| byte == b'.') else { return Ok(module) };
-        let first = vm.substring(absolute, 0..absolute.bytes(vm).len() - (name.bytes(vm).len() - dot))?;
-        vm.import(first)
-    }
 }

@@ -3,8 +3,8 @@
 use anthill_compiler::{Error, ErrorKind, Options, Source, Unreadable, compile};
 
 use crate::features::{FILES, HAS_OS};
+use crate::files::streams::stream::Stream;
 use crate::files::{Operation, Request};
-use crate::modules::io::Stream;
 use crate::platform::{Access, Errno, File, Metadata, Whence};
 use crate::prelude::*;
 use crate::text::{tail, utf8};

@@ -1,8 +1,9 @@
 //! Starting, running and ending a program. Errors are printed here, as a command or a board does.
 
 mod ending;
-pub(crate) mod prompt;
+mod prompt;
 mod serve;
+mod start;
 
 use core::mem::MaybeUninit;
 
@@ -11,13 +12,13 @@ pub(crate) use ending::{finish, report_pending};
 pub use serve::serve;
 pub(crate) use serve::serve_with;
 
+use crate::frozen::Frozen;
 use crate::heap::Settings;
 use crate::import::{Origin, run_in};
 use crate::modules::sys::SYS;
 use crate::platform::Platform;
 use crate::prelude::*;
 use crate::repl::Repl;
-
 use crate::types::module::Module;
 
 /// One Python, with its modules and its `__main__`, in one block of memory.
@@ -65,7 +66,7 @@ impl<'m> Runtime<'m> {
     }
 
     /// Lets Python import the application's own modules, which [`frozen_modules!`](crate::frozen_modules) gives.
-    pub fn set_frozen(&mut self, modules: &'static [crate::Frozen]) {
+    pub fn set_frozen(&mut self, modules: &'static [Frozen]) {
         self.vm.notes.frozen = modules;
     }
 
@@ -99,7 +100,7 @@ impl<'m> Runtime<'m> {
         self.with_vm(|vm| run_file(path, vm))
     }
 
-    fn run_frozen(&mut self, module: &'static crate::Frozen) -> core::result::Result<(), Stop> {
+    fn run_frozen(&mut self, module: &'static Frozen) -> core::result::Result<(), Stop> {
         self.with_vm(|vm| run_in(main_module(vm)?, module.code(vm)?, vm))
     }
 

@@ -4,8 +4,8 @@ use core::mem::MaybeUninit;
 
 use super::prompt::{Farewell, converse};
 use super::{Runtime, Stop};
-use crate::Frozen;
 use crate::features::FILES;
+use crate::frozen::Frozen;
 use crate::heap::Settings;
 use crate::import::library::BuiltIn;
 use crate::import::look_for_replacements;

@@ -33,3 +33,47 @@ pub mod traceback;
 pub mod types;
 pub mod uctypes;
 pub mod weakref;
+
+use crate::object::NativeModule;
+
+/// A table of modules, each after the feature that brings it in.
+macro_rules! modules {
+    ($($always:path),*; $($feature:literal => $module:path,)*) => {
+        &[$(&$always,)* $(#[cfg(feature = $feature)] &$module,)*]
+    };
+}
+
+/// Those that this build has. The build script has the same for the modules in `lib/`.
+pub(crate) static LIBRARY: &[&NativeModule] = modules![
+    builtins::BUILTINS,
+    gc::GC,
+    micropython::MICROPYTHON,
+    sys::SYS;
+    "anthill" => anthill::ANTHILL,
+    "array" => array::ARRAY_MODULE,
+    "binascii" => binascii::BINASCII,
+    "bisect" => bisect::BISECT,
+    "collections" => collections::support::SUPPORT,
+    "deque" => collections::COLLECTIONS,
+    "errno" => errno::ERRNO,
+    "framebuf" => framebuf::FRAMEBUF,
+    "functools" => functools::FUNCTOOLS,
+    "hashlib" => hashlib::HASHLIB,
+    "heapq" => heapq::HEAPQ,
+    "io" => io::IO,
+    "itertools" => itertools::ITERTOOLS,
+    "json" => json::JSON,
+    "math" => math::MATH,
+    "module-support" => dis::DIS,
+    "module-support" => traceback::TRACEBACK,
+    "operator" => operator::OPERATOR,
+    "os" => os::OS,
+    "random" => random::RANDOM,
+    "re" => re::RE,
+    "select" => select::SELECT,
+    "struct" => struct_module::STRUCT,
+    "time" => time::TIME,
+    "types" => types::TYPES,
+    "uctypes" => uctypes::UCTYPES,
+    "abc" => weakref::WEAKREF,
+];

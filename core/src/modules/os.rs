@@ -1,8 +1,8 @@
 //! `os`. What is seldom used is loaded from `lib/os` when it is first asked for.
 
-use super::io::rare_member;
 use crate::features::HAS_OS;
 use crate::files::Operation;
+use crate::files::{fspath, path_text};
 use crate::platform::{Errno, Metadata};
 use crate::prelude::*;
 use crate::text::{is_among, words};
@@ -10,7 +10,7 @@ use crate::types::tuple::TUPLE;
 
 macro_rules! in_python {
     ($name:literal) => {
-        ($name, Constant::Made(|vm| rare_member("os._rare", $name, vm)))
+        ($name, Constant::Made(|vm| vm.import_member("os._rare", $name)))
     };
 }
 
@@ -61,13 +61,6 @@ fn item<'s>(sequence: Handle, index: usize, vm: &mut Vm<'s>) -> Result<Handle<'s
     sequence.get_item(vm.new_int(index as i64)?, vm)
 }
 
-/// A str, a bytes or a path-like object, as a str.
-pub fn path_text<'s>(path: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
-    let path = Os::fspath(path, vm)?;
-    let text = if path.is::<Str>() { path } else { path.call_named("decode", &[], vm)? }.str(vm)?;
-    if text.bytes(vm).contains(&0) { raise!(vm, ValueError, "embedded null byte") } else { Ok(text) }
-}
-
 /// The last name in `point`, if that is in `folder`.
 fn name_within<'s>(folder: Handle<Str>, point: Handle<Str>, vm: &mut Vm<'s>) -> Result<Option<Handle<'s, Str>>> {
     let (folder, text) = (folder.bytes(vm), point.bytes(vm));
@@ -76,7 +69,7 @@ fn name_within<'s>(folder: Handle<Str>, point: Handle<Str>, vm: &mut Vm<'s>) -> 
     if is_within { vm.substring(point, slash + 1..text.len()).map(Some) } else { Ok(None) }
 }
 
-pub struct Os;
+struct Os;
 
 #[functions(OS)]
 impl Os {
@@ -90,18 +83,8 @@ impl Os {
         vm.import(module)?.get_attribute(vm.intern(name)?, vm)
     }
 
-    pub fn fspath<'s>(#[keyword] path: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        let is_path = |object: Handle| object.is::<Str>() || object.is::<Bytes>();
-        if is_path(path) {
-            return Ok(vm.root(path.get(vm)));
-        }
-        let Some(method) = path.class(vm).any().find_named("__fspath__", vm)? else {
-            return raise!(vm, TypeError, "expected str, bytes or os.PathLike object, not {t}", path);
-        };
-        match method.call(&[path], vm)? {
-            result if is_path(result) => Ok(result),
-            result => raise!(vm, TypeError, "expected {t}.__fspath__() to return str or bytes, not {t}", path, result),
-        }
+    fn fspath<'s>(#[keyword] path: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        fspath(path, vm)
     }
 
     #[name("rmdir remove unlink chdir statvfs")]
@@ -125,7 +108,7 @@ impl Os {
     fn stat<'s>(#[keyword] path: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let path = path_text(path, vm)?;
         let found = vm.operate(Operation::Stat, path, None)?;
-        let make = if HAS_OS { rare_member("os._rare", "precise_stat", vm)? } else { STAT_RESULT.handle().any() };
+        let make = if HAS_OS { vm.import_member("os._rare", "precise_stat")? } else { STAT_RESULT.handle().any() };
         make.call(&[found], vm)
     }
 

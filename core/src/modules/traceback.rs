@@ -1,6 +1,6 @@
 //! `_traceback`: the interpreter's own printer, for the `traceback` module.
 
-use super::sys::console::Output;
+use crate::console::Output;
 use crate::prelude::*;
 use crate::report::Report;
 

@@ -19,8 +19,10 @@ pub static UCTYPES: NativeModule = NativeModule::new("_uctypes")
     .functions(&[&UCTYPES_FUNCTIONS])
     .constants(&[("HAS_ADDRESSES", Constant::int(!HAS_OS as isize))]);
 
-pub static MEMORY: NativeType =
-    NativeType::new::<Memory>(&MEMORY, "_uctypes.Memory").subclassable().methods(&[&MEMORY_METHODS]);
+pub static MEMORY: NativeType = NativeType::new::<Memory>(&MEMORY, "_uctypes.Memory")
+    .flag(TypeFlags::LENDS_BUFFER)
+    .subclassable()
+    .methods(&[&MEMORY_METHODS]);
 
 /// The `struct` code for each type. Bit fields are the ninth to the fourteenth.
 const CODES: &[u8; 16] = b"BbHhIiQqBbHhIifd";
@@ -33,7 +35,7 @@ pub struct Memory {
     layout: Raw<isize>,
     descriptor: Field,
     /// A memoryview, or `None`.
-    pub(crate) buffer: Field,
+    buffer: Field,
 }
 
 /// Reads or writes the bits of a scalar.

@@ -322,7 +322,7 @@ impl<'a> NativeCall<'a> {
     fn qualified_title<'s>(&self, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
         let owner = match (self.native.owner_type(), self.native.owner_module()) {
             (Some(owner), _) if !self.is_constructor() => owner.short_name(),
-            (_, Some(module)) if !core::ptr::eq(module, &crate::modules::builtins::BUILTINS) => module.name.as_bytes(),
+            (_, Some(module)) if !core::ptr::eq(module, vm.outer.builtins) => module.name.as_bytes(),
             _ => return vm.new_str_from_utf8(self.title()),
         };
         message!(vm, "{}.{}", owner, self.title())

@@ -20,6 +20,8 @@ impl TypeFlags {
     pub const KEYED: TypeFlags = TypeFlags(1 << 4);
     /// The type's methods apply to any object that has its layout, so that many types can list one table.
     pub const STANDS_FOR_LAYOUT: TypeFlags = TypeFlags(1 << 5);
+    /// Instances are bytes-like by way of the object in the last field of their struct.
+    pub const LENDS_BUFFER: TypeFlags = TypeFlags(1 << 6);
     /// Instances can be the targets of weak references.
     pub const WEAKLY_REFERABLE: TypeFlags = TypeFlags(1 << 8);
     /// Sequence patterns, or mapping patterns, match instances of the type and of its subclasses.

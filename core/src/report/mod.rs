@@ -13,9 +13,10 @@ mod unraisable;
 
 use group::Enclosing;
 use page::Page;
+pub(crate) use unraisable::report_unraisable;
 
+use crate::console::Output;
 use crate::features::{HAS_OS, WHOLE_LANGUAGE};
-use crate::modules::sys::console::Output;
 use crate::platform::Stream;
 use crate::prelude::*;
 use crate::types::exception::Exception as ExceptionObject;

@@ -4,9 +4,9 @@ use core::ops::Range;
 
 use heapless::Vec;
 
+use crate::console::Output;
 use crate::error::{Argument, Packed, Template};
 use crate::features::{HAS_OS, WHOLE_LANGUAGE};
-use crate::modules::sys::console::Output;
 use crate::prelude::*;
 use crate::text::{part, utf8};
 

@@ -7,10 +7,10 @@ use core::ops::Range;
 
 use crate::features::WHOLE_LANGUAGE;
 use crate::heap::Place;
-use crate::modules::array::TypedArray;
 use crate::object::{FromPython, NativeCall};
 use crate::prelude::*;
 use crate::text::{IS_LARGE, part, part_inline};
+use crate::types::array::TypedArray;
 use crate::types::bytearray::ByteArray;
 use crate::types::memoryview::MemoryView;
 use crate::types::scalar::Scalar;
@@ -48,15 +48,10 @@ impl<'v> Value<'v> {
         }
     }
 
-    /// The buffer that a `FrameBuffer` or a `uctypes.struct` stands for. It is neither of those itself.
+    /// The buffer that an object such as a `FrameBuffer` stands for. That does not stand for another in turn.
     #[inline(never)]
     pub(crate) fn exported(self) -> Option<Value<'v>> {
-        if cfg!(feature = "framebuf")
-            && let Some(frame) = self.view_as::<crate::modules::framebuf::FrameBuffer>()
-        {
-            return frame.buffer.find();
-        }
-        if cfg!(feature = "uctypes") { self.view_as::<crate::modules::uctypes::Memory>()?.buffer.find() } else { None }
+        if self.header()?.layout().flags.has(TypeFlags::LENDS_BUFFER) { self.last_field() } else { None }
     }
 
     /// Where the bytes of a writable bytes-like object are.

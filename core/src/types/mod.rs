@@ -4,6 +4,7 @@
 
 pub mod adapter;
 pub mod arguments;
+pub mod array;
 pub mod bool;
 pub mod buffer;
 pub mod builder;
@@ -12,6 +13,7 @@ pub mod bytes;
 pub mod cell;
 pub mod code;
 pub mod complex;
+pub mod deque;
 pub mod dict;
 pub mod exact;
 pub mod exception;
@@ -21,8 +23,11 @@ pub mod frame;
 pub mod function;
 pub mod generator;
 pub mod generic_alias;
+pub mod getter;
 pub mod int;
+pub mod iterators;
 pub mod list;
+pub mod memo;
 pub mod memoryview;
 pub mod method;
 pub mod module;

@@ -1,6 +1,5 @@
 //! Modules.
 
-use crate::import::library::BuiltIn;
 use crate::prelude::*;
 use crate::text::words;
 use crate::types::function::evaluate_annotations;
@@ -10,6 +9,7 @@ pub struct Module {
     pub native: Raw<Option<&'static NativeModule>>,
     /// Whether `native` may have members that the dict lacks so far.
     pub is_incomplete: Raw<bool>,
+    pub is_frozen: Raw<bool>,
     pub dict: Field<Dict>,
 }
 
@@ -62,10 +62,10 @@ impl Module {
     fn __repr__<'s>(this: Handle<Module>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
         let name = this.name(vm).unwrap_or(vm.root(Str::ascii(b'?')));
         let file = this.own(names::__file__, vm);
-        let template = packed!(match BuiltIn::named(name.bytes(vm), vm) {
+        let template = packed!(match this.view(vm) {
             _ if file.is_some() => "<module {r} from {r}>",
-            _ if this.view(vm).native.get().is_some() => "<module {r} (built-in)>",
-            Some(BuiltIn::Python(_)) if this.own(names::__builtins__, vm).is_some() => "<module {r} (frozen)>",
+            module if module.native.get().is_some() => "<module {r} (built-in)>",
+            module if module.is_frozen.get() => "<module {r} (frozen)>",
             _ => "<module {r}>",
         });
         message!(vm, template, name, file.unwrap_or(Handle::NONE))

@@ -65,9 +65,7 @@ impl Builtin {
     fn __self__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
         let (native, receiver) = unbind(this, vm)?;
         match native.owner_module() {
-            Some(module) if core::ptr::eq(module, &crate::modules::builtins::BUILTINS) => {
-                Ok(vm.root_field(&vm[Root::Builtins]))
-            }
+            Some(module) if core::ptr::eq(module, vm.outer.builtins) => Ok(vm.root_field(&vm[Root::Builtins])),
             Some(module) => vm.load(&vm[Root::Modules]).find_item(vm.new_str(module.name)?.any(), vm),
             None if native.is_new() => Ok(native.owner_type().map(|owner| owner.handle().any())),
             None => Ok(receiver),

@@ -1,9 +1,8 @@
 //! `__reduce__` and its kin, by which `copy` takes objects apart. Most of the work is in `lib/copyreg.py`, so only the
 //! full library lists these tables.
 
-use crate::modules::collections::default_dict::DEFAULT_DICT;
-use crate::modules::collections::deque::{DEQUE, DEQUE_ITERATOR, DEQUE_REVERSE_ITERATOR};
 use crate::prelude::*;
+use crate::types::deque::{DEQUE, DEQUE_ITERATOR, DEQUE_REVERSE_ITERATOR};
 use crate::types::dict::views::{
     ITEM_ITERATOR, KEY_ITERATOR, REVERSE_ITEM_ITERATOR, REVERSE_KEY_ITERATOR, REVERSE_VALUE_ITERATOR, VALUE_ITERATOR,
 };
@@ -17,7 +16,8 @@ use crate::types::set::{FROZENSET, SET, SET_ITERATOR, Set};
 use crate::types::slice::SLICE;
 use crate::types::tuple::TUPLE_ITERATOR;
 
-fn delegate<'s>(function: &str, arguments: &[Handle], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+/// Calls a function of `copyreg`.
+pub fn delegate<'s>(function: &str, arguments: &[Handle], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
     vm.import_member("copyreg", function)?.call(arguments, vm)
 }
 
@@ -45,14 +45,6 @@ struct Container;
 impl Container {
     fn __reduce__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         delegate(if this.is::<Set>() { "_reduce_set" } else { "_reduce_deque" }, &[this], vm)
-    }
-}
-
-#[methods(DEFAULT_DICT)]
-impl Container {
-    #[name("__reduce__")]
-    fn reduce_default_dict<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        delegate("_reduce_default_dict", &[this], vm)
     }
 }
 

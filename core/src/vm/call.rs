@@ -2,12 +2,12 @@
 
 use super::frame::{Exit, Frame};
 use crate::features::SPEED_OVER_SIZE;
-use crate::modules::functools::{self, Redirection};
-use crate::modules::operator::Getter;
 use crate::object::cache::{Answer, Question};
 use crate::object::{Class, Native, NativeKind, Returned};
 use crate::prelude::*;
 use crate::types::function::Function;
+use crate::types::getter::Getter;
+use crate::types::memo::{self, Redirection};
 use crate::types::method::Method;
 use crate::types::native_function::BUILTIN_FUNCTION;
 use crate::types::object::{OBJECT, Object};
@@ -103,7 +103,7 @@ impl<'s> Vm<'s> {
     fn begin_indirect_call(&mut self, callee: Handle, args: &Args, exit: Exit) -> Begun<'s> {
         self.check_stack(" while calling a Python object")?;
         if cfg!(feature = "functools")
-            && let Some(redirection) = functools::redirect(callee, args, self)?
+            && let Some(redirection) = memo::redirect(callee, args, self)?
         {
             return match redirection {
                 Redirection::Answer(result) => Ok(Some(self.root(result.get(self)))),
@@ -192,7 +192,7 @@ impl<'s> Vm<'s> {
                 }
             }
         } else if value.as_native_function().is_none()
-            && !functools::redirects(value)
+            && !memo::redirects(value)
             && let Some(method) = self.special(value, names::__call__).filter(|method| method.takes_self())
         {
             return self.begin_call(self.root_inline(method), all, exit);

@@ -8,7 +8,6 @@
 use super::frame::Frame;
 use crate::features::SPEED_OVER_SIZE;
 use crate::heap::{Storage, Tail, WORD};
-use crate::modules::collections::support::FieldGetter;
 use crate::object::Native;
 use crate::object::attribute::{Rule, Viewpoint, default_viewpoint, is_inherited_from_object, resolve};
 use crate::object::cache::{Answer, Question};
@@ -18,6 +17,7 @@ use crate::prelude::*;
 use crate::types::function::Function;
 use crate::types::module::Module;
 use crate::types::native_function::{ACCESSOR, CLASS_METHOD_DESCRIPTOR};
+use crate::types::property::FieldGetter;
 use crate::types::property::{CLASS_METHOD, MEMBER, Member, PROPERTY, Property, STATIC_METHOD, WrappedFunction};
 
 /// The low byte of an `Answer`'s action. Each says what the target is.

@@ -1,20 +1,19 @@
-//! `builtins`. Functions that belong with another part of the core are declared there, and listed here.
+//! `builtins`
 
 mod aggregate;
 mod classes;
 mod execution;
+mod importing;
 mod iteration;
-mod iterators;
 mod namespace;
 mod objects;
 mod outside;
 mod scalars;
 
-pub use iterators::{ENUMERATE, FILTER, MAP, REVERSED, ZIP, apply_to_one, passes};
-
 use crate::features::{WHOLE_LANGUAGE, when};
 use crate::heap::Static;
 use crate::prelude::*;
+use crate::types::iterators::{ENUMERATE, FILTER, MAP, REVERSED, ZIP};
 use crate::types::{self, singletons};
 
 pub static BUILTINS: NativeModule = NativeModule::new("builtins")
@@ -26,7 +25,7 @@ pub static BUILTINS: NativeModule = NativeModule::new("builtins")
         &namespace::BUILTINS_FUNCTIONS,
         &objects::BUILTINS_FUNCTIONS,
         &scalars::BUILTINS_FUNCTIONS,
-        &crate::import::BUILTINS_FUNCTIONS,
+        &importing::BUILTINS_FUNCTIONS,
         &execution::compiling::BUILTINS_FUNCTIONS,
         when(WHOLE_LANGUAGE, &objects::helping::BUILTINS_FUNCTIONS),
         when(WHOLE_LANGUAGE, &iteration::asynchronous::BUILTINS_FUNCTIONS),

@@ -1,9 +1,10 @@
 //! The builtins that reach the console and files: `print`, `input`, `open` and `exit`.
 
 use super::BUILTINS;
+use crate::console::Output;
+use crate::console::editing::edit_line;
+use crate::console::streams::is_standard_input;
 use crate::modules::sys::Sys;
-use crate::modules::sys::console::Output;
-use crate::modules::sys::streams::is_standard_input;
 use crate::platform::Console;
 use crate::prelude::*;
 
@@ -53,7 +54,7 @@ impl Outside {
         let prompt = prompt.map_or(Ok(names::EMPTY), |prompt| prompt.str(vm))?;
         let (source, output) = (vm.sys_attribute("stdin")?, vm.standard_output()?);
         if is_standard_input(source) && output.stream().is_some() && vm.console() == Console::Serial {
-            return crate::interpreter::prompt::edit_line(prompt, vm);
+            return edit_line(prompt, vm);
         }
         output.write_str(prompt, vm)?;
         if output.flush(vm).is_err() {

@@ -16,7 +16,7 @@ pub static DEFAULT_DICT: NativeType = NativeType::new::<Dict>(&DEFAULT_DICT, "co
     .methods(&[
         &DEFAULT_DICT_METHODS,
         #[cfg(feature = "module-support")]
-        &crate::types::reduction::DEFAULT_DICT_METHODS,
+        &reduction::DEFAULT_DICT_METHODS,
     ]);
 
 #[inline(never)]
@@ -89,5 +89,20 @@ impl DefaultDict {
         let (left, _, right) = nth_operation(which, this, other);
         let union = sibling(this, left, vm)?;
         union.cast::<Dict>().map_or(Ok(()), |union| union.update_from(right, vm)).map(|()| union)
+    }
+}
+
+#[cfg(feature = "module-support")]
+mod reduction {
+    use super::*;
+    use crate::types::reduction::delegate;
+
+    struct Reduction;
+
+    #[methods(DEFAULT_DICT)]
+    impl Reduction {
+        fn __reduce__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+            delegate("_reduce_default_dict", &[this], vm)
+        }
     }
 }

@@ -2,12 +2,12 @@
 //!
 //! Each other class is loaded from `lib/collections` when it is first used.
 
-pub mod default_dict;
-pub mod deque;
+mod default_dict;
 pub mod support;
 
 use crate::features::when;
 use crate::prelude::*;
+use crate::types::deque::DEQUE;
 
 macro_rules! in_python {
     ($($name:literal in $file:literal)*) => {&[
@@ -21,7 +21,7 @@ macro_rules! in_python {
 }
 
 pub static COLLECTIONS: NativeModule = NativeModule::new("collections")
-    .types(&[&[&deque::DEQUE], when(cfg!(feature = "collections"), &[&default_dict::DEFAULT_DICT])])
+    .types(&[&[&DEQUE], when(cfg!(feature = "collections"), &[&default_dict::DEFAULT_DICT])])
     .constants(in_python! {
         "ChainMap" in "_chain_map"
         "Counter" in "_counter"

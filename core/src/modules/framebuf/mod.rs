@@ -27,6 +27,7 @@ pub static FRAMEBUF: NativeModule =
     ]);
 
 pub static FRAME_BUFFER: NativeType = NativeType::new::<FrameBuffer>(&FRAME_BUFFER, "framebuf.FrameBuffer")
+    .flag(TypeFlags::LENDS_BUFFER)
     .subclassable()
     .methods(&[&FRAME_BUFFER_METHODS]);
 

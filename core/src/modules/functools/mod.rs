@@ -1,33 +1,14 @@
 //! `_functools`: what programs call in loops. The rest of `functools` is in Python.
 
-mod memo;
 mod partial;
-
-pub use partial::push_keywords;
 
 use crate::prelude::*;
 use crate::types::int::ZERO;
+use crate::types::memo::MEMO;
 use crate::types::sequence::nth_comparison;
 
 pub static FUNCTOOLS: NativeModule =
-    NativeModule::new("_functools").functions(&[&FUNCTOOLS_FUNCTIONS]).types(&[&[&memo::MEMO, &partial::PARTIAL]]);
-
-/// What a call of a wrapper comes down to.
-pub enum Redirection<'a> {
-    Answer(Handle<'a>),
-    Call(Handle<'a>, Args<'a>),
-}
-
-#[inline(always)]
-pub fn redirects(callee: Value) -> bool {
-    cfg!(feature = "functools") && callee.is::<memo::Memo>()
-}
-
-/// The VM asks this of a callee, so that a Python function can recurse through its cache without native stack.
-#[inline(always)]
-pub fn redirect<'a, 's: 'a>(callee: Handle, args: &Args<'a>, vm: &mut Vm<'s>) -> Result<Option<Redirection<'a>>> {
-    callee.cast::<memo::Memo>().map(|memo| memo.recall(args, vm)).transpose()
-}
+    NativeModule::new("_functools").functions(&[&FUNCTOOLS_FUNCTIONS]).types(&[&[&MEMO, &partial::PARTIAL]]);
 
 struct Functions;
 

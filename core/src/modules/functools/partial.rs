@@ -2,6 +2,7 @@
 
 use crate::features::SPEED_OVER_SIZE;
 use crate::prelude::*;
+use crate::types::getter::push_keywords;
 use crate::types::sequence::{concatenate, push_items};
 
 #[object(PARTIAL)]
@@ -13,17 +14,6 @@ pub struct Partial {
 
 pub static PARTIAL: NativeType =
     NativeType::new::<Partial>(&PARTIAL, "_functools.Partial").subclassable().methods(&[&PARTIAL_METHODS]);
-
-/// Ends the text of a call that has positional arguments already.
-pub fn push_keywords(out: &Builder, keywords: Option<Handle<Dict>>, vm: &mut Vm) -> Result<()> {
-    if let Some(keywords) = keywords {
-        keywords.copy(vm)?.for_each_entry(
-            &mut |name, value, vm| out.push_message(", {}={r}", &[name.into(), value.into()], vm),
-            vm,
-        )?;
-    }
-    out.push(b")", vm)
-}
 
 /// The keywords of a partial with those of `args` on top, in a new dict.
 fn merged_keywords<'s>(partial: Handle<Partial>, args: &Args, vm: &mut Vm<'s>) -> Result<Handle<'s, Dict>> {

@@ -1,10 +1,10 @@
 //! The tools that pass on, drop or transform the items of one iterable.
 
 use crate::features::SPEED_OVER_SIZE;
-use crate::modules::builtins::{apply_to_one, passes};
 use crate::prelude::*;
 use crate::types::adapter::adapter_type;
 use crate::types::arguments::nth;
+use crate::types::iterators::{apply_to_one, passes};
 use crate::types::sequence_iterator::{Cursor, Item, Walk};
 
 adapter_type!(ACCUMULATE, "itertools.accumulate", ACCUMULATING, next_total, &ACCUMULATE_METHODS);

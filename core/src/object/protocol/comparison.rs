@@ -3,10 +3,10 @@
 use core::cmp::Ordering;
 
 use crate::features::SPEED_OVER_SIZE;
-use crate::modules::collections::deque::Deque;
 use crate::object::attribute::is_inherited_from_object;
 use crate::object::class::Kinship;
 use crate::prelude::*;
+use crate::types::deque::Deque;
 use crate::types::exact;
 use crate::types::float::exact_float;
 use crate::types::set::Set;

@@ -4,12 +4,14 @@
 //! when it is linked. The body of a module or a class is therefore garbage once it has run.
 
 use anthill_compiler::image::{CodeView, PACKED};
-use anthill_compiler::unpack::{Extent, Summary, unpack};
+use anthill_compiler::unpack::{Extent, Library, Summary, unpack};
 
 use super::Code;
-use crate::import::frozen::PACKED_LIBRARY;
 use crate::prelude::*;
 use crate::types::bytes::empty_bytes;
+
+/// The code of the modules in `lib/`, with the feature `compressed-library`.
+static PACKED_LIBRARY: Library = include!(concat!(env!("OUT_DIR"), "/packed.rs"));
 
 /// Whether what `Code::record` holds is the number of a packed function.
 #[inline(always)]

@@ -7,8 +7,6 @@ mod variables;
 use variables::collect_variables;
 pub use variables::current_locals;
 
-use crate::modules::sys::SYS;
-use crate::object::Native;
 use crate::prelude::*;
 use crate::types::code::Code;
 use crate::types::function::Function;
@@ -149,17 +147,5 @@ impl FrameObject {
         let Some(code) = vm.root_field(&this.view(vm).code) else { return Ok(names::EMPTY) };
         let (file, line) = (vm.root(code.view(vm).filename.get()), FrameObject::f_lineno(this, vm));
         message!(vm, "<frame at {p}, file {r}, line {}, code {}>", this, file, line, code.name(vm)?)
-    }
-}
-
-pub static IN_SYS: &[Native] = &SYS_FUNCTIONS;
-
-struct Frames;
-
-#[functions(SYS)]
-impl Frames {
-    fn _getframe<'s>(#[default(0)] depth: isize, vm: &mut Vm<'s>) -> Result<Handle<'s, FrameObject>> {
-        FrameObject::of_running(depth.max(0) as usize, vm)?
-            .map_or_else(|| raise!(vm, ValueError, "call stack is not deep enough"), Ok)
     }
 }

@@ -1,10 +1,12 @@
-//! `property`, `classmethod`, `staticmethod` and the descriptors of `__slots__`.
+//! `property`, `classmethod`, `staticmethod` and the descriptors of `__slots__` and of named tuples.
 //!
 //! The VM remembers what an exact one of these did, so a change to one needs `vm.cache.clear()`.
 
+mod field;
 mod member;
 mod wrapped;
 
+pub use field::{FIELD_GETTER, FieldGetter};
 pub use member::{MEMBER, Member};
 pub use wrapped::{CLASS_METHOD, STATIC_METHOD, WrappedFunction};
 

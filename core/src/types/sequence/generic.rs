@@ -2,14 +2,14 @@
 
 use super::Sequence;
 use crate::error::classes::native::BaseExceptionGroup as GROUP;
-use crate::modules::array::ARRAY;
-use crate::modules::builtins::ENUMERATE;
-use crate::modules::collections::deque::DEQUE;
 use crate::prelude::*;
+use crate::types::array::ARRAY;
+use crate::types::deque::DEQUE;
 use crate::types::dict::DICT;
 use crate::types::dict::proxy::MAPPING_PROXY;
 use crate::types::generator::{ASYNC_GENERATOR, COROUTINE, GENERATOR};
 use crate::types::generic_alias::GenericAlias;
+use crate::types::iterators::ENUMERATE;
 use crate::types::list::LIST;
 use crate::types::set::{FROZENSET, SET};
 use crate::types::tuple::TUPLE;

@@ -7,9 +7,9 @@ pub use equality::{compare, find};
 
 use crate::error::packed;
 use crate::features::SPEED_OVER_SIZE;
-use crate::modules::collections::deque::{DEQUE, Deque};
 use crate::prelude::*;
 use crate::types::arguments::{expect_count, refuse_keywords};
+use crate::types::deque::{DEQUE, Deque};
 use crate::types::list::LIST;
 use crate::types::sequence_iterator::Cursor;
 use crate::types::slice::{SLICE, Slice, Span, resolve_index};

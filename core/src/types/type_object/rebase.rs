@@ -2,7 +2,6 @@
 
 use super::layout::{best_base, check_same_layout};
 use super::mro::update_mro;
-use crate::modules::builtins::BUILTINS;
 use crate::object::Class;
 use crate::prelude::*;
 
@@ -13,8 +12,8 @@ pub(super) fn subclasses<'s>(class: Handle<Type>, vm: &mut Vm<'s>) -> Result<Han
             other.bases.view().is_some_and(|bases| bases.items().iter().any(|base| base.get() == class))
         };
         vm.classes().filter(is_child).for_each(|child| visit(child.value().any()));
-        for index in (0..BUILTINS.all_types().count()).rev() {
-            let native = BUILTINS.nth_type(index).map(NativeType::value);
+        for index in (0..vm.outer.builtins.all_types().count()).rev() {
+            let native = vm.outer.builtins.nth_type(index).map(NativeType::value);
             native.filter(|native| native.base().is_some_and(|base| base == class)).inspect(|child| visit(child.any()));
         }
     }

@@ -6,9 +6,9 @@ use anthill_compiler::isa::Op;
 
 use crate::features::SPEED_OVER_SIZE;
 use crate::heap::WORD;
-use crate::modules::collections::deque::Deque;
 use crate::object::protocol::{OperatorNames, UnaryOp, comparison_method, quick_order};
 use crate::prelude::*;
+use crate::types::deque::Deque;
 use crate::types::float::{BoxedFloat, exact_float, float_binary};
 use crate::types::function::Function;
 use crate::types::int::wide_binary;

@@ -3,9 +3,11 @@
 mod async_for;
 mod except_star;
 mod generics;
+mod imports;
 mod matching;
 
 use anthill_compiler::Intrinsic;
+pub use imports::new_import_error;
 
 use crate::features::WHOLE_LANGUAGE;
 use crate::object::Native;
@@ -15,7 +17,7 @@ pub static INTRINSICS: NativeModule = NativeModule::new("builtins");
 
 /// Each function is named as its `Intrinsic` is.
 static TABLES: &[&[Native]] = &[
-    &crate::import::statements::INTRINSICS_FUNCTIONS,
+    &imports::INTRINSICS_FUNCTIONS,
     &INTRINSICS_FUNCTIONS,
     &async_for::INTRINSICS_FUNCTIONS,
     &except_star::INTRINSICS_FUNCTIONS,

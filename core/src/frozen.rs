@@ -1,17 +1,9 @@
 //! Modules that were compiled when the firmware was built: the library's, and the application's own.
 
-use anthill_compiler::unpack::Library;
-
 use crate::heap::{RomBytes, Static};
 use crate::prelude::*;
 use crate::types::bytes::rom_bytes;
 use crate::types::code::Code;
-
-/// The modules of `lib/` that this build has.
-#[allow(unsafe_code)]
-pub(crate) static FROZEN_LIBRARY: &[Frozen] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
-/// Their code, with the feature `compressed-library`.
-pub(crate) static PACKED_LIBRARY: Library = include!(concat!(env!("OUT_DIR"), "/packed.rs"));
 
 /// The modules that `anthill_freeze::freeze` compiled in this crate's build script, as a `&'static [Frozen]`.
 #[macro_export]
@@ -61,6 +53,12 @@ impl<const N: usize> FrozenImage<N> {
 }
 
 impl Frozen {
+    /// The module whose code has this number in the packed library.
+    #[cfg(feature = "compressed-library")]
+    pub(crate) const fn packed(name: &'static str, is_package: bool, function: u16) -> Frozen {
+        Frozen { name, is_package, function, image: Static::NONE }
+    }
+
     pub(crate) fn code<'s>(&'static self, vm: &mut Vm<'s>) -> Result<Handle<'s, Code>> {
         vm.escape(|vm| {
             let filename = message!(vm, "<frozen {}>", self.name)?;

@@ -1,4 +1,4 @@
-//! `io`, and `open`.
+//! The file objects, which the module `io` lists.
 //!
 //! There are two layouts. A [`RawFile`] is a `FileIO`: a number, and a [`Driver`](crate::files::Driver) that knows what it means. A `Stream`
 //! is all the rest, buffered or text, on a file or in memory. It reads out of a *window* of bytes, which is the whole
@@ -10,61 +10,27 @@
 //!
 //! Methods that are seldom called are functions in `lib/_streams.py`, loaded at the first such call.
 
-mod base;
+pub(crate) mod base;
 mod memory;
-mod open;
-mod raw;
+pub(crate) mod open;
+pub(crate) mod raw;
 mod reading;
-mod stream;
-mod text;
-
-pub use base::{BUFFERED_IO_BASE, TEXT_IO_BASE};
-pub use open::open;
-pub use raw::RawFile;
-pub(crate) use stream::Stream;
+pub(crate) mod stream;
+pub(crate) mod text;
 
 use crate::prelude::*;
-
-pub static IO: NativeModule = NativeModule::new("io")
-    .functions(&[&open::IO_FUNCTIONS])
-    .types(&[&[
-        &base::IO_BASE,
-        &base::RAW_IO_BASE,
-        &BUFFERED_IO_BASE,
-        &TEXT_IO_BASE,
-        &raw::FILE_IO,
-        &stream::BUFFERED_READER,
-        &stream::BUFFERED_WRITER,
-        &stream::BUFFERED_RANDOM,
-        &stream::TEXT_IO_WRAPPER,
-        &stream::BYTES_IO,
-        &stream::STRING_IO,
-    ]])
-    .constants(&[
-        ("BlockingIOError", Constant::class(&crate::error::classes::native::BlockingIOError)),
-        ("DEFAULT_BUFFER_SIZE", Constant::int(8192)),
-        ("SEEK_SET", Constant::int(0)),
-        ("SEEK_CUR", Constant::int(1)),
-        ("SEEK_END", Constant::int(2)),
-        ("UnsupportedOperation", Constant::Made(|vm| rare_member("_streams", "UnsupportedOperation", vm))),
-    ]);
-
-#[inline(never)]
-pub(super) fn rare_member<'s>(module: &str, name: &str, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    vm.import_member(module, name)
-}
 
 /// Calls the function in `_streams` that stands for a method.
 #[inline(never)]
 fn call_rare<'s>(name: &[u8], this: Handle, arguments: Args, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    let function = rare_member("_streams", str::from_utf8(name).unwrap_or_default(), vm)?;
+    let function = vm.import_member("_streams", str::from_utf8(name).unwrap_or_default())?;
     function.call_with(arguments.prepend(this, vm)?, vm)
 }
 
 /// Raises `io.UnsupportedOperation`.
 #[cold]
 pub(crate) fn unsupported<T>(message: &[u8], vm: &mut Vm) -> Result<T> {
-    let class = rare_member("_streams", "UnsupportedOperation", vm)?;
+    let class = vm.import_member("_streams", "UnsupportedOperation")?;
     let error = class.call(&[vm.new_str_from_utf8(message)?.any()], vm)?;
     vm.raise_instance(error)
 }

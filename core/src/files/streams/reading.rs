@@ -1,6 +1,5 @@
 //! Reading: fill the window until it holds the whole result, then copy that out.
 
-use super::rare_member;
 use super::raw::RawFile;
 use super::stream::{BEFORE_MARK, IN_MEMORY, IS_TEXT, READS, SAW_FEED, Stream};
 use super::text::{self, Newline, Units};
@@ -203,7 +202,7 @@ impl Handle<'_, Stream> {
         let size = vm.new_int(if wanted == usize::MAX { -1 } else { wanted.min(16 * READ_AHEAD) as i64 })?;
         match eager.map_or_else(|| below.find_named("read", vm), |read| Ok(Some(read)))? {
             Some(read) => read.call(&[size], vm),
-            None => rare_member("_streams", "read", vm)?.call(&[below, size], vm),
+            None => vm.import_member("_streams", "read")?.call(&[below, size], vm),
         }
     }
 }

@@ -1,46 +1,43 @@
 //! `sys`
 
-pub mod console;
-pub mod streams;
-
 use super::record::{FLOAT_INFO, HASH_INFO, IMPLEMENTATION, INT_INFO, VERSION_INFO, new_record};
+use crate::console::Output;
+use crate::console::streams::{STDERR, STDIN, STDOUT};
 use crate::features::WHOLE_LANGUAGE;
 use crate::heap::Static;
 use crate::import::library::BuiltIn;
 use crate::prelude::*;
-
+use crate::types::frame::FrameObject;
 use crate::types::int::{DigitLimit, HASH_MODULUS, HASH_OF_INFINITY, IMAGINARY_HASH_FACTOR};
-use streams::{STDERR, STDIN, STDOUT};
 
 const VERSION: &str = concat!("3.13.0 (Anthill ", env!("CARGO_PKG_VERSION"), ")");
 
-pub static SYS: NativeModule =
-    NativeModule::new("sys").functions(&[crate::types::frame::IN_SYS, &SYS_FUNCTIONS]).constants(&[
-        ("__displayhook__", Constant::Made(|vm| original("displayhook", vm)).when(WHOLE_LANGUAGE)),
-        ("__excepthook__", Constant::Made(|vm| original("excepthook", vm)).when(WHOLE_LANGUAGE)),
-        ("__stderr__", Constant::Value(STDERR)),
-        ("__stdin__", Constant::Value(STDIN)),
-        ("__stdout__", Constant::Value(STDOUT)),
-        ("argv", Constant::Made(|vm| Ok(vm.new_list(&[])?.any()))),
-        ("builtin_module_names", Constant::Made(builtin_module_names)),
-        ("byteorder", Constant::Made(|vm| text(if cfg!(target_endian = "big") { "big" } else { "little" }, vm))),
-        ("float_info", Constant::Made(float_info).when(WHOLE_LANGUAGE)),
-        ("float_repr_style", Constant::Made(|vm| text("short", vm)).when(WHOLE_LANGUAGE)),
-        ("hash_info", Constant::Made(|vm| record_of_ints(&HASH_INFO, &HASH_FACTS, vm)).when(WHOLE_LANGUAGE)),
-        ("hexversion", Constant::Value(Static::small(0x030d_00f0))),
-        ("implementation", Constant::Made(implementation)),
-        ("int_info", Constant::Made(|vm| record_of_ints(&INT_INFO, &INT_FACTS, vm)).when(WHOLE_LANGUAGE)),
-        ("maxsize", Constant::Made(|vm| vm.new_int(isize::MAX as i64))),
-        ("maxunicode", Constant::int(0x10_ffff)),
-        ("modules", Constant::Made(|vm| Ok(vm.modules()))),
-        ("path", Constant::Made(|vm| Ok(vm.new_list(&[])?.any()))),
-        ("platform", Constant::Made(platform)),
-        ("stderr", Constant::Value(STDERR)),
-        ("stdin", Constant::Value(STDIN)),
-        ("stdout", Constant::Value(STDOUT)),
-        ("version", Constant::Made(|vm| text(VERSION, vm))),
-        ("version_info", Constant::Made(version_info)),
-    ]);
+pub static SYS: NativeModule = NativeModule::new("sys").functions(&[&SYS_FUNCTIONS]).constants(&[
+    ("__displayhook__", Constant::Made(|vm| original("displayhook", vm)).when(WHOLE_LANGUAGE)),
+    ("__excepthook__", Constant::Made(|vm| original("excepthook", vm)).when(WHOLE_LANGUAGE)),
+    ("__stderr__", Constant::Value(STDERR)),
+    ("__stdin__", Constant::Value(STDIN)),
+    ("__stdout__", Constant::Value(STDOUT)),
+    ("argv", Constant::Made(|vm| Ok(vm.new_list(&[])?.any()))),
+    ("builtin_module_names", Constant::Made(builtin_module_names)),
+    ("byteorder", Constant::Made(|vm| text(if cfg!(target_endian = "big") { "big" } else { "little" }, vm))),
+    ("float_info", Constant::Made(float_info).when(WHOLE_LANGUAGE)),
+    ("float_repr_style", Constant::Made(|vm| text("short", vm)).when(WHOLE_LANGUAGE)),
+    ("hash_info", Constant::Made(|vm| record_of_ints(&HASH_INFO, &HASH_FACTS, vm)).when(WHOLE_LANGUAGE)),
+    ("hexversion", Constant::Value(Static::small(0x030d_00f0))),
+    ("implementation", Constant::Made(implementation)),
+    ("int_info", Constant::Made(|vm| record_of_ints(&INT_INFO, &INT_FACTS, vm)).when(WHOLE_LANGUAGE)),
+    ("maxsize", Constant::Made(|vm| vm.new_int(isize::MAX as i64))),
+    ("maxunicode", Constant::int(0x10_ffff)),
+    ("modules", Constant::Made(|vm| Ok(vm.modules()))),
+    ("path", Constant::Made(|vm| Ok(vm.new_list(&[])?.any()))),
+    ("platform", Constant::Made(platform)),
+    ("stderr", Constant::Value(STDERR)),
+    ("stdin", Constant::Value(STDIN)),
+    ("stdout", Constant::Value(STDOUT)),
+    ("version", Constant::Made(|vm| text(VERSION, vm))),
+    ("version_info", Constant::Made(version_info)),
+]);
 
 fn text<'s>(text: &str, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
     Ok(vm.new_str(text)?.any())
@@ -96,23 +93,15 @@ fn float_info<'s>(vm: &mut Vm<'s>) -> Result<Handle<'s>> {
     new_record(&FLOAT_INFO, &items, vm)
 }
 
-impl<'s> Vm<'s> {
-    pub fn sys(&self) -> Handle<'s> {
-        self.load(&self[Root::Sys])
-    }
-
-    pub fn sys_attribute(&mut self, name: &str) -> Result<Handle<'s>> {
-        match self.sys().find_named(name, self)? {
-            Some(value) => Ok(value),
-            None => raise!(self, RuntimeError, "lost sys.{}", name),
-        }
-    }
-}
-
 pub(super) struct Sys;
 
 #[functions(SYS)]
 impl Sys {
+    fn _getframe<'s>(#[default(0)] depth: isize, vm: &mut Vm<'s>) -> Result<Handle<'s, FrameObject>> {
+        FrameObject::of_running(depth.max(0) as usize, vm)?
+            .map_or_else(|| raise!(vm, ValueError, "call stack is not deep enough"), Ok)
+    }
+
     fn get_int_max_str_digits(vm: &mut Vm) -> usize {
         vm.notes.digit_limit.0
     }
@@ -140,7 +129,7 @@ impl Sys {
     }
 
     fn print_exception(exception: Handle, file: Option<Handle>, vm: &mut Vm) -> Result<()> {
-        let output = file.map(console::Output).map_or_else(|| vm.standard_output(), Ok)?;
+        let output = file.map(Output).map_or_else(|| vm.standard_output(), Ok)?;
         output.report(exception, vm)
     }
 
@@ -156,7 +145,7 @@ impl Sys {
         vm.new_tuple(&items)
     }
 
-    pub(in crate::modules) fn exit(status: Option<Handle>, vm: &mut Vm) -> Result<()> {
+    pub(super) fn exit(status: Option<Handle>, vm: &mut Vm) -> Result<()> {
         vm.raise_new(SystemExit, status.and_then(Handle::unless_none).as_slice())
     }
 

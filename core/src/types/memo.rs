@@ -1,6 +1,5 @@
 //! The part of `functools.lru_cache` that runs at each call.
 
-use super::Redirection;
 use crate::features::SPEED_OVER_SIZE;
 use crate::prelude::*;
 use crate::types::method::Method;
@@ -24,6 +23,23 @@ pub static MEMO: NativeType =
 
 /// Until calls are nested this deeply, there is native stack to spare for running the function from here.
 const SHALLOW: usize = 100;
+
+/// What a call of a wrapper comes down to.
+pub enum Redirection<'a> {
+    Answer(Handle<'a>),
+    Call(Handle<'a>, Args<'a>),
+}
+
+#[inline(always)]
+pub fn redirects(callee: Value) -> bool {
+    cfg!(feature = "functools") && callee.is::<Memo>()
+}
+
+/// The VM asks this of a callee, so that a Python function can recurse through its cache without native stack.
+#[inline(always)]
+pub fn redirect<'a, 's: 'a>(callee: Handle, args: &Args<'a>, vm: &mut Vm<'s>) -> Result<Option<Redirection<'a>>> {
+    callee.cast::<Memo>().map(|memo| memo.recall(args, vm)).transpose()
+}
 
 impl Handle<'_, Memo> {
     fn key_for<'a, 's: 'a>(self, args: &Args<'a>, vm: &mut Vm<'s>) -> Result<Handle<'a>> {

@@ -3,10 +3,16 @@
 use core::mem::MaybeUninit;
 
 use crate::heap::Settings;
+use crate::import::import;
+use crate::modules::LIBRARY;
 use crate::modules::builtins::BUILTINS;
+use crate::outer::Outer;
 use crate::platform::Platform;
 use crate::prelude::*;
+use crate::report::report_unraisable;
 use crate::types::exception::Exception as ExceptionObject;
+
+static OUTER: Outer = Outer { builtins: &BUILTINS, library: LIBRARY, import, report_unraisable };
 
 impl<'s> Vm<'s> {
     /// An interpreter in `memory`, with its builtins and an empty `sys.modules`. `None` if that is too small.
@@ -15,7 +21,7 @@ impl<'s> Vm<'s> {
         platform: &'s mut dyn Platform,
         settings: Settings,
     ) -> Option<&'s mut Vm<'s>> {
-        let vm = Vm::new(memory, platform, settings)?;
+        let vm = Vm::new(memory, platform, settings, &OUTER)?;
         if vm.scope(make_roots).is_err() {
             // SAFETY: nobody has seen it.
             #[allow(unsafe_code)]

@@ -329,7 +329,7 @@ impl Text {
     #[getter]
     fn newlines<'s>(this: Handle<Stream>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let seen = vm.new_int((this.view(vm).flags.get() / SAW_RETURN).into())?;
-        super::rare_member("_streams", "line_ends", vm)?.call(&[seen], vm)
+        vm.import_member("_streams", "line_ends")?.call(&[seen], vm)
     }
 }
 

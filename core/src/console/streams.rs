@@ -1,9 +1,9 @@
 //! `sys.stdin`, `sys.stdout` and `sys.stderr`, which are objects in ROM.
 
-use super::console::Output;
+use super::Output;
 use crate::features::{FILES, WHOLE_LANGUAGE, when};
+use crate::files::streams::base::{BUFFERED_IO_BASE, TEXT_IO_BASE};
 use crate::heap::{RomObject, Static};
-use crate::modules::io;
 use crate::platform::{Console, Stream};
 use crate::prelude::*;
 use crate::text::utf8;
@@ -14,12 +14,12 @@ const fn stream_type(this: &'static NativeType, name: &'static str, base: &'stat
     if FILES { class.base(base) } else { class }
 }
 
-static TEXT_STREAM: NativeType = stream_type(&TEXT_STREAM, "_io.TextIOWrapper", &io::TEXT_IO_BASE).methods(&[
+static TEXT_STREAM: NativeType = stream_type(&TEXT_STREAM, "_io.TextIOWrapper", &TEXT_IO_BASE).methods(&[
     &TEXT_STREAM_METHODS,
     &text::TEXT_STREAM_METHODS,
     when(WHOLE_LANGUAGE, &file_like::TEXT_STREAM_METHODS),
 ]);
-static BYTE_STREAM: NativeType = stream_type(&BYTE_STREAM, "_io.FileIO", &io::BUFFERED_IO_BASE)
+static BYTE_STREAM: NativeType = stream_type(&BYTE_STREAM, "_io.FileIO", &BUFFERED_IO_BASE)
     .methods(&[&BYTE_STREAM_METHODS, when(WHOLE_LANGUAGE, &file_like::BYTE_STREAM_METHODS)]);
 
 static TEXT_OBJECTS: [RomObject; 3] = [const { RomObject::new(&TEXT_STREAM) }; 3];

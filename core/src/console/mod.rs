@@ -1,7 +1,12 @@
 //! The interpreter's own use of the console, and of whatever a program has put in its place.
 
-use super::streams::{STDERR, STDOUT, STREAMS};
-use crate::features::HAS_OS;
+#![forbid(unsafe_code)]
+
+pub mod editing;
+pub mod streams;
+
+use streams::{STDERR, STDOUT, STREAMS};
+
 use crate::platform::{Console, Errno, Stream};
 use crate::prelude::*;
 use crate::text::utf8;
@@ -53,12 +58,6 @@ impl Output<'_> {
 }
 
 impl<'s> Vm<'s> {
-    /// Without an operating system it is always a serial line.
-    #[inline(always)]
-    pub(crate) fn console(&self) -> Console {
-        if HAS_OS { self.notes.console } else { Console::Serial }
-    }
-
     /// Writes text to the console, with CR LF for LF on a serial line.
     pub(crate) fn write_text(&self, stream: Stream, text: &[u8]) -> core::result::Result<(), Errno> {
         let mut platform = self.platform();

@@ -1,4 +1,4 @@
-//! `array`
+//! `array.array`
 
 mod items;
 mod rare;
@@ -15,12 +15,7 @@ use crate::types::sequence_iterator::{Cursor, SEQUENCE_ITERATOR, Walk};
 use crate::types::slice::{Slice, resolve_index};
 use crate::types::text::Text;
 
-const CODES: &str = if WHOLE_LANGUAGE { "bBuwhHiIlLqQfd" } else { "bBhHiIlLqQfd" };
-
-pub static ARRAY_MODULE: NativeModule = NativeModule::new("array").types(&[&[&ARRAY]]).constants(&[
-    ("ArrayType", Constant::class(&ARRAY)),
-    ("typecodes", Constant::Made(|vm| vm.new_str(CODES).map(Handle::any))),
-]);
+pub const CODES: &str = if WHOLE_LANGUAGE { "bBuwhHiIlLqQfd" } else { "bBhHiIlLqQfd" };
 
 pub static ARRAY: NativeType = NativeType::new::<TypedArray>(&ARRAY, "array.array")
     .matches_sequence()

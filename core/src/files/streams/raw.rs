@@ -18,7 +18,7 @@ pub struct RawFile {
     /// Whether closing it leaves the platform's file open.
     is_borrowed: Raw<bool>,
     filesystem: Field,
-    pub(super) name: Field,
+    pub(crate) name: Field,
     dict: Field<Dict>,
 }
 
@@ -67,7 +67,7 @@ impl RawFile {
         self.driver.get().is_none()
     }
 
-    pub(super) fn borrow(&self, is_borrowed: bool) {
+    pub(crate) fn borrow(&self, is_borrowed: bool) {
         self.is_borrowed.set(is_borrowed);
     }
 

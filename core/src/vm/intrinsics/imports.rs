@@ -1,9 +1,22 @@
 //! The intrinsics behind the `import` statements, and behind an expression at the prompt.
 
-use super::new_import_error;
+use super::INTRINSICS;
+use crate::error::Argument;
 use crate::prelude::*;
 use crate::types::module::Module;
-use crate::vm::intrinsics::INTRINSICS;
+
+/// An `ImportError` about the module `name`.
+pub fn new_import_error<'s>(
+    class: Handle<Type>,
+    template: Packed,
+    arguments: &[Argument],
+    name: Handle,
+    vm: &mut Vm<'s>,
+) -> Result<Handle<'s>> {
+    let error = class.call(&[vm.new_message(template, arguments)?.any()], vm)?;
+    error.set_named("name", name, vm)?;
+    Ok(error)
+}
 
 /// The running frame's globals, and the mapping that it keeps its names in if it has one.
 fn namespaces<'s>(vm: &Vm<'s>) -> (Handle<'s>, Option<Handle<'s>>) {
