@@ -32,3 +32,38 @@ print(enclosing(int))
 namespace = {}
 exec('from __future__ import annotations\ndef f(a: dict[str,int] | None) -> "X": pass', namespace)
 print(namespace["f"].__annotations__)
+
+
+def plain(a: int, /, b: (int, str), *rest: "Node", c: dict = None, **more: float.real.__class__) -> None:
+    pass
+
+
+def simple(a: int, b: (int, str), *rest: "it's", c: None = None) -> [float]:
+    pass
+
+
+class Holder:
+    def method(self, __hidden: int, size: len) -> "Holder":
+        pass
+
+
+print(sorted(plain.__annotations__), simple.__annotations__, Holder.method.__annotations__)
+print(type(simple)(simple.__code__, {}).__annotations__)
+Holder.method.__code__ = simple.__code__
+print(Holder.method.__annotations__)
+
+
+def kept(a: int):
+    pass
+
+
+kept.__code__ = simple.__code__
+print(kept.__annotations__)
+
+
+def dropped(a: int):
+    pass
+
+
+del dropped.__annotations__
+print(dropped.__annotations__)

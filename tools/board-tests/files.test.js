@@ -149,35 +149,40 @@ test('a power cut in any write loses no closed file', async () => {
   });
 });
 
-test('a module of 4,000 lines in classes imports', async (context) => {
-  /** @param {number} n */
-  const method = (n) => `    def smooth_${n % 10}(self, value, weight=${n}):
-        """Keeps the last few readings, and returns their mean."""
-        # The oldest gives way.
-        if len(self.readings) >= self.limit:
-            self.readings.pop(0)
-        self.readings.append(value * 3 + weight)
+/** @type {Record<string, (n: number) => string>} */
+const PIECES = {
+  classes: (n) => `class Device${n}:
+    def __init__(self, bus: I2C, address: int = ${n}) -> None:
+        self.bus = bus
+        self.address = address
+        self.buffer = bytearray(4)
 
-        total = 0
-        for reading in self.readings:
-            if reading is None:
-                continue
-            total += reading
+    def read(self, register: int) -> int:
+        self.bus.readfrom_mem_into(self.address, register, self.buffer)
+        return self.buffer[0] << 8 | self.buffer[1]
 
-        try:
-            return total / len(self.readings)
-        except ZeroDivisionError:
-            # Nothing has come yet.
-            return None
+    def scaled(self, gain: float) -> float:
+        value = self.read(${n % 7}) * gain
+        if value > ${1000 + n}:
+            raise ValueError("too large")
+        elif value < 0:
+            value = -value
+        self.buffer[3] = 0
+        return value
 
-`;
-  const source = Array.from({ length: 200 }, (_, n) => `${n % 10 ? '' : `class Sensor${n}:`}\n${method(n)}`).join('');
-  const pico = boot(flashWith({ '/long.py': source }));
-  await pico.enter();
-  const { stderr, cycles } = await pico.exec('import long');
-  assert.equal(stderr, '');
-  context.diagnostic(`${Math.round(cycles / 4000)} cycles a line`);
-});
+
+`,
+  statements: (n) => `total = (${n ? 'total' : 0} * 31 + max(${n}, 7)) % 65521\n`,
+};
+
+for (const [kind, piece] of Object.entries(PIECES)) {
+  test(`a module of 4,000 lines of ${kind} imports`, async () => {
+    const count = 4000 / (piece(0).split('\n').length - 1);
+    const pico = boot(flashWith({ '/long.py': Array.from({ length: count }, (_, n) => piece(n)).join('') }));
+    await pico.enter();
+    assert.equal((await pico.exec('import long')).stderr, '');
+  });
+}
 
 test('after a crash the board runs boot.py but not main.py', async () => {
   const pico = boot(flashWith({ '/boot.py': "print('boot')", '/main.py': "print('main')" }));

@@ -57,8 +57,6 @@ pub struct Options {
     pub mode: Mode,
     /// The lowest address that the native stack may reach, give or take 512 bytes. Zero sets no limit.
     pub stack_limit: usize,
-    /// Drops the annotations of functions. Those of variables stay, since dataclasses are made of them.
-    pub strip_annotations: bool,
     pub strip_docstrings: bool,
     /// Drops `assert` statements and makes `__debug__` false.
     pub strip_asserts: bool,

@@ -67,7 +67,7 @@ impl Entries<'_> {
 
     /// Returns how many bytes it should take.
     #[together(both_passes)]
-    fn varint(&mut self, mut value: u32) -> usize {
+    pub fn varint(&mut self, mut value: u32) -> usize {
         let mut count = 1;
         while value >= 0x80 {
             self.output.push(value as u8 | 0x80);

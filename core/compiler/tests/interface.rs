@@ -78,12 +78,18 @@ fn const_makes_a_literal_only_in_a_module_for_micropython() {
 #[test]
 fn options_strip_what_they_name() {
     let source = "def f(a: Hint):\n  'Doc.'\n  assert a, 'Why'";
-    let options =
-        Options { strip_annotations: true, strip_docstrings: true, strip_asserts: true, ..Options::default() };
-    let (whole, stripped) = (image(source), image_with(source, options));
-    assert_eq!((all_code(&whole).len(), all_code(&stripped).len()), (3, 2));
+    let options = Options { strip_docstrings: true, strip_asserts: true, ..Options::default() };
+    let stripped = image_with(source, options);
     assert!(!stripped.windows(4).any(|text| text == b"Doc."));
     assert!(all_code(&stripped)[1].constants().all(|constant| !matches!(constant, Constant::Name(b"Why"))));
+}
+
+#[test]
+fn plain_annotations_take_no_code() {
+    let count = |source| all_code(&image(source)).len();
+    assert_eq!(count("def f(a: list[int] | None) -> 'Node': pass"), 2);
+    assert_eq!(count("class C:\n  def f(self, a: int): pass"), 3);
+    assert_eq!(count("class C:\n  Unit = int\n  def f(self, a: Unit): pass"), 4);
 }
 
 #[test]

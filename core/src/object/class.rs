@@ -35,7 +35,7 @@ pub struct Class {
     pub flags: Raw<u16>,
     /// The collector's link to the class that was made before this one.
     pub(crate) older: Raw<usize>,
-    /// The shape of a new instance, and that of one whose attributes are in a dict. They may be the same.
+    /// The shape of a new instance, and that of one whose attributes are in a dict. The second is made when needed.
     pub shape: Field<ClassShape>,
     pub dict_shape: Field<ClassShape>,
     pub mro: Field<Tuple>,

@@ -3,6 +3,7 @@
 //! An instance starts with room for the attributes that its class is known to set. If it outgrows
 //! that, loses an attribute or is asked for its `__dict__`, its attributes move to a real dict for good.
 
+use super::Class;
 use crate::heap::{ClassShape, Extension, Storage};
 use crate::prelude::*;
 use crate::types::module::Module;
@@ -95,20 +96,31 @@ impl Handle<'_> {
                 }
             })?;
         }
-        self.replace_attribute_dict(Some(dict), vm);
+        self.replace_attribute_dict(Some(dict), vm)?;
         Ok(Some(dict))
     }
 
     /// `self.__dict__ = dict`, or `del self.__dict__`, for an object that can have one.
-    pub fn replace_attribute_dict(self, dict: Option<Handle<Dict>>, vm: &Vm) {
+    pub fn replace_attribute_dict(self, dict: Option<Handle<Dict>>, vm: &mut Vm) -> Result<()> {
+        self.become_dict_instance_of(self.class(vm), vm)?;
         let object = self.get(vm);
-        if let Some(dict_shape) = object.class().as_class().and_then(|class| class.dict_shape.find()) {
-            object.reshape(dict_shape.any(), vm);
-        }
         let shape = object.shape();
         if let Some(slot) = object.slot(shape.attributes_at.into()).filter(|_| shape.storage == Storage::Dict) {
             slot.set_or_clear(dict);
         }
+        Ok(())
+    }
+
+    /// Gives the object the shape of an instance of `class` whose attributes are in a dict. Most classes never need it.
+    pub(crate) fn become_dict_instance_of(self, class: Handle<Type>, vm: &mut Vm) -> Result<()> {
+        if let Some(written) = class.cast::<Class>().filter(|written| !written.view(vm).dict_shape.is_set()) {
+            let extension = Extension { attributes: Some(0), ..class.get(vm).extension() };
+            let shape = vm.new_shape(class, extension)?;
+            written.view(vm).dict_shape.set(shape);
+        }
+        let class = class.get(vm);
+        self.get(vm).reshape(class.as_class().map_or(class.any(), |written| written.dict_shape.get()), vm);
+        Ok(())
     }
 
     /// Sets the object's own attribute with this interned name. False if it can have none.
@@ -176,15 +188,15 @@ fn learn_size(class: Handle<Type>, attributes: usize, vm: &mut Vm) -> Result<()>
     Ok(())
 }
 
-impl Handle<'_, crate::object::Class> {
-    /// Gives a new class the shapes of its instances.
+impl Handle<'_, Class> {
+    /// Gives a new class the shape of its instances.
     pub fn set_layout(self, extension: Extension, vm: &mut Vm) -> Result<()> {
         let Some(class) = self.cast::<Type>() else { return Ok(()) };
-        let in_dict = vm.new_shape(class, Extension { attributes: extension.attributes.map(|_| 0), ..extension })?;
-        let is_inline = extension.attributes.is_some_and(|room| room > 0);
-        let first = if is_inline { vm.new_shape(class, extension)? } else { in_dict };
-        self.view(vm).dict_shape.set(in_dict);
+        let first = vm.new_shape(class, extension)?;
         self.view(vm).shape.set(first);
+        if first.view(vm).shape.storage != Storage::Inline {
+            self.view(vm).dict_shape.set(first);
+        }
         Ok(())
     }
 }

@@ -155,8 +155,7 @@ impl Object {
             vm.finalize_later(this)?;
         }
         this.dict_in_use(vm)?;
-        let shape = new.get(vm).as_class().map_or(new.get(vm).any(), |new| new.dict_shape.get());
-        this.get(vm).reshape(shape, vm);
+        this.become_dict_instance_of(new, vm)?;
         // What was remembered about a class or a descriptor depends on its type.
         vm.cache.clear();
         Ok(())
@@ -214,10 +213,7 @@ mod added {
                 Some(dict) if !dict.is::<Dict>() => {
                     raise!(vm, TypeError, "__dict__ must be set to a dictionary, not a '{t}'", dict)
                 }
-                _ => {
-                    this.replace_attribute_dict(dict.and_then(Handle::cast), vm);
-                    Ok(())
-                }
+                _ => this.replace_attribute_dict(dict.and_then(Handle::cast), vm),
             }
         }
 

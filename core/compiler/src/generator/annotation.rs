@@ -3,24 +3,27 @@
 //! The annotations of a function, a class or a module become one `__annotate__` function that returns
 //! a dict. An annotated variable under an `if` or the like counts only if its statement ran, which it
 //! records by adding its offset to the set `__conditional_annotations__`.
+//!
+//! Such a function takes more room than a short `def` itself, and hardly ever runs. So where the annotations of a `def`
+//! mean the same when evaluated in its globals, their text goes into its record instead, for the runtime to compile.
 
 use anthill_macros::together;
 
-use super::function::{Function, Symbol};
+use super::function::Function;
 use super::name::Access;
 use super::{Generator, Label, Register};
 use crate::isa::{FunctionPart, Op};
-use crate::scope::{Key, ScopeKind};
+use crate::scope::{Key, ScopeKind, contains};
 use crate::tree::{Kind, Node};
-use crate::word::{Word, class};
+use crate::word::{Word, class, tag};
 use crate::{Intrinsic, known};
 
 impl Generator<'_> {
     /// Gives a new `__annotate__` function its parameter, and returns the register for its dict.
     fn start_annotate(&mut self) -> Register {
-        let format = self.temporary();
+        self.temporary();
         let function = self.function();
-        function.list_variable(known::FORMAT, Symbol::new(0, format), false);
+        function.list_parameter(known::FORMAT, false);
         (function.parameter_counts, function.locals_end) = ([1, 1, 0], function.top);
         function.top
     }
@@ -45,26 +48,61 @@ impl Generator<'_> {
         register
     }
 
+    /// Calls `visit` with the name and the node of each annotation of a `def`, and returns how many there are.
     #[together(second_pass)]
-    pub(super) fn annotate_function(&mut self, function: Register, parameters: Node) {
-        let returned = parameters.next;
-        let mut count = u32::from(returned.exists());
-        for parameter in parameters.children() {
-            count += u32::from(parameter.first.is_present());
-        }
-        if count == 0 || !self.enter_function(ScopeKind::Annotation, known::ANNOTATE, Key::NONE) {
-            return;
-        }
-        let dict = self.start_annotate();
+    fn each_annotation(&mut self, parameters: Node, visit: fn(&mut Self, Word, Node)) -> u32 {
+        let (returned, mut count) = (parameters.next, 0);
         for parameter in parameters.children() {
             if parameter.first.is_present() {
                 let name = self.parser.name(parameter);
-                self.push_annotation(name, parameter.first);
+                visit(self, name, parameter.first);
+                count += 1;
             }
         }
         if returned.exists() {
-            self.push_annotation(known::RETURN, returned);
+            visit(self, known::RETURN, returned);
         }
+        count + u32::from(returned.exists())
+    }
+
+    /// Puts the annotations of the current `def` in its record. Returns whether it could, or there are none.
+    #[together(second_pass)]
+    pub(super) fn keep_annotations_as_text(&mut self, parameters: Node) -> bool {
+        let start = self.words.len();
+        let count = self.each_annotation(parameters, Self::list_annotation);
+        let is_whole = self.words.len() == start + 2 * count as usize;
+        if is_whole && count != 0 {
+            self.function().annotations = self.finish_words(tag::TUPLE, start);
+        }
+        self.words.truncate(start);
+        is_whole
+    }
+
+    /// Adds the name and the text to `words`, if the text alone says what the annotation means.
+    #[inline(never)]
+    fn list_annotation(&mut self, name: Word, annotation: Node) {
+        let depth = self.functions.depth();
+        let outer = self.functions.at(depth - 1);
+        let sees_only_globals = depth == 1
+            || depth == 2 && outer.kind == ScopeKind::Class && outer.contains & contains::NAMESPACE_CELL == 0;
+        let text = if self.scopes.annotations_are_text {
+            self.parser.annotation_text(annotation)
+        } else if sees_only_globals && let Some(source) = self.parser.plain_source(annotation) {
+            source
+        } else {
+            return;
+        };
+        self.words.push(name.0);
+        self.words.push(text.0);
+    }
+
+    #[inline(never)]
+    pub(super) fn annotate_function(&mut self, function: Register, parameters: Node) {
+        if !self.enter_function(ScopeKind::Annotation, known::ANNOTATE, Key::NONE) {
+            return;
+        }
+        let dict = self.start_annotate();
+        let count = self.each_annotation(parameters, Self::push_annotation);
         self.build(Op::BuildDict, dict, count);
         let annotate = self.push_function_returning(dict);
         self.emit(Op::SetFunctionPart, function, annotate, FunctionPart::Annotate as u8);

@@ -94,9 +94,10 @@ impl Generator<'_> {
             self.viper_body(parameters);
             return self.push_finished_body(node);
         }
+        let needs_annotate = !self.keep_annotations_as_text(parameters);
         self.block();
         let function = self.push_finished_body(node);
-        if !self.parser.options.strip_annotations {
+        if needs_annotate {
             self.annotate_function(function, parameters);
         }
         function

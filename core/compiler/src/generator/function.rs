@@ -5,7 +5,7 @@ use anthill_macros::together;
 use super::Generator;
 use super::emit::Register;
 use super::exception::Block;
-use crate::image::{CodeFlags, DEFINED_ONCE, OF_CLASS};
+use crate::image::{CodeFlags, HAS_PLACE, OF_CLASS};
 use crate::isa::{Op, WORD};
 use crate::known;
 use crate::memory::{Scratch, Stack};
@@ -64,6 +64,8 @@ pub struct Function<'a> {
     pub name: Word,
     pub qualified_name: Word,
     pub doc: Word,
+    /// The annotations that are kept as text.
+    pub annotations: Word,
     pub first_line: u32,
     /// Positional, positional-only and keyword-only.
     pub parameter_counts: [u16; 3],
@@ -77,6 +79,8 @@ pub struct Function<'a> {
     pub lines: Stack<'a, u8>,
     pub handlers: Stack<'a, u8>,
     pub variables: Stack<'a, u8>,
+    /// The register after that of the last variable listed.
+    next_listed: Register,
     /// In a class: the attributes that its methods assign on `self`.
     pub attributes: Set<'a>,
     /// In a class or module: its `__annotate__` function, which grows with each annotated variable.
@@ -104,6 +108,7 @@ impl<'a> Function<'a> {
             name: Word::NONE,
             qualified_name: Word::NONE,
             doc: Word::NONE,
+            annotations: Word::NONE,
             first_line: 0,
             parameter_counts: [0; 3],
             has_annotations: false,
@@ -116,6 +121,7 @@ impl<'a> Function<'a> {
             lines: Stack::new(scratch),
             handlers: Stack::new(scratch),
             variables: Stack::new(scratch),
+            next_listed: Register::FIRST,
             attributes: Set::new(scratch),
             annotator: None,
         })
@@ -141,14 +147,27 @@ impl<'a> Function<'a> {
 
     #[together(second_pass)]
     pub fn write_all_but_code(&mut self, pool: &mut Pool) -> Word {
-        let sections = pool.entries.output.len();
-        let start = pool.draft.len();
+        let (word, start) = (Word::entry(pool.entries.output.len()), pool.draft.len());
+        pool.entries.varint(class::TAGGED.into());
         pool.entries.section(&self.handlers);
-        let (constants, globals) = (self.constants.keys(), self.globals.keys());
-        let Function { name, qualified_name, doc, first_line, .. } = *self;
-        let qualified_name = if qualified_name == name { 0 } else { qualified_name.0 };
-        let facts = [constants.len() as u32, globals.len() as u32, name.0, qualified_name, doc.0, first_line];
-        for (numbers, mask) in [(&facts[..], 0), (constants, 0), (globals, TWIN)] {
+        let flags = self.flags.0 | if self.handlers.is_empty() { 0 } else { CodeFlags::HAS_HANDLERS.0 };
+        let [positional, positional_only, keyword_only] = self.parameter_counts;
+        let mut facts = &[
+            flags.into(),
+            self.most.index() << 1 | u32::from(self.is_defined_once),
+            positional.into(),
+            self.name.0,
+            self.first_line,
+            if self.qualified_name == self.name { 0 } else { self.qualified_name.0 },
+            self.doc.0,
+            self.annotations.0,
+            keyword_only.into(),
+            positional_only.into(),
+        ][..];
+        while let [rest @ .., 0] = facts {
+            facts = rest;
+        }
+        for (numbers, mask) in [(facts, 0), (self.constants.keys(), 0), (self.globals.keys(), TWIN)] {
             for &number in numbers {
                 pool.draft.push_varint(number & !mask);
             }
@@ -163,37 +182,34 @@ impl<'a> Function<'a> {
         pool.finish_section(start);
         pool.entries.section(&self.variables);
         pool.entries.section(&self.lines);
-
+        pool.entries.varint(self.code.len() as u32);
         let output = &mut pool.entries.output;
         output.extend(&[0; WORD][..output.len().wrapping_neg() % WORD]);
-        let (word, back, words) = (Word::entry(output.len()), output.len() - sections, self.code.len());
-        if (back | words) >> 24 != 0 {
-            self.code.scratch().exhaust();
-        }
-        let flags = self.flags.0 | if self.handlers.is_empty() { 0 } else { CodeFlags::HAS_HANDLERS.0 };
-        let [positional, positional_only, keyword_only] = self.parameter_counts;
-        output.extend_words(&mut [
-            u32::from(class::TAGGED) | (back as u32) << 8,
-            u32::from(flags) | (words as u32) << 8,
-            self.most.index() | (u32::from(self.is_defined_once) * DEFINED_ONCE) | u32::from(positional) << 16,
-            u32::from(positional_only) | u32::from(keyword_only) << 16,
-        ]);
 
         self.constants.clear();
         self.globals.clear();
         self.captures.clear();
         self.handlers.clear();
         self.variables.clear();
+        self.next_listed = Register::FIRST;
         self.lines.clear();
         word
+    }
+
+    pub fn list_parameter(&mut self, name: Word, is_cell: bool) {
+        self.list_variable(name, Symbol::new(if is_cell { symbol::CAPTURED } else { 0 }, self.next_listed), false);
     }
 
     /// Lists a variable. One with a range must be followed by its start and end.
     #[together(second_pass)]
     pub fn list_variable(&mut self, name: Word, symbol: Symbol, has_range: bool) {
-        self.variables.push_varint(name.0);
-        let is_cell = symbol.has(symbol::CAPTURED);
-        self.variables.push_varint(symbol.register().index() << 2 | u32::from(has_range) << 1 | u32::from(is_cell));
+        let (register, is_cell) = (symbol.register(), symbol.has(symbol::CAPTURED));
+        let has_place = has_range || is_cell || register != self.next_listed;
+        self.next_listed = register.plus(1);
+        self.variables.push_varint(name.0 | u32::from(has_place) * HAS_PLACE);
+        if has_place {
+            self.variables.push_varint(register.index() << 2 | u32::from(has_range) << 1 | u32::from(is_cell));
+        }
     }
 }
 
@@ -222,7 +238,8 @@ impl Generator<'_> {
         let function = self.function();
         (function.is_reachable, function.kind, function.assigned) = (true, kind, 0);
         (function.line, function.line_start, function.first_line) = (line, 0, line);
-        (function.name, function.qualified_name, function.doc) = (name, name, Word::NONE);
+        (function.name, function.qualified_name) = (name, name);
+        (function.doc, function.annotations) = (Word::NONE, Word::NONE);
         (function.top, function.most, function.has_annotations) = (Register::FIRST, Register::FIRST, false);
         function.parameter_counts = [u16::from(function.has_namespace()), 0, 0];
         function.symbols.clear();
@@ -259,7 +276,7 @@ impl Generator<'_> {
             ScopeKind::Class => CodeFlags::NAMESPACE | CodeFlags::CLASS_BODY,
             _ if is_async && found & contains::YIELD != 0 => CodeFlags::ASYNC_GENERATOR,
             _ if is_async => CodeFlags::COROUTINE,
-            _ if found & (contains::WAITS | contains::LOOSE_AWAIT) != 0 => CodeFlags::STORED_WAITS,
+            _ if found & (contains::WAITS | contains::LOOSE_AWAIT) != 0 => CodeFlags::GENERATOR | CodeFlags::WAITS,
             _ if found & contains::YIELD != 0 => CodeFlags::GENERATOR,
             _ => CodeFlags(0),
         };

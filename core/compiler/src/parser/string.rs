@@ -8,7 +8,7 @@ use crate::Mode;
 use crate::WHOLE_LANGUAGE;
 use crate::error::detailed;
 use crate::known;
-use crate::lexer::{FIELD_BRACE, Quote, Span, Stop, Token};
+use crate::lexer::{FIELD_BRACE, Quote, Span, Stop, Token, is_name_byte};
 use crate::tree::{Kind, Node};
 use crate::word::{Word, class};
 
@@ -175,6 +175,20 @@ impl Parser<'_> {
             _ => self.fail_here(packed!("f-string: invalid conversion character")),
         }
         0
+    }
+
+    /// The source of an annotation as bytes, if it is simple enough to mean the same wherever it is compiled.
+    pub fn plain_source(&mut self, annotation: Node) -> Option<Word> {
+        let source = self.lexer.window.span(annotation.span.start, annotation.span.end);
+        let mut previous = 0;
+        for &byte in source {
+            let is_plain = matches!(byte, b' ' | b'.' | b',' | b'[' | b']' | b'|' | b'"' | b'\'') || is_name_byte(byte);
+            if !is_plain || !byte.is_ascii() || (previous, byte) == (b'_', b'_') {
+                return None;
+            }
+            previous = byte;
+        }
+        Some(self.lexer.pool.entries.intern(class::BYTES, source))
     }
 
     /// The text of an annotation under `from __future__ import annotations`: its source on one line.

@@ -231,12 +231,10 @@ impl Analyzer<'_, '_> {
     }
 
     fn signature_annotations(&mut self, parameters: Node) {
-        if !self.parser.options.strip_annotations {
-            for parameter in parameters.children() {
-                self.annotation(parameter.first);
-            }
-            self.annotation(parameters.next);
+        for parameter in parameters.children() {
+            self.annotation(parameter.first);
         }
+        self.annotation(parameters.next);
     }
 
     #[together(first_pass)]

@@ -215,8 +215,7 @@ impl<A: Archive> Expander<'_, A> {
         self.function.parameter_counts = summary.parameter_counts;
         for register in 0..summary.named_parameters() {
             let name = self.named(numbers, Use::Parameter, 2 * register + u32::from(self.inner_depth > 2));
-            self.function.variables.push_varint(name.0);
-            self.function.variables.push_varint(register << 2 | fact(numbers, Use::Parameter, 0));
+            self.function.list_parameter(name, fact(numbers, Use::Parameter, 0) != 0);
         }
         for _ in 0..summary.captures {
             let name = self.named(numbers, Use::Capture, summary.captures.into());

@@ -85,8 +85,7 @@ fn verify_code(image: Image, code: CodeView) {
     let name = String::from_utf8(code.qualname().collect()).unwrap();
     let instructions = decode(code);
     let constants: Vec<_> = code.constants().collect();
-    assert_eq!(constants.len(), code.constant_count() as usize);
-    assert_eq!(code.globals().count(), code.global_count() as usize);
+    assert_eq!(constants.len(), code.summary().constants as usize);
     let stars = [CodeFlags::VAR_POSITIONAL, CodeFlags::VAR_KEYWORDS].map(|flag| u32::from(code.flags().contains(flag)));
     let parameters = code.positional_count() + code.keyword_only_count() + stars[0] + stars[1];
     let mut written_at: BTreeMap<usize, Vec<bool>> = BTreeMap::new();
@@ -106,7 +105,7 @@ fn verify_code(image: Image, code: CodeView) {
             let limit = match kind {
                 Operand::Register => code.register_count(),
                 Operand::Constant | Operand::LongConstant => constants.len() as u32,
-                Operand::Global => code.global_count(),
+                Operand::Global => code.globals().count() as u32,
                 _ => u32::MAX,
             };
             assert!(operand < limit, "operand out of range in {}", place());

@@ -112,6 +112,14 @@ impl Handle<'_, Code> {
         })
     }
 
+    /// What `CodeView::annotations` gives.
+    pub fn annotations<'s>(self, vm: &mut Vm<'s>) -> Result<Option<Handle<'s, Tuple>>> {
+        let Some(parts) = self.heading(vm)?.annotations() else { return Ok(None) };
+        let (position, length) = (parts.position(), parts.len());
+        let linker = Linker { image: self.image(vm)?, filename: names::EMPTY, defers: false };
+        linker.load_tuple(position, length, vm).map(Handle::cast)
+    }
+
     /// A copy of the code's instructions.
     pub fn instructions<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s, Bytes>> {
         self.link(vm)?;

@@ -241,6 +241,13 @@ impl Dict {
         self.entries().len()
     }
 
+    /// Saves memory in a dict that is seldom searched, if it is short.
+    pub fn drop_index(&self) {
+        if !SPEED_OVER_SIZE && self.fields().len() / 3 <= 3 * LARGEST_WITHOUT_INDEX {
+            self.index.clear();
+        }
+    }
+
     pub fn clear(&self, vm: &Vm) {
         self.note_change(None, vm);
         self.length.set(0);

@@ -171,7 +171,7 @@ pub mod inspection {
             if !dict.is::<Dict>() {
                 return raise!(vm, TypeError, "__dict__ must be set to a dictionary, not a '{t}'", dict);
             }
-            this.replace_attribute_dict(dict.cast(), vm);
+            this.replace_attribute_dict(dict.cast(), vm)?;
             Ok(())
         }
     }

@@ -1,5 +1,6 @@
 //! What Python sees of a function.
 
+use super::annotations::compile_annotations;
 use super::{FUNCTION, Function, extra};
 use crate::prelude::*;
 
@@ -24,6 +25,7 @@ pub(super) fn get_extra<'s>(this: Handle<Function>, index: usize, vm: &mut Vm<'s
             .root_field(&this.view(vm).globals)
             .and_then(|globals| globals.named(names::__name__, vm))
             .unwrap_or(Handle::NONE),
+        extra::ANNOTATE => return compile_annotations(this, code, vm),
         extra::TYPE_PARAMETERS => vm.new_tuple(&[])?.any(),
         _ => Handle::NONE,
     })
@@ -109,7 +111,7 @@ impl Function {
                     return raise!(vm, ValueError, template, get_extra(this, extra::NAME, vm)?, wanted, given);
                 }
                 // These came from the old code, and stay as they are.
-                for &index in &[extra::DOC, extra::NAME, extra::QUALIFIED_NAME] {
+                for &index in &[extra::ANNOTATE, extra::DOC, extra::NAME, extra::QUALIFIED_NAME] {
                     this.set_extra(index, Some(get_extra(this, index, vm)?), vm)?;
                 }
                 code.view(vm).note_new_user();

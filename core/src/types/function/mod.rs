@@ -1,7 +1,10 @@
 //! Functions written in Python.
 
+mod annotations;
 mod attributes;
 mod reflection;
+
+pub use annotations::evaluate_annotations;
 
 use crate::prelude::*;
 use crate::types::code::Code;
@@ -28,6 +31,7 @@ pub static FUNCTION: NativeType =
         &super::native_function::binding::FUNCTION_METHODS,
         &super::native_function::calling::FUNCTION_METHODS,
         &reflection::FUNCTION_METHODS,
+        &annotations::FUNCTION_METHODS,
     ]);
 
 /// What a function has only once it is set. Until then the code or the globals give it.
@@ -77,14 +81,4 @@ impl Handle<'_, Function> {
     pub fn qualified_name<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
         Ok(attributes::get_extra(self, extra::QUALIFIED_NAME, vm)?.cast().unwrap_or(names::EMPTY))
     }
-}
-
-/// The dict that the `__annotate__` of a function, a class or a module gives, or an empty one.
-pub fn evaluate_annotations<'s>(annotate: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    let Some(annotate) = annotate.filter(|annotate| annotate.is_callable(vm)) else { return Ok(vm.new_dict()?.any()) };
-    let annotations = annotate.call(&[vm.root(Value::wrapping_small(1))], vm)?;
-    if !annotations.is::<Dict>() {
-        return raise!(vm, TypeError, "__annotate__ returned non-dict of type '{t}'", annotations);
-    }
-    Ok(annotations)
 }

@@ -2,12 +2,11 @@
 
 use anthill_compiler::image::CodeFlags;
 
-use super::attributes::{capture_count, get_extra, must_be};
-use super::{FUNCTION, Function, evaluate_annotations, extra};
+use super::attributes::capture_count;
+use super::{FUNCTION, Function, extra};
 use crate::prelude::*;
 use crate::types::cell::Cell;
 use crate::types::code::Code;
-use crate::types::extras::HasExtras;
 use crate::types::module::Module;
 
 /// An optional argument of the constructor.
@@ -53,38 +52,9 @@ impl Function {
         made.view(vm).defaults.set_or_clear(defaults);
         made.view(vm).closure.set_or_clear(closure.filter(|_| wanted > 0));
         made.view(vm).keyword_defaults.set_or_clear(keyword_defaults);
+        // Those that the code holds belong to the function that its `def` made.
+        made.set_extra(extra::ANNOTATE, Some(Handle::NONE), vm)?;
         name.map_or(Ok(()), |name| made.set_extra(extra::NAME, Some(name.any()), vm)).map(|()| made)
-    }
-
-    /// The names are in the order of the constants in `extra`.
-    #[getter]
-    #[name("__annotate__ __annotations__")]
-    fn annotations<'s>(this: Handle<Function>, #[which] index: usize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        if index == extra::ANNOTATIONS && this.view(vm).extra(index).is_none() {
-            let annotations = evaluate_annotations(Some(get_extra(this, extra::ANNOTATE, vm)?), vm)?;
-            this.set_extra(index, Some(annotations), vm)?;
-        }
-        get_extra(this, index, vm)
-    }
-
-    #[setter]
-    #[name("__annotate__")]
-    fn set_annotations(
-        this: Handle<Function>,
-        #[which] index: usize,
-        value: Option<Handle>,
-        vm: &mut Vm,
-    ) -> Result<()> {
-        let value = value.and_then(Handle::unless_none);
-        if index == extra::ANNOTATIONS {
-            if value.is_some_and(|value| !value.is::<Dict>()) {
-                return must_be(b"__annotations__", "dict object", vm);
-            }
-            this.set_extra(extra::ANNOTATE, None, vm)?;
-        } else if value.is_some() {
-            this.set_extra(extra::ANNOTATIONS, None, vm)?;
-        }
-        this.set_extra(index, value, vm)
     }
 
     #[member]

@@ -156,6 +156,8 @@ fn copy_namespace<'s>(
         + usize::from(defines_equality_alone(body, vm));
     let namespace = Dict::with_capacity(size, vm)?;
     class.view(vm).namespace.set(namespace);
+    // The attribute cache spares it most searches.
+    namespace.view(vm).drop_index();
     body.for_each_entry(
         &mut |key, value, vm| {
             let text = key.get(vm).view_as::<Str>();
