@@ -206,7 +206,7 @@ impl<'a> Function<'a> {
         let (register, is_cell) = (symbol.register(), symbol.has(symbol::CAPTURED));
         let has_place = has_range || is_cell || register != self.next_listed;
         self.next_listed = register.plus(1);
-        self.variables.push_varint(name.0 | u32::from(has_place) * HAS_PLACE);
+        self.variables.push_varint(if has_place { name.0 | HAS_PLACE } else { name.0 });
         if has_place {
             self.variables.push_varint(register.index() << 2 | u32::from(has_range) << 1 | u32::from(is_cell));
         }
