@@ -1,71 +1,83 @@
-// Finds the functions in flash that running programs lean on, and prints them in the order in which they should lie.
-//
-// The flash cache has two ways of 8 KB. Scattered functions evict each other long before they fill it, but a run of
-// up to 16 KB cannot. So those that many programs use go together, and each of the others next to its companions.
-// Last come those that most programs need to start.
+// usage: order.js FIRMWARE MAP PROGRAM...
+// Runs benchmarks on the virtual Pico, and prints the order in which the code and data that they use should lie.
 import fs from 'node:fs';
 import { Board } from '../vpico/board.js';
 import { NorFlash } from '../vpico/flash.js';
 import { RawRepl } from '../vpico/raw-repl.js';
 import { FLASH_BASE, readImage } from './image.js';
+import { addressesFrom, readRegions } from './link-map.js';
+import { LINE, arrange } from './placement.js';
 
-const RAM_BASE = 0x20000000;
-/** A function that takes fewer cycles than this in a round does not matter. */
-const WARM_CYCLES = 1500;
-/** These have an order of their own, from `#[together]`. */
-const PLACED = /anthill_compiler(?!5image)|Thunk/;
+/** A line counts as coming back once in each window, which ends when it has seen so many. */
+const WINDOW_LINES = 256;
+/** The windows of the first phase. Each later one is twice as long, since a program changes most at its start. */
+const FIRST_PHASE = 16;
+/** A piece whose lines would not take this share of any program's time if they always missed can lie anywhere. */
+const NEGLIGIBLE = 1e-4;
 
-const [firmware, ...programs] = process.argv.slice(2);
+const [firmware, map, ...programs] = process.argv.slice(2);
 const image = readImage(firmware);
-const repl = new RawRepl(new Board(image, new NorFlash()), 60);
+const regions = readRegions(fs.readFileSync(map, 'utf8'));
 
 /**
- * The cycles that each function in flash takes, when a benchmark runs so many rounds.
+ * For each phase of a program, the share of the whole time that each line of flash would take if it always missed.
  * @param {string} program
- * @param {number} rounds
  */
-async function cyclesByFunction(program, rounds) {
-  /** @type {Map<number, number>} */
-  const profile = new Map();
-  const source = fs.readFileSync(program, 'utf8').replace('ROUNDS = 1\n', `ROUNDS = ${rounds}\n`);
+async function phasesOf(program) {
+  const board = new Board(image, new NorFlash());
+  const repl = new RawRepl(board, 60);
   await repl.enter();
-  const { stderr } = await repl.exec(Buffer.from(source), profile);
+  /** @type {Map<number, number>[]} */
+  const phases = [];
+  /** @type {Set<number>} */
+  const window = new Set();
+  let windows = 0;
+  const { cache, ssi } = board.chip;
+  const hits = cache.hits.bind(cache);
+  cache.hits = (offset) => {
+    if (window.add(Math.floor((FLASH_BASE + offset) / LINE)).size === WINDOW_LINES) {
+      const phase = (phases[Math.floor(Math.log2(1 + windows++ / FIRST_PHASE))] ??= new Map());
+      window.forEach((line) => phase.set(line, (phase.get(line) ?? 0) + 1));
+      window.clear();
+    }
+    return hits(offset);
+  };
+  const source = fs.readFileSync(program, 'utf8').replace('ROUNDS = 1\n', 'ROUNDS = 2\n');
+  const { stderr, cycles } = await repl.exec(Buffer.from(source));
   if (stderr) throw new Error(`${program}: ${stderr}`);
-  /** @type {Map<string, number>} */
-  const totals = new Map();
-  for (const [pc, cycles] of profile) {
-    if (pc < FLASH_BASE || pc >= RAM_BASE) continue;
-    const name = image.functionAt(pc).replace(/17h[0-9a-f]{16}E.*/, '');
-    if (!PLACED.test(name)) totals.set(name, (totals.get(name) ?? 0) + cycles);
-  }
-  return totals;
+  return phases.map((phase) => new Map([...phase].map(([line, count]) => [line, (count * ssi.missCycles) / cycles])));
 }
 
-/**
- * For each function, how many programs run it at all.
- * @type {Map<string, number>}
- */
-const starters = new Map();
+/** @type {Map<number, number>[]} */
+const phases = [];
+for (const program of programs) phases.push(...(await phasesOf(program)));
 
 /**
- * What a second round adds leaves out the work of starting.
- * @param {string} program
+ * @param {import('./link-map.js').Piece} piece
+ * @returns {import('./placement.js').Use[]}
  */
-async function warmFunctions(program) {
-  const [once, twice] = [await cyclesByFunction(program, 1), await cyclesByFunction(program, 2)];
-  for (const name of once.keys()) starters.set(name, (starters.get(name) ?? 0) + 1);
-  return new Set([...twice].filter(([name, all]) => all - (once.get(name) ?? 0) >= WARM_CYCLES).map(([name]) => name));
+function usesOf(piece) {
+  const offsets = addressesFrom(piece, 0);
+  return piece.sections.flatMap(({ address, size }, index) => {
+    // A line that two sections share goes to the one that has its middle.
+    const [first, end] = [Math.round(address / LINE), Math.round((address + size) / LINE)];
+    const shift = Math.floor(offsets[index] / LINE) - first;
+    return phases.flatMap((weights, phase) =>
+      Array.from({ length: end - first }, (_, line) => first + line)
+        .filter((line) => weights.has(line))
+        .map((line) => ({ line: line + shift, phase, weight: weights.get(line) ?? 0 })),
+    );
+  });
 }
 
-/** @type {Set<string>[]} */
-const used = [];
-for (const program of programs) used.push(await warmFunctions(program));
-// The programs that run the most code suffer the most from where it lies, so they choose first.
-used.sort((a, b) => b.size - a.size);
-
-/** @param {string} name */
-const users = (name) => used.filter((names) => names.has(name)).length;
-const all = [...new Set(used.flatMap((names) => [...names].sort((a, b) => users(a) - users(b) || (a < b ? -1 : 1))))];
-const isCommon = (/** @type {string} */ name) => users(name) * 5 > used.length;
-const forStarting = [...starters.keys()].filter((name) => (starters.get(name) ?? 0) * 2 > used.length);
-console.log([...new Set([...all.filter(isCommon), ...all, ...forStarting])].join('\n'));
+const used = new Map(
+  regions
+    .flatMap(({ pieces }) => pieces.map((piece) => /** @type {const} */ ([piece, usesOf(piece)])))
+    .filter(([, uses]) => uses.reduce((sum, use) => sum + use.weight, 0) >= NEGLIGIBLE),
+);
+// The linker puts the jumps to code in RAM after all other code.
+const [code, data] = regions;
+const codeEnd = Math.max(...code.pieces.flatMap(({ sections }) => sections.map(({ address, size }) => address + size)));
+const jumps = usesOf({ name: '', sections: [{ address: codeEnd, size: data.start - codeEnd, alignment: 1 }] });
+const fixed = jumps.map((use) => ({ ...use, line: use.line + Math.round(codeEnd / LINE) }));
+for (const piece of arrange(regions, used, fixed, phases.length)) console.log(piece.name);
