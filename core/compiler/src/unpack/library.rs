@@ -4,6 +4,7 @@
 //! common there, each with its chance in 256 if none before it was the one. Any other is left to the node above.
 //!
 //! ```text
+//!   model:   | a link for each field | node ... |
 //!   node:    | children: 8 | symbols: 8 | each child's byte of context | a link to each | symbol ... |
 //!   link:    | 0 | offset in the model: 15 |    or the symbol of a child that has nothing else, if its chance is odd
 //!   symbol:  | chance: 8 | symbol: 8 |
@@ -84,53 +85,77 @@ struct Decoder<'a> {
     model: &'a [u8],
 }
 
-impl Decoder<'_> {
-    /// The first of these symbols to come true, each with its chance in 256.
+impl<'a> Decoder<'a> {
+    /// Out of line, which leaves `choose` the registers that it needs.
     #[together(unpacking)]
-    fn choose(&mut self, symbols: &[[u8; 2]]) -> Option<u8> {
+    fn refill(&mut self) {
+        while self.range < SMALLEST_RANGE {
+            self.code = self.code << 8 | u32::from(self.bytes.next().copied().unwrap_or(0));
+            self.range <<= 8;
+        }
+    }
+
+    /// The first of these symbols to come true, each after its chance in 256.
+    #[together(unpacking)]
+    fn choose(&mut self, mut symbols: &'a [u8]) -> Option<&'a u8> {
         let (mut range, mut code, mut chosen) = (self.range, self.code, None);
-        for &[chance, symbol] in symbols {
-            while range < SMALLEST_RANGE {
-                (range, code) = (range << 8, code << 8 | u32::from(self.bytes.next().copied().unwrap_or(0)));
+        while let [chance, symbol, others @ ..] = symbols {
+            if range < SMALLEST_RANGE {
+                (self.range, self.code) = (range, code);
+                self.refill();
+                (range, code) = (self.range, self.code);
             }
-            let width = (range >> 8) * u32::from(chance);
+            let width = (range >> 8) * u32::from(*chance);
             if code < width {
                 (range, chosen) = (width, Some(symbol));
                 break;
             }
-            (range, code) = (range - width, code - width);
+            (range, code, symbols) = (range - width, code - width, others);
         }
         (self.range, self.code) = (range, code);
         chosen
     }
 
-    #[together(unpacking)]
-    fn symbol(&mut self, node: usize, context: u32) -> Option<u8> {
-        let [children, symbols, rest @ ..] = self.model.get(node..)? else { return None };
-        let (keys, rest) = rest.split_at_checked((*children).into())?;
-        let pairs = rest.as_chunks().0;
-        if let Some(child) = keys.iter().position(|&key| key == context as u8) {
-            let link = pairs.get(child)?;
-            let found = match link[0] & 1 {
-                0 => self.symbol(usize::from(u16::from_le_bytes(*link) >> 1), context >> 8),
-                _ => self.choose(core::slice::from_ref(link)),
-            };
-            if found.is_some() {
+    /// Follows the context down the model as far as it leads, and tries the nodes on the way back.
+    #[inline(always)]
+    fn symbol(&mut self, mut context: u32) -> Option<&'a u8> {
+        let (model, mut path, mut depth) = (self.model, [0; 4], 0);
+        let mut link = 2 * usize::from(context as u8);
+        loop {
+            let pair: &[u8; 2] = model.get(link..link + 2)?.first_chunk()?;
+            if pair[0] & 1 != 0 {
+                if let found @ Some(_) = self.choose(pair) {
+                    return found;
+                }
+                break;
+            }
+            let node = usize::from(u16::from_le_bytes(*pair) >> 1);
+            *path.get_mut(depth)? = node as u16;
+            (depth, context) = (depth + 1, context >> 8);
+            let links = node + 2 + usize::from(*model.get(node)?);
+            let Some(child) = model.get(node + 2..links)?.iter().position(|&key| key == context as u8) else { break };
+            link = links + 2 * child;
+        }
+        loop {
+            depth = depth.wrapping_sub(1);
+            let node = usize::from(*path.get(depth)?);
+            let &[children, symbols] = model.get(node..node + 2)?.first_chunk()?;
+            let start = node + 2 + 3 * usize::from(children);
+            if let found @ Some(_) = self.choose(model.get(start..start + 2 * usize::from(symbols))?) {
                 return found;
             }
         }
-        self.choose(pairs.get(keys.len()..keys.len() + usize::from(*symbols))?)
     }
 }
 
 impl Numbers for Decoder<'_> {
     #[together(unpacking)]
     fn next(&mut self, context: u32) -> u32 {
-        let (symbol, limit) = (u32::from(self.symbol(0, context).unwrap_or(0)), symbol_limit(context));
+        let (symbol, limit) = (self.symbol(context).map_or(0, |&symbol| u32::from(symbol)), symbol_limit(context));
         let Some(size) = symbol.checked_sub(limit) else { return symbol };
         let mut number = 2 | size & 1;
         for _ in 0..size / 2 + 1 {
-            number = number << 1 | u32::from(self.choose(&[[128, 1]]).unwrap_or(0));
+            number = number << 1 | u32::from(self.choose(&[128, 1]).is_some());
         }
         number - 4 + limit
     }

@@ -170,28 +170,29 @@ impl Model {
     }
 
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        self.write(&mut bytes)?;
+        let fields = self.children.iter().map(|&(field, _)| usize::from(field) + 1).max().unwrap_or(0);
+        let mut bytes = vec![0; 2 * fields];
+        for (field, node) in &self.children {
+            node.write(2 * usize::from(*field), &mut bytes)?;
+        }
         Ok(bytes)
     }
 
-    fn write(&self, bytes: &mut Vec<u8>) -> Result<()> {
+    /// Fills in the link that is at `link`, and adds the node unless the link says it all.
+    fn write(&self, link: usize, bytes: &mut Vec<u8>) -> Result<()> {
+        if let ([], &[(symbol, chance)]) = (&self.children[..], &self.symbols[..])
+            && chance & 1 != 0
+        {
+            bytes[link..][..2].copy_from_slice(&[chance, symbol]);
+            return Ok(());
+        }
+        let offset = u16::try_from(bytes.len() << 1)?;
+        bytes[link..][..2].copy_from_slice(&offset.to_le_bytes());
         bytes.extend([u8::try_from(self.children.len())?, self.symbols.len().try_into()?]);
         bytes.extend(self.children.iter().map(|(key, _)| key));
         let links = bytes.len();
         bytes.resize(links + 2 * self.children.len(), 0);
         bytes.extend(self.symbols.iter().flat_map(|&(symbol, chance)| [chance, symbol]));
-        for (index, (_, child)) in self.children.iter().enumerate() {
-            let link = match (&child.children[..], &child.symbols[..]) {
-                ([], &[(symbol, chance)]) if chance & 1 != 0 => [chance, symbol],
-                _ => {
-                    let offset = u16::try_from(bytes.len() << 1)?;
-                    child.write(bytes)?;
-                    offset.to_le_bytes()
-                }
-            };
-            bytes[links + 2 * index..][..2].copy_from_slice(&link);
-        }
-        Ok(())
+        self.children.iter().enumerate().try_for_each(|(index, (_, child))| child.write(links + 2 * index, bytes))
     }
 }
