@@ -59,7 +59,8 @@ impl InPython<'_, '_> {
         let object = self.object;
         let mut answer = |vm: &mut Vm| {
             vm.scope(|vm| {
-                request(object, vm).map(|answer| if answer == Handle::FALSE { Some(5) } else { answer.as_small() })
+                request(object, vm)
+                    .map(|answer| if answer == Handle::FALSE { Some(Errno::EIO.0 as isize) } else { answer.as_small() })
             })
         };
         match core::mem::replace(&mut self.raised, Ok(())).and_then(|()| answer(self.vm)) {

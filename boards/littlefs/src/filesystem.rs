@@ -12,12 +12,12 @@ use anthill_core::types::buffer::Buffer;
 
 use crate::device::{BLOCK_COUNT, BLOCK_SIZE, INITIALISE, InPython, OnFlash, ioctl};
 use crate::flash::{FlashDevice, PAGE};
-use crate::volume::{Device, Geometry, LONGEST_NAME, Outcome, Volume, with_volume};
+use crate::geometry::Geometry;
+use crate::volume::{Device, LONGEST_NAME, Outcome, Volume, state_size, with_volume};
 
 #[object(VFS_LFS2)]
 pub struct Filesystem {
-    /// The arguments of [`Geometry::new`].
-    sizes: Raw<[u32; 4]>,
+    geometry: Raw<Geometry>,
     /// How many slots are needed for what is open, and the first that is free.
     slots_used: Raw<usize>,
     free_slot: Raw<usize>,
@@ -25,7 +25,7 @@ pub struct Filesystem {
     is_read_only: Raw<bool>,
     is_busy: Raw<bool>,
     device: Field,
-    /// See `volume.rs`. It is pinned if the device is written in Python, since the heap may then move at any time.
+    /// See [`crate::volume`]. It is pinned if the device is written in Python, since the heap may then move at any time.
     state: Field<Bytes>,
     directory: Field<Str>,
 }
@@ -34,24 +34,16 @@ pub static VFS_LFS2: NativeType = NativeType::new::<Filesystem>(&VFS_LFS2, "vfs.
 
 type Operation<'a> = &'a mut dyn FnMut(&mut Volume) -> Outcome<u32>;
 
-fn geometry_of(this: Handle<Filesystem>, vm: &mut Vm) -> Result<Geometry> {
-    let [block_size, block_count, read_size, program_size] = this.view(vm).sizes.get();
-    match Geometry::new(block_size, block_count, read_size, program_size) {
-        _ if this.view(vm).is_busy.get() => Err(vm.raise_errno(Errno::EBUSY, &[])),
-        Some(geometry) => Ok(geometry),
-        None => raise!(
-            vm,
-            ValueError,
-            "littlefs needs two blocks or more, and a readsize and a progsize that divide both them and 512"
-        ),
-    }
+/// A device in Python may call back into the filesystem, which cannot start a second operation.
+fn geometry_if_idle(this: Handle<Filesystem>, vm: &mut Vm) -> Result<Geometry> {
+    if this.view(vm).is_busy.get() { Err(vm.raise_errno(Errno::EBUSY, &[])) } else { Ok(this.view(vm).geometry.get()) }
 }
 
 /// Makes the state just large enough for what is open and for `spare` more slots.
 fn resize(this: Handle<Filesystem>, spare: usize, vm: &mut Vm) -> Result<()> {
-    let geometry = geometry_of(this, vm)?;
+    let geometry = geometry_if_idle(this, vm)?;
     let Filesystem { slots_used, free_slot, state, device, .. } = this.view(vm);
-    let size = geometry.state_size(slots_used.get().max((free_slot.get() + 1) * spare));
+    let size = state_size(geometry, slots_used.get().max((free_slot.get() + 1) * spare));
     let (old, must_pin) = (vm.load(state), !device.get().is::<FlashDevice>());
     match old.cast::<Bytes>() {
         // Pinning may take a collection, so such state never shrinks.
@@ -75,7 +67,7 @@ fn resize(this: Handle<Filesystem>, spare: usize, vm: &mut Vm) -> Result<()> {
 fn attempt(this: Handle<Filesystem>, operation: Operation, vm: &mut Vm) -> Result<Outcome<u32>> {
     // The library takes 3.5 KB to compact a directory.
     vm.check_stack_for(1536)?;
-    let geometry = geometry_of(this, vm)?;
+    let geometry = geometry_if_idle(this, vm)?;
     let Some(state) = vm.root_field(&this.view(vm).state) else { return Ok(Err(Errno::ENODEV)) };
     let (object, state) = (vm.load(&this.view(vm).device), &raw mut *state.bytes_mut(vm));
     let now = this.view(vm).keeps_times.get().then(|| vm.platform().wall_clock());
@@ -241,10 +233,16 @@ fn prepare<'s>(
     let (block_size, block_count) = (ask(BLOCK_SIZE)?.unwrap_or(512), ask(BLOCK_COUNT)?.unwrap_or(0));
     // The board's flash is programmed in whole pages, as MicroPython does at start-up.
     let program_size = if device.is::<FlashDevice>() { PAGE as isize } else { program_size };
+    let size = |size: isize| size.try_into().unwrap_or(0);
+    let Some(geometry) = Geometry::new(size(block_size), size(block_count), size(read_size), size(program_size)) else {
+        return raise!(
+            vm,
+            ValueError,
+            "littlefs needs two blocks or more, and a readsize and a progsize that divide both them and 512"
+        );
+    };
     let this = vm.allocate::<Filesystem>()?;
-    this.view(vm)
-        .sizes
-        .set([block_size, block_count, read_size, program_size].map(|size| size.try_into().unwrap_or(0)));
+    this.view(vm).geometry.set(geometry);
     this.view(vm).device.set(device);
     resize(this, 0, vm).map(|()| this)
 }
@@ -329,7 +327,7 @@ impl Filesystem {
     }
 
     fn statvfs<'s>(this: Handle<Filesystem>, _path: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
-        let [size, count, ..] = this.view(vm).sizes.get();
+        let Geometry { block_size: size, block_count: count, .. } = this.view(vm).geometry.get();
         let free = count.saturating_sub(perform(this, &mut Volume::blocks_used, vm)?);
         integers(&[size, size, count, free, free, 0, 0, 0, 0, LONGEST_NAME as u32], vm)
     }

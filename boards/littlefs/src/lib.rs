@@ -9,6 +9,7 @@
 mod device;
 mod filesystem;
 mod flash;
+mod geometry;
 #[allow(unsafe_code)]
 mod volume;
 

@@ -43,13 +43,32 @@ fn a_block_device_in_python_works_while_the_heap_moves() {
 }
 
 #[test]
+fn small_changes_seldom_erase_a_block() {
+    let mut board = Board::blank(24);
+    let turn = "
+import os
+os.makedirs('settings', exist_ok=True)
+for turn in range(10):
+    with open('settings/new', 'w') as file:
+        file.write(str(turn))
+    os.rename('settings/new', 'settings/current')";
+    board.run(turn);
+    board.erases = 0;
+    // Each run starts afresh, and makes 30 commits. A block has room for 14.
+    for _ in 0..7 {
+        board.run(turn);
+    }
+    assert!(board.erases <= 16, "{} erases", board.erases);
+}
+
+#[test]
 fn a_power_cut_leaves_the_files_as_they_were_before_or_after_a_step() {
     let workload = "
 def write(name, mode, size):
     with open(name, mode) as file:
         file.write(bytes(range(250)) * (size // 250) + name.encode())
 steps = [(write, 'keep', 'wb', 5000), (os.mkdir, 'd'), (write, 'd/small', 'wb', 0), (write, 'log', 'wb', 0)]
-for turn in range(5):
+for turn in range(8):
     steps += [(write, 'log', 'ab', 250), (write, 'new', 'wb', 250 * turn), (os.rename, 'new', 'd/small')]
 steps += [(write, 'keep', 'wb', 750), (os.remove, 'log'), (os.rename, 'd', 'e'), (os.remove, 'e/small'), (os.rmdir, 'e')]
 for step, *arguments in steps:

@@ -15,6 +15,7 @@ pub struct Board {
     pub flash: Vec<u8>,
     /// If it is set, each write adds what a power cut in its middle would leave, and what had been printed by then.
     pub cuts: Option<Vec<(Vec<u8>, String)>>,
+    pub erases: usize,
     pub stress: bool,
     /// Whether littlefs may be misled into writing where it has not erased.
     pub is_damaged: bool,
@@ -81,6 +82,7 @@ impl Flash for Board {
     }
 
     fn erase(&mut self, block: u32) -> Result<(), Errno> {
+        self.erases += 1;
         self.change(block as usize * BLOCK, BLOCK, |_, byte| *byte = 0xff)
     }
 }
