@@ -16,6 +16,8 @@ use crate::registry::Slot;
 pub const UNSET: i32 = -1;
 pub const LARGEST: i32 = i32::MAX;
 pub type Values = [i32; 16];
+/// The place of a bus's number, which is its first parameter.
+pub const UNIT: usize = 0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Sort {
@@ -86,13 +88,32 @@ pub struct Signature {
 pub type Given = u32;
 
 impl Signature {
+    /// Where a parameter's setting is. After them all comes `actual`: the rate that the hardware has come closest with.
+    pub const fn place(&self, name: &str) -> usize {
+        let mut place = 0;
+        while place < self.parameters.len() && !self.parameters[place].name.eq_ignore_ascii_case(name) {
+            place += 1;
+        }
+        assert!(place < self.parameters.len() || name.eq_ignore_ascii_case("actual"));
+        place
+    }
+
+    pub const fn places<const N: usize>(&self, names: [&str; N]) -> [u8; N] {
+        let (mut places, mut index) = ([0; N], 0);
+        while index < N {
+            places[index] = self.place(names[index]) as u8;
+            index += 1;
+        }
+        places
+    }
+
     pub fn defaults(&self) -> Values {
         let mut values = [0; _];
         values.iter_mut().zip(self.parameters).for_each(|(value, parameter)| *value = parameter.default);
         values
     }
 
-    pub fn first_pin(&self) -> usize {
+    pub const fn first_pin(&self) -> usize {
         self.parameters.len() - self.lines
     }
 
@@ -142,7 +163,7 @@ impl Signature {
             return Ok(settings);
         }
         let mut values = self.defaults();
-        values[0] = unit as i32;
+        values[UNIT] = unit as i32;
         for (line, pin) in values.iter_mut().skip(self.first_pin()).take(self.lines).enumerate() {
             *pin = board().default_pin(bus, unit as u8, line).into();
         }
@@ -153,7 +174,7 @@ impl Signature {
     /// Refuses a pin that the unit cannot use for its line.
     pub fn check_pins(&self, bus: Bus, values: &Values, vm: &mut Vm) -> Result<()> {
         for (line, (parameter, &pin)) in self.parameters.iter().zip(values).skip(self.first_pin()).enumerate() {
-            if pin != UNSET && !board().can_connect(pin as u8, bus, values[0] as u8, line) {
+            if pin != UNSET && !board().can_connect(pin as u8, bus, values[UNIT] as u8, line) {
                 let name = vm.new_str(parameter.name)?.call_named("upper", &[], vm)?;
                 return raise!(
                     vm,
@@ -161,7 +182,7 @@ impl Signature {
                     "bad {} pin: {}({}) cannot have it on GPIO{}",
                     name,
                     self.name,
-                    values[0],
+                    values[UNIT],
                     pin
                 );
             }

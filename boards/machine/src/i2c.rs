@@ -6,7 +6,7 @@ use anthill_core::types::buffer::{Buffer, BufferMut};
 
 use crate::board::{Bus, I2cFault, PULL_UP, Transfer, board};
 use crate::device::{
-    Device, LARGEST, Parameter, Settings, Signature, UNSET, Values, conclude, has_settings, in_range, new_buffer,
+    Device, LARGEST, Parameter, Settings, Signature, UNIT, UNSET, Values, conclude, has_settings, in_range, new_buffer,
     os_error,
 };
 use crate::soft_i2c::Lines;
@@ -28,8 +28,10 @@ static SIGNATURE: Signature =
 static SOFT_SIGNATURE: Signature =
     Signature { name: "SoftI2C", parameters: &[SCL, SDA, FREQUENCY, TIMEOUT], positional: 2, lines: 0 };
 
-/// The setting after the parameters.
-const ACTUAL_FREQUENCY: usize = 5;
+const WANTED_FREQUENCY: usize = SIGNATURE.place("freq");
+const ACTUAL_FREQUENCY: usize = SIGNATURE.place("actual");
+/// Those that a device can have. The others are reserved.
+const ADDRESSES: core::ops::Range<u8> = 0x08..0x78;
 
 /// A bus, for the length of a call.
 struct Controller {
@@ -130,13 +132,13 @@ fn write_memory(bus: &Controller, address: u8, message: Builder, needed: usize, 
 }
 
 pub fn apply(values: &mut Values) {
-    values[ACTUAL_FREQUENCY] = board().configure_i2c(values[0] as u8, values[1] as u32) as i32;
+    values[ACTUAL_FREQUENCY] = board().configure_i2c(values[UNIT] as u8, values[WANTED_FREQUENCY] as u32) as i32;
 }
 
 fn configure(this: Handle<Device>, settings: Handle<Settings>, skipped: usize, args: &Args, vm: &mut Vm) -> Result<()> {
     let mut values = settings.view(vm).values.get();
     if skipped == 0 && has_settings(args) {
-        values[1] = DEFAULT_FREQUENCY;
+        values[WANTED_FREQUENCY] = DEFAULT_FREQUENCY;
     }
     SIGNATURE.read(&mut values, skipped, args, vm)?;
     SIGNATURE.check_pins(Bus::I2c, &values, vm)?;
@@ -188,8 +190,7 @@ impl I2c {
 
     fn scan<'s>(this: Handle<Device>, vm: &mut Vm<'s>) -> Result<Handle<'s, List>> {
         let (bus, found) = (Controller::of(this, vm)?, vm.new_list(&[])?);
-        // The other addresses are reserved.
-        for address in 0x08..0x78 {
+        for address in ADDRESSES {
             match bus.transfer(address, Transfer::Write(&[]), true) {
                 Ok(_) => vm.scope(|vm| found.push(vm.new_int(address.into())?, vm))?,
                 Err(I2cFault::NoAnswer) => {}
@@ -299,9 +300,11 @@ impl I2c {
 
     fn __repr__<'s>(this: Handle<Device>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
         if Controller::of(this, vm)?.unit.is_none() {
-            return Device::describe(this, packed!("SoftI2C(scl={}, sda={}, freq={})"), &[3, 4, 1], vm);
+            let places = &const { SIGNATURE.places(["scl", "sda", "freq"]) };
+            return Device::describe(this, packed!("SoftI2C(scl={}, sda={}, freq={})"), places, vm);
         }
-        Device::describe(this, packed!("I2C({}, freq={}, scl={}, sda={}, timeout={})"), &[0, 5, 3, 4, 2], vm)
+        let places = &const { SIGNATURE.places(["id", "actual", "scl", "sda", "timeout"]) };
+        Device::describe(this, packed!("I2C({}, freq={}, scl={}, sda={}, timeout={})"), places, vm)
     }
 }
 

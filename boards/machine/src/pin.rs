@@ -160,10 +160,10 @@ impl Pin {
     }
 
     #[name("value __call__")]
-    pub(crate) fn value(this: Handle<Pin>, level: Option<bool>, vm: &mut Vm) -> Result<Option<usize>> {
+    pub(crate) fn value(this: Handle<Pin>, level: Option<Handle>, vm: &mut Vm) -> Result<Option<usize>> {
         let pin = number(this, vm)?;
         let Some(level) = level else { return Ok(Some(board().level(pin).into())) };
-        board().set_level(pin, level);
+        board().set_level(pin, level.as_small().map_or_else(|| level.is_true(vm), |small| Ok(small != 0))?);
         Ok(None)
     }
 

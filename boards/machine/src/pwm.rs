@@ -22,7 +22,8 @@ static SIGNATURE: Signature = Signature {
     lines: 0,
 };
 
-const INVERT: usize = 4;
+const PIN: usize = SIGNATURE.place("dest");
+const INVERT: usize = SIGNATURE.place("invert");
 
 fn set_frequency(pin: u8, hertz: u32, vm: &mut Vm) -> Result<()> {
     match board().set_pwm_frequency(pin, hertz) {
@@ -35,9 +36,9 @@ fn set_frequency(pin: u8, hertz: u32, vm: &mut Vm) -> Result<()> {
 /// The hardware remembers the frequency and the duty, so only the pin and `invert` are taken from `old`.
 fn configure(this: Handle<Device>, old: &Values, skipped: usize, args: &Args, vm: &mut Vm) -> Result<()> {
     let mut values = SIGNATURE.defaults();
-    (values[0], values[INVERT]) = (old[0], old[INVERT]);
+    (values[PIN], values[INVERT]) = (old[PIN], old[INVERT]);
     SIGNATURE.read(&mut values, skipped, args, vm)?;
-    SIGNATURE.require(0, &values, vm)?;
+    SIGNATURE.require(PIN, &values, vm)?;
     let [pin, hertz, fraction, nanos, invert, ..] = values;
     let pin = pin as u8;
     if hertz != UNSET {

@@ -47,7 +47,7 @@ impl Signal {
     fn value(this: Handle<Signal>, active: Option<bool>, vm: &mut Vm) -> Result<Option<usize>> {
         let (pin, is_inverted) = (vm.load(&this.view(vm).pin), this.view(vm).is_inverted.get());
         if let Some(pin) = pin.cast().filter(|_| pin.is_exactly(&PIN)) {
-            let level = Pin::value(pin, active.map(|active| active != is_inverted), vm)?;
+            let level = Pin::value(pin, active.map(|active| Handle::bool(active != is_inverted)), vm)?;
             return Ok(level.map(|level| level ^ usize::from(is_inverted)));
         }
         let Some(active) = active else {

@@ -7,7 +7,7 @@ use anthill_core::types::buffer::BufferMut;
 
 use crate::board::{Bus, Mode, board};
 use crate::device::{
-    Device, LARGEST, Parameter, Settings, Signature, UNSET, Values, conclude, has_settings, new_buffer,
+    Device, LARGEST, Parameter, Settings, Signature, UNIT, UNSET, Values, conclude, has_settings, new_buffer,
 };
 
 pub static SPI: NativeType = Device::class(&SPI, "machine.SPI").methods(&[&SPI_METHODS]).constants(&CONSTANTS);
@@ -35,9 +35,10 @@ static SIGNATURE: Signature = Signature {
 };
 
 const SOFT_RATE: i32 = 500_000;
-const FIRST_PIN: usize = 6;
-/// The setting after the parameters.
-const ACTUAL_RATE: usize = 9;
+const PIECES_PER_SECOND: usize = 32;
+const WANTED_RATE: usize = SIGNATURE.place("baudrate");
+const FIRST_PIN: usize = SIGNATURE.first_pin();
+const ACTUAL_RATE: usize = SIGNATURE.place("actual");
 
 /// A bus, for the length of a call.
 enum Controller {
@@ -87,8 +88,7 @@ impl Controller {
     fn new(settings: &Settings) -> Controller {
         let [unit, rate, polarity, phase, _, first_bit, clock, output, input, ..] = settings.values.get();
         match unit.try_into() {
-            // A piece takes about 30 ms.
-            Ok(unit) => Controller::Hardware { unit, piece: rate as usize / 256 + 1 },
+            Ok(unit) => Controller::Hardware { unit, piece: rate as usize / (8 * PIECES_PER_SECOND) + 1 },
             Err(_) => Controller::Software(Lines {
                 half_period_nanos: 500_000_000 / rate.max(1) as u32,
                 clock: clock as u8,
@@ -140,9 +140,9 @@ pub fn apply(values: &mut Values) {
 /// `init` takes only the pins that it is given: programs use the default pin of a line that they lack for other things.
 fn configure(this: Handle<Device>, settings: Handle<Settings>, is_new: bool, args: &Args, vm: &mut Vm) -> Result<()> {
     let mut values = settings.view(vm).values.get();
-    let is_soft = values[0] == UNSET;
+    let is_soft = values[UNIT] == UNSET;
     if is_new && !is_soft && has_settings(args) {
-        values[1..FIRST_PIN].copy_from_slice(&SIGNATURE.defaults()[1..FIRST_PIN]);
+        values[WANTED_RATE..FIRST_PIN].copy_from_slice(&SIGNATURE.defaults()[WANTED_RATE..FIRST_PIN]);
     }
     let takes_all_pins = is_new && (has_settings(args) || values[ACTUAL_RATE] == 0);
     let given = SIGNATURE.read(&mut values, usize::from(is_soft || !is_new), args, vm)?;
@@ -182,7 +182,7 @@ impl Spi {
             _ => return configure(this, SIGNATURE.unit(Bus::Spi, &args, vm)?, true, &args, vm),
         };
         let mut values = SIGNATURE.defaults();
-        values[1] = SOFT_RATE;
+        values[WANTED_RATE] = SOFT_RATE;
         configure(this, Settings::new(values, vm)?, true, &args.skip(skipped), vm)
     }
 
@@ -240,9 +240,12 @@ impl Spi {
         if let Controller::Software(_) = Controller::of(this, vm)? {
             let template =
                 packed!("SoftSPI(baudrate={}, polarity={}, phase={}, firstbit={}, sck={}, mosi={}, miso={})");
-            return Device::describe(this, template, &[1, 2, 3, 5, 6, 7, 8], vm);
+            let places =
+                &const { SIGNATURE.places(["baudrate", "polarity", "phase", "firstbit", "sck", "mosi", "miso"]) };
+            return Device::describe(this, template, places, vm);
         }
         let template = packed!("SPI({}, baudrate={}, polarity={}, phase={}, bits={}, sck={}, mosi={}, miso={})");
-        Device::describe(this, template, &[0, 9, 2, 3, 4, 6, 7, 8], vm)
+        let places = &const { SIGNATURE.places(["id", "actual", "polarity", "phase", "bits", "sck", "mosi", "miso"]) };
+        Device::describe(this, template, places, vm)
     }
 }

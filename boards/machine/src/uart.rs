@@ -14,11 +14,13 @@ use crate::registry::Slot;
 
 pub static UART: NativeType = Device::class(&UART, "machine.UART").methods(&[&UART_METHODS]).constants(&CONSTANTS);
 
+const INVERT_TX: i32 = 1;
+const INVERT_RX: i32 = 2;
 const CTS: i32 = 1;
 const RTS: i32 = 2;
 static CONSTANTS: ClassConstants = &[
-    ("INV_TX", Static::small(1)),
-    ("INV_RX", Static::small(2)),
+    ("INV_TX", Static::small(INVERT_TX as isize)),
+    ("INV_RX", Static::small(INVERT_RX as isize)),
     ("CTS", Static::small(CTS as isize)),
     ("RTS", Static::small(RTS as isize)),
     ("IRQ_TXIDLE", Static::small(TX_IDLE as isize)),
@@ -36,7 +38,7 @@ static SIGNATURE: Signature = Signature {
         Parameter::number("stop", 1, 2, 1),
         Parameter::number("timeout", 0, LARGEST, 0),
         Parameter::number("timeout_char", 0, LARGEST, 0),
-        Parameter::number("invert", 0, 3, 0),
+        Parameter::number("invert", 0, INVERT_TX | INVERT_RX, 0),
         Parameter::number("flow", 0, CTS | RTS, 0),
         Parameter::number("txbuf", 0, LARGEST_BUFFER, 256),
         Parameter::number("rxbuf", 0, LARGEST_BUFFER, 256),
@@ -49,8 +51,8 @@ static SIGNATURE: Signature = Signature {
     lines: 4,
 };
 
-const CHARACTER_TIMEOUT: usize = 6;
-const BUFFER_SIZES: core::ops::Range<usize> = 9..11;
+const CHARACTER_TIMEOUT: usize = SIGNATURE.place("timeout_char");
+const BUFFER_SIZES: core::ops::Range<usize> = SIGNATURE.place("txbuf")..SIGNATURE.place("rxbuf") + 1;
 const SMALLEST_BUFFER: i32 = 32;
 const LARGEST_BUFFER: i32 = 32_766;
 /// More than a character has, with its start, parity and stop bits.
@@ -183,9 +185,11 @@ pub fn apply(values: &mut Values) {
 fn connect_pins(values: &Values) {
     let [.., invert, flow, _, _, tx, rx, cts, rts, _] = *values;
     // Left open, the receiver's line should look idle.
-    board().set_pull(rx as u8, if invert & 2 == 0 { PULL_UP } else { PULL_DOWN });
+    board().set_pull(rx as u8, if invert & INVERT_RX == 0 { PULL_UP } else { PULL_DOWN });
+    // Like `invert`, this has a bit for each line. TX and RX are always used.
+    let used = 0b11 | flow << 2;
     for (line, pin) in [tx, rx, cts, rts].into_iter().enumerate() {
-        if (flow << 2 | 0b11) >> line & 1 != 0 {
+        if used >> line & 1 != 0 {
             board().connect(pin as u8, Bus::Uart, invert >> line & 1 != 0);
         }
     }
@@ -366,7 +370,9 @@ impl Uart {
         let template = packed!(
             "UART({}, baudrate={}, bits={}, parity={}, stop={}, tx={}, rx={}, txbuf={}, rxbuf={}, timeout={}, timeout_char={}"
         );
-        let start = Device::describe(this, template, &[0, 1, 2, 3, 4, 11, 12, 9, 10, 5, 6], vm)?;
+        const SHOWN: [&str; 11] =
+            ["id", "baudrate", "bits", "parity", "stop", "tx", "rx", "txbuf", "rxbuf", "timeout", "timeout_char"];
+        let start = Device::describe(this, template, &const { SIGNATURE.places(SHOWN) }, vm)?;
         let [unit, _, _, _, _, _, _, invert, ..] = Device::values(this, vm)?;
         let invert =
             anthill_core::text::words("None INV_TX INV_RX INV_TX|INV_RX").nth(invert as usize).unwrap_or_default();

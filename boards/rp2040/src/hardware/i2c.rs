@@ -65,6 +65,16 @@ fn restart(unit: u8, period: u32) {
     enable(i2c, true);
 }
 
+/// The address changes only while the controller is off, which it cannot be while it has the bus.
+fn aim(i2c: Controller, address: u8) {
+    if i2c.ic_tar().read().0 != u32::from(address) {
+        abort(i2c);
+        enable(i2c, false);
+        i2c.ic_tar().write(|target| target.0 = address.into());
+        enable(i2c, true);
+    }
+}
+
 impl I2c for Rp2040 {
     fn configure_i2c(&self, unit: u8, hertz: u32) -> u32 {
         // Each half of the period is counted in 16 bits, and must outlast the spike filter by 8 cycles.
@@ -82,13 +92,7 @@ impl I2c for Rp2040 {
         timeout: u32,
     ) -> Result<usize, I2cFault> {
         let i2c = controller(unit);
-        if i2c.ic_tar().read().0 != u32::from(address) {
-            // The address changes only while the controller is off, which it cannot be while it has the bus.
-            abort(i2c);
-            enable(i2c, false);
-            i2c.ic_tar().write(|target| target.0 = address.into());
-            enable(i2c, true);
-        }
+        aim(i2c, address);
         let is_repeated = has_bus(i2c);
         i2c.ic_clr_intr().read();
         let (length, is_read) = match &data {
@@ -121,9 +125,11 @@ impl I2c for Rp2040 {
                     });
                     (sent, progressed_at) = (sent + 1, now);
                 }
-            } else if (!is_read || received >= length) && if stop { has_stopped } else { is_read || raised.tx_empty() }
-            {
-                return Ok(length);
+            } else {
+                let has_ended = if stop { has_stopped } else { is_read || raised.tx_empty() };
+                if has_ended && (!is_read || received >= length) {
+                    return Ok(length);
+                }
             }
             if now.wrapping_sub(progressed_at) > timeout || attention::is_interrupted() {
                 restart(unit, i2c.ic_fs_scl_lcnt().read().0 + i2c.ic_fs_scl_hcnt().read().0);

@@ -30,6 +30,9 @@ const IS_NANOS: u32 = 1 << 31;
 const AMOUNT: u32 = IS_FRACTION - 1;
 /// A bit for each pin.
 static RUNNING: AtomicU32 = AtomicU32::new(0);
+/// The pins of the first channel, and those of the first slice.
+const PINS_OF_CHANNEL: u32 = 1 | 1 << 16;
+const PINS_OF_SLICE: u32 = PINS_OF_CHANNEL | PINS_OF_CHANNEL << 1;
 
 fn slice(pin: u8) -> Slice {
     PWM.ch(usize::from(pin / 2 % SLICES))
@@ -66,7 +69,7 @@ fn apply_duty(pin: u8) {
 
 impl Pwm for Rp2040 {
     fn connect_pwm(&self, pin: u8, inverted: bool) {
-        if RUNNING.load(Relaxed) & 0x1_0001 << (pin % 16) == 0 {
+        if RUNNING.load(Relaxed) & PINS_OF_CHANNEL << (pin % 16) == 0 {
             duty_of(pin).store(0, Relaxed);
             apply_duty(pin);
             let mut control = GpioCtrl(FUNCTION.into());
@@ -129,7 +132,7 @@ impl Pwm for Rp2040 {
             } else {
                 control.set_b_inv(inverted)
             }
-            control.set_en(all & 0x3_0003 << (pin & 14) != 0);
+            control.set_en(all & PINS_OF_SLICE << (pin / 2 % SLICES * 2) != 0);
         });
         // A slice that stops leaves its outputs as they happen to be.
         gpio::control(pin).modify(|control| {

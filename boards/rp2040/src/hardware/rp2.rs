@@ -26,6 +26,8 @@ const FIRST_CHANNEL: u8 = 10;
 const CHANNELS: u8 = 12;
 /// Where the state machines' flags are in a block's interrupt registers.
 const FLAGS_AT: u8 = 8;
+/// Where a channel's control register names the one to start next.
+const CHAIN_TO_AT: u32 = 11;
 /// The lines of both blocks, and the first of DMA, as bits of the NVIC's registers.
 const INTERRUPTS: u32 = 0b11111 << interrupt::PIO0_IRQ_0 as u32;
 
@@ -259,7 +261,8 @@ fn DMA_IRQ_0() {
 pub(super) fn release() {
     DMA.inte(0).write_value(0);
     for channel in 0..usize::from(CHANNELS) {
-        DMA.ch(channel).al1_ctrl().write_value((channel as u32) << 11);
+        // Disabled, and chained to itself, which means to no other.
+        DMA.ch(channel).al1_ctrl().write_value((channel as u32) << CHAIN_TO_AT);
     }
     DMA.chan_abort().write(|aborted| aborted.set_chan_abort((1 << CHANNELS) - 1));
     while (0..usize::from(CHANNELS)).any(|channel| DMA.ch(channel).ctrl_trig().read().busy()) {}

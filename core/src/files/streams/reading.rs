@@ -1,6 +1,6 @@
 //! Reading: fill the window until it holds the whole result, then copy that out.
 
-use super::raw::RawFile;
+use super::raw::{CHUNK, RawFile};
 use super::stream::{BEFORE_MARK, IN_MEMORY, IS_TEXT, READS, SAW_FEED, Stream};
 use super::text::{self, Newline, Units};
 use crate::features::HAS_OS;
@@ -151,9 +151,13 @@ impl Handle<'_, Stream> {
         Ok(result)
     }
 
-    /// Fills the start of a buffer, if the window has enough for that.
+    /// Fills the start of a buffer, if the window has enough for that, or gets it from one read of a file.
     pub(super) fn copy_out(self, into: BufferMut, length: usize, vm: &mut Vm) -> Result<bool> {
         let holder = self.ready(READS, vm)?;
+        let is_on_file = holder.view(vm).below.get().view_exact::<RawFile>().is_some();
+        if !HAS_OS && is_on_file && holder.view(vm).unread().is_empty() && length <= CHUNK {
+            holder.fill(length, vm)?;
+        }
         let (has_enough, start) = (holder.view(vm).unread().len() >= length, holder.view(vm).position.get());
         if has_enough {
             into.write(0..length, Buffer(vm.load(&holder.view(vm).window)), start, vm);
