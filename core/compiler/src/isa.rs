@@ -246,7 +246,7 @@ instructions! {
     JumpUnlessGreaterConstant(Register, Constant => target);
     JumpUnlessGreaterEqualConstant(Register, Constant => target);
 
-    /// `a = iter(b)`
+    /// `a = iter(b)`, or `b` itself if `ForPrepare` would need no iterator for it.
     GetIterator(Register, Register);
     /// Starts a loop over `b`, with its state in `a..a+3`, and jumps to the loop's `ForNext`.
     /// `c` is 1 if `b` came from `GetIterator`.

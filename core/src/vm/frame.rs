@@ -48,6 +48,10 @@ pub(super) enum Exit {
     Operator = 15,
     /// The frame holds its generator, and was resumed by a call of its `send`.
     Send = 17,
+    /// The same as `Operator`, for a comparison that decides a jump.
+    Condition = 19,
+    /// The frame is a `__next__` that `ForNext` called, so a `StopIteration` ends the loop.
+    Iterate = 21,
 }
 
 #[repr(C)]

@@ -230,7 +230,11 @@ impl Vm<'_> {
             Exit::Discard => step.next(),
             Exit::NextItem => step.jump_if(false),
             Exit::Send => Err(stop_with(value, self)),
-            Exit::Operator => conclude_operator(&step, value, self),
+            Exit::Iterate => {
+                step.slot(step.a, self).set(value);
+                step.jump_if(true)
+            }
+            Exit::Operator | Exit::Condition => conclude_operator(&step, value, self),
             Exit::Construct => self.check_init_result(value).and_then(|()| step.finish(held)),
             _ => step.finish(value),
         }

@@ -3,6 +3,7 @@
 use anthill_compiler::image::CodeFlags;
 
 use super::frame::Exit;
+use super::step::{Flow, Step};
 use crate::features::WHOLE_LANGUAGE;
 use crate::prelude::*;
 use crate::types::exception::Exception as ExceptionObject;
@@ -45,6 +46,10 @@ impl Vm<'_> {
             });
             if matches!(exit, Exit::Leave | Exit::LeaveGenerator) {
                 return Err(self.reraise(exception.follow()));
+            }
+            if exit == Exit::Iterate && exception.follow().is_instance_of(StopIteration, self) {
+                Step::current(self).settle(Flow::STAY);
+                return Ok(());
             }
         }
     }

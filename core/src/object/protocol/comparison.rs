@@ -8,7 +8,7 @@ use crate::object::class::Kinship;
 use crate::prelude::*;
 use crate::types::deque::Deque;
 use crate::types::exact;
-use crate::types::float::exact_float;
+use crate::types::float::{BoxedFloat, plain_real};
 use crate::types::set::Set;
 
 /// In the order of `CompareOp`.
@@ -41,6 +41,9 @@ pub fn quick_truth(value: Value) -> Option<bool> {
     if let Some(data) = value.view_exact::<Bytes>() {
         return Some(!data.bytes().is_empty());
     }
+    if let Some(number) = value.view_exact::<BoxedFloat>() {
+        return Some(number.number.get().to_bits() << 1 != 0);
+    }
     quick_table_len(value).map(|length| length > 0)
 }
 
@@ -55,24 +58,57 @@ pub(super) fn quick_table_len(value: Value) -> Option<usize> {
     }
 }
 
-/// The order of two small ints, two floats or two strings.
+/// The order of two strings, or two numbers that are small ints or floats.
 #[inline]
 #[hot]
 pub fn quick_order(left: Value, right: Value) -> Option<Ordering> {
     if let (Some(left), Some(right)) = (left.as_small(), right.as_small()) {
         return Some(left.cmp(&right));
     }
-    if let (Some(left), Some(right)) = (left.view_exact::<Str>(), right.view_exact::<Str>()) {
+    if let Some(left) = left.view_exact::<Str>() {
+        let right = right.view_exact::<Str>()?;
         return Some(match (left.bytes(), right.bytes()) {
             ([ours, ..], [theirs, ..]) if SPEED_OVER_SIZE && ours != theirs => ours.cmp(theirs),
             _ if SPEED_OVER_SIZE && core::ptr::eq(left, right) => Ordering::Equal,
             (ours, theirs) => ours.cmp(theirs),
         });
     }
-    if let (Some(left), Some(right)) = (left.view_exact::<Bytes>(), right.view_exact::<Bytes>()) {
-        return Some(left.bytes().cmp(right.bytes()));
+    if let Some(left) = left.view_exact::<Bytes>() {
+        return Some(left.bytes().cmp(right.view_exact::<Bytes>()?.bytes()));
     }
-    exact_float(left)?.partial_cmp(&exact_float(right)?)
+    order_of_floats(plain_real(left)?, plain_real(right)?)
+}
+
+/// Without a floating-point unit, comparing the bits is far quicker.
+#[inline(always)]
+fn order_of_floats(left: f64, right: f64) -> Option<Ordering> {
+    let rank = |number: f64| {
+        let size = number.abs().to_bits();
+        (size <= f64::INFINITY.to_bits()).then_some(if number.is_sign_negative() {
+            -(size as i64)
+        } else {
+            size as i64
+        })
+    };
+    if SPEED_OVER_SIZE { left.partial_cmp(&right) } else { Some(rank(left)?.cmp(&rank(right)?)) }
+}
+
+/// `left op right`, for those and for what `==` and `!=` can tell apart at a glance.
+#[inline(always)]
+pub fn quick_comparison(op: CompareOp, left: Value, right: Value) -> Option<bool> {
+    if matches!(op, CompareOp::Equal | CompareOp::NotEqual)
+        && is_simple(left)
+        && let Some(are_equal) = scalars_equal(left, right)
+    {
+        return Some(are_equal == (op == CompareOp::Equal));
+    }
+    Some(op.holds(quick_order(left, right)?))
+}
+
+/// Whether it equals itself, and no value of another of these types.
+#[inline(always)]
+fn is_simple(value: Value) -> bool {
+    value.as_small().is_some() || value.is_exactly(Str::native()) || value.is_none()
 }
 
 /// Whether two values are the same or equal, as containers ask it.
@@ -96,12 +132,12 @@ fn scalars_equal(left: Value, right: Value) -> Option<bool> {
     if left == right {
         return Some(true);
     }
-    let (left_text, right_text) = (left.view_exact::<Str>(), right.view_exact::<Str>());
-    if let (Some(left), Some(right)) = (left_text, right_text) {
+    if let Some(left) = left.view_exact::<Str>()
+        && let Some(right) = right.view_exact::<Str>()
+    {
         return Some(left.equals(right));
     }
-    let is_simple = |value: Value, text: Option<&Str>| text.is_some() || value.as_small().is_some() || value.is_none();
-    (is_simple(left, left_text) && is_simple(right, right_text)).then_some(false)
+    (is_simple(left) && is_simple(right)).then_some(false)
 }
 
 /// Whether both leave the comparison `method` to `object`.

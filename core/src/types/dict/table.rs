@@ -139,6 +139,21 @@ impl Dict {
         self.search_quickly(key, Hash::of(quick_hash(key, vm)?))
     }
 
+    /// Sets the value of such a key, unless it is new and the dict must grow or tell anybody.
+    #[inline(always)]
+    pub fn insert_quickly(&self, key: Value, value: Value, vm: &Vm) -> Option<()> {
+        let hash = Hash::of(quick_hash(key, vm)?);
+        match self.search_quickly(key, hash)? {
+            Some(entry) => entry.value.set(value),
+            None if self.spare.get() == 0 || self.changes.get() & 1 != 0 => return None,
+            None => {
+                self.append(key, value, hash.0.word());
+                self.count_change();
+            }
+        }
+        Some(())
+    }
+
     /// The entry whose key is a str with the text of `name`.
     #[inline(never)]
     #[hot]

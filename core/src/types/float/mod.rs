@@ -38,6 +38,15 @@ pub fn exact_float(value: Value) -> Option<f64> {
     }
 }
 
+/// The same, or a small int that is exactly a float, as any of 32 bits is.
+#[inline(always)]
+pub fn plain_real(value: Value) -> Option<f64> {
+    match value.as_small() {
+        Some(small) => Some(i32::try_from(small).ok()?.into()),
+        None => exact_float(value),
+    }
+}
+
 /// The four operations that the hardware or its stand-in does. `None` for the rest, and for a division by zero.
 #[inline(always)]
 pub fn float_binary(op: BinaryOp, left: f64, right: f64) -> Option<f64> {

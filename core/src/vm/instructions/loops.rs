@@ -16,6 +16,8 @@ use crate::heap::WORD;
 use crate::heap::words::cold_path;
 use crate::object::protocol::next_by_index;
 use crate::prelude::*;
+use crate::types::adapter::item_by_index;
+use crate::types::function::Function;
 use crate::types::generator::{COROUTINE, GENERATOR, Generator, awaitable};
 use crate::types::range::Range;
 use crate::vm::frame::Exit;
@@ -26,8 +28,11 @@ pub fn jump(step: &Step, vm: &mut Vm) -> Result<Flow> {
     step.jump_if(true)
 }
 
+/// What a loop can go through by itself is left as it is, since only a generator expression's loop gets the result.
 pub fn get_iterator(step: &Step, vm: &mut Vm) -> Result<Flow> {
-    step.finish(step.handle(step.b).iter(vm)?)
+    let source = step.handle(step.b);
+    let needs_none = item_by_index(source.get(vm), 0).is_some() || source.is_exactly(Range::native());
+    step.finish(if needs_none { source } else { source.iter(vm)? })
 }
 
 /// The first number, the one that would come after the last, and the step.
@@ -72,8 +77,10 @@ pub fn prepare(step: &Step, vm: &mut Vm) -> Result<Flow> {
         return step.jump_if(true);
     }
     let state = match () {
-        _ if next_by_index(source.get(vm), 0).is_some() => [source.get(vm), Value::wrapping_small(0), Value::NONE],
-        _ if step.c == 1 && source.as_small().is_none() || source.is_exactly(&GENERATOR) => {
+        _ if item_by_index(source.get(vm), 0).is_some() => [source.get(vm), Value::wrapping_small(0), Value::NONE],
+        _ if step.c == 1 && source.as_small().is_none() && !source.is_exactly(Range::native())
+            || source.is_exactly(&GENERATOR) =>
+        {
             [source.get(vm), Value::NONE, Value::NONE]
         }
         _ => [source.iter(vm)?.get(vm), Value::NONE, Value::NONE],
@@ -140,7 +147,6 @@ fn advance_by_index([source, position, _]: &[Field; 3], target: &Field) -> Advan
     Advance::Item
 }
 
-#[hot]
 pub fn next(step: &Step, vm: &mut Vm) -> Result<Flow> {
     let source = step.handle(step.b);
     if source.is_exactly(&GENERATOR)
@@ -155,6 +161,11 @@ pub fn next(step: &Step, vm: &mut Vm) -> Result<Flow> {
     }
     if !step.handle(step.b + NEXT).is_none() {
         return next_after_polling(step, vm);
+    }
+    if let Some(exit) = step.exit(Exit::Iterate)
+        && let Some(method) = vm.special(source.get(vm), names::__next__).and_then(Value::cast::<Function>)
+    {
+        return vm.enter(vm.root(method), &Handles::from(source).into(), exit).map(|()| Flow::CONTINUE);
     }
     let item = source.next(vm)?;
     step.jump_if(item.inspect(|&item| step.slot(step.a, vm).set(item)).is_some())

@@ -6,10 +6,10 @@ use anthill_compiler::isa::Op;
 
 use crate::features::SPEED_OVER_SIZE;
 use crate::heap::WORD;
-use crate::object::protocol::{OperatorNames, UnaryOp, comparison_method, quick_order};
+use crate::object::protocol::{OperatorNames, UnaryOp, comparison_method};
 use crate::prelude::*;
 use crate::types::deque::Deque;
-use crate::types::float::{BoxedFloat, exact_float, float_binary};
+use crate::types::float::{BoxedFloat, exact_float, float_binary, plain_real};
 use crate::types::function::Function;
 use crate::types::int::wide_binary;
 use crate::types::memoryview::MemoryView;
@@ -59,47 +59,50 @@ fn boxed_float_arithmetic(op: BinaryOp, left: Value, right: Value, vm: &mut Vm) 
     }
 }
 
-/// An int of 32 bits is exactly a float, so even dividing two of them this way rounds correctly.
-#[inline(always)]
-fn small_as_float(value: Value) -> Option<f64> {
-    Some(i32::try_from(value.as_small()?).ok()?.into())
-}
-
+/// Even dividing two small ints this way rounds correctly.
 #[inline(never)]
 #[hot]
 fn mixed_float_arithmetic(op: BinaryOp, left: Value, right: Value, vm: &mut Vm) -> Option<NonZeroUsize> {
-    let (a, b) = match (exact_float(left), exact_float(right)) {
-        (Some(a), Some(b)) => (a, b),
-        (Some(a), None) => (a, small_as_float(right)?),
-        (None, Some(b)) => (small_as_float(left)?, b),
-        (None, None) if op == BinaryOp::Divide => (small_as_float(left)?, small_as_float(right)?),
-        (None, None) => return wide_binary(op, left, right, vm),
-    };
-    let result = float_binary(op, a, b)?;
+    if op != BinaryOp::Divide && exact_float(left).is_none() && exact_float(right).is_none() {
+        return wide_binary(op, left, right, vm);
+    }
+    let result = float_binary(op, plain_real(left)?, plain_real(right)?)?;
     vm.try_new_float(result).map(|result| result.bits())
 }
 
 /// Pushes the frame of the first method that an operator tries, if that is one of `names` and in Python.
 #[inline(always)]
-fn enter_operator(step: &Step, left: Handle, names: [Handle<Str>; 2], right: Handle, vm: &mut Vm) -> Result<bool> {
-    if left.get(vm).class().as_class().is_none() { Ok(false) } else { enter_method(step, left, names, right, vm) }
+fn enter_operator(
+    step: &Step,
+    left: Handle,
+    names: [Handle<Str>; 2],
+    right: Handle,
+    exit: Exit,
+    vm: &mut Vm,
+) -> Result<bool> {
+    let is_written_in_python = left.get(vm).class().as_class().is_some();
+    if is_written_in_python && step.exit(exit).is_some() {
+        enter_method(left, names, right, exit, vm)
+    } else {
+        Ok(false)
+    }
 }
 
 #[inline(never)]
 fn enter_method(
-    step: &Step,
     left: Handle,
     [first, second]: [Handle<Str>; 2],
     right: Handle,
+    exit: Exit,
     vm: &mut Vm,
 ) -> Result<bool> {
     let (own, other) = (left.get(vm).class(), right.get(vm).class());
-    if vm.operator_has_declined || step.exit(Exit::Operator).is_none() || own != other && other.is_subtype_of(own) {
+    if vm.operator_has_declined || own != other && other.as_class().is_some() && other.is_subtype_of(own) {
         return Ok(false);
     }
-    let method = vm.special(left.get(vm), first).or(vm.special(left.get(vm), second));
+    let method = vm.special(left.get(vm), first).or_else(|| vm.special(left.get(vm), second));
     let Some(method) = method.and_then(Value::cast::<Function>) else { return Ok(false) };
-    vm.enter(vm.root(method), &vm.root_few([left.get(vm), right.get(vm)]).into(), Exit::Operator)?;
+    vm.enter(vm.root_inline(method), &vm.root_few([left.get(vm), right.get(vm)]).into(), exit)?;
     Ok(true)
 }
 
@@ -112,8 +115,7 @@ pub fn conclude_operator(step: &Step, result: Handle, vm: &mut Vm) -> Result<Flo
         vm.operator_has_declined = false;
         flow
     } else if step.op as usize >= Op::JumpIfLess as usize {
-        let (family, _) = family_and_row(step.op, Op::JumpIfLess, CompareOp::ALL.len());
-        step.jump_if(result.is_true(vm)? == (family % 2 == 0))
+        step.jump_if(result.is_true(vm)? == comparison_of(step.op).1)
     } else {
         step.finish(result)
     }
@@ -128,13 +130,23 @@ pub fn binary(step: &Step, vm: &mut Vm) -> Result<Flow> {
         _ => operand(step, step.c, family >= 2, vm),
     };
     let OperatorNames { forward, in_place, .. } = *OperatorNames::of(op);
-    if enter_operator(step, left, [if family % 2 == 0 { forward } else { in_place }, forward], right, vm)? {
+    if enter_operator(
+        step,
+        left,
+        [if family % 2 == 0 { forward } else { in_place }, forward],
+        right,
+        Exit::Operator,
+        vm,
+    )? {
         return Ok(Flow::CONTINUE);
     }
     step.finish(if family % 2 == 0 { left.binary(op, right, vm)? } else { left.binary_in_place(op, right, vm)? })
 }
 
 pub fn unary(step: &Step, vm: &mut Vm) -> Result<Flow> {
+    if let (Op::Negate, Some(number)) = (step.op, exact_float(step.handle(step.b).get(vm))) {
+        return step.finish(vm.new_float(-number)?);
+    }
     let op = match step.op {
         Op::Negate => UnaryOp::Negate,
         Op::Invert => UnaryOp::Invert,
@@ -155,27 +167,40 @@ pub fn jump_on_truth(step: &Step, vm: &mut Vm) -> Result<Flow> {
     })
 }
 
-#[hot]
-pub fn compare(step: &Step, vm: &mut Vm) -> Result<Flow> {
-    let (op, left, right) =
-        (CompareOp::ALL[step.op as usize - Op::Less as usize], step.handle(step.b), step.handle(step.c));
-    match quick_order(left.get(vm), right.get(vm)) {
-        Some(order) => step.finish(Value::bool(op.holds(order))),
-        None if enter_operator(step, left, [comparison_method(op); 2], right, vm)? => Ok(Flow::CONTINUE),
-        None => step.finish(left.compare(op, right, vm)?),
-    }
+/// What an instruction that compares asks, and which answer makes it true or makes it jump.
+#[inline(always)]
+pub fn comparison_of(op: Op) -> (CompareOp, bool) {
+    const FIRST: usize = Op::Less as usize;
+    static TABLE: [(CompareOp, bool); Op::JumpUnlessGreaterEqualConstant as usize + 1 - FIRST] = {
+        let (mut table, mut row) = ([(CompareOp::Less, true); _], 0);
+        while row < CompareOp::ALL.len() {
+            let (op, jump) = (CompareOp::ALL[row], Op::JumpIfLess as usize - FIRST + row);
+            let family = CompareOp::ALL.len();
+            (table[row], table[jump], table[jump + 2 * family]) = ((op, true), (op, true), (op, true));
+            (table[jump + family], table[jump + 3 * family]) = ((op, false), (op, false));
+            row += 1;
+        }
+        table
+    };
+    TABLE[op as usize - FIRST]
 }
 
-#[hot]
+pub fn compare(step: &Step, vm: &mut Vm) -> Result<Flow> {
+    let (op, left, right) = (comparison_of(step.op).0, step.handle(step.b), step.handle(step.c));
+    if enter_operator(step, left, [comparison_method(op); 2], right, Exit::Operator, vm)? {
+        return Ok(Flow::CONTINUE);
+    }
+    step.finish(left.compare(op, right, vm)?)
+}
+
 pub fn jump_on_comparison(step: &Step, vm: &mut Vm) -> Result<Flow> {
-    let (family, row) = family_and_row(step.op, Op::JumpIfLess, CompareOp::ALL.len());
-    let (op, left, right) = (CompareOp::ALL[row], step.handle(step.a), operand(step, step.b, family >= 2, vm));
-    let holds = match quick_order(left.get(vm), right.get(vm)) {
-        Some(order) => op.holds(order),
-        None if enter_operator(step, left, [comparison_method(op); 2], right, vm)? => return Ok(Flow::CONTINUE),
-        None => left.test(op, right, vm)?,
-    };
-    step.jump_if(holds == (family % 2 == 0))
+    let (op, wanted) = comparison_of(step.op);
+    let is_constant = step.op as usize >= Op::JumpIfLessConstant as usize;
+    let (left, right) = (step.handle(step.a), operand(step, step.b, is_constant, vm));
+    if enter_operator(step, left, [comparison_method(op); 2], right, Exit::Condition, vm)? {
+        return Ok(Flow::CONTINUE);
+    }
+    step.jump_if(left.test(op, right, vm)? == wanted)
 }
 
 #[hot]
@@ -185,23 +210,9 @@ pub fn relate(step: &Step, vm: &mut Vm) -> Result<Flow> {
     step.finish(Value::bool(holds == matches!(step.op, Op::Is | Op::In)))
 }
 
-/// The existing place of `container[key]`, in an exact dict, list or tuple.
-#[inline]
-#[hot]
-fn place_of_item<'v>(container: Value<'v>, key: Value, vm: &'v Vm) -> Option<&'v Field> {
-    if let Some(dict) = container.view_exact::<Dict>() {
-        return Some(&dict.find_quickly(key, vm)??.value);
-    }
-    let items = container.exact_sequence_items()?;
-    items.get(resolve_index(key.as_small()?, items.len())?)
-}
-
 #[hot]
 pub fn get_item(step: &Step, vm: &mut Vm) -> Result<Flow> {
     let (container, key) = (step.handle(step.b), operand(step, step.c, step.op == Op::GetItemConstant, vm));
-    if let Some(place) = place_of_item(container.get(vm), key.get(vm), vm) {
-        return step.finish(place.get());
-    }
     if let Some(view) = container.cast::<MemoryView>() {
         return step.finish(view.get_item(key, vm)?);
     } else if let Some(text) = container.as_built_in_text(vm) {
@@ -221,7 +232,6 @@ pub fn get_item(step: &Step, vm: &mut Vm) -> Result<Flow> {
     }
 }
 
-#[hot]
 pub fn set_item(step: &Step, vm: &mut Vm) -> Result<Flow> {
     let (container, value) = (step.handle(step.b), step.handle(step.a));
     let key = operand(step, step.c, step.op == Op::SetItemConstant, vm);

@@ -46,12 +46,13 @@ impl Instruction {
     }
 }
 
-/// Returns the first instruction that it cannot finish.
+/// Returns the first instruction that it cannot finish, unless that is the one at `start`.
 ///
 /// # Safety
-/// `pc` must be on an `Op::Viper` of the frame `fp`.
+/// `start` must be on an `Op::Viper` of the frame `fp`.
 #[inline(never)]
-pub(super) unsafe fn run(mut pc: *const u8, fp: *mut usize, vm: &mut Vm) -> *const u8 {
+pub(super) unsafe fn run<'c>(start: *const u8, fp: *mut usize, vm: &mut Vm) -> Option<&'c u8> {
+    let mut pc = start;
     // SAFETY: the compiler names only registers and constants that there are, and puts `Start` first.
     unsafe {
         let (first, code) = (&*pc.cast::<Instruction>(), Frame::at(fp).code());
@@ -63,23 +64,24 @@ pub(super) unsafe fn run(mut pc: *const u8, fp: *mut usize, vm: &mut Vm) -> *con
             let is_ready =
                 if MAKES_MACHINE_CODE { !translation.is_none() } else { !vm.notes.embedding.forbids_raw_memory };
             if !is_ready {
-                return pc;
+                return None;
             }
             let words = (size_of::<Bytes>() + (*(template as *const Bytes)).bytes().len()).div_ceil(WORD);
-            let Some(copy) = vm.arena.bump(words * WORD) else { return pc };
+            let copy = vm.arena.bump(words * WORD)?;
             copy_words(copy as *mut usize, template as *const usize, words);
             home.cast::<[usize; 2]>().write([copy, translation.word()]);
             pc = pc.add(LENGTH);
             if *pc != Op::Viper as u8 {
-                return pc;
+                return Some(&*pc);
             }
         }
         let slots = (*home + size_of::<Bytes>()) as *mut u32;
-        if MAKES_MACHINE_CODE {
+        let stop = if MAKES_MACHINE_CODE {
             thumb::run(pc, code.first_instruction(), *home.add(1) + size_of::<Bytes>(), slots, fp, vm)
         } else {
             portable::run(pc, slots, fp, vm)
-        }
+        };
+        (stop != start).then_some(&*stop)
     }
 }
 

@@ -1,0 +1,129 @@
+//! Making the built-in containers, and reaching their items.
+
+use anthill_compiler::isa::Op;
+
+use super::machine::Operand::{A, B, C};
+use super::machine::{Machine, Source, Tried};
+use crate::heap::words::{cold_path, copy_words};
+use crate::prelude::*;
+use crate::types::bytearray::ByteArray;
+use crate::types::memoryview::byte_items;
+use crate::types::slice::{Slice, resolve_index};
+
+/// `container[key]` for a key that an exact dict has, or an index from the end of a list or a tuple.
+#[inline(never)]
+#[hot]
+fn find_item<'v>(container: Value<'v>, key: Value, vm: &'v Vm) -> Option<&'v Field> {
+    if let Some(dict) = container.view_exact::<Dict>() {
+        return Some(&dict.find_quickly(key, vm)??.value);
+    }
+    let items = container.exact_sequence_items()?;
+    items.get(resolve_index(key.as_small()?, items.len())?)
+}
+
+/// `container[key] = value` in the same cases, or for a new key that a dict has room for.
+#[inline(never)]
+#[hot]
+fn put_item(container: Value, key: Value, value: Value, vm: &Vm) -> Option<()> {
+    if let Some(dict) = container.view_exact::<Dict>() {
+        return dict.insert_quickly(key, value, vm);
+    }
+    container.view_exact::<List>()?;
+    find_item(container, key, vm).map(|place| place.set(value))
+}
+
+impl Machine<'_> {
+    #[inline(always)]
+    pub fn get_item(&mut self, key: Source, vm: &Vm) -> Tried {
+        if let Some(index) = self.read(C, key).as_small() {
+            let (container, index) = (self.register(B), index as usize);
+            // SAFETY: each index has been tested.
+            unsafe {
+                if let Some(list) = container.view_exact::<List>() {
+                    if index < list.len() {
+                        return self.finish_with_word(list.item_unchecked(index).word());
+                    }
+                } else if let Some(array) = container.view_exact::<ByteArray>() {
+                    if index < array.length.get() {
+                        return self.finish(Value::wrapping_small((*array.address().add(index)).into()));
+                    }
+                } else if let Some(tuple) = container.view_exact::<Tuple>() {
+                    if index < tuple.len() {
+                        return self.finish_with_word(tuple.items().get_unchecked(index).word());
+                    }
+                } else if let Some(bytes) = byte_items(container)
+                    && index < bytes.len()
+                {
+                    return self.finish(Value::wrapping_small((*bytes.get_unchecked(index)).into()));
+                }
+            }
+        }
+        cold_path();
+        self.forget_operands();
+        self.finish_with_word(find_item(self.register(B), self.read(C, key), vm)?.word())
+    }
+
+    #[inline(always)]
+    pub fn set_item(&mut self, key: Source, vm: &Vm) -> Tried {
+        if let Some(index) = self.read(C, key).as_small() {
+            let (container, index, value) = (self.register(B), index as usize, self.register(A));
+            // SAFETY: each index has been tested.
+            unsafe {
+                if let Some(list) = container.view_exact::<List>() {
+                    if index < list.len() {
+                        list.item_unchecked(index).set(value);
+                        return self.next();
+                    }
+                } else if let Some(array) = container.view_exact::<ByteArray>()
+                    && index < array.length.get()
+                    && value.word() & !(usize::from(u8::MAX) << 1) == Value::wrapping_small(0).word()
+                {
+                    *array.address().add(index) = (value.word() >> 1) as u8;
+                    return self.next();
+                }
+            }
+        }
+        cold_path();
+        self.forget_operands();
+        put_item(self.register(B), self.read(C, key), self.register(A), vm)?;
+        self.next()
+    }
+
+    /// `in` or `not in`
+    #[inline(always)]
+    pub fn test_membership(&mut self, vm: &Vm) -> Tried {
+        let entry = self.register(C).view_exact::<Dict>()?.find_quickly(self.register(B), vm)?;
+        self.finish(Value::bool(entry.is_some() == (self.op() == Op::In)))
+    }
+
+    #[inline(always)]
+    pub fn build_tuple(&mut self, vm: &mut Vm) -> Tried {
+        if self.run().is_empty() { None } else { self.finish(vm.try_copy_as::<Tuple>(self.run())?) }
+    }
+
+    #[inline(always)]
+    pub fn build_list(&mut self, vm: &mut Vm) -> Tried {
+        self.finish(vm.try_new_list(self.run())?)
+    }
+
+    #[inline(always)]
+    pub fn build_slice(&mut self, vm: &mut Vm) -> Tried {
+        self.finish(vm.try_new_holding::<Slice, 3>([self.register(B), self.register(C), Value::NONE])?)
+    }
+
+    #[inline(always)]
+    pub fn append(&mut self) -> Tried {
+        if self.number(C) == 1 && self.view::<List>(A).try_push(self.register(B)) { self.next() } else { None }
+    }
+
+    #[inline(always)]
+    pub fn unpack(&mut self) -> Tried {
+        let items = self.register(B).exact_sequence_items()?;
+        if items.len() != self.number(C) {
+            return None;
+        }
+        // SAFETY: the instruction has that many registers.
+        unsafe { copy_words(self.address(A), items.as_ptr().cast(), items.len()) };
+        self.next()
+    }
+}
