@@ -230,6 +230,30 @@ impl<'s> Vm<'s> {
         }
     }
 
+    /// Pushes the frame of a method in Python that is bound, and is in the first of `count` slots, on the same terms.
+    ///
+    /// # Safety
+    /// The rest of the slots must be its arguments, and nothing below `floor` may be needed.
+    #[inline(never)]
+    #[hot]
+    #[allow(unsafe_code)]
+    pub(super) unsafe fn try_enter_bound<'f>(
+        &mut self,
+        method: &Method,
+        slots: *mut usize,
+        count: usize,
+        floor: usize,
+    ) -> Option<Frame<'f>> {
+        let function = method.function.get().view_exact::<Function>()?;
+        // SAFETY: the caller's promise.
+        unsafe {
+            *slots = method.receiver.word();
+            let frame = self.try_enter(function, slots, count, floor);
+            *slots = method.value().word();
+            frame
+        }
+    }
+
     #[inline(always)]
     fn begin_initialising(&mut self, init: Handle<Function>, instance: Handle, args: &Args) -> Begun<'s> {
         self.enter(init, args, Exit::Construct)?;

@@ -364,3 +364,9 @@ fn plan_super_method<'v>(
         function
     })
 }
+
+/// What a class method that was found through `object` is bound to.
+#[inline(never)]
+pub(super) fn class_for_method(object: Value<'_>) -> Value<'_> {
+    if object.is::<Type>() { object } else { object.class().any() }
+}

@@ -150,6 +150,13 @@ impl<'a> Function<'a> {
         let (word, start) = (Word::entry(pool.entries.output.len()), pool.draft.len());
         pool.entries.varint(class::TAGGED.into());
         pool.entries.section(&self.handlers);
+        let mut position = 0;
+        while let Some((name, from)) = self.captures.at(position) {
+            pool.draft.push_varint(name);
+            pool.draft.push_varint(from);
+            position += 1;
+        }
+        pool.finish_section(start);
         let flags = self.flags.0 | if self.handlers.is_empty() { 0 } else { CodeFlags::HAS_HANDLERS.0 };
         let [positional, positional_only, keyword_only] = self.parameter_counts;
         let mut facts = &[
@@ -173,13 +180,6 @@ impl<'a> Function<'a> {
             }
             pool.finish_section(start);
         }
-        let mut position = 0;
-        while let Some((name, from)) = self.captures.at(position) {
-            pool.draft.push_varint(name);
-            pool.draft.push_varint(from);
-            position += 1;
-        }
-        pool.finish_section(start);
         pool.entries.section(&self.variables);
         pool.entries.section(&self.lines);
         pool.entries.varint(self.code.len() as u32);

@@ -20,16 +20,17 @@ pub(crate) const OF_CLASS: u32 = 1;
 /// Set in the name of a variable that is not simply in the register after the last one's.
 pub(crate) const HAS_PLACE: u32 = 1;
 
+/// The first two are read each time that something is raised or a closure is made.
 #[derive(Clone, Copy)]
 enum Section {
     /// Start, length, target and register, innermost first. Target 0 marks an exception being handled.
     Handlers,
+    /// Name, and `index << 1 | is a free variable`.
+    Captures,
     /// In the order of `Fact`. The zeros at the end are left out.
     Facts,
     Constants,
     Globals,
-    /// Name, and `index << 1 | is a free variable`.
-    Captures,
     /// Name, with `HAS_PLACE` `register << 2 | has a range << 1 | is a cell`, and with a range its start and end.
     Variables,
     /// `words << 2 | step` for each change of line. A step of 0 is followed by a zigzag difference.
@@ -103,12 +104,16 @@ impl<'a> CodeView<'a> {
     #[cfg_attr(target_pointer_width = "64", inline)]
     #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     fn section(self, section: Section) -> Varints<'a> {
-        let (mut rest, mut length) = (Varints(&self.image.0[self.offset..]), 1);
-        for _ in 0..=section as u8 {
-            rest.0 = &rest.0[length..];
-            length = rest.next_inline().unwrap_or(0) as usize;
+        let (mut rest, mut to_skip) = (Varints(self.image.0.get(self.offset + 1..).unwrap_or_default()), section as u8);
+        while let Some(length) = rest.next_inline()
+            && let Some((content, after)) = rest.0.split_at_checked(length as usize)
+        {
+            if to_skip == 0 {
+                return Varints(content);
+            }
+            (rest.0, to_skip) = (after, to_skip - 1);
         }
-        Varints(&rest.0[..length])
+        Varints(&[])
     }
 
     #[inline(never)]
@@ -225,7 +230,7 @@ impl<'a> CodeView<'a> {
     /// The same without the names, which making a closure has no use for.
     pub fn capture_sources(self) -> impl Iterator<Item = CaptureFrom> {
         let mut numbers = self.section(Section::Captures);
-        core::iter::from_fn(move || numbers.nth(1).map(CaptureFrom::decode))
+        core::iter::from_fn(move || numbers.skip_inline().and_then(|()| numbers.next_inline()).map(CaptureFrom::decode))
     }
 
     /// The parameters come first, in the order of their registers. A namespace is not listed.

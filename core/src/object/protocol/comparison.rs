@@ -128,7 +128,7 @@ pub fn quick_equal(left: Value, right: Value) -> Option<bool> {
 
 #[inline]
 #[hot]
-fn scalars_equal(left: Value, right: Value) -> Option<bool> {
+pub fn scalars_equal(left: Value, right: Value) -> Option<bool> {
     if left == right {
         return Some(true);
     }

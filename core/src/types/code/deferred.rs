@@ -20,18 +20,11 @@ pub(super) fn is_large(image: Handle<Bytes>, vm: &Vm) -> bool {
 }
 
 impl Handle<'_, Code> {
-    /// The code that a constant is, or stands for because it was deferred.
-    pub fn inner_code<'s>(self, index: usize, vm: &mut Vm<'s>) -> Result<Option<Handle<'s, Code>>> {
-        self.resolve(vm.load(&self.view(vm).items()[index]), vm)
-    }
-
-    /// Makes the code at an offset in the same image. What is no offset is code already.
+    /// Makes the code that is at an offset in the same image.
     #[inline(never)]
-    fn resolve<'s>(self, offset: Handle<'s>, vm: &mut Vm<'s>) -> Result<Option<Handle<'s, Code>>> {
-        let (Some(offset), Some(filename)) = (offset.as_small(), vm.root_field(&self.view(vm).filename)) else {
-            return Ok(offset.cast());
-        };
-        Code::create(self.image(vm)?, offset as u32, filename, vm).map(Some)
+    pub fn make_deferred<'s>(self, offset: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Code>> {
+        let filename = vm.root_field(&self.view(vm).filename).unwrap_or(names::EMPTY);
+        Code::create(self.image(vm)?, offset.as_small().unwrap_or(0) as u32, filename, vm)
     }
 }
 
@@ -41,13 +34,13 @@ impl Handle<'_, Function> {
     pub fn code<'s>(self, vm: &mut Vm<'s>) -> Result<Option<Handle<'s, Code>>> {
         let (code, offset) = (vm.root_field(&self.view(vm).code), vm.load(&self.view(vm).builtins));
         let Some(stand_in) = code.filter(|code| code.view(vm).record.get() == 0) else { return Ok(code) };
-        let code = stand_in.resolve(offset, vm)?;
-        if let (Some(code), [builtins]) = (code, stand_in.view(vm).items()) {
+        let code = stand_in.make_deferred(offset, vm)?;
+        if let [builtins] = stand_in.view(vm).items() {
             code.view(vm).note_definition();
             self.view(vm).code.set(code);
             self.view(vm).builtins.copy_from(builtins);
         }
-        Ok(code)
+        Ok(Some(code))
     }
 
     /// Drops the code of a function that `maker` has just made of a deferred constant.

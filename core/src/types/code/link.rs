@@ -168,8 +168,11 @@ impl Handle<'_, Code> {
             let mut constants = Image::new(image.bytes(vm)).constants_at(at);
             let is_code = matches!(constants.next(), Some(Constant::Code(_)));
             at = constants.position();
-            if is_code {
-                vm.scope(|vm| self.inner_code(index, vm).map(|code| self.view(vm).items()[index].set_or_clear(code)))?;
+            if is_code && self.view(vm).items()[index].get().as_small().is_some() {
+                vm.scope(|vm| {
+                    let offset = vm.load(&self.view(vm).items()[index]);
+                    self.make_deferred(offset, vm).map(|code| self.view(vm).items()[index].set(code))
+                })?;
             }
         }
         Ok(())

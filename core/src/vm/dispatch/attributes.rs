@@ -10,7 +10,7 @@ use crate::object::cache::{Answer, Question};
 use crate::prelude::*;
 use crate::types::super_object::SUPER;
 use crate::vm::frame::Exit;
-use crate::vm::plan::{Access, action, follow, super_method};
+use crate::vm::plan::{Access, action, class_for_method, follow, super_method};
 
 /// # Safety
 /// The address must come from a plan that is still in the cache.
@@ -126,6 +126,7 @@ impl<'v> Machine<'v> {
             Access::Place(place) => [0, place.word()],
             Access::Value(value) => [0, value.word()],
             Access::Method(function) => [function.word(), self.slot(B).word()],
+            Access::ClassMethod(function) => [function.word(), class_for_method(self.register(B)).word()],
             _ => [0, 0],
         };
         if pair[1] == 0 {

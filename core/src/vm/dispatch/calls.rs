@@ -10,6 +10,7 @@ use crate::object::{Native, Returned};
 use crate::prelude::*;
 use crate::types::function::Function;
 use crate::types::generator::{Generator, is_send};
+use crate::types::method::Method;
 use crate::types::native_function::{BUILTIN_FUNCTION, METHOD_DESCRIPTOR};
 use crate::types::range::RANGE;
 use crate::vm::call::construction;
@@ -37,6 +38,10 @@ impl Machine<'_> {
                 return Ok(self.call_function(function, first, count, vm));
             } else if callee.is_exactly(&METHOD_DESCRIPTOR) || callee.is_exactly(&BUILTIN_FUNCTION) {
                 native = callee.word();
+            } else if let Some(method) = seldom!(callee.view_exact::<Method>()) {
+                self.note_place();
+                let pushed = vm.try_enter_bound(method, slot, count + 1, self.frame().floor());
+                return Ok(self.enter(pushed, Exit::Assign, vm));
             } else if seldom!(self.starts_counting(callee, core::slice::from_raw_parts(first.cast(), count))) {
                 self.fuse();
                 return Ok(self.jump());
@@ -118,6 +123,17 @@ impl Machine<'_> {
         vm.calls_left += 1;
         vm.frame = self.frame().header().caller;
         self.switch_to(vm.frame);
+    }
+
+    /// Hands the result to Rust, if that is who called.
+    #[inline(always)]
+    pub fn leave(&self, vm: &mut Vm) -> bool {
+        let is_called_by_rust = self.frame().header().exit.get() == Exit::Leave;
+        if is_called_by_rust {
+            vm[Root::Result].set(self.register(A));
+            vm.pop_frame();
+        }
+        is_called_by_rust
     }
 
     #[inline(always)]

@@ -5,10 +5,14 @@ use anthill_compiler::isa::Op;
 use super::machine::Operand::{A, B, C};
 use super::machine::{Machine, Source, Tried};
 use crate::heap::words::{cold_path, copy_words};
+use crate::object::protocol::scalars_equal;
 use crate::prelude::*;
 use crate::types::bytearray::ByteArray;
 use crate::types::memoryview::byte_items;
 use crate::types::slice::{Slice, resolve_index};
+
+/// A search that has to give up starts again in the general handler.
+const LONGEST_GLANCED_AT: usize = 4;
 
 /// `container[key]` for a key that an exact dict has, or an index from the end of a list or a tuple.
 #[inline(never)]
@@ -30,6 +34,25 @@ fn put_item(container: Value, key: Value, value: Value, vm: &Vm) -> Option<()> {
     }
     container.view_exact::<List>()?;
     find_item(container, key, vm).map(|place| place.set(value))
+}
+
+/// `item in container` for a dict, or for a short list or tuple whose items need no method to be compared.
+#[inline(never)]
+#[hot]
+fn has_item(container: Value, item: Value, vm: &Vm) -> Option<bool> {
+    if let Some(dict) = container.view_exact::<Dict>() {
+        return Some(dict.find_quickly(item, vm)?.is_some());
+    }
+    let items = container.exact_sequence_items()?;
+    if items.len() > LONGEST_GLANCED_AT {
+        return None;
+    }
+    for candidate in items {
+        if scalars_equal(candidate.get(), item)? {
+            return Some(true);
+        }
+    }
+    Some(false)
 }
 
 impl Machine<'_> {
@@ -92,8 +115,8 @@ impl Machine<'_> {
     /// `in` or `not in`
     #[inline(always)]
     pub fn test_membership(&mut self, vm: &Vm) -> Tried {
-        let entry = self.register(C).view_exact::<Dict>()?.find_quickly(self.register(B), vm)?;
-        self.finish(Value::bool(entry.is_some() == (self.op() == Op::In)))
+        let is_there = has_item(self.register(C), self.register(B), vm)?;
+        self.finish(Value::bool(is_there == (self.op() == Op::In)))
     }
 
     #[inline(always)]

@@ -130,7 +130,10 @@ pub(super) unsafe fn run(vm: &mut Vm) -> Result<()> {
 
             Call | CallMethod => machine.call(vm)?,
             CallWithKeywords | CallMethodWithKeywords => seldom!(machine.call_with_keywords(vm)),
-            Return => machine.return_value(vm),
+            Return => match machine.return_value(vm) {
+                None if machine.leave(vm) => return Ok(()),
+                tried => tried,
+            },
             ReturnNone => machine.return_none(vm),
 
             Viper if cfg!(feature = "viper") => seldom!(machine.run_viper(vm)),

@@ -7,7 +7,7 @@ use crate::prelude::*;
 use crate::types::method::Method;
 use crate::types::super_object::{SUPER, get_directly};
 use crate::vm::frame::Exit;
-use crate::vm::plan::{Access, access, hook, super_method};
+use crate::vm::plan::{Access, access, class_for_method, hook, super_method};
 use crate::vm::step::{Flow, NEXT, Step};
 
 #[inline(always)]
@@ -53,8 +53,7 @@ pub fn load(step: &Step, vm: &mut Vm) -> Result<Flow> {
         Access::Value(value) => return finish_with_value(step, value, vm),
         Access::Method(function) => return finish_with_method(step, vm.root(function), object, vm),
         Access::ClassMethod(function) => {
-            let class = if object.is::<Type>() { object } else { object.class(vm).any() };
-            return finish_with_method(step, vm.root(function), class, vm);
+            return finish_with_method(step, vm.root(function), vm.root(class_for_method(object.get(vm))), vm);
         }
         access
             if step.op == Op::LoadAttribute

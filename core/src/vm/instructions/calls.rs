@@ -136,7 +136,11 @@ pub fn return_value(step: &Step, vm: &mut Vm) -> Result<Flow> {
 }
 
 pub fn make_function(step: &Step, vm: &mut Vm) -> Result<Flow> {
-    let Some(code) = vm.root(vm.running().code().value()).inner_code(step.long(), vm)? else { return step.next() };
+    let constant = vm.root(step.constant(step.long(), vm));
+    let code = match constant.cast() {
+        Some(code) => code,
+        None => vm.root(vm.running().code().value()).make_deferred(constant, vm)?,
+    };
     let function = Function::create_for_known_user(code, vm.root(vm.running().globals()), vm)?;
     let maker = vm.running();
     if maker.code().is_shared() || function.view(vm).builtins.word() != maker.function().builtins.word() {
@@ -158,7 +162,7 @@ pub fn make_function(step: &Step, vm: &mut Vm) -> Result<Flow> {
         }
         function.view(vm).closure.set(closure);
     }
-    if vm.running().code().items().get(step.long()).is_some_and(|constant| constant.get().as_small().is_some()) {
+    if constant.as_small().is_some() {
         function.defer(code, vm.root(vm.running().function().value()), vm)?;
     }
     step.finish(function)

@@ -126,6 +126,13 @@ pub fn advance_loop<'t>(state: &[Field; 3], target: impl Fn() -> &'t Field) -> A
             target().set_word(list.item_unchecked(index >> 1).word());
             return Advance::Item;
         }
+        if let Some(tuple) = current.view_exact::<Tuple>() {
+            let index = position.word();
+            let Some(item) = tuple.items().get(index >> 1) else { return Advance::End };
+            position.set_word(index + 2);
+            target().copy_from(item);
+            return Advance::Item;
+        }
     }
     if position.word() == Value::NONE.word() { Advance::Iterator } else { advance_by_index(state, target()) }
 }
