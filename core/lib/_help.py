@@ -15,6 +15,7 @@ This is Anthill, Python 3 for microcontrollers.
 
 At the prompt, Tab completes a name, Ctrl-C interrupts and Ctrl-E starts paste mode."""
 
+_HAS_STAR, _HAS_DOUBLE_STAR = 4, 8
 _Function: "Any" = type(lambda: None)
 
 
@@ -40,9 +41,9 @@ def _parameters(function: "Any") -> list[str]:
     defaults.update(function.__kwdefaults__ or {})
     shown = [f"{name}={defaults[name]!r}" if name in defaults else name for name in names]
     rest = iter(code.co_varnames[count + keywords :])
-    if code.co_flags & 4 or keywords:
-        shown.insert(count, "*" + (next(rest) if code.co_flags & 4 else ""))
-    if code.co_flags & 8:
+    if code.co_flags & _HAS_STAR or keywords:
+        shown.insert(count, "*" + (next(rest) if code.co_flags & _HAS_STAR else ""))
+    if code.co_flags & _HAS_DOUBLE_STAR:
         shown.append("**" + next(rest))
     if code.co_posonlyargcount:
         shown.insert(code.co_posonlyargcount, "/")

@@ -46,9 +46,8 @@ class RingIO:
 
     def write(self, buf: Any, nbytes: int | None = None, /) -> int:
         ring, end = self._ring, self._end
-        data = memoryview(buf.encode() if isinstance(buf, str) else buf).cast("B")[:nbytes][
-            : len(ring) - 1 - self.any()
-        ]
+        offered = memoryview(buf.encode() if isinstance(buf, str) else buf).cast("B")[:nbytes]
+        data = offered[: len(ring) - 1 - self.any()]
         count = min(len(data), len(ring) - end)
         ring[end : end + count] = data[:count]
         ring[: len(data) - count] = data[count:]

@@ -35,10 +35,13 @@ def _annotated_classes(function: Any) -> tuple[type, ...]:
 
 def singledispatch(func: Function) -> Any:
     implementations: dict[type, Function] = {object: func}
+    metaclasses: list[type] = []
 
     def dispatch(cls: type) -> Function:
-        if cls in implementations:
-            return implementations[cls]
+        # Only a metaclass can make a class stand for others than those that derive from it.
+        for base in (cls,) if metaclasses else cls.__mro__:
+            if base in implementations:
+                return implementations[base]
         fitting = [known for known in implementations if issubclass(cls, known)]
         closest = [known for known in fitting if not any(o is not known and issubclass(o, known) for o in fitting)]
         inherited = [base for base in cls.__mro__ if base in closest]
@@ -55,6 +58,7 @@ def singledispatch(func: Function) -> Any:
         elif not classes:
             raise TypeError(f"Invalid first argument to `register()`. {cls!r} is not a class or union type.")
         implementations.update(dict.fromkeys(classes, func))
+        metaclasses.extend([type(known) for known in classes if type(known) is not type])
         return func
 
     def generic(*arguments: Any, **keywords: Any) -> Any:

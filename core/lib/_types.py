@@ -4,34 +4,33 @@ from __future__ import annotations
 
 from types import CoroutineType, GeneratorType
 
+from _repr_guard import shown_once  # type: ignore[import-not-found]
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
     from typing import Any
 
 _ITERABLE_COROUTINE = 0x100
-_being_shown: set[int] = set()
 
 
 class SimpleNamespace:
     __module__ = "types"
 
     def __init__(self, items: Any = (), /, **more: Any) -> None:
-        given = dict(items)
-        if not all(isinstance(name, str) for name in given):
-            raise TypeError("keywords must be strings")
-        self.__dict__.update(given, **more)
+        if items != ():
+            self.__dict__.update(items)
+            if not all(isinstance(name, str) for name in self.__dict__):
+                raise TypeError("keywords must be strings")
+        self.__dict__.update(more)
 
-    def __repr__(self) -> str:
-        title = "namespace" if type(self) is SimpleNamespace else type(self).__name__
-        if id(self) in _being_shown:
-            return title + "(...)"
-        _being_shown.add(id(self))
-        try:
+    def __repr__(self) -> Any:
+        def describe() -> str:
             fields = [f"{name}={value!r}" for name, value in self.__dict__.items() if name and isinstance(name, str)]
-        finally:
-            _being_shown.remove(id(self))
-        return f"{title}({', '.join(fields)})"
+            return f"{title}({', '.join(fields)})"
+
+        title = "namespace" if type(self) is SimpleNamespace else type(self).__name__
+        return shown_once(self, describe, title + "(...)")
 
     def __eq__(self, other: object) -> bool:
         return self.__dict__ == other.__dict__ if isinstance(other, SimpleNamespace) else NotImplemented

@@ -51,19 +51,27 @@ def update_abstractmethods(cls: Any) -> Any:
     return cls
 
 
-class _Records(dict):  # type: ignore[type-arg]
-    """What is known about each class, under a weak reference to it.
+class _Record(ref):  # type: ignore[type-arg]
+    """A class, and `_REGISTERED`, `_DERIVED`, or how many registrations there were when it was found not to belong."""
 
-    That is `_REGISTERED`, `_DERIVED`, or else how many registrations there had been when it was found not to belong.
-    """
+    __slots__ = "key", "verdict"
+    key: int
+    verdict: int
+
+
+class _Records(dict):  # type: ignore[type-arg]
+    """What is known about each class, under its id, for as long as it lives."""
 
     __slots__ = ()
 
-    def note(self, subclass: type, record: int) -> None:
-        self[ref(subclass, self.forget)] = record
+    def note(self, subclass: type, verdict: int) -> _Record:
+        record = _Record(subclass, self.forget)
+        record.key, record.verdict = id(subclass), verdict
+        self[record.key] = record
+        return record
 
-    def forget(self, dead: object) -> None:
-        self.pop(dead, None)
+    def forget(self, dead: _Record) -> None:
+        self.pop(dead.key, None)
 
 
 _REGISTERED, _DERIVED = -2, -1
@@ -77,8 +85,8 @@ def _belongs(cls: Any, subclass: type) -> bool:
         raise AssertionError("__subclasshook__ must return either False, True, or NotImplemented")
     if type.__subclasscheck__(cls, subclass):
         return True
-    for key, record in list(cls._abc_impl.items()):
-        if record == _REGISTERED and (registered := key()) is not None and issubclass(subclass, registered):
+    for record in list(cls._abc_impl.values()):
+        if record.verdict == _REGISTERED and (registered := record()) is not None and issubclass(subclass, registered):
             return True
     children = cls.__subclasses__()
     if not isinstance(children, list):
@@ -112,16 +120,17 @@ class ABCMeta(type):
 
     def __instancecheck__(cls, instance: Any) -> bool:
         claimed, actual = instance.__class__, type(instance)
+        if (record := cls._abc_impl.get(id(claimed))) is not None and record.verdict < 0:
+            return True
         return cls.__subclasscheck__(claimed) or claimed is not actual and cls.__subclasscheck__(actual)
 
     def __subclasscheck__(cls, subclass: Any) -> bool:
         if not isinstance(subclass, type):
             raise TypeError("issubclass() arg 1 must be a class")
-        record = cls._abc_impl.get(ref(subclass))
-        if record is None or 0 <= record < _registrations:
-            record = _DERIVED if _belongs(cls, subclass) else _registrations
-            cls._abc_impl.note(subclass, record)
-        return record < 0
+        record = cls._abc_impl.get(id(subclass))
+        if record is None or 0 <= record.verdict < _registrations:
+            record = cls._abc_impl.note(subclass, _DERIVED if _belongs(cls, subclass) else _registrations)
+        return record.verdict < 0
 
 
 class ABC(metaclass=ABCMeta):  # noqa: B024

@@ -72,22 +72,26 @@ def b16decode(s: Any, casefold: bool = False) -> bytes:
 
 def _groups(s: Any, digits: bytes, size: int, width: int, pad: bool = False) -> list[bytes]:
     """Writes each `size` bytes as `width` digits. A short last group gets only those that it needs."""
-    data, groups = bytes(memoryview(s)), []
-    for at in range(0, len(data), size):
-        piece, group = data[at : at + size], bytearray(width)
-        number = int.from_bytes(piece.ljust(size, b"\0"))
-        for place in range(width - 1, -1, -1):
-            number, digit = divmod(number, len(digits))
-            group[place] = digits[digit]
-        groups.append(bytes(group if pad else group[: -(-len(piece) * width // size)]))
+    data, groups, base = bytes(memoryview(s)), [], len(digits)
+    powers = [base**place for place in reversed(range(width))]
+    padded = data + bytes(-len(data) % size)
+    for at in range(0, len(padded), size):
+        number = int.from_bytes(padded[at : at + size])
+        groups.append(bytes([digits[number // power % base] for power in powers]))
+    if not pad and len(data) % size:
+        groups[-1] = groups[-1][: -(len(data) % size * -width // size)]
     return groups
 
 
-def _number(group: bytes, digits: bytes) -> int:
-    number = 0
-    for character in group:
-        number = number * len(digits) + digits.index(character)
-    return number
+def _numbers(text: bytes, digits: bytes, width: int) -> list[int]:
+    """The value of each `width` digits."""
+    values, base, numbers = text.translate(bytes.maketrans(digits, bytes(range(len(digits))))), len(digits), []
+    for at in range(0, len(values), width):
+        number = 0
+        for value in values[at : at + width]:
+            number = number * base + value
+        numbers.append(number)
+    return numbers
 
 
 def _encode_32(s: Any, digits: bytes) -> bytes:
@@ -100,7 +104,7 @@ def _decode_32(padded: bytes, digits: bytes, casefold: bool) -> bytes:
         raise binascii.Error("Non-base32 digit found")
     if len(padded) % 8 or len(padded) - len(text) not in (0, 1, 3, 4, 6):
         raise binascii.Error("Incorrect padding")
-    numbers = [_number(text[at : at + 8].ljust(8, digits[:1]), digits) for at in range(0, len(text), 8)]
+    numbers = _numbers(text.ljust(len(padded), digits[:1]), digits, 8)
     return b"".join([number.to_bytes(5) for number in numbers])[: len(text) * 5 // 8]
 
 
@@ -122,16 +126,16 @@ def b32hexdecode(s: Any, casefold: bool = False) -> bytes:
 
 
 def _decode_85(text: bytes, digits: bytes, name: str) -> bytes:
-    out = bytearray()
-    for at in range(0, len(text), 5):
-        group = text[at : at + 5]
-        if rest := group.lstrip(digits):
-            raise ValueError(f"bad {name} character at position {at + len(group) - len(rest)}")
-        number = _number(group.ljust(5, digits[-1:]), digits)
+    sound, missing = len(text) - len(text.lstrip(digits)), -len(text) % 5
+    # Of two faults, the one that comes first is reported.
+    numbers = _numbers(text + digits[-1:] * missing if sound == len(text) else text[: sound - sound % 5], digits, 5)
+    for index, number in enumerate(numbers):
         if number >> 32:
-            raise ValueError(f"{name} overflow" + ("" if digits is _ASCII_85 else f" in hunk starting at byte {at}"))
-        out += number.to_bytes(4)[: len(group) - 1]
-    return bytes(out)
+            place = "" if digits is _ASCII_85 else f" in hunk starting at byte {5 * index}"
+            raise ValueError(f"{name} overflow{place}")
+    if sound < len(text):
+        raise ValueError(f"bad {name} character at position {sound}")
+    return b"".join([number.to_bytes(4) for number in numbers])[: 4 * len(numbers) - missing]
 
 
 def b85encode(b: Any, pad: bool = False) -> bytes:

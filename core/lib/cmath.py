@@ -72,8 +72,9 @@ def _times(a: float, b: float) -> float:
 
 def _turn(x: float, y: float, angle: float) -> Pair:
     """`x * cos(angle), y * sin(angle)`"""
-    real = inf if _isinf(x) and not _isfinite(angle) else _times(x, _quietly(_math.cos, angle))
-    return real, _times(y, _quietly(_math.sin, angle))
+    if _isfinite(angle):
+        return _times(x, _math.cos(angle)), _times(y, _math.sin(angle))
+    return inf if _isinf(x) else _times(x, nan), _times(y, nan)
 
 
 def _growing(real: Real, imaginary: Real) -> OfParts:

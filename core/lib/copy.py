@@ -26,13 +26,14 @@ def _same(value: Any) -> Any:
 _NOTHING: Any = object()
 _METHOD: Any = type(_same.__get__(0))
 # Objects of these types serve as their own copies, however deep.
-_INDIVISIBLE = {type(sample) for sample in (None, ..., NotImplemented, len, _same)}
+_INDIVISIBLE = {type(sample) for sample in (None, ..., NotImplemented, len, _same, _same.__code__)}
 _INDIVISIBLE |= {bool, bytes, complex, float, int, property, range, str}
 
 
 def _is_indivisible(cls: type) -> bool:
-    is_named = f"{cls.__module__}.{cls.__name__}" in ("builtins.code", "weakref.ReferenceType")
-    return cls in _INDIVISIBLE or issubclass(cls, type) or is_named
+    # A build may lack `weakref`.
+    is_reference = cls.__name__ == "ReferenceType" and cls.__module__ == "weakref"
+    return cls in _INDIVISIBLE or issubclass(cls, type) or is_reference
 
 
 def _recipe(original: Any, kind: str) -> Any:

@@ -33,8 +33,8 @@ def __newobj_ex__(cls: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]
 
 def _slotnames(cls: type) -> list[str]:
     names = []
-    for base in cls.__mro__:
-        slots = vars(base).get("__slots__", ())
+    for base in cls.__mro__[:-1]:
+        slots = base.__dict__.get("__slots__", ())
         for name in [slots] if isinstance(slots, str) else slots:
             prefix = base.__name__.lstrip("_")
             if name not in ("__dict__", "__weakref__"):

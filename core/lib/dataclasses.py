@@ -6,6 +6,7 @@ import sys
 from types import GenericAlias, MappingProxyType, MemberDescriptorType
 
 import _annotations  # type: ignore[import-not-found]
+from _repr_guard import shown_once  # type: ignore[import-not-found]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,7 +38,6 @@ _FIELD, _CLASS_VARIABLE, _INIT_VARIABLE = map(_Marker, ("_FIELD", "_FIELD_CLASSV
 _NO_METADATA: Any = MappingProxyType({})
 _OPTIONS = dict(init=True, repr=True, eq=True, order=False, unsafe_hash=False, frozen=False, match_args=True)
 _OPTIONS.update(kw_only=False, slots=False, weakref_slot=False)
-_being_shown: set[int] = set()
 
 
 class InitVar:
@@ -53,14 +53,8 @@ class InitVar:
         return InitVar(type)
 
 
-def _show(self: object, title: str, names: Iterable[str], separator: str) -> str:
-    if id(self) in _being_shown:
-        return "..."
-    _being_shown.add(id(self))
-    try:
-        return f"{title}({separator.join([f'{name}={getattr(self, name)!r}' for name in names])})"
-    finally:
-        _being_shown.remove(id(self))
+def _show(self: object, title: str, names: Iterable[str], separator: str) -> Any:
+    return shown_once(self, lambda: f"{title}({separator.join([f'{it}={getattr(self, it)!r}' for it in names])})")
 
 
 class Field:
@@ -85,7 +79,7 @@ class Field:
         self.repr, self.hash, self.compare = repr, hash, compare
         self.metadata = _NO_METADATA if metadata is None else MappingProxyType(metadata)
 
-    def __repr__(self) -> str:
+    def __repr__(self) -> Any:
         return _show(self, "Field", Field.__slots__, ",")
 
     def __set_name__(self, owner: object, name: str) -> None:
@@ -97,7 +91,7 @@ class _DataclassParams:
     def __init__(self, options: dict[str, bool]) -> None:
         self.__dict__.update(options)
 
-    def __repr__(self) -> str:
+    def __repr__(self) -> Any:
         return _show(self, "_DataclassParams", _OPTIONS, ",")
 
 
@@ -247,7 +241,7 @@ def _add_methods(cls: Any, options: Any) -> None:
     shown, compared = [it.name for it in stored if it.repr], [it.name for it in stored if it.compare]
     has_hash = "__hash__" in vars(cls) and not (cls.__hash__ is None and "__eq__" in vars(cls))
 
-    def __repr__(self: object) -> str:
+    def __repr__(self: object) -> Any:
         return _show(self, self.__class__.__qualname__, shown, ", ")
 
     if options.init:

@@ -14,15 +14,10 @@ _Code: Any = type((lambda: None).__code__)
 
 
 def _operand(sort: str, value: Any) -> Any:
-    return (
-        f"r{value}"
-        if sort == "r"
-        else repr(value)
-        if sort == "c"
-        else INTRINSICS.split()[value]
-        if sort == "i"
-        else str(value)
-    )
+    """It is a register, a constant, an intrinsic or a plain number."""
+    if sort == "i":
+        return INTRINSICS.split()[value]
+    return f"r{value}" if sort == "r" else repr(value) if sort == "c" else str(value)
 
 
 def _add_code(lines: list[str], code: Any, title: object = None) -> None:

@@ -13,6 +13,12 @@ __all__ = ["TextWrapper", "wrap", "fill", "dedent", "indent", "shorten"]
 _SPACES = "\t\n\v\f\r "
 
 
+def _with_plain_spaces(text: str) -> str:
+    for space in _SPACES:
+        text = text.replace(space, " ")
+    return text
+
+
 def _is_letter(text: str, at: int) -> bool:
     return 0 <= at < len(text) and (text[at] == "_" or text[at].isalnum() and not text[at].isdecimal())
 
@@ -72,12 +78,15 @@ class TextWrapper:
 
     def _split(self, text: str) -> list[str]:
         """The runs of spaces, and the pieces of words that a line may end after."""
-        chunks, start = [], 0
-        for end in range(1, len(text) + 1):
-            if end == len(text) or (text[end] in _SPACES) != (text[start] in _SPACES):
-                chunks += _split_at_hyphens(text[start:end]) if self.break_on_hyphens else [text[start:end]]
-                start = end
-        return chunks
+        chunks, end = [], 0
+        for word in _with_plain_spaces(text).split(" "):
+            if word:
+                start = text.index(word, end)
+                if start > end:
+                    chunks.append(text[end:start])
+                chunks += _split_at_hyphens(word) if self.break_on_hyphens and "-" in word else [word]
+                end = start + len(word)
+        return [*chunks, text[end:]] if text[end:] else chunks
 
     def _take_line(self, pending: list[str], room: int) -> list[str]:
         """Takes the chunks that fit from the end of `pending`."""
@@ -124,8 +133,8 @@ class TextWrapper:
                 raise ValueError("placeholder too large for max width")
         if self.expand_tabs:
             text = text.expandtabs(self.tabsize)
-        for space in _SPACES if self.replace_whitespace else "":
-            text = text.replace(space, " ")
+        if self.replace_whitespace:
+            text = _with_plain_spaces(text)
         pending = self._split(text)[::-1]
         for at in range(len(pending) - 1) if self.fix_sentence_endings else ():
             if pending[at] == " " and _ends_sentence(pending[at + 1]):

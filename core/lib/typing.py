@@ -23,16 +23,18 @@ _ELSEWHERE = {
     "_typing_records": "NamedTuple TypedDict is_typeddict",
     "_typing_hints": "get_type_hints",
 }
-# By module: the alias, how many arguments it takes (any, for 9), and the class if its name differs.
+# By module: the alias, how many arguments it takes, and the class if its name differs.
 _ALIASES = {
-    "builtins": "Dict2dict FrozenSet1frozenset List1list Set1set Tuple9tuple Type1type",
-    "collections": "ChainMap2 Counter1 DefaultDict2defaultdict Deque1deque OrderedDict2",
-    "collections.abc": "AbstractSet1Set AsyncGenerator2 AsyncIterable1 AsyncIterator1 Awaitable1 Callable2 Collection1 "
-    "Container1 Coroutine3 Generator3 Hashable0 ItemsView2 Iterable1 Iterator1 KeysView1 Mapping2 MappingView1 "
-    "MutableMapping2 MutableSequence1 MutableSet1 Reversible1 Sequence1 Sized0 ValuesView1",
-    "contextlib": "AsyncContextManager2AbstractAsyncContextManager ContextManager2AbstractContextManager",
-    "re": "Match1 Pattern1",
+    "builtins": "Dict:2:dict FrozenSet:1:frozenset List:1:list Set:1:set Tuple:-1:tuple Type:1:type",
+    "collections": "ChainMap:2: Counter:1: DefaultDict:2:defaultdict Deque:1:deque OrderedDict:2:",
+    "collections.abc": "AbstractSet:1:Set AsyncGenerator:2: AsyncIterable:1: AsyncIterator:1: Awaitable:1: Callable:2: "
+    "Collection:1: Container:1: Coroutine:3: Generator:3: Hashable:0: ItemsView:2: Iterable:1: Iterator:1: KeysView:1: "
+    "Mapping:2: MappingView:1: MutableMapping:2: MutableSequence:1: MutableSet:1: Reversible:1: Sequence:1: Sized:0: "
+    "ValuesView:1:",
+    "contextlib": "AsyncContextManager:2:AbstractAsyncContextManager ContextManager:2:AbstractContextManager",
+    "re": "Match:1: Pattern:1:",
 }
+_ANY_NUMBER = -1
 _OWN = (
     "Annotated Any AnyStr BinaryIO Concatenate IO Literal NewType Optional TYPE_CHECKING Text TextIO assert_never "
     "assert_type cast clear_overloads dataclass_transform final get_args get_origin get_overloads no_type_check "
@@ -79,7 +81,7 @@ class _SpecialGenericAlias(_typing._Alias):  # type: ignore[misc]
             given += (None if name.endswith("Generator") else bool | None,) * (self._count - len(given))
         if not self._count:
             raise TypeError(f"{self} is not a generic class")
-        if self._count not in (9, len(given)):
+        if self._count not in (_ANY_NUMBER, len(given)):
             amount = "many" if len(given) > self._count else "few"
             raise TypeError(f"Too {amount} arguments for {self}; actual {len(given)}, expected {self._count}")
         arguments = [_as_type(item, "Parameters to generic types must be types.") for item in given]
@@ -296,8 +298,7 @@ def clear_overloads() -> None:
 def _aliases() -> abc.Iterator[tuple[str, int, str, str]]:
     for module, entries in _ALIASES.items():
         for entry in entries.split():
-            count = min(entry)
-            name, _, origin = entry.partition(count)
+            name, count, origin = entry.split(":")
             yield name, int(count), module, origin or name
 
 

@@ -4,7 +4,6 @@ import hashlib
 
 data = b"\x00\xfb\xffant hill"
 print(binascii.hexlify(data, ":", 2), binascii.unhexlify("00Ff"), binascii.crc32(data, 7), binascii.crc_hqx(data, 7))
-print(binascii.a2b_uu(binascii.b2a_uu(data)), binascii.b2a_qp(data), binascii.a2b_qp("a=3D=\nb"))
 for name in "b16 b32 b32hex b64 urlsafe_b64 b85 a85 z85".split():
     text = getattr(base64, name + "encode")(data)
     print(text, getattr(base64, name + "decode")(text.decode()) == data)

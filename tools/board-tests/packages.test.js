@@ -20,6 +20,7 @@ const USES = [
   ['dataclasses', 'library/data_classes'],
   ['dis', 'language/disassembly'],
   ['enum', 'library/enums'],
+  ['fat', 'files/fat'],
   ['string textwrap', 'library/text_tools'],
   ['unittest', 'builtins/unittest_assertions'],
   ['weakref', 'objects/weak_references'],

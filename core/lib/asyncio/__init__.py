@@ -11,7 +11,7 @@ import gc
 from collections import deque
 from heapq import heapify, heappop, heappush
 from time import monotonic
-from types import GenericAlias, coroutine
+from types import CoroutineType, GenericAlias, coroutine
 
 from _select import called_from_micropython, idle  # type: ignore[import-not-found]
 
@@ -31,6 +31,9 @@ _SUBMODULES = {
 
 # The states of a future. Its `_outcome` is then nothing, the result, a `_Failure`, or what to raise.
 _PENDING, _RETURNED, _FAILED, _CANCELLED = 0, 1, 2, 3
+
+_COROUTINE_FLAG = 0x80
+_LONGEST_SLEEP = 3600.0
 
 _running: Any = None
 _default: Any = None
@@ -207,7 +210,7 @@ class Future:
 class Task(Future):
     def __init__(self, coro: Any, *, loop: Any = None, name: object = None) -> None:
         global _tasks_made
-        if not hasattr(coro, "send"):
+        if type(coro) is not CoroutineType and not hasattr(coro, "send"):
             raise TypeError(f"a coroutine was expected, got {coro!r}")
         Future.__init__(self, loop=loop)
         self._loop._check_open()
@@ -417,7 +420,7 @@ class EventLoop:
         if not ready:
             self._report_failures()
             if not (ready or self._is_stopping):
-                delay = min(timers[0][0] - monotonic(), 3600.0) if timers else 3600.0
+                delay = min(timers[0][0] - monotonic(), _LONGEST_SLEEP) if timers else _LONGEST_SLEEP
         if self._watcher:
             self._watcher.wait(delay)
         elif delay > 0.0:
@@ -501,7 +504,7 @@ def iscoroutine(obj: object) -> bool:
 
 
 def iscoroutinefunction(func: Any) -> bool:
-    return hasattr(func, "__code__") and func.__code__.co_flags & 0x80 != 0
+    return hasattr(func, "__code__") and func.__code__.co_flags & _COROUTINE_FLAG != 0
 
 
 async def _await(awaitable: Any) -> Any:

@@ -3,23 +3,28 @@
 from __future__ import annotations
 
 from collections import deque
+from types import coroutine
 
 from . import CancelledError, Future, get_running_loop
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Generator
     from typing import Any
+
+_POLL_REQUEST = 3
 
 
 class Line(deque):  # type: ignore[type-arg]
     """Tasks that wait their turn."""
 
-    async def join(self, pass_on: Callable[[], object] | None = None) -> None:
+    @coroutine
+    def join(self, pass_on: Callable[[], object] | None = None) -> Generator[Any]:
         """If the task is cancelled just as its turn comes, `pass_on` gives the turn to another."""
         self.append(turn := Future(loop=get_running_loop()))
         try:
-            await turn
+            yield turn
+            turn.result()
         except BaseException:
             if turn in self:
                 self.remove(turn)
@@ -43,8 +48,8 @@ class Event:
 
     def set(self) -> None:
         self._is_set = True
-        while self._line.wake():
-            pass
+        while self._line:
+            self._line.wake()
 
     def clear(self) -> None:
         self._is_set = False
@@ -106,7 +111,7 @@ class ThreadSafeFlag:
         self._waiting: list[Future] = []
 
     def ioctl(self, request: int, events: int) -> int:
-        return self.state * events if request == 3 else -1
+        return self.state * events if request == _POLL_REQUEST else -1
 
     def set(self) -> None:
         self.state = 1
@@ -128,20 +133,27 @@ class ThreadSafeFlag:
 
 class Lock(_Held):
     def __init__(self) -> None:
-        self._is_locked, self._right = False, Semaphore()
+        # It is taken from the moment that it is handed to a waiter, and locked once that has run.
+        self._is_taken = self._is_locked = False
+        self._line = Line()
 
     def locked(self) -> bool:
         return self._is_locked
 
     async def acquire(self) -> bool:
-        self._is_locked = await self._right.acquire()
+        if self._is_taken:
+            await self._line.join(self._hand_on)
+        self._is_taken = self._is_locked = True
         return True
+
+    def _hand_on(self) -> None:
+        self._is_taken = self._line.wake()
 
     def release(self) -> None:
         if not self._is_locked:
             raise RuntimeError("Lock is not acquired.")
         self._is_locked = False
-        self._right.release()
+        self._hand_on()
 
 
 class Condition(_Held):

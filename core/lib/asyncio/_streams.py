@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from select import POLLIN, POLLOUT, _ready  # type: ignore[attr-defined]
+from select import _INTERVAL, _POLL_REQUEST, POLLERR, POLLHUP, POLLIN, POLLNVAL, POLLOUT, _ready  # type: ignore[attr-defined]
 
 from _select import idle  # type: ignore[import-not-found]
 
@@ -13,11 +13,8 @@ if TYPE_CHECKING:
     from collections.abc import Generator
     from typing import Any
 
-_POLL_REQUEST = 3
-# Errors and hang-ups, which end any wait.
-_TROUBLE = 8 | 16 | 32
-# Nothing announces that a stream written in Python has become ready, so it is asked this often.
-_INTERVAL = 0.001
+# These end any wait.
+_TROUBLE = POLLERR | POLLHUP | POLLNVAL
 
 
 class _Wait(Future):
@@ -115,10 +112,8 @@ class Stream:
         return pieces[0][:0].join(pieces) if pieces else b""
 
     def _send(self) -> None:
-        count = (
-            getattr(self.s, "buffer", self.s).write(self.out_buf) if self._is_console else self.s.write(self.out_buf)
-        )
-        self.out_buf = self.out_buf[count or 0 :]
+        target = getattr(self.s, "buffer", self.s) if self._is_console else self.s
+        self.out_buf = self.out_buf[target.write(self.out_buf) or 0 :]
 
     def write(self, buf: Any) -> None:
         was_empty = not self.out_buf

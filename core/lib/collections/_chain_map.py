@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping, MutableMapping
 
+from _repr_guard import shown_once  # type: ignore[import-not-found]
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
     from typing import Any, Self
-
-_in_repr: set[int] = set()
 
 
 class ChainMap(MutableMapping):  # type: ignore[type-arg]
@@ -53,7 +53,10 @@ class ChainMap(MutableMapping):  # type: ignore[type-arg]
         return self[key] if key in self else default
 
     def __contains__(self, key: Any) -> bool:
-        return any(key in layer for layer in self.maps)
+        for layer in self.maps:
+            if key in layer:
+                return True
+        return False
 
     def _keys(self) -> dict[Any, None]:
         return {key: None for layer in reversed(self.maps) for key in layer}
@@ -67,14 +70,8 @@ class ChainMap(MutableMapping):  # type: ignore[type-arg]
     def __bool__(self) -> bool:
         return any(self.maps)
 
-    def __repr__(self) -> str:
-        if id(self) in _in_repr:
-            return "..."
-        _in_repr.add(id(self))
-        try:
-            return f"{type(self).__name__}({repr([*self.maps])[1:-1]})"
-        finally:
-            _in_repr.remove(id(self))
+    def __repr__(self) -> Any:
+        return shown_once(self, lambda: f"{type(self).__name__}({repr([*self.maps])[1:-1]})")
 
     def __setitem__(self, key: Any, value: Any) -> None:
         self.maps[0][key] = value

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import _collections  # type: ignore[import-not-found]
 
+from _repr_guard import shown_once  # type: ignore[import-not-found]
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Self
-
-_in_repr: set[int] = set()
 
 
 class OrderedDict(dict):  # type: ignore[type-arg]
@@ -45,14 +45,8 @@ class OrderedDict(dict):  # type: ignore[type-arg]
         OrderedDict.update(duplicate, self)
         return duplicate
 
-    def __repr__(self) -> str:
-        if id(self) in _in_repr:
-            return "..."
-        _in_repr.add(id(self))
-        try:
-            return f"{type(self).__name__}({dict(self.items()) or ''})"
-        finally:
-            _in_repr.remove(id(self))
+    def __repr__(self) -> Any:
+        return shown_once(self, lambda: f"{type(self).__name__}({dict(self.items()) or ''})")
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (), self.__getstate__(), None, iter(self.items())

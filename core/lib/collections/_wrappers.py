@@ -7,7 +7,7 @@ from collections.abc import MutableMapping, MutableSequence, Sequence
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Iterable
     from typing import Any, Self
 
 
@@ -15,16 +15,15 @@ def _plain(value: Any) -> Any:
     return value.data if isinstance(value, (UserList, UserString)) else value
 
 
-def _passing(name: str, function: Callable[..., Any] | None, rewraps: bool) -> Any:
-    """A method that applies `function` to the data, or else calls the data's own method."""
+def _passing(name: str, unwraps: bool, rewraps: bool) -> Any:
+    """A method that calls the data's own. It may first unwrap the arguments, and then wrap the result."""
+    # An operator also tries the other operand.
+    function = getattr(operator, name) if name in _BY_OPERATOR else None
 
     def method(self: Any, /, *arguments: Any, **keywords: Any) -> Any:
-        if isinstance(self, UserString) or function is not None and name != "__contains__":
+        if unwraps:
             arguments = tuple(map(_plain, arguments))
-        if function is None:
-            result = getattr(self.data, name)(*arguments, **keywords)
-        else:
-            result = function(self.data, *arguments)
+        result = function(self.data, *arguments) if function else getattr(self.data, name)(*arguments, **keywords)
         return type(self)(result) if rewraps else result
 
     method.__name__ = name
@@ -33,11 +32,19 @@ def _passing(name: str, function: Callable[..., Any] | None, rewraps: bool) -> A
 
 def _pass_on(members: dict[str, Any], names: str, rewraps: bool = False) -> None:
     for name in names.split():
-        members[name] = _passing(name, getattr(operator, name, None) if name in _BY_OPERATOR else None, rewraps)
+        members[name] = _passing(name, name in _BY_OPERATOR or members["__qualname__"] == "UserString", rewraps)
+
+
+def _length(self: Any) -> int:
+    return len(self.data)
+
+
+def _contains(self: Any, item: object) -> bool:
+    return item in self.data
 
 
 _COMPARISONS = "__lt__ __le__ __eq__ __gt__ __ge__"
-_BY_OPERATOR = f"{_COMPARISONS} __contains__ __mul__ __mod__".split()
+_BY_OPERATOR = f"{_COMPARISONS} __mul__ __mod__".split()
 
 
 def _clone(self: Any) -> Any:
@@ -48,7 +55,8 @@ def _clone(self: Any) -> Any:
 
 class UserDict(MutableMapping):  # type: ignore[type-arg]
     __module__ = "collections"
-    _pass_on(locals(), "__repr__ __len__ __iter__ __contains__ __setitem__ __delitem__")
+    _pass_on(locals(), "__repr__ __iter__ __setitem__ __delitem__")
+    __len__, __contains__ = _length, _contains
     copy = __copy__ = _clone
 
     def __init__(self, source: Any = None, /, **entries: Any) -> None:
@@ -87,10 +95,10 @@ class UserDict(MutableMapping):  # type: ignore[type-arg]
 
 class UserList(MutableSequence):  # type: ignore[type-arg]
     __module__ = "collections"
-    _pass_on(locals(), f"{_COMPARISONS} __repr__ __len__ __contains__ __setitem__ __delitem__")
+    _pass_on(locals(), f"{_COMPARISONS} __repr__ __setitem__ __delitem__")
     _pass_on(locals(), "append clear count index insert pop remove reverse sort")
     _pass_on(locals(), "__mul__ __rmul__ copy", rewraps=True)
-    __copy__ = _clone
+    __len__, __contains__, __copy__ = _length, _contains, _clone
 
     def __init__(self, initlist: Iterable[Any] | None = None) -> None:
         self.data = [] if initlist is None else list(_plain(initlist))

@@ -29,9 +29,8 @@ class PathLike(metaclass=_PathLikeType):
 
 
 def _described(kind: str, fields: str, values: Any) -> str:
-    return (
-        kind + "(" + ", ".join(f"{field}={value!r}" for field, value in zip(fields.split(), values, strict=False)) + ")"
-    )
+    shown = [f"{field}={value!r}" for field, value in zip(fields.split(), values, strict=False)]
+    return f"{kind}({', '.join(shown)})"
 
 
 class stat_result(_os._stat_result):  # type: ignore[misc]
@@ -146,7 +145,7 @@ class scandir:
 
 
 def walk(
-    top: Any, topdown: bool = True, onerror: Callable[[OSError], object] | None = None
+    top: Any, topdown: bool = True, onerror: Callable[[OSError], object] | None = None, followlinks: bool = False
 ) -> Iterator[tuple[str, list[str], list[str]]]:
     top = fspath(top)
     try:
@@ -162,7 +161,8 @@ def walk(
     if topdown:
         yield top, directories, files
     for entry in directories:
-        if not path.islink(below := path.join(top, entry)):
-            yield from walk(below, topdown, onerror)
+        below = path.join(top, entry)
+        if followlinks or not path.islink(below):
+            yield from walk(below, topdown, onerror, followlinks)
     if not topdown:
         yield top, directories, files

@@ -46,8 +46,9 @@ def normcase(path: Any) -> str:
 
 def join(first: Any, *rest: Any) -> str:
     joined = _text(first)
-    for part in map(_text, rest):
-        joined = part if isabs(part) else joined + part if joined[-1:] in "/" else f"{joined}/{part}"
+    for given in rest:
+        part = _text(given)
+        joined = part if part[:1] == "/" else joined + part if joined[-1:] in "/" else f"{joined}/{part}"
     return joined
 
 

@@ -1,6 +1,7 @@
 //! `binascii`. The two encodings for mail are in Python.
 
 use crate::error::classes::native;
+use crate::features::when;
 use crate::prelude::*;
 use crate::text::wide::tabulated;
 use crate::text::{IS_LARGE, Sink, hex, tail};
@@ -17,7 +18,10 @@ macro_rules! in_python {
 pub static BINASCII: NativeModule = NativeModule::new("binascii")
     .functions(&[&BINASCII_FUNCTIONS])
     .types(&[&[&ERROR, &INCOMPLETE]])
-    .constants(&[in_python!("a2b_qp"), in_python!("a2b_uu"), in_python!("b2a_qp"), in_python!("b2a_uu")]);
+    .constants(when(cfg!(feature = "full-library"), &FOR_MAIL));
+
+static FOR_MAIL: [(&str, Constant); 4] =
+    [in_python!("a2b_qp"), in_python!("a2b_uu"), in_python!("b2a_qp"), in_python!("b2a_uu")];
 
 static ERROR: NativeType =
     NativeType::new::<ExceptionObject>(&ERROR, "binascii.Error").base(&native::ValueError).with_dict().subclassable();
