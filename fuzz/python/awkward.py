@@ -141,29 +141,36 @@ def is_native(value: object) -> bool:
     return type(value).__name__.endswith(("_descriptor", "builtin_function_or_method", "staticmethod"))
 
 
-def find_callables() -> list[tuple[str, Any, type | None]]:
-    found: list[tuple[str, Any, type | None]] = []
+def find_callables() -> dict[str, tuple[Any, type | None]]:
+    """Each callable by its name, and the class of its first argument if it is a method."""
+    found: dict[str, tuple[Any, type | None]] = {}
     classes = dict.fromkeys([*instances, type(sys.stdout), type(sys.stdout.buffer)])
     for module_name in sys.builtin_module_names:
         for name in dir(module := __import__(module_name)) if module_name not in SKIPPED_MODULES else ():
             value = getattr(module, name, None)
             if isinstance(value, type):
                 classes[value] = None
-            elif is_native(value) and name not in SKIPPED and not any(value is other for _, other, _ in found):
-                found.append((f"{module_name}.{name}", value, None))
+            elif is_native(value) and name not in SKIPPED and not any(value is other for other, _ in found.values()):
+                found[f"{module_name}.{name}"] = value, None
     for owner in classes:
         if "__firstlineno__" in vars(owner) or owner.__name__ == "Sub":
             continue
-        found.append((f"{owner.__name__}()", owner, None))
+        title = owner.__name__
+        # Several types share a name.
+        while f"{title}()" in found:
+            title += "'"
+        found[f"{title}()"] = owner, None
         for name, value in vars(owner).items():
             if is_native(value) and callable(value):
-                found.append((f"{owner.__name__}.{name}", getattr(owner, name), owner))
+                found[f"{title}.{name}"] = getattr(owner, name), owner
             elif is_native(value):
-                found += [(f"{owner.__name__}.{name}.{way}", getattr(value, way), owner) for way in ACCESSORS]
+                found |= {f"{title}.{name}.{way}": (getattr(value, way), owner) for way in ACCESSORS}
     return found
 
 
 class Dice:
+    """Not `random`, which is among the things tested. The constants are those of Knuth's MMIX."""
+
     def __init__(self, seed: int) -> None:
         self.state = seed
 
@@ -172,9 +179,9 @@ class Dice:
         return options[(self.state >> 33) % len(options)]
 
 
-def plan(function: int, case: int) -> tuple[list[Any], list[str]]:
+def plan(name: str, case: int) -> tuple[list[Any], list[str]]:
     """The recipes of the arguments, and the keywords of the last of them."""
-    name, _, owner = CALLABLES[function]
+    _, owner = CALLABLES[name]
     dice = Dice(sum(name.encode()) * 1_000_003 + case)
     count = dice.choice((0, 0, 1, 1, 1, 1, 2, 2, 2, 3, 4)) + (owner is None and case > 0)
     recipes = [dice.choice(dice.choice(GROUPS + GROUPS[:2])) for _ in range(count)]
@@ -188,9 +195,9 @@ def plan(function: int, case: int) -> tuple[list[Any], list[str]]:
     return recipes, [dice.choice(KEYWORDS)] if recipes and not dice.choice(range(8)) else []
 
 
-def describe(function: int, case: int) -> None:
-    recipes, keywords = plan(function, case)
-    print(case, CALLABLES[function][0], ascii([source for source, _ in recipes]), keywords)
+def describe(name: bytes, case: bytes) -> None:
+    recipes, keywords = plan(name.decode(), int(case))
+    print(int(case), name.decode(), ascii([source for source, _ in recipes]), keywords)
 
 
 def use(value: Any) -> None:
@@ -202,16 +209,16 @@ def use(value: Any) -> None:
             pass
 
 
-def attempt(function: int, case: int) -> None:
-    recipes, keywords = plan(function, case)
-    _, callee, helpers["owner"] = CALLABLES[function]
+def attempt(name: bytes, case: bytes) -> None:
+    recipes, keywords = plan(name.decode(), int(case))
+    callee, helpers["owner"] = CALLABLES[name.decode()]
     helpers["victims"].clear()
     helpers["countdown"][0] = -1
     arguments = []
     try:
         arguments = [eval(code, helpers) for _, code in recipes]
         helpers["victims"] += arguments
-        helpers["countdown"][0] = case % 7
+        helpers["countdown"][0] = int(case) % 7
         split = len(arguments) - len(keywords)
         arguments.append(callee(*arguments[:split], **dict(zip(keywords, arguments[split:], strict=True))))
     except BaseException:
@@ -221,5 +228,4 @@ def attempt(function: int, case: int) -> None:
 
 
 CALLABLES = find_callables()
-for entry in CALLABLES:
-    print(entry[0])
+print(*CALLABLES, sep="\n")

@@ -77,5 +77,5 @@ def fuzz_format(data: bytes) -> None:
         attempt(errors, template.format_map, {"a": value, "b": 9})
 
 
-def run(target: str, data: bytes) -> None:
-    attempt((MemoryError, RecursionError), globals()["fuzz_" + target], data)
+def run(target: bytes, data: bytes) -> None:
+    attempt((MemoryError, RecursionError), globals()["fuzz_" + target.decode()], data)

@@ -6,4 +6,5 @@
 #[allow(unsafe_code)]
 pub mod process;
 pub mod sandbox;
+pub mod script;
 pub mod targets;

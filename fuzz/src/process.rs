@@ -28,6 +28,14 @@ pub fn interrupt_every(period: Duration) {
     }
 }
 
+/// Runs `body` with such interrupts.
+pub fn interrupted_every<T>(period: Duration, body: impl FnOnce() -> T) -> T {
+    interrupt_every(period);
+    let result = body();
+    interrupt_every(Duration::ZERO);
+    result
+}
+
 extern "C" fn on_timer(_signal: i32) {
     if !INTERRUPT.swap(true, Relaxed) {
         IGNORED_INTERRUPTS.store(0, Relaxed);
@@ -52,10 +60,10 @@ pub fn fork() -> Option<ExitStatus> {
     Some(ExitStatus::from_raw(status))
 }
 
-/// Runs `body` in a child process, and returns whether that lived and said yes.
-pub fn isolated(body: impl FnOnce() -> bool) -> bool {
+/// Runs `body` in a child process, and returns whether that neither panicked nor crashed.
+pub fn isolated(body: impl FnOnce()) -> bool {
     match fork() {
         Some(status) => status.success(),
-        None => std::process::exit(i32::from(!catch_unwind(AssertUnwindSafe(body)).unwrap_or(false))),
+        None => std::process::exit(i32::from(catch_unwind(AssertUnwindSafe(body)).is_err())),
     }
 }

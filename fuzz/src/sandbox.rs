@@ -17,6 +17,8 @@ const MOST_OUTPUT: usize = 1 << 20;
 /// Lower numbers are the console.
 const FIRST_FILE: u32 = 3;
 const LARGEST_FILE: u64 = 1 << 20;
+/// So many bytes of input come at once, and then as many one by one.
+const BURST: usize = 32;
 
 /// What was printed to a stream.
 #[derive(Clone, Default)]
@@ -41,16 +43,16 @@ pub struct Sandbox {
     clock: Duration,
 }
 
-pub fn settings(stress: bool) -> Settings {
+pub fn settings() -> Settings {
     let here = 0u8;
-    Settings { interrupt: &INTERRUPT, native_stack_limit: (&raw const here).addr() - NATIVE_STACK, stress }
+    Settings { interrupt: &INTERRUPT, native_stack_limit: (&raw const here).addr() - NATIVE_STACK, stress: false }
 }
 
 impl Sandbox {
     /// An interpreter that lasts as long as the process.
-    pub fn start(self, heap: usize, stress: bool) -> Runtime<'static> {
+    pub fn start(self, heap: usize) -> Runtime<'static> {
         let memory = Box::leak(Box::new_uninit_slice(heap));
-        Runtime::new(memory, Box::leak(Box::new(self)), settings(stress)).expect("the heap is large enough")
+        Runtime::new(memory, Box::leak(Box::new(self)), settings()).expect("the heap is large enough")
     }
 
     fn file(&mut self, file: File) -> Result<(&mut Vec<u8>, &mut usize), Errno> {
@@ -83,7 +85,7 @@ impl Platform for Sandbox {
 
     /// Input comes in bursts, so that the REPL sees both typing and pasting.
     fn peek(&mut self, _patience: Duration) -> Option<u8> {
-        self.input.front().copied().filter(|_| self.input.len() & 32 != 0)
+        self.input.front().copied().filter(|_| self.input.len() / BURST % 2 == 1)
     }
 
     fn wait_for_input(&mut self, _patience: Duration) -> bool {

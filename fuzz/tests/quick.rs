@@ -27,6 +27,11 @@ fn awkward_arguments() {
 }
 
 #[test]
+fn endless_statements() {
+    sweep(&["interrupts"]);
+}
+
+#[test]
 fn mutated_inputs() {
     sweep(&["inputs", "--count", "500"]);
 }
@@ -37,7 +42,7 @@ fn every_kind_of_nesting() {
     let nest = || {
         let sandbox = Sandbox::default();
         let (output, errors) = (sandbox.output.clone(), sandbox.errors.clone());
-        let mut python = sandbox.start(16 << 20, false);
+        let mut python = sandbox.start(16 << 20);
         ["nesting.py", "10000", "1"].iter().for_each(|argument| python.add_argument(argument).unwrap());
         let ending = python.run(include_bytes!("../python/nesting.py"), "nesting.py");
         assert!(ending.is_ok() && output.take().ends_with("all survived\n"), "{}", errors.take());

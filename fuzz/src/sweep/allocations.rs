@@ -1,8 +1,8 @@
 //! Makes each allocation of each test script fail in turn.
 //!
 //! The script runs once. At each allocation the process forks: the parent carries on, and in the child the allocation
-//! fails, alone or with the next few. The child runs to the end. By then Python
-//! must have seen a `MemoryError`, unless the output shows that it did without the memory, and `health.py` must pass.
+//! fails, alone or with the next few. The child runs to the end. By then Python must have seen a `MemoryError`, unless
+//! the output shows that it did without the memory, and `health.py` must pass.
 
 use std::backtrace::Backtrace;
 use std::cell::{Cell, RefCell};
@@ -12,7 +12,7 @@ use std::time::Duration;
 use std::{fs, process};
 
 use anthill_core::heap::{Root, Vm};
-use anthill_core::prelude::{MemoryError, RecursionError};
+use anthill_core::prelude::MemoryError;
 use anthill_fuzz::process::{fork, interrupt_every, isolated};
 use anthill_fuzz::sandbox::Sandbox;
 use fastrand::Rng;
@@ -22,6 +22,8 @@ use crate::{Plan, Tally, entries, in_repository, test_scripts};
 const HEAP: usize = 4 << 20;
 /// A loop allocates the same way each time round, so only its first turns are tried.
 const MOST_REPEATS: usize = 6;
+/// How many allocations fail in a row, by turns.
+const REFUSALS: [usize; 4] = [1, 1, 2, 5];
 /// With more scripts than this going astray, the sandbox itself is broken.
 const MOST_CUT_SHORT: usize = 30;
 /// A script that has caught the error may wait for ever for what did not happen.
@@ -64,7 +66,7 @@ fn gate(vm: &Vm) -> bool {
                 None => {
                     interrupt_every(PATIENCE);
                     *role = Some(Role::Child {
-                        refusals_left: [1, 1, 2, 5][number % 4],
+                        refusals_left: REFUSALS[number % REFUSALS.len()],
                         saw_error: false,
                         place: Backtrace::force_capture(),
                     });
@@ -80,7 +82,7 @@ fn gate(vm: &Vm) -> bool {
             }
             Some(Role::Child { refusals_left, saw_error, .. }) => {
                 // An exception is still pending while its object and its traceback are made.
-                *saw_error |= vm[Root::Pending].is_set() && (vm.pending_is(MemoryError) || is_deep(vm));
+                *saw_error |= vm[Root::Pending].is_set() && vm.pending_is(MemoryError);
                 return std::mem::replace(refusals_left, refusals_left.saturating_sub(1)) == 0;
             }
             _ => {}
@@ -93,11 +95,6 @@ fn gate(vm: &Vm) -> bool {
 fn is_dispensable(place: &Backtrace) -> bool {
     let functions = place.to_string();
     functions.contains("vm::unwind") || functions.contains("::report::")
-}
-
-/// Deep in calls, a lack of room for another frame is blamed on the recursion.
-fn is_deep(vm: &Vm) -> bool {
-    vm.pending_is(RecursionError) && vm.recursion_depth() >= 64
 }
 
 fn load_folder(folder: &Path, prefix: &str, sandbox: &mut Sandbox) {
@@ -116,7 +113,7 @@ fn run(script: &Path, role: Role, usual_output: &str) -> (Role, String) {
     load_folder(script.parent().unwrap(), "", &mut sandbox);
     sandbox.files.insert("health.py".into(), include_bytes!("../../python/health.py").into());
     let (transcript, errors) = (sandbox.output.clone(), sandbox.errors.clone());
-    let mut python = sandbox.start(HEAP, false);
+    let mut python = sandbox.start(HEAP);
     python.add_search_path("").unwrap();
     let mut call = |function, gate| {
         python.with_vm(|vm| {
@@ -167,10 +164,7 @@ pub fn sweep(plan: &Plan) -> Tally {
         tally.faults += usize::from(!isolated(|| {
             let (role, _) = run(script, Role::Parent { chosen, faults: Vec::new() }, &usual_output);
             let Role::Parent { faults, .. } = role else { unreachable!() };
-            if !faults.is_empty() {
-                println!("{}: at allocations {faults:?}", script.display());
-            }
-            faults.is_empty()
+            assert!(faults.is_empty(), "{}: at allocations {faults:?}", script.display());
         }));
     }
     println!("these need more than the sandbox has, so only a part was swept: {cut_short:?}");

@@ -9,6 +9,8 @@ use fastrand::Rng;
 
 use crate::{Plan, Tally, in_repository, test_scripts};
 
+const DEFAULT_COUNT: usize = 100_000;
+const LONGEST_SEED: usize = 1000;
 const HUGE_NUMBERS: [&str; 5] = ["255", "65536", "2147483648", "9223372036854775807", "99999999999999999999"];
 
 /// The paragraphs of the test scripts, or the lines of a file in `seeds/`, where pictures stand for control codes.
@@ -17,7 +19,7 @@ fn seeds(target: &str) -> Vec<Vec<u8>> {
         let scripts = test_scripts().into_iter().map(|path| fs::read(path).unwrap());
         let paragraphs =
             |text| Vec::from_iter(String::from_utf8(text).unwrap_or_default().split("\n\n").map(Vec::from));
-        return scripts.flat_map(paragraphs).filter(|paragraph| paragraph.len() < 1000).collect();
+        return scripts.flat_map(paragraphs).filter(|paragraph| paragraph.len() < LONGEST_SEED).collect();
     }
     let plain = |picture| match picture {
         '␀'..='␟' => char::from(picture as u8),
@@ -53,15 +55,14 @@ fn chosen(plan: &Plan) -> impl Iterator<Item = &str> {
 }
 
 pub fn sweep(plan: &Plan) -> Tally {
-    let (mut tally, count) = (Tally::default(), plan.count.unwrap_or(100_000));
+    let (mut tally, count) = (Tally::default(), plan.count.unwrap_or(DEFAULT_COUNT));
     for target in chosen(plan) {
         let (seeds, mut random) = (seeds(target), Rng::with_seed(plan.seed));
-        let survives = |input: Vec<u8>| {
-            let report = |_: &_| println!("{target}: b\"{}\"", input.escape_ascii());
-            catch_unwind(|| targets::run(target, &input)).inspect_err(report).is_ok()
+        let attempt = |input: Vec<u8>| {
+            assert!(catch_unwind(|| targets::run(target, &input)).is_ok(), "b\"{}\"", input.escape_ascii());
         };
         tally.cases += count;
-        if !isolated(|| (0..count).map(|_| mutate(&seeds, &mut random)).all(survives)) {
+        if !isolated(|| (0..count).map(|_| mutate(&seeds, &mut random)).for_each(attempt)) {
             println!("{target}: failed");
             tally.faults += 1;
         }

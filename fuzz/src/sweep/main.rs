@@ -5,6 +5,7 @@
 #[cfg(debug_assertions)]
 mod allocations;
 mod inputs;
+mod interrupts;
 mod natives;
 
 use std::fs;
@@ -12,6 +13,9 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Arg, Command, value_parser};
+// `cargo fuzz build` instruments every program of the package, and this has what that calls.
+#[cfg(feature = "libfuzzer")]
+use libfuzzer_sys as _;
 
 /// Which cases to try.
 pub struct Plan {
@@ -26,13 +30,25 @@ pub struct Tally {
     pub faults: usize,
 }
 
+type Sweep = fn(&Plan) -> Tally;
+
+const SWEEPS: &[(&str, Sweep)] = &[
+    // Only such a build can make an allocation fail.
+    #[cfg(debug_assertions)]
+    ("allocations", allocations::sweep),
+    ("natives", natives::sweep),
+    ("interrupts", interrupts::sweep),
+    ("inputs", inputs::sweep),
+    ("corpus", inputs::write_corpus),
+];
+
 fn main() -> ExitCode {
     let matches = Command::new("sweep")
         .args([
-            Arg::new("sweep").required(true).value_parser(["allocations", "natives", "inputs", "corpus"]),
+            Arg::new("sweep").required(true).value_parser(Vec::from_iter(SWEEPS.iter().map(|(name, _)| *name))),
             Arg::new("filter")
                 .default_value("")
-                .help("Only the scripts, functions or targets with this in their names"),
+                .help("Only the scripts, functions, statements or targets with this in their names"),
             Arg::new("count").long("count").value_parser(value_parser!(usize)).help("Cases for each of them"),
             Arg::new("seed").long("seed").value_parser(value_parser!(u64)).default_value("0"),
         ])
@@ -40,14 +56,8 @@ fn main() -> ExitCode {
     let text = |name| matches.get_one::<String>(name).cloned().unwrap_or_default();
     let seed = matches.get_one("seed").copied().unwrap_or_default();
     let plan = Plan { seed, count: matches.get_one("count").copied(), filter: text("filter") };
-    let tally = match text("sweep").as_str() {
-        #[cfg(debug_assertions)]
-        "allocations" => allocations::sweep(&plan),
-        "natives" => natives::sweep(&plan),
-        "inputs" => inputs::sweep(&plan),
-        "corpus" => inputs::write_corpus(&plan),
-        _ => panic!("this sweep needs a build with debug assertions"),
-    };
+    let (_, sweep) = SWEEPS.iter().find(|(name, _)| *name == text("sweep")).expect("it is one of the choices");
+    let tally = sweep(&plan);
     println!("{} cases, {} faults", tally.cases, tally.faults);
     ExitCode::from(u8::from(tally.faults > 0 || tally.cases == 0))
 }

@@ -1,52 +1,40 @@
 //! Calls every built-in function and method with awkward arguments. `awkward.py` chooses them.
 
+use std::ops::Range;
 use std::time::Duration;
 
-use anthill_core::{Runtime, Stop};
-use anthill_fuzz::process::{interrupt_every, isolated};
-use anthill_fuzz::sandbox::Sandbox;
+use anthill_core::Stop;
+use anthill_fuzz::process::{interrupted_every, isolated};
+use anthill_fuzz::script::Script;
 
 use crate::{Plan, Tally};
 
 /// Small enough that filling it is quick.
 const HEAP: usize = 2 << 20;
 const PATIENCE: Duration = Duration::from_millis(20);
+const DEFAULT_COUNT: usize = 2000;
 
-/// Calls a function of `awkward.py` with some numbers. False if that itself failed.
-fn call(python: &mut Runtime, function: &str, numbers: [usize; 2]) -> bool {
-    let ending = python.with_vm(|vm| {
-        let arguments = [vm.new_int(numbers[0] as i64)?, vm.new_int(numbers[1] as i64)?];
-        vm.import_member("__main__", function)?.call(&arguments, vm).map(drop)
-    });
-    ending != Err(Stop::Failed)
+/// Panics at a fault. With `is_loud`, it prints each call before making it.
+fn try_cases(awkward: &mut Script, function: &str, cases: Range<usize>, is_loud: bool) {
+    for case in cases.map(|case| case.to_string()) {
+        let arguments = [function.as_bytes(), case.as_bytes()];
+        if is_loud && awkward.call("describe", &arguments).is_ok() {
+            eprint!("{}", awkward.output.take());
+        }
+        let ending = interrupted_every(PATIENCE, || awkward.call("attempt", &arguments));
+        let (_printed, complaint) = (awkward.output.take(), awkward.errors.take());
+        assert!(ending != Err(Stop::Failed) || complaint.contains("MemoryError"), "{complaint}");
+    }
 }
 
 pub fn sweep(plan: &Plan) -> Tally {
-    let sandbox = Sandbox::default();
-    let (transcript, errors) = (sandbox.output.clone(), sandbox.errors.clone());
-    let mut python = sandbox.start(HEAP, false);
-    assert!(python.run(include_bytes!("../../python/awkward.py"), "awkward.py").is_ok(), "{}", errors.take());
-    let (mut tally, names, count) = (Tally::default(), transcript.take(), plan.count.unwrap_or(2000));
-    let cases = plan.seed as usize * count..(plan.seed as usize + 1) * count;
-    for (function, name) in names.lines().enumerate().filter(|(_, name)| name.contains(&plan.filter)) {
+    let mut awkward = Script::load(include_bytes!("../../python/awkward.py"), HEAP);
+    let (mut tally, count) = (Tally::default(), plan.count.unwrap_or(DEFAULT_COUNT));
+    let first = plan.seed as usize * count;
+    for function in awkward.output.take().lines().filter(|function| function.contains(&plan.filter)) {
         tally.cases += count;
-        let mut try_all = |is_loud: bool| {
-            isolated(|| {
-                for case in cases.clone() {
-                    if is_loud && call(&mut python, "describe", [function, case]) {
-                        eprint!("{}", transcript.take());
-                    }
-                    interrupt_every(PATIENCE);
-                    let was_tried = call(&mut python, "attempt", [function, case]);
-                    interrupt_every(Duration::ZERO);
-                    let (_printed, complaint) = (transcript.take(), errors.take());
-                    assert!(was_tried || complaint.contains("MemoryError"), "{complaint}");
-                }
-                true
-            })
-        };
-        if !try_all(plan.filter == name) {
-            println!("{name}: failed; give that name as the filter to see each call");
+        if !isolated(|| try_cases(&mut awkward, function, first..first + count, plan.filter == function)) {
+            println!("{function}: failed; give that name as the filter to see each call");
             tally.faults += 1;
         }
     }
