@@ -106,3 +106,19 @@ print(collections.deque(range(10**6), 1))
     let expected = "0\n0\nrefused\nrefused\nrefused\nrefused\ndeque([999999], maxlen=1)\n";
     assert_eq!(output(&["--heap", "1m"], source), expected);
 }
+
+#[test]
+fn a_full_arena_is_blamed_on_the_recursion_only_if_that_filled_it() {
+    let source = "
+import sys
+sys.setrecursionlimit(10**6)
+def bare(n): bare(n)
+def holding(n): holding([n])
+def hoard(depth):
+    if depth: return hoard(depth - 1)
+    while True: depth = [depth]; (lambda: 0)()
+for fill in bare, holding, holding, hoard:
+    try: fill(100)
+    except Exception as error: print(type(error).__name__)";
+    assert_eq!(output(&["--heap", "200k"], source), "RecursionError\n".repeat(3) + "MemoryError\n");
+}

@@ -12,8 +12,29 @@ fn output(heap: &str, source: &str) -> String {
 
 #[test]
 fn a_class_and_the_prompt_fit_in_16k() {
-    assert_eq!(output("16k", "class A:\n def f(self): return 3\nprint(A().f())"), "3\n");
-    assert_eq!(run(anthill().args(["--heap", "16k", "-i"]), "x = 6\nx * 7\n").stdout, "42\n");
+    let source = "
+class Sensor:
+    def __init__(self, name):
+        self.name, self.values = name, []
+    def add(self, value):
+        self.values.append(value)
+    @property
+    def mean(self):
+        return sum(self.values) / len(self.values)
+    def __repr__(self):
+        return f'Sensor({self.name!r}, {self.mean:.2f})'
+
+class Squares(Sensor):
+    def __init__(self, count):
+        super().__init__('squares')
+        for n in range(count):
+            self.add(n * n)
+
+print(Squares(20), {n: Squares(n).mean for n in (1, 2)})
+";
+    let expected = "Sensor('squares', 123.50) {1: 0.0, 2: 0.5}\n";
+    assert_eq!(output("16k", source), expected);
+    assert_eq!(run(anthill().args(["--heap", "16k", "-i"]), source).stdout, expected);
 }
 
 /// A full heap leaves room for far fewer entries on the mark stack than this list has items.

@@ -263,12 +263,16 @@ impl<'s> Vm<'s> {
         self.arena.divide(heap_bytes, stack_bytes)
     }
 
-    /// The heap and the stack have met. Endless recursion must not pass for a full heap, so the stack is
-    /// blamed if it has a quarter of the arena.
+    /// Whether it is for recursion, and not for the objects, that the heap and the stack have met.
+    pub(crate) fn is_recursion_to_blame(&self) -> bool {
+        const DEEP: usize = 64;
+        let (stack, size) = (self.arena.end - self.arena.stack_pointer.get(), self.arena.size());
+        self.recursion_depth() >= DEEP && stack >= size / 8 && self.arena.free() <= size / 16
+    }
+
+    /// The error has no message, since making one could fail and come back here.
     fn out_of_room(&mut self) -> Result<()> {
-        if self.arena.end - self.arena.stack_pointer.get() < self.arena.size() / 4
-            || self.arena.free() > self.arena.size() / 16
-        {
+        if !self.is_recursion_to_blame() {
             return self.out_of_memory();
         }
         self.arena.release_reserve();

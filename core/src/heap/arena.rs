@@ -51,7 +51,8 @@ pub(crate) struct Arena {
 }
 
 impl Arena {
-    pub const SMALLEST: usize = 2 * (SLACK + RESERVE);
+    pub const HELD_BACK: usize = SLACK + RESERVE;
+    pub const SMALLEST: usize = 2 * Arena::HELD_BACK;
 
     pub(super) fn new(memory: &mut [MaybeUninit<usize>], stress: bool) -> Arena {
         let base = memory.as_mut_ptr() as usize;
@@ -140,6 +141,7 @@ impl Arena {
 
     /// Sets both limits so that the heap and the stack can grow by this much. False if they cannot.
     pub(super) fn divide(&mut self, heap_bytes: usize, stack_bytes: usize) -> bool {
+        self.renew_reserve();
         let Some(spare) = self.free_with_stack_of(stack_bytes).and_then(|free| free.checked_sub(heap_bytes)) else {
             return false;
         };
@@ -160,10 +162,15 @@ impl Arena {
         let live = self.used() + (self.end - self.stack_pointer.get());
         let roomy = if SPEED_OVER_SIZE { live.saturating_mul(GROWTH_FACTOR).min(MOST_CACHED_GROWTH) } else { 0 };
         self.soft_limit = top.saturating_add(live.max(roomy).max(LEAST_GROWTH));
-        if self.free() > 2 * RESERVE {
+        self.renew_reserve();
+        self.close_limits();
+    }
+
+    /// Room comes back when objects are collected, and also when the stack unwinds.
+    fn renew_reserve(&mut self) {
+        if self.reserve == 0 && self.free() > 2 * RESERVE {
             self.reserve = RESERVE;
         }
-        self.close_limits();
     }
 
     /// Sends the next allocation and the next frame through `divide`.

@@ -66,9 +66,6 @@ pub(super) struct Header {
 
 pub(super) const HEADER_WORDS: usize = size_of::<Header>() / WORD;
 
-/// Below this depth, a frame that does not fit is blamed on the heap and not on recursion.
-const DEEP: usize = 64;
-
 impl Function {
     #[inline(always)]
     pub(super) fn view_code(&self) -> &Code {
@@ -255,7 +252,7 @@ impl<'s> Vm<'s> {
         if self.calls_left > 0 && (has_room || self.try_make_room(0, bytes)) {
             return Ok(());
         }
-        if self.calls_left > 0 && self.recursion_depth() < DEEP {
+        if self.calls_left > 0 && !self.is_recursion_to_blame() {
             return self.out_of_memory();
         }
         self.arena.release_reserve();
