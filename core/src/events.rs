@@ -24,7 +24,7 @@ pub(crate) struct Events {
     /// The flag was raised while no handler could run.
     are_overdue: bool,
     /// Set by each `KeyboardInterrupt`, for code that may have swallowed one.
-    was_interrupted: bool,
+    pub was_interrupted: bool,
     /// Set whenever the flag has been seen to, for a loop that must not fall asleep just after that.
     pub have_come: bool,
     /// `serve` is to start a new interpreter as soon as the program has ended.

@@ -150,7 +150,7 @@ impl<'s> Python<'s> {
     pub fn collect_garbage(&mut self) -> Result<usize> {
         self.attempt(|vm| {
             vm.collect();
-            vm.run_due_watchers();
+            vm.run_due_watchers()?;
             Ok(vm.free_bytes())
         })
     }

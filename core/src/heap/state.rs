@@ -172,8 +172,8 @@ impl Index<Root> for Vm<'_> {
 }
 
 impl<'s> Vm<'s> {
-    /// The part of an interpreter's memory that is not arena.
-    pub const OVERHEAD: usize = size_of::<Vm>();
+    /// The part of an interpreter's memory that objects and frames never get.
+    pub const OVERHEAD: usize = size_of::<Vm>() + Arena::HELD_BACK;
 
     /// Sets up an empty interpreter in `memory`. `None` if that is too small.
     pub(crate) fn new(
@@ -185,7 +185,7 @@ impl<'s> Vm<'s> {
         // SAFETY: uninitialised bytes are uninitialised words.
         let (_, words, _) = unsafe { memory.align_to_mut::<MaybeUninit<usize>>() };
         const { assert!(align_of::<State>() == WORD) };
-        let (state, arena) = words.split_at_mut_checked(Self::OVERHEAD / WORD)?;
+        let (state, arena) = words.split_at_mut_checked(size_of::<Vm>() / WORD)?;
         if size_of_val(arena) < Arena::SMALLEST {
             return None;
         }
@@ -312,7 +312,7 @@ impl<'s> Vm<'s> {
     #[cold]
     fn attend(&mut self) -> Result<()> {
         self.attention.set(self.interrupt);
-        self.run_due_watchers();
+        self.run_due_watchers()?;
         let was_raised = self.interrupt.load(Ordering::Relaxed);
         if was_raised {
             self.interrupt.store(false, Ordering::Relaxed);

@@ -11,7 +11,12 @@ pub(crate) fn finish(vm: &mut Vm) -> Result<()> {
     }
     vm.notes.is_finalizing = true;
     vm.make_finalizers_due();
-    vm.run_due_watchers();
+    // After one Ctrl-C the other files are still closed. A second gives them up.
+    for _ in 0..2 {
+        if vm.run_due_watchers().is_err() {
+            vm.scope(report_pending);
+        }
+    }
     let output = vm.standard_output();
     let Some(output) = vm.catching(RuntimeError, output)? else { return Ok(()) };
     let is_open = output.stream().is_none() && output.0.find_named("closed", vm)? != Some(Handle::TRUE);

@@ -135,10 +135,11 @@ fn derives_through_bases(derived: Handle, class: Handle, vm: &mut Vm) -> Result<
 }
 
 impl Handle<'_, Tuple> {
-    /// Whether `test` holds for any item. Unlike iterating, it makes nothing and heeds no subclass.
+    /// Whether `test` holds for any item. Unlike iterating, it makes nothing and heeds no subclass. It lets Ctrl-C in.
     #[inline(never)]
     pub fn any_member(self, test: &mut dyn FnMut(Handle, &mut Vm) -> Result<bool>, vm: &mut Vm) -> Result<bool> {
         for index in 0..self.view(vm).len() {
+            vm.poll()?;
             if vm.scope(|vm| test(vm.root(self.view(vm).items()[index].get()), vm))? {
                 return Ok(true);
             }

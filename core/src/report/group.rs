@@ -51,6 +51,7 @@ impl Report<'_> {
     fn members(&mut self, members: Handle<Tuple>, enclosing: &Enclosing, vm: &mut Vm) -> Result<()> {
         const DASHES: &str = "----------------";
         vm.check_stack("")?;
+        vm.poll()?;
         let count = members.view(vm).len();
         self.page.depth += 1;
         for index in 0..count.min(MOST_MEMBERS + 1) {

@@ -157,10 +157,11 @@ impl Handle<'_, Cursor> {
     }
 }
 
-/// Adapters can be stacked to any depth.
+/// Adapters can be stacked to any depth, and each may take twice from the one below.
 #[inline(never)]
 fn step_nested<'s>(iterator: Handle, vm: &mut Vm<'s>) -> Item<'s> {
     vm.check_stack("")?;
+    vm.poll()?;
     vm.escape_option(|vm| iterator.step(vm))
 }
 

@@ -68,11 +68,11 @@ pub type Replacer<'f> = &'f mut dyn for<'s> FnMut(Handle, &mut Vm<'s>) -> Result
 impl Handle<'_, Tuple> {
     pub fn hash_of_items(self, vm: &mut Vm) -> Result<isize> {
         vm.check_stack(" while hashing")?;
-        // A tuple may hold the same one twice at each of many levels.
-        vm.poll()?;
         let (mut hasher, mut position) = (TupleHasher::START, 0);
         while let Some(hash) = vm.scope(|vm| Some(vm.root(self.view(vm).items().get(position)?.get()).hash(vm))) {
             hasher.add(hash?);
+            // A tuple may hold the same one twice at each of many levels.
+            vm.poll()?;
             position += 1;
         }
         Ok(hasher.finish())

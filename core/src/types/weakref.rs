@@ -12,31 +12,42 @@ pub static WEAK_REFERENCE: NativeType = NativeType::new::<Weak>(&WEAK_REFERENCE,
 const REUSED_AMONG: usize = 64;
 
 impl Vm<'_> {
-    pub fn run_due_watchers(&mut self) {
+    /// What they raise is printed. Only Ctrl-C gets out, since each may make another due, and the rest then wait.
+    pub fn run_due_watchers(&mut self) -> Result<()> {
         // One that collects must not let the next in before it has finished.
         // With no stack they would only fail, so they wait for the next time.
-        if !self.is_native_stack_low() && !core::mem::replace(&mut self.notes.is_running_watchers, true) {
-            while self.scope(|vm| vm.take_due_watcher().map(|weak| run_watcher(weak, vm))).is_some() {}
-            self.notes.is_running_watchers = false;
+        if self.is_native_stack_low() || core::mem::replace(&mut self.notes.is_running_watchers, true) {
+            return Ok(());
         }
+        let ending = loop {
+            match self.scope(|vm| vm.take_due_watcher().map(|weak| run_watcher(weak, vm))) {
+                Some(Ok(())) => {}
+                ending => break ending,
+            }
+        };
+        self.notes.is_running_watchers = false;
+        ending.unwrap_or(Ok(()))
     }
 }
 
-fn run_watcher(weak: Handle<Weak>, vm: &mut Vm) {
+fn run_watcher(weak: Handle<Weak>, vm: &mut Vm) -> Result<()> {
     let mut function = vm.load(&weak.view(vm).callback);
     weak.view(vm).callback.clear();
     let result = if weak.view(vm).is_finalizer() {
         let object = function;
-        let Some(method) = object.find_special(names::__del__, vm) else { return };
+        let Some(method) = object.find_special(names::__del__, vm) else { return Ok(()) };
         // A class's finalizer is reported by its function, and a generator's by the generator.
         function = if method.get(vm).as_native_function().is_some() { object } else { method };
         method.call_on(object, &[], vm)
     } else {
         function.call(&[weak.any()], vm)
     };
-    if result.is_err() {
-        vm.report_unraisable(function);
+    match result {
+        Err(raised) if vm.notes.events.was_interrupted && vm.pending_is(KeyboardInterrupt) => return Err(raised),
+        Err(_) => vm.report_unraisable(function),
+        Ok(_) => {}
     }
+    Ok(())
 }
 
 fn target<'s>(this: Handle<Weak>, vm: &Vm<'s>) -> Option<Handle<'s>> {

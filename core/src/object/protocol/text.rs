@@ -28,6 +28,8 @@ impl Handle<'_> {
             return vm.escape(|vm| int::repr(self, vm));
         }
         let text = self.call_special(method, &[], vm)?.unwrap_or(Handle::NONE);
+        // Objects that share their parts can take for ever to write out.
+        vm.poll()?;
         text.cast().map_or_else(|| raise!(vm, TypeError, "{} returned non-string (type {t})", method, text), Ok)
     }
 

@@ -49,6 +49,7 @@ pub(super) fn linearise<'s>(class: Handle<Type>, vm: &mut Vm<'s>) -> Result<Hand
     order.reserve(lists.view(vm).len(), vm)?;
     while let Some(next) = take_head(lists.view(vm).items(), true) {
         order.view(vm).try_push(next);
+        vm.poll()?;
     }
     if lists.view(vm).items().iter().all(|item| item.get().is_none()) {
         return order.to_tuple(vm);
