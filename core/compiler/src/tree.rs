@@ -4,7 +4,7 @@ use anthill_macros::together;
 
 pub use crate::memory::{Node, Tree};
 
-use crate::lexer::Span;
+use crate::lexer::{Span, Token};
 use crate::word::Word;
 
 /// Each kind is shown with its children. One in brackets may be `Absent`, or left off if it is the last.
@@ -261,6 +261,12 @@ impl Node {
         matches!(self.kind, Kind::End | Kind::Missing)
     }
 
+    /// Of an `End`.
+    #[inline(always)]
+    pub fn sequel(self) -> Sequel {
+        Sequel(self.detail)
+    }
+
     /// Whether a group of type parameters has any.
     #[inline(always)]
     pub fn makes_generic(self) -> bool {
@@ -290,5 +296,16 @@ impl Iterator for Siblings {
         let node = self.0;
         self.0 = node.next;
         if node.exists() { Some(node) } else { None }
+    }
+}
+
+/// The token after a block, which may start another clause of its statement.
+#[derive(Clone, Copy)]
+pub struct Sequel(u8);
+
+impl Sequel {
+    #[inline(always)]
+    pub fn is(self, token: Token) -> bool {
+        self.0 == token as u8
     }
 }

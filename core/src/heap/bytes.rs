@@ -4,8 +4,7 @@ use core::ops::Range;
 
 use anthill_macros::{hot, outlined};
 
-use super::layout::past;
-use super::layout::{tail_length, tail_of};
+use super::layout::{past, tail_length, tail_of};
 use super::{Handle, Kind, Layout, Value, Vm, WORD, WithBytes};
 use crate::error::Result;
 use crate::object::NativeType;

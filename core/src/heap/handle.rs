@@ -5,11 +5,7 @@ use core::num::NonZeroUsize;
 use core::ops::Deref;
 use core::ptr::NonNull;
 
-use anthill_macros::{hot, outlined};
-
-use super::layout::{tail_length, tail_of};
-use super::{Any, AsValue, Field, Kind, Layout, Static, Value, Vm, WORD, WithBytes};
-use crate::error::Result;
+use super::{Any, AsValue, Field, Kind, Layout, Static, Value, Vm};
 use crate::object::NativeType;
 
 /// A value that is valid until scope `'s` ends. `==` is Python's `is`.
@@ -80,7 +76,7 @@ impl<'s, T> Handle<'s, T> {
 
     /// The value, which the caller must be done with before anything allocates.
     #[inline(always)]
-    fn peek(self) -> Value<'s, T> {
+    pub(super) fn peek(self) -> Value<'s, T> {
         // SAFETY: the slot holds a value of kind `T`.
         unsafe { Value::from_word(*self.0.as_ptr()) }
     }
@@ -145,66 +141,9 @@ impl<T: Layout> Handle<'_, T> {
     }
 }
 
-impl<T: WithBytes> Handle<'_, T> {
-    #[outlined]
-    pub fn bytes<'v>(self, vm: &'v Vm) -> &'v [u8] {
-        self.view(vm).bytes()
-    }
-
-    /// The tail, to write in. It is empty for an object in ROM, and for a prefix.
-    #[inline]
-    pub fn bytes_mut<'v>(self, vm: &'v mut Vm) -> &'v mut [u8] {
-        let object = self.view(vm);
-        if !vm.arena.contains(object.value().word()) || super::prefix::holder_of(object) != object.value().word() {
-            return &mut [];
-        }
-        // SAFETY: the tail is in the arena, and `&mut Vm` rules out any other view of it.
-        unsafe { core::slice::from_raw_parts_mut(tail_of(object) as *mut u8, tail_length(object.value().word())) }
-    }
-
-    #[inline]
-    pub fn limbs_mut<'v>(self, vm: &'v mut Vm) -> &'v mut [u32] {
-        // SAFETY: any four bytes are a `u32`.
-        unsafe { self.bytes_mut(vm).align_to_mut().1 }
-    }
-
-    /// The limbs to write in, with values to read. A source that is this object reads as `None`.
-    #[inline]
-    pub(crate) fn limbs_mut_with<'v, const N: usize>(
-        self,
-        sources: [Handle; N],
-        vm: &'v mut Vm,
-    ) -> (&'v mut [u32], [Value<'v>; N]) {
-        let words = sources.map(|source| if source == self { Value::NONE } else { source.peek() }.word());
-        // SAFETY: nothing moves while the VM is borrowed. Callers pass a new object, which no source can lead to.
-        (self.limbs_mut(vm), words.map(|word| unsafe { Value::from_word(word) }))
-    }
-
-    /// The tail to write in, as `count` limbs and the bytes after them.
-    #[inline]
-    pub fn split_limbs_mut<'v>(self, count: usize, vm: &'v mut Vm) -> (&'v mut [u32], &'v mut [u8]) {
-        let (limbs, bytes) = self.bytes_mut(vm).split_at_mut(count * 4);
-        // SAFETY: any four bytes are a `u32`.
-        (unsafe { limbs.align_to_mut().1 }, bytes)
-    }
-
-    /// The tail to write in, with the tails of `sources` to read. A source that is this object reads as empty.
-    #[inline]
-    pub fn bytes_mut_with<'v, U: WithBytes, const N: usize>(
-        self,
-        sources: [Handle<'_, U>; N],
-        vm: &'v mut Vm,
-    ) -> (&'v mut [u8], [&'v [u8]; N]) {
-        let sources =
-            sources.map(|source| if source == self { &raw const *b"" as *const [u8] } else { source.bytes(vm) });
-        // SAFETY: the sources are other objects, and nothing moves while the VM is borrowed.
-        (self.bytes_mut(vm), sources.map(|source| unsafe { &*source }))
-    }
-}
-
 /// A slot whose value can be replaced: an accumulator that a loop or an inner scope writes to.
 #[repr(transparent)]
-pub struct Local<'s, T = Any>(Handle<'s, T>);
+pub struct Local<'s, T = Any>(pub(super) Handle<'s, T>);
 
 impl<T> Clone for Local<'_, T> {
     fn clone(&self) -> Self {
@@ -318,102 +257,5 @@ impl<'s, T> From<Handle<'s, T>> for Handles<'s> {
     fn from(handle: Handle<'s, T>) -> Self {
         // SAFETY: a handle's slot is a run of one.
         Handles(core::slice::from_ref(unsafe { handle.0.cast().as_ref() }))
-    }
-}
-
-impl<'s> Vm<'s> {
-    /// Gives `value` a slot in the current scope. It never collects and never fails, so a scope may
-    /// make only a bounded number: the body of a loop needs a scope of its own.
-    #[inline(always)]
-    pub fn root<T>(&self, value: Value<'_, T>) -> Handle<'s, T> {
-        // SAFETY: the slot lasts until the scope ends.
-        unsafe { Handle::from_slot(self.arena.push(value.word())) }
-    }
-
-    /// The same without a call, for a path that is hot and makes only a few.
-    #[inline(always)]
-    pub(crate) fn root_inline<T>(&self, value: Value<'_, T>) -> Handle<'s, T> {
-        // SAFETY: the slot lasts until the scope ends.
-        unsafe { Handle::from_slot(self.arena.push_unchecked(value.word())) }
-    }
-
-    /// A run of a few slots, on the same terms.
-    #[inline(always)]
-    pub(crate) fn root_few<const N: usize>(&self, values: [Value<'_>; N]) -> Handles<'s> {
-        let first = self.arena.stack_pointer.get() - N * WORD;
-        self.arena.stack_pointer.set(first);
-        // SAFETY: the slots lie in the slack, and last until the scope ends.
-        unsafe {
-            (first as *mut [Value; N]).write(values);
-            Handles(core::slice::from_raw_parts(first as *const Field, N))
-        }
-    }
-
-    /// Roots the value of a field, if it has one.
-    #[inline]
-    pub fn root_field<T>(&self, field: &Field<T>) -> Option<Handle<'s, T>> {
-        field.find().map(|value| self.root(value))
-    }
-
-    #[inline(always)]
-    pub fn local<T>(&self, value: Value<'_, T>) -> Local<'s, T> {
-        Local(self.root(value))
-    }
-
-    /// Makes a run of `count` slots of any length, for `fill` to set.
-    #[inline(always)]
-    pub fn root_many(&mut self, count: usize, fill: impl FnOnce(&[Field], &Vm<'s>)) -> Result<Handles<'s>> {
-        let slots = self.push_slots(count)?;
-        fill(slots, self);
-        Ok(Handles(slots))
-    }
-
-    #[hot]
-    fn push_slots(&mut self, count: usize) -> Result<&'s [Field]> {
-        self.reserve_stack(if count > usize::MAX / WORD { usize::MAX } else { count * WORD })?;
-        let first = self.arena.stack_pointer.get() - count * WORD;
-        self.arena.stack_pointer.set(first);
-        #[cfg(debug_assertions)]
-        self.arena.scope_start.set(self.arena.scope_start.get() - count * WORD);
-        // SAFETY: the slots were just reserved, and last until the scope ends.
-        unsafe {
-            super::words::zero_words(first as *mut usize, (first + count * WORD) as *mut usize);
-            Ok(core::slice::from_raw_parts(first as *const Field, count))
-        }
-    }
-
-    /// Runs `body`, and then releases the slots that it made.
-    #[inline(always)]
-    pub fn scope<R>(&mut self, body: impl for<'i> FnOnce(&mut Vm<'i>) -> R) -> R {
-        let start = self.arena.stack_pointer.get();
-        #[cfg(debug_assertions)]
-        let outer = self.arena.scope_start.replace(start);
-        let result = body(self.again());
-        #[cfg(debug_assertions)]
-        self.arena.scope_start.set(outer);
-        self.arena.stack_pointer.set(start);
-        result
-    }
-
-    /// A scope whose result is a handle.
-    #[inline(always)]
-    pub fn escape<T: 'static>(
-        &mut self,
-        body: impl for<'i> FnOnce(&mut Vm<'i>) -> Result<Handle<'i, T>>,
-    ) -> Result<Handle<'s, T>> {
-        let word = self.scope(|vm| body(vm).map(|result| AsValue::<Any>::bits(&result)))?;
-        // SAFETY: nothing has allocated since the word was read.
-        Ok(self.root(unsafe { Value::from_word(word.get()) }))
-    }
-
-    /// A scope whose result may be a handle.
-    #[inline(always)]
-    pub fn escape_option<T: 'static>(
-        &mut self,
-        body: impl for<'i> FnOnce(&mut Vm<'i>) -> Result<Option<Handle<'i, T>>>,
-    ) -> Result<Option<Handle<'s, T>>> {
-        let word = self.scope(|vm| body(vm).map(|result| result.map(|result| AsValue::<Any>::bits(&result))))?;
-        // SAFETY: nothing has allocated since the word was read.
-        Ok(word.map(|word| self.root(unsafe { Value::from_word(word.get()) })))
     }
 }

@@ -3,63 +3,16 @@
 use core::cell::{Cell, RefCell, RefMut};
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
-use core::ops::{Deref, DerefMut, Index, Range};
-use core::sync::atomic::{AtomicBool, Ordering};
+use core::ops::{Deref, DerefMut, Range};
+use core::sync::atomic::AtomicBool;
+#[cfg(feature = "one-interpreter")]
+use core::sync::atomic::Ordering;
 
 use super::identity::Identities;
-use super::{Arena, Field, WORD};
-use crate::error::Result;
-use crate::error::classes::RecursionError;
+use super::{Arena, Field, Root, WORD};
 use crate::object::cache::CacheHome;
 use crate::outer::Outer;
 use crate::platform::Platform;
-
-/// Values that the interpreter itself keeps alive. `vm[Root::Modules]` is the field for one.
-#[derive(Clone, Copy)]
-pub enum Root {
-    /// The exception that is being raised, or just its class until the instance is needed.
-    Pending,
-    /// The one argument of a pending class.
-    PendingArgument,
-    /// Raised when there is no room even for a `MemoryError`.
-    SpareMemoryError,
-    /// What the frame that Rust called has returned or yielded.
-    Result,
-    Interned,
-    Identities,
-    DueWatchers,
-    /// The first of the code objects that remember where their globals are.
-    WarmCode,
-    /// The `builtins` module.
-    Builtins,
-    /// The dict that is `sys.modules`.
-    Modules,
-    /// The `sys` and `__main__` modules.
-    Sys,
-    Main,
-    /// The containers whose `repr` is being made, in a list.
-    InRepr,
-    /// The class, once it has been made.
-    ExceptionGroup,
-    /// What an embedder's `Kept`s stand for, in a dict by number.
-    Kept,
-    /// The exception that an embedder was last told of.
-    LatestError,
-    /// In an embedder's interpreter, `sys.modules` and the dict of modules that only the library may import.
-    ModuleDicts,
-    /// The tables that speed up indexing text that is not ASCII, in a dict by address.
-    TextIndexes,
-    /// The compiled forms of the formats that `struct` used last, in a dict.
-    StructFormats,
-    /// The calls that `micropython.schedule` has yet to make, in a list: each function, then its argument.
-    Scheduled,
-    /// Whatever a board keeps for its hardware, such as handlers.
-    Board,
-    /// The mounted filesystems, and the current directory while that is in one of them.
-    Mounts,
-    MountedDirectory,
-    Count,
-}
 
 /// How an interpreter is set up.
 #[derive(Clone, Copy)]
@@ -73,7 +26,6 @@ pub struct Settings {
     pub stress: bool,
 }
 
-static ALWAYS_RAISED: AtomicBool = AtomicBool::new(true);
 const DEFAULT_RECURSION_LIMIT: usize = 1000;
 
 /// An interpreter, in the scope `'s` that its new handles belong to.
@@ -106,9 +58,9 @@ pub struct State {
     pub(crate) outermost_handler: Cell<usize>,
     /// The first method of the operator that is being tried has run already, and gave `NotImplemented`.
     pub(crate) operator_has_declined: bool,
-    roots: [Field; Root::Count as usize],
-    interrupt: &'static AtomicBool,
-    recursion_limit: usize,
+    pub(super) roots: [Field; Root::Count as usize],
+    pub(super) interrupt: &'static AtomicBool,
+    pub(super) recursion_limit: usize,
     platform: RefCell<&'static mut dyn Platform>,
     pub(super) watchers: usize,
     pub(super) newest_class: usize,
@@ -159,15 +111,6 @@ impl DerefMut for Vm<'_> {
             feature = "one-interpreter" => unsafe { &mut *(&raw mut STATE).cast() },
             _ => &mut self.state,
         }
-    }
-}
-
-impl Index<Root> for Vm<'_> {
-    type Output = Field;
-
-    #[inline(always)]
-    fn index(&self, root: Root) -> &Field {
-        &self.roots[root as usize]
     }
 }
 
@@ -244,80 +187,5 @@ impl<'s> Vm<'s> {
     pub(super) fn root_slots(&mut self) -> Range<usize> {
         let Range { start, end } = self.roots.as_mut_ptr_range();
         start as usize..end as usize
-    }
-
-    /// Call this before recursing in Rust. `doing` ends the message, as in " in comparison".
-    #[inline(always)]
-    pub fn check_stack(&mut self, doing: &str) -> Result<()> {
-        if self.is_native_stack_low() || self.arena.stack_pointer.get() < self.arena.stack_limit {
-            self.stack_is_low(doing)?;
-        }
-        Ok(())
-    }
-
-    /// Call this before something that takes so many `bytes` more of the native stack than its margin allows for.
-    pub fn check_stack_for(&mut self, bytes: usize) -> Result<()> {
-        self.native_stack_limit += bytes;
-        let result = self.check_stack("");
-        self.native_stack_limit -= bytes;
-        result
-    }
-
-    #[inline(always)]
-    pub(crate) fn is_native_stack_low(&self) -> bool {
-        let marker = MaybeUninit::<u8>::uninit();
-        (&raw const marker).addr() < self.native_stack_limit
-    }
-
-    #[cold]
-    fn stack_is_low(&mut self, doing: &str) -> Result<()> {
-        if self.is_native_stack_low() { self.too_deep(doing) } else { self.reserve_stack(0) }
-    }
-
-    #[cold]
-    pub(crate) fn too_deep(&mut self, doing: &str) -> Result<()> {
-        crate::raise!(self, RecursionError, "maximum recursion depth exceeded{}", doing)
-    }
-
-    pub fn recursion_limit(&self) -> usize {
-        self.recursion_limit
-    }
-
-    /// How many Python frames are running.
-    pub fn recursion_depth(&self) -> usize {
-        (self.recursion_limit as isize - self.calls_left) as usize
-    }
-
-    pub fn set_recursion_limit(&mut self, limit: usize) {
-        let limit = limit.min(isize::MAX as usize);
-        self.calls_left = limit as isize - self.recursion_depth() as isize;
-        self.recursion_limit = limit;
-    }
-
-    pub(crate) fn request_attention(&self) {
-        self.attention.set(&ALWAYS_RAISED);
-    }
-
-    #[inline(always)]
-    pub(crate) fn needs_attention(&self) -> bool {
-        self.attention.get().load(Ordering::Relaxed)
-    }
-
-    /// Lets Ctrl-C, finalizers and handlers in, so it may run Python. Any loop that can be long calls this.
-    #[inline(always)]
-    pub fn poll(&mut self) -> Result<()> {
-        if self.needs_attention() { self.attend() } else { Ok(()) }
-    }
-
-    #[cold]
-    fn attend(&mut self) -> Result<()> {
-        self.attention.set(self.interrupt);
-        self.run_due_watchers()?;
-        let was_raised = self.interrupt.load(Ordering::Relaxed);
-        if was_raised {
-            self.interrupt.store(false, Ordering::Relaxed);
-            self.notes.embedding.interrupt.inspect(|interrupt| interrupt.renew());
-        }
-        self.handle_events(was_raised)
     }
 }

@@ -2,8 +2,7 @@
 
 use anthill_macros::object;
 
-use super::layout::past;
-use super::layout::{tail_length, tail_of};
+use super::layout::{past, tail_length, tail_of};
 use super::{Array, Field, Handle, Layout, Raw, Vm, WithValues};
 use crate::error::Result;
 use crate::object::NativeType;

@@ -13,6 +13,7 @@ mod frame;
 mod globals;
 mod instructions;
 pub mod intrinsics;
+mod mismatch;
 mod plan;
 mod step;
 mod suspend;

@@ -143,9 +143,9 @@ impl Generator<'_> {
     #[together(second_pass)]
     pub(super) fn comprehension(&mut self, to: Register, node: Node) {
         let display = match node.detail {
-            0 => return self.generator_expression(to, node),
-            1 => Display::List,
-            2 => Display::Set,
+            sort if sort == Display::Generator as u8 => return self.generator_expression(to, node),
+            sort if sort == Display::List as u8 => Display::List,
+            sort if sort == Display::Set as u8 => Display::Set,
             _ => Display::Dict,
         };
         let result = self.push_empty(display.op(Op::BuildList));

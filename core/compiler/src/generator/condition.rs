@@ -16,7 +16,7 @@ impl Generator<'_> {
         }
         let (top, line) = (self.top(), self.line);
         self.line = node.line;
-        // Where control goes when an operand before the node.last settles the matter the other way.
+        // Where control goes when an operand before the last settles the matter the other way.
         let mut past = Label::NEW;
         match node.kind {
             _ if self.is_viper() && self.viper_branch(node, when, label) => {}

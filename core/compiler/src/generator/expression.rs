@@ -7,7 +7,7 @@ use super::function::Symbol;
 use super::name::{Access, Place};
 use super::{Generator, Label, Register};
 use crate::WHOLE_LANGUAGE;
-use crate::isa::{BinaryOp, LONGEST_SHIFT, Op};
+use crate::isa::{Awaited, BinaryOp, LONGEST_SHIFT, Op};
 use crate::scope::{ScopeKind, symbol};
 use crate::tree::{Display, Kind, Node};
 use crate::word::Word;
@@ -15,15 +15,6 @@ use crate::{Intrinsic, known};
 
 /// How many parts of an f-string are joined at a time.
 const PARTS_AT_ONCE: u32 = 32;
-
-/// What `GetAwaitable` is applied to.
-#[derive(Clone, Copy)]
-pub enum Awaited {
-    Expression,
-    Enter,
-    Exit,
-    Next,
-}
 
 impl Generator<'_> {
     /// A register that holds the value: the local itself if the node names one, or else a new temporary.

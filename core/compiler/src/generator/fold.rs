@@ -5,7 +5,7 @@ use anthill_macros::together;
 use super::Generator;
 use crate::WHOLE_LANGUAGE;
 use crate::image::Constant;
-use crate::isa::BinaryOp;
+use crate::isa::{BinaryOp, Op};
 use crate::known;
 use crate::tree::{Kind, Node, flag};
 use crate::word::{Word, class, tag};
@@ -86,11 +86,11 @@ impl Generator<'_> {
     #[inline(never)]
     fn fold_unary(&mut self, operator: u8, operand: Word) -> Option<Word> {
         let pool = self.pool();
-        match (operator, pool.constant(operand)) {
-            (0, Constant::Int(value)) => Some(pool.int(value.checked_neg()?)),
-            (0, Constant::Float(value)) => Some(pool.number(tag::FLOAT, (-value).to_bits())),
-            (1, Constant::Int(_) | Constant::Float(_)) => Some(operand),
-            (2, Constant::Int(value)) => Some(pool.int(!value)),
+        match (Op::Negate.plus(operator.into()), pool.constant(operand)) {
+            (Op::Negate, Constant::Int(value)) => Some(pool.int(value.checked_neg()?)),
+            (Op::Negate, Constant::Float(value)) => Some(pool.number(tag::FLOAT, (-value).to_bits())),
+            (Op::Positive, Constant::Int(_) | Constant::Float(_)) => Some(operand),
+            (Op::Invert, Constant::Int(value)) => Some(pool.int(!value)),
             _ => None,
         }
     }

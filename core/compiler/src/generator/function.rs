@@ -3,8 +3,8 @@
 use anthill_macros::together;
 
 use super::Generator;
+use super::blocks::Block;
 use super::emit::Register;
-use super::exception::Block;
 use crate::image::{CodeFlags, HAS_PLACE, OF_CLASS};
 use crate::isa::{Op, WORD};
 use crate::known;

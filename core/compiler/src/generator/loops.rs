@@ -2,14 +2,13 @@
 
 use anthill_macros::together;
 
+use super::blocks::BlockKind;
 use super::emit::Mark;
-use super::exception::BlockKind;
-use super::expression::Awaited;
 use super::{Generator, Label, Register};
 use crate::Intrinsic;
-use crate::isa::Op;
+use crate::isa::{Awaited, Op};
 use crate::lexer::Token;
-use crate::tree::Node;
+use crate::tree::{Node, Sequel};
 
 /// How many registers `ForPrepare` takes.
 const LOOP_STATE: u32 = 3;
@@ -97,8 +96,8 @@ impl Generator<'_> {
         self.loop_else(following, exit);
     }
 
-    pub(super) fn loop_else(&mut self, following: u8, exit: Label) {
-        if following == Token::Else as u8 {
+    pub(super) fn loop_else(&mut self, following: Sequel, exit: Label) {
+        if following.is(Token::Else) {
             self.plain_clause();
         }
         self.bind(exit);

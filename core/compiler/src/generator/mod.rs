@@ -8,6 +8,7 @@
 
 mod annotation;
 mod assign;
+mod blocks;
 mod call;
 mod collection;
 mod condition;

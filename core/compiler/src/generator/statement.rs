@@ -9,18 +9,18 @@ use crate::WHOLE_LANGUAGE;
 use crate::isa::Op;
 use crate::lexer::Token;
 use crate::scope::symbol;
-use crate::tree::{Kind, Node, flag};
+use crate::tree::{Kind, Node, Sequel, flag};
 use crate::{Intrinsic, Mode, known};
 
 impl Generator<'_> {
     /// Emits the statements up to the `End` of a block, and returns the token after it.
     #[together(second_pass)]
-    pub(super) fn block(&mut self) -> u8 {
+    pub(super) fn block(&mut self) -> Sequel {
         let mark = self.parser.mark();
         loop {
             let statement = self.parser.statement(mark, false);
             if statement.is_end() {
-                return statement.detail;
+                return statement.sequel();
             }
             self.statement(statement);
         }
@@ -35,7 +35,7 @@ impl Generator<'_> {
     }
 
     /// Emits an `else` or `finally` clause, and returns the token after it.
-    pub(super) fn plain_clause(&mut self) -> u8 {
+    pub(super) fn plain_clause(&mut self) -> Sequel {
         self.parser.statement(self.parser.mark(), false);
         self.block()
     }
@@ -100,12 +100,12 @@ impl Generator<'_> {
             let mut otherwise = Label::NEW;
             self.branch(clause.first, false, &mut otherwise);
             let following = self.block();
-            if following == Token::Elif as u8 || following == Token::Else as u8 {
+            if following.is(Token::Elif) || following.is(Token::Else) {
                 self.jump(&mut done);
             }
             self.bind(otherwise);
-            if following != Token::Elif as u8 {
-                if following == Token::Else as u8 {
+            if !following.is(Token::Elif) {
+                if following.is(Token::Else) {
                     self.plain_clause();
                 }
                 return self.bind(done);

@@ -7,7 +7,9 @@
 
 mod encoding;
 mod failure;
+mod indentation;
 mod number;
+mod punctuation;
 mod recent;
 mod string;
 mod token;
@@ -15,6 +17,7 @@ mod unicode;
 mod window;
 
 pub use failure::{Decimal, Failure, Span};
+pub use punctuation::{Bracket, FIELD_BRACE};
 pub use recent::RecentNames;
 pub use string::{Quote, Stop};
 pub use token::{Token, is_name_byte};
@@ -23,22 +26,16 @@ pub use unicode::character_named;
 use anthill_macros::together;
 use anthill_packed::packed;
 
-use crate::error::ErrorKind;
 use crate::known;
 use crate::memory::{Scratch, Stack};
 use crate::pool::Pool;
 use crate::source::Source;
 use crate::word::{Word, class};
 use encoding::Encoding;
+use indentation::Indent;
 use recent::NameKey;
 use token::{FIRST, RANKS, run};
 use window::Window;
-
-const MAX_BRACKETS: usize = 200;
-const MAX_INDENTS: usize = 100;
-
-/// Stands for the brace of a replacement field among the open brackets.
-pub const FIELD_BRACE: u8 = b'f';
 
 /// The token in hand. Within a logical line, putting an old cursor back rewinds the lexer.
 #[derive(Clone, Copy)]
@@ -56,20 +53,6 @@ pub struct Cursor {
     /// The line at `end`.
     end_line: u32,
     pub previous_end: u32,
-}
-
-#[derive(Clone, Copy)]
-pub struct Bracket {
-    at: u32,
-    line: u32,
-    opener: u8,
-}
-
-/// Indentation with tabs taken as eight columns and as one. Lines must compare the same both ways.
-#[derive(Clone, Copy, Default)]
-struct Indent {
-    columns: u32,
-    characters: u32,
 }
 
 // The fields are in order of use, because Thumb reaches only the first few cheaply.
@@ -242,75 +225,6 @@ impl<'a> Lexer<'a> {
         None
     }
 
-    /// Passes blank lines and compares the indentation. Returns whether that made a token.
-    #[together(first_pass)]
-    fn start_line(&mut self) -> bool {
-        match self.cursor.token {
-            Token::Newline => {}
-            Token::Dedent if self.cursor.dedents != 0 => {
-                self.cursor.dedents -= 1;
-                return true;
-            }
-            token => return token == Token::End,
-        }
-        let mut at = self.cursor.end;
-        let (mut columns, mut characters) = (0, 0);
-        loop {
-            let spaces = self.window.spaces_at_hand(at);
-            (at, columns, characters) = (at + spaces, columns + spaces, characters + spaces);
-            at = match self.window.byte_inline(at) {
-                b'$'.. => break,
-                b' ' => continue,
-                b'\t' => {
-                    (at, columns, characters) = (at + 1, (columns | 7).wrapping_add(1), characters + 1);
-                    continue;
-                }
-                b'\x0c' => at + 1,
-                b'#' => self.pass_comment(at),
-                b'\n' | b'\r' => self.pass_newline(at),
-                0 => {
-                    (columns, characters) = (0, 0);
-                    break;
-                }
-                _ => break,
-            };
-            (columns, characters) = (0, 0);
-        }
-        if self.cursor.token == Token::End {
-            return true;
-        }
-        (self.cursor.start, self.cursor.end, self.cursor.line) = (at, at, self.cursor.end_line);
-        let mut current = self.indents.last().copied().unwrap_or_default();
-        let mut consistent = characters == current.characters;
-        let changed = columns != current.columns;
-        if columns > current.columns {
-            consistent = characters > current.characters;
-            self.cursor.token = Token::Indent;
-            self.indents.push(Indent { columns, characters });
-            if self.indents.len() >= MAX_INDENTS {
-                self.reject_indentation(ErrorKind::Indentation, packed!("too many levels of indentation"));
-            }
-        } else if changed {
-            let depth = self.indents.len();
-            while columns < current.columns {
-                self.indents.pop();
-                current = self.indents.last().copied().unwrap_or_default();
-            }
-            consistent = characters == current.characters;
-            (self.cursor.token, self.cursor.dedents) = (Token::Dedent, (depth - self.indents.len() - 1) as u8);
-            if columns != current.columns {
-                self.reject_indentation(
-                    ErrorKind::Indentation,
-                    packed!("unindent does not match any outer indentation level"),
-                );
-            }
-        }
-        if !consistent {
-            self.reject_indentation(ErrorKind::Tab, packed!("inconsistent use of tabs and spaces in indentation"));
-        }
-        changed || !consistent
-    }
-
     /// Reads a plain name that lies whole in the window, and leaves any other to `general_name`.
     #[inline(always)]
     fn name(&mut self) {
@@ -351,71 +265,5 @@ impl<'a> Lexer<'a> {
         self.cursor.is_private = matches!(text, [b'_', b'_', ..]);
         self.cursor.word = self.pool.entries.intern(class::NAME, text);
         (self.cursor.token, self.cursor.end) = (known::token(self.cursor.word), end);
-    }
-
-    #[together(first_pass)]
-    fn operator(&mut self, first: u8) {
-        use Token::*;
-        let Cursor { mut token, mut end, .. } = self.cursor;
-        let mut next = self.window.byte_inline(end);
-        if token == Dot && next.is_ascii_digit() {
-            return self.number();
-        }
-        if next == first {
-            let doubled = match token {
-                Star => DoubleStar,
-                Slash => DoubleSlash,
-                Less => ShiftLeft,
-                Greater => ShiftRight,
-                Dot if self.window.byte(end + 1) == b'.' => Ellipsis,
-                _ => token,
-            };
-            if doubled != token {
-                (token, end) = (doubled, end + if doubled == Ellipsis { 2 } else { 1 });
-                next = self.window.byte(end);
-            }
-        }
-        if next == b'=' && !matches!(token, Dot | Ellipsis | Semicolon | Tilde) {
-            self.cursor.word = Word((token as u32).wrapping_sub(Plus as u32));
-            end += 1;
-            token = match token {
-                Less => LessEqual,
-                Greater => GreaterEqual,
-                Assign => Equal,
-                Bang => NotEqual,
-                Colon => Walrus,
-                _ => Augmented,
-            };
-        } else if next == b'>' && token == Minus {
-            (token, end) = (Arrow, end + 1);
-        }
-        (self.cursor.token, self.cursor.end) = (token, end);
-    }
-
-    #[together(first_pass)]
-    pub fn open_bracket(&mut self, opener: u8) {
-        if self.brackets.len() >= MAX_BRACKETS {
-            return self.reject_at(self.cursor.start, packed!("too many nested parentheses"));
-        }
-        self.brackets.push_inline(Bracket { at: self.cursor.end - 1, line: self.cursor.end_line, opener });
-    }
-
-    pub fn innermost_bracket_line(&self) -> u32 {
-        self.brackets.last().map_or(0, |bracket| bracket.line)
-    }
-
-    #[together(first_pass)]
-    fn close_bracket(&mut self, closer: u8) {
-        let expected = match self.brackets.last() {
-            Some(Bracket { opener: b'(', .. }) => b')',
-            Some(Bracket { opener: b'[', .. }) => b']',
-            Some(_) => b'}',
-            None => 0,
-        };
-        if closer == expected {
-            self.brackets.truncate(self.brackets.len() - 1);
-        } else {
-            self.reject_closer(closer);
-        }
     }
 }

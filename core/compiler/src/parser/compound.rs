@@ -5,8 +5,7 @@ use anthill_packed::{Packed, packed};
 
 use super::{Parser, Place};
 use crate::WHOLE_LANGUAGE;
-use crate::error::ErrorKind;
-use crate::error::INVALID_SYNTAX;
+use crate::error::{ErrorKind, INVALID_SYNTAX};
 use crate::known;
 use crate::lexer::{Decimal, Span, Token};
 use crate::tree::{Kind, Node, flag};

@@ -12,8 +12,7 @@ use super::expression::precedence;
 use crate::WHOLE_LANGUAGE;
 use crate::error::detailed;
 use crate::lexer::{Span, Token};
-use crate::tree::Fields;
-use crate::tree::{Display, Kind, Node, flag};
+use crate::tree::{Display, Fields, Kind, Node, flag};
 use crate::word::Word;
 
 /// A place among the children of a node.

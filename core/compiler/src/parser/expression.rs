@@ -5,6 +5,7 @@ use anthill_packed::packed;
 
 use super::Parser;
 use crate::error::detailed;
+use crate::isa::Op;
 use crate::lexer::Token;
 use crate::tree::{Kind, Node, comparison, flag};
 use crate::word::Word;
@@ -15,12 +16,27 @@ pub(super) mod precedence {
     pub const NOT: u8 = 3;
     pub const COMPARISON: u8 = 4;
     pub const BITWISE_OR: u8 = 5;
+    pub const BITWISE_XOR: u8 = 6;
+    pub const BITWISE_AND: u8 = 7;
+    pub const SHIFT: u8 = 8;
+    pub const SUM: u8 = 9;
+    pub const PRODUCT: u8 = 10;
     pub const UNARY: u8 = 11;
     pub const POWER: u8 = 12;
 }
 
 /// For each token from `Not` to `Or`, as an infix operator.
-static PRECEDENCES: [u8; 24] = [4, 9, 9, 10, 10, 10, 8, 8, 7, 5, 6, 10, 12, 10, 4, 4, 4, 4, 4, 4, 4, 4, 2, 1];
+#[rustfmt::skip]
+static PRECEDENCES: [u8; Token::Or as usize + 1 - Token::Not as usize] = {
+    use precedence::*;
+    [
+        COMPARISON, // not in
+        SUM, SUM, PRODUCT, PRODUCT, PRODUCT, SHIFT, SHIFT, // + - * // % << >>
+        BITWISE_AND, BITWISE_OR, BITWISE_XOR, PRODUCT, POWER, PRODUCT, // & | ^ / ** @
+        COMPARISON, COMPARISON, COMPARISON, COMPARISON, COMPARISON, COMPARISON, // < <= == != > >=
+        COMPARISON, COMPARISON, AND, OR, // is in and or
+    ]
+};
 
 impl Parser<'_> {
     #[inline(always)]
@@ -225,15 +241,16 @@ impl Parser<'_> {
         if self.is_too_deep() {
             return Node::NONE;
         }
+        let row = |op: Op| op as u8 - Op::Negate as u8;
         let (kind, detail, level) = match self.token() {
             Token::String => return self.strings(),
             Token::LeftParen => return self.parenthesized(),
             Token::LeftBracket | Token::LeftBrace => return self.display(),
             Token::None | Token::False | Token::True | Token::Ellipsis => return self.singleton(),
-            Token::Minus => (Kind::Unary, 0, precedence::UNARY),
-            Token::Plus => (Kind::Unary, 1, precedence::UNARY),
-            Token::Tilde => (Kind::Unary, 2, precedence::UNARY),
-            Token::Not => (Kind::Not, 3, precedence::NOT),
+            Token::Minus => (Kind::Unary, row(Op::Negate), precedence::UNARY),
+            Token::Plus => (Kind::Unary, row(Op::Positive), precedence::UNARY),
+            Token::Tilde => (Kind::Unary, row(Op::Invert), precedence::UNARY),
+            Token::Not => (Kind::Not, row(Op::Not), precedence::NOT),
             Token::Await => (Kind::Await, 0, precedence::POWER + 1),
             _ => (Kind::Absent, 0, 0),
         };

@@ -7,7 +7,7 @@ use super::{Analyzer, Key, ScopeKind, contains, symbol};
 use crate::WHOLE_LANGUAGE;
 use crate::error::{INVALID_SYNTAX, detailed};
 use crate::lexer::Token;
-use crate::tree::{Kind, Node, flag};
+use crate::tree::{Kind, Node, Sequel, flag};
 use crate::word::Word;
 use crate::{TypeParameterKind, known};
 
@@ -19,12 +19,12 @@ const MICROPYTHON_MODULES: &str = "machine micropython rp2 framebuf uarray uasyn
 impl Analyzer<'_, '_> {
     /// Goes over a block, and returns the token after it.
     #[together(first_pass)]
-    fn block(&mut self) -> u8 {
+    fn block(&mut self) -> Sequel {
         let mark = self.parser.mark();
         loop {
             let statement = self.parser.statement(mark, false);
             if statement.is_end() {
-                return statement.detail;
+                return statement.sequel();
             }
             self.statement(statement);
         }
@@ -69,10 +69,10 @@ impl Analyzer<'_, '_> {
                 let mark = self.parser.mark();
                 self.header(node);
                 let mut next = self.block();
-                while kind == Kind::If && next == Token::Elif as u8 {
+                while kind == Kind::If && next.is(Token::Elif) {
                     next = self.clause(mark);
                 }
-                if kind != Kind::With && next == Token::Else as u8 {
+                if kind != Kind::With && next.is(Token::Else) {
                     self.clause(mark);
                 }
             }
@@ -92,7 +92,7 @@ impl Analyzer<'_, '_> {
     }
 
     /// Goes over the next clause and its block, and returns the token after them.
-    fn clause(&mut self, mark: usize) -> u8 {
+    fn clause(&mut self, mark: usize) -> Sequel {
         let clause = self.parser.statement(mark, false);
         self.children(clause);
         self.block()
@@ -122,11 +122,11 @@ impl Analyzer<'_, '_> {
     fn try_statement(&mut self, node: Node) {
         let (key, mark) = (Key::of(node), self.parser.mark());
         let mut next = self.block();
-        if next != Token::Except as u8 && next != Token::Finally as u8 {
+        if !next.is(Token::Except) && !next.is(Token::Finally) {
             self.parser.fail_after_block(packed!("expected 'except' or 'finally' block"));
         }
         let (mut style, mut catch_all) = (None, None);
-        while next == Token::Except as u8 {
+        while next.is(Token::Except) {
             if let Some(span) = catch_all {
                 self.parser.lexer.fail(span, packed!("default 'except:' must be last"));
             }
@@ -140,10 +140,10 @@ impl Analyzer<'_, '_> {
             self.target(clause.second(), symbol::BOUND | symbol::UNCERTAIN);
             next = self.block();
         }
-        if next == Token::Else as u8 {
+        if next.is(Token::Else) {
             next = self.clause(mark);
         }
-        if next == Token::Finally as u8 {
+        if next.is(Token::Finally) {
             self.scopes.index.push(key.0, u32::MAX);
             self.clause(mark);
         }

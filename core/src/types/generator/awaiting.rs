@@ -1,6 +1,7 @@
 //! What can be awaited.
 
 use anthill_compiler::image::CodeFlags;
+use anthill_compiler::isa::Awaited;
 
 use super::asynchronous::{COROUTINE_WRAPPER, Driver};
 use super::{COROUTINE, GENERATOR, Generator};
@@ -8,10 +9,9 @@ use crate::error::packed;
 use crate::prelude::*;
 use crate::types::function::Function;
 
-/// The values of `GetAwaitable`'s last operand.
-const FROM_ENTER: usize = 1;
-const FROM_EXIT: usize = 2;
-const FROM_NEXT: usize = 3;
+const FROM_ENTER: usize = Awaited::Enter as usize;
+const FROM_EXIT: usize = Awaited::Exit as usize;
+const FROM_NEXT: usize = Awaited::Next as usize;
 
 struct Coroutines;
 

@@ -2,7 +2,7 @@
 
 use super::Type;
 use super::expression::operator;
-use crate::generator::exception::BlockKind;
+use crate::generator::blocks::BlockKind;
 use crate::generator::{Generator, Label, Register};
 use crate::isa::Op;
 use crate::tree::{Kind, Node};

@@ -21,7 +21,12 @@
 //! - Temporaries form a stack. A call may overwrite its own registers, and all registers above its
 //!   last one are dead: the collector clears them.
 
+mod decode;
+mod operators;
+
 use anthill_macros::together;
+pub use decode::{Decoded, Instruction};
+pub use operators::{BinaryOp, CompareOp};
 
 /// What an operand means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -319,8 +324,7 @@ instructions! {
     YieldFrom(Register, Register);
     /// `a` = what `yield from b` delegates to.
     GetDelegate(Register, Register);
-    /// `a` = what `await b` delegates to. `c` is 1 for the result of `__aenter__`, 2 for `__aexit__`,
-    /// 3 for `__anext__`, else 0.
+    /// `a` = what `await b` delegates to. `c` is an `Awaited`.
     GetAwaitable(Register, Register, Number);
 
     Raise(Register);
@@ -348,75 +352,15 @@ instructions! {
     Viper(Number, Number, Number);
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What `GetAwaitable` is applied to.
+#[derive(Clone, Copy)]
 #[repr(u8)]
-pub enum BinaryOp {
-    Add,
-    Subtract,
-    Multiply,
-    FloorDivide,
-    Remainder,
-    ShiftLeft,
-    ShiftRight,
-    And,
-    Or,
-    Xor,
-    Divide,
-    Power,
-    MatrixMultiply,
-}
-
-impl BinaryOp {
-    pub const ALL: [BinaryOp; 13] = {
-        use BinaryOp::*;
-        [
-            Add,
-            Subtract,
-            Multiply,
-            FloorDivide,
-            Remainder,
-            ShiftLeft,
-            ShiftRight,
-            And,
-            Or,
-            Xor,
-            Divide,
-            Power,
-            MatrixMultiply,
-        ]
-    };
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(u8)]
-pub enum CompareOp {
-    Less,
-    LessEqual,
-    Equal,
-    NotEqual,
-    Greater,
-    GreaterEqual,
-}
-
-impl CompareOp {
-    pub const ALL: [CompareOp; 6] = {
-        use CompareOp::*;
-        [Less, LessEqual, Equal, NotEqual, Greater, GreaterEqual]
-    };
-
-    /// The operator that gives the same answer with its operands exchanged.
-    pub fn swapped(self) -> CompareOp {
-        use CompareOp::*;
-        [Greater, GreaterEqual, Equal, NotEqual, Less, LessEqual][self as usize]
-    }
-
-    /// Whether the operator holds between two values that are in this order.
-    #[inline(always)]
-    pub fn holds(self, order: core::cmp::Ordering) -> bool {
-        // A digit for each operator, last first, and in it a bit for each of less, equal and greater.
-        const ORDERS_ACCEPTED: u32 = 0x64_5231;
-        ORDERS_ACCEPTED >> (4 * self as i32 + order as i32 + 1) & 1 != 0
-    }
+pub enum Awaited {
+    Expression,
+    /// The results of `__aenter__`, `__aexit__` and `__anext__`.
+    Enter,
+    Exit,
+    Next,
 }
 
 /// What `SetFunctionPart` sets.
@@ -458,45 +402,5 @@ impl Op {
     #[together(second_pass)]
     pub fn plus(self, distance: usize) -> Op {
         Op::ALL[self as usize + distance]
-    }
-}
-
-/// An instruction with its operands at full width and unscaled. A 16-bit operand is in `b`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Instruction {
-    pub op: Op,
-    pub a: u32,
-    pub b: u32,
-    pub c: u32,
-}
-
-/// An instruction as found in code. Offsets are in bytes from where it starts, `Wide` word included.
-#[derive(Clone, Copy, Debug)]
-pub struct Decoded {
-    pub instruction: Instruction,
-    pub length: usize,
-    pub target: Option<isize>,
-}
-
-impl Instruction {
-    /// Reads the instruction that starts at `word(0)`.
-    #[inline(always)]
-    pub fn decode(word: impl Fn(usize) -> u32) -> Decoded {
-        let prefixed = word(0) as u8 == Op::Wide as u8;
-        let (at, high) = if prefixed { (1, word(0)) } else { (0, 0) };
-        let low = word(at);
-        let op = Op::ALL[low as u8 as usize];
-        let Format { operands: [kind_a, kind_b, kind_c], jumps } = op.format();
-        let operand = |shift: u32, kind: Operand| {
-            let stored = low >> shift & 0xff | (high >> shift & 0xff) << 8;
-            if kind == Operand::Register { stored / REGISTER_SCALE as u32 } else { stored }
-        };
-        let b = if kind_b.is_long() { low >> 16 | high & 0xffff_0000 } else { operand(16, kind_b) };
-        let c = if kind_b.is_long() { 0 } else { operand(24, kind_c) };
-        Decoded {
-            instruction: Instruction { op, a: operand(8, kind_a), b, c },
-            length: (at + 1 + usize::from(jumps)) * WORD,
-            target: jumps.then(|| word(at + 1) as i32 as isize + (at * WORD) as isize),
-        }
     }
 }
