@@ -9,6 +9,8 @@ pub const WHOLE_LANGUAGE: bool = cfg!(feature = "whole-language");
 pub const UNICODE_TABLES: bool = anthill_unicode::HAS_ALL_PROPERTIES;
 /// `open`, `io`, `os` and mounted filesystems. Without them, `import` still reads the platform's files.
 pub const FILES: bool = cfg!(feature = "io");
+/// Whether the platform may have files of its own, besides those of mounted filesystems.
+pub const PLATFORM_HAS_FILES: bool = !cfg!(feature = "only-mounted-files");
 
 /// Whether there is an operating system, and so there may be pipes, terminals, colours and time zones.
 pub const HAS_OS: bool = !cfg!(target_os = "none");

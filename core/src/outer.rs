@@ -37,10 +37,15 @@ impl<'s> Vm<'s> {
     }
 
     /// `from module import name`, for Rust code that leaves a job to Python.
-    #[inline(never)]
+    #[inline(always)]
     pub fn import_member(&mut self, module: &str, name: &str) -> Result<Handle<'s>> {
+        self.import_member_spelled(module, name.as_bytes())
+    }
+
+    #[inline(never)]
+    pub fn import_member_spelled(&mut self, module: &str, name: &[u8]) -> Result<Handle<'s>> {
         self.escape(|vm| {
-            let (module, name) = (vm.intern_text(module.as_bytes())?, vm.intern_text(name.as_bytes())?);
+            let (module, name) = (vm.intern_text(module.as_bytes())?, vm.intern_text(name)?);
             vm.notes.embedding.imports.is_for_built_in = true;
             vm.import(module)?.get_attribute(name, vm)
         })

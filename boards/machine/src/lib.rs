@@ -51,7 +51,7 @@ pub static MACHINE: NativeModule = NativeModule::new("machine")
         ("mem8", Constant::Value(memory::WINDOWS[0].as_static())),
         ("mem16", Constant::Value(memory::WINDOWS[1].as_static())),
         ("mem32", Constant::Value(memory::WINDOWS[2].as_static())),
-        ("dht_readinto", Constant::Made(|vm| vm.import_member("_onewire", "dht_readinto"))),
+        ("dht_readinto", Constant::Borrowed(&"_onewire")),
         ("PWRON_RESET", Constant::int(board::ResetCause::PowerOn as isize)),
         ("WDT_RESET", Constant::int(board::ResetCause::Watchdog as isize)),
     ]);

@@ -166,11 +166,12 @@ pub fn start(usb: Peri<'static, USB>, ram: &mut FreeRam) {
     #[cfg(feature = "hardware")]
     {
         // With it a host keeps the port's name from one socket to the next, and `mpremote connect id:` finds the board.
-        let (id, digits) = (crate::flash::unique_id(), ram.keep([0u8; 16]));
-        for (index, digit) in digits.iter_mut().enumerate() {
-            *digit = b"0123456789abcdef"[usize::from(id[index / 2] >> (4 - 4 * (index % 2)) & 15)];
+        let (id, digits) = (crate::flash::unique_id(), ram.keep(heapless::String::<16>::new()));
+        for index in 0..digits.capacity() {
+            let nibble = id[index / 2] >> (4 - 4 * (index % 2)) & 15;
+            let _there_is_room = digits.push(char::from(if nibble < 10 { b'0' } else { b'a' - 10 } + nibble));
         }
-        config.serial_number = str::from_utf8(digits).ok();
+        config.serial_number = Some(digits);
     }
     config.max_power = 250;
 

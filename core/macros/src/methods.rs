@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
-use syn::{Error, Ident, ImplItem, ImplItemFn, ItemImpl, LitByteStr, Token, Type};
+use syn::{Error, Ident, ImplItem, ImplItemFn, ItemImpl, Token, Type};
 
-use crate::signature::{self, Receiver, take_attribute, take_name};
+use crate::signature::{self, Receiver, mark, take_attribute, take_name};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Table {
@@ -29,11 +29,22 @@ struct Row {
     /// A variant of `NativeKind`.
     kind: TokenStream,
     required: u8,
-    most: u8,
-    keywords: Vec<u8>,
+    most: TokenStream,
+    keywords: Vec<TokenStream>,
     /// Each gets a row in the table, and all share one adapter.
     names: Vec<String>,
     body: TokenStream,
+}
+
+impl Row {
+    /// The bytes of the signature under one of the row's names.
+    fn signature(&self, name: &str) -> TokenStream {
+        let Row { required, most, keywords, names, .. } = self;
+        let which = names.iter().position(|listed| listed == name).filter(|_| names.len() > 1).map(|at| at as u8);
+        let flags = [which.map(|_| mark("HAS_WHICH")), keywords.first().map(|_| mark("HAS_KEYWORDS"))];
+        let (length, flags, text) = (name.len() as u8, flags.into_iter().flatten(), name.bytes().chain(which));
+        quote!(&[#required, #most, #length #(| #flags)*, #(#text,)* #(#keywords),*])
+    }
 }
 
 pub fn expand(table: Table, Owners(owners): Owners, mut item: ItemImpl) -> syn::Result<TokenStream> {
@@ -68,10 +79,8 @@ pub fn expand(table: Table, Owners(owners): Owners, mut item: ItemImpl) -> syn::
     let count = by_name.len();
     let tables = owners.iter().map(|owner| {
         let table = format_ident!("{owner}_{suffix}");
-        let entries = by_name.iter().map(|((length, name), Row { kind, required, most, keywords, names, .. })| {
-            let which = names.iter().position(|listed| listed == name).filter(|_| names.len() > 1).map(|at| at as u8);
-            let signature = [&[*required, *most, *length as u8], name.as_bytes(), keywords, which.as_slice()].concat();
-            let (adapter, signature) = (adapter(&names[0]), LitByteStr::new(&signature, Span::call_site()));
+        let entries = by_name.iter().map(|((_, name), row)| {
+            let (kind, signature, adapter) = (&row.kind, row.signature(name), adapter(&row.names[0]));
             quote!(#object::Native::#make(&#owner, #object::NativeKind::#kind, #signature, #adapter))
         });
         quote!(pub static #table: [#object::Native; #count] = [#(#entries),*];)
@@ -107,7 +116,9 @@ fn add_row(
         _ => (quote!(Method), Receiver::Instance),
     };
 
-    let signature::Signature { required, most, keywords, arguments } = signature::parse(function, receiver)?;
+    let signature::Signature { required, positional, takes_rest, keywords, arguments } =
+        signature::parse(function, receiver)?;
+    let most = if takes_rest { mark("ANY_NUMBER") } else { quote!(#positional) };
     // An accessor is always given its object, so requiring nothing can mark a member.
     let required = if member { 0 } else { required };
     let fallible = matches!(&function.sig.output,
@@ -126,8 +137,7 @@ fn add_row(
         Some(getter) if setter => {
             let get = &getter.body;
             getter.body = quote!(if call.args.positional().len() == 1 { #get } else { #body });
-            // No accessor is given three arguments: that count marks one that can be deleted.
-            getter.most = if required == 1 { 3 } else { 2 };
+            getter.most = mark(if required == 1 { "DELETABLE" } else { "WRITABLE" });
         }
         None if !setter => drop(rows.insert(key, Row { kind, required, most, keywords, names, body })),
         _ => return Err(Error::new(ident.span(), "a name is declared once, and a setter follows its getter")),

@@ -1,15 +1,15 @@
 //! Reads a Python signature off a Rust function, and writes the call that fetches its arguments.
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
 use syn::{Attribute, Error, Expr, FnArg, ImplItemFn, LitStr, Pat, Type};
 
-// These match the reader in the core's `object/native.rs`.
-const KEYWORD_ONLY: u8 = 255;
-const ANY_KEYWORDS: u8 = 254;
-const NO_MORE_KEYWORDS: u8 = 253;
-const ANY_NUMBER: u8 = 255;
+/// One of the constants in the core's `object/native/signature.rs`, which describes the format.
+pub fn mark(name: &str) -> TokenStream {
+    let name = format_ident!("{name}");
+    quote!(::anthill_core::object::signature::#name)
+}
 
 /// What the first parameter is, when it is not an ordinary argument.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,11 +21,14 @@ pub enum Receiver {
     ClassToMake,
 }
 
+#[derive(Default)]
 pub struct Signature {
     pub required: u8,
-    pub most: u8,
-    /// For each parameter that has a keyword: its position, its name's length and its name. Then an end mark.
-    pub keywords: Vec<u8>,
+    /// How many parameters have a position, and whether `*args` follows them.
+    pub positional: u8,
+    pub takes_rest: bool,
+    /// An expression for each byte of the list of keywords. It is empty if the function takes none.
+    pub keywords: Vec<TokenStream>,
     /// One expression for each Rust parameter.
     pub arguments: Vec<TokenStream>,
 }
@@ -57,28 +60,28 @@ pub fn take_name(attributes: &mut Vec<Attribute>) -> syn::Result<Option<String>>
 }
 
 pub fn parse(function: &mut ImplItemFn, receiver: Receiver) -> syn::Result<Signature> {
-    let mut signature = Signature { required: 0, most: 0, keywords: Vec::new(), arguments: Vec::new() };
-    let mut end_mark = NO_MORE_KEYWORDS;
+    let mut signature = Signature::default();
+    let mut takes_any_keywords = false;
     for input in &mut function.sig.inputs {
         let FnArg::Typed(parameter) = input else {
             return Err(Error::new_spanned(input, "take `this: Handle<T>`, since an object can move"));
         };
-        let position = usize::from(signature.most);
+        let position = usize::from(signature.positional);
         let kind = type_name(&parameter.ty).unwrap_or_default();
         let argument = match kind.as_str() {
             "Vm" => quote!(vm),
             _ if take_attribute(&mut parameter.attrs, "own_name").is_some() => quote!(call.native.name()),
             _ if take_attribute(&mut parameter.attrs, "which").is_some() => quote!(call.native.which()),
             "Handles" => {
-                signature.most = ANY_NUMBER;
+                signature.takes_rest = true;
                 quote!(call.args.positional().skip(#position))
             }
             "Args" => {
-                (signature.most, end_mark) = (ANY_NUMBER, ANY_KEYWORDS);
+                (signature.takes_rest, takes_any_keywords) = (true, true);
                 if position == 0 { quote!(call.args) } else { quote!(call.rest(#position)) }
             }
             _ if position == 0 && receiver != Receiver::None => {
-                (signature.required, signature.most) = (1, 1);
+                (signature.required, signature.positional) = (1, 1);
                 match receiver {
                     Receiver::Instance => match kind_of_handle(&parameter.ty) {
                         // SAFETY: the constant is what the call requires.
@@ -95,7 +98,11 @@ pub fn parse(function: &mut ImplItemFn, receiver: Receiver) -> syn::Result<Signa
         };
         signature.arguments.push(argument);
     }
-    signature.keywords.push(end_mark);
+    if takes_any_keywords {
+        signature.keywords.push(mark("ANY_KEYWORDS"));
+    } else if !signature.keywords.is_empty() {
+        signature.keywords.push(mark("NO_MORE_KEYWORDS"));
+    }
     Ok(signature)
 }
 
@@ -110,19 +117,19 @@ fn ordinary_argument(
     let has_keyword = take_attribute(attributes, "keyword").is_some() || keyword_only;
     let renamed = take_name(attributes)?;
     let required = !optional && default.is_none();
-    if keyword_only && required || !keyword_only && signature.most == ANY_NUMBER {
+    if keyword_only && required || !keyword_only && signature.takes_rest {
         return Err(Error::new_spanned(parameter, "this must be both keyword-only and optional"));
     }
 
-    let position = if keyword_only { KEYWORD_ONLY } else { signature.most };
-    signature.most += u8::from(!keyword_only);
+    let position = if keyword_only { mark("KEYWORD_ONLY") } else { signature.positional.to_token_stream() };
+    signature.positional += u8::from(!keyword_only);
     signature.required += u8::from(required);
     let found = match &*parameter.pat {
         Pat::Ident(binding) if has_keyword => {
             let name = renamed.unwrap_or_else(|| binding.ident.unraw().to_string().trim_start_matches('_').to_owned());
             let entry = signature.keywords.len();
-            signature.keywords.extend([position, name.len() as u8]);
-            signature.keywords.extend(name.bytes());
+            signature.keywords.push(position.clone());
+            signature.keywords.extend([name.len() as u8].into_iter().chain(name.bytes()).map(|byte| quote!(#byte)));
             quote!(call.named(#position, #entry, vm))
         }
         // SAFETY: the signature is checked before an adapter runs.

@@ -8,10 +8,11 @@ use super::IntoPython;
 use super::call::{Call, Done, Failed, adapt};
 use super::class::{self, Class};
 use crate::heap::Foreign;
-use crate::object::{self, ANY_KEYWORDS, ANY_NUMBER, NO_MORE_KEYWORDS, Native, NativeCall, NativeKind, Returned};
+use crate::object::signature::{ANY_KEYWORDS, ANY_NUMBER, Counts, HAS_KEYWORDS, LONGEST_NAME, NO_MORE_KEYWORDS};
+use crate::object::{self, Native, NativeCall, NativeKind, Returned};
 use crate::prelude::{Handle, NativeModule, NativeType, Vm};
 
-const COUNTS: usize = 3;
+const COUNTS: usize = size_of::<Counts>();
 const MOST_PARAMETERS: usize = 32;
 
 /// One function.
@@ -42,7 +43,8 @@ impl<const N: usize> Signature<N> {
     pub const fn of<B: Body>() -> Self {
         assert!(B::PARAMETERS.len() <= MOST_PARAMETERS && B::REQUIRED as usize <= B::PARAMETERS.len());
         let mut this = Signature { text: [NO_MORE_KEYWORDS; N] };
-        (this.text[0], this.text[1], this.text[2]) = (B::REQUIRED, B::PARAMETERS.len() as u8, B::NAME.len() as u8);
+        (this.text[0], this.text[1]) = (B::REQUIRED, B::PARAMETERS.len() as u8);
+        this.text[2] = B::NAME.len() as u8 | HAS_KEYWORDS;
         let (mut end, mut position) = (this.put(COUNTS, B::NAME), 0);
         while position < B::PARAMETERS.len() {
             let name = B::PARAMETERS[position];
@@ -67,7 +69,7 @@ impl<const N: usize> Signature<N> {
     }
 
     const fn put(&mut self, start: usize, name: &str) -> usize {
-        assert!(name.len() <= u8::MAX as usize, "the name is too long");
+        assert!(name.len() <= LONGEST_NAME as usize, "a name has at most 63 bytes");
         self.text.split_at_mut(start).1.split_at_mut(name.len()).0.copy_from_slice(name.as_bytes());
         start + name.len()
     }
@@ -91,7 +93,7 @@ impl Row {
 
     pub const fn method<B: Body, const N: usize>(owner: &'static ClassTable, signature: &'static Signature<N>) -> Row {
         assert!(
-            signature.text[0] > 0 && signature.text[COUNTS + signature.text[2] as usize] != 0,
+            signature.text[0] > 0 && signature.text[COUNTS + (signature.text[2] & LONGEST_NAME) as usize] != 0,
             "a method takes `self`"
         );
         Row(Native::of_type(&owner.0, NativeKind::Method, &signature.text, adapt::<B>))
@@ -119,7 +121,7 @@ impl Row {
 
     /// `__new__`, which leaves the arguments to `__init__`.
     pub const fn allocator<T: Class>(owner: &'static ClassTable) -> Row {
-        const TEXT: &[u8] = &[1, ANY_NUMBER, 7, b'_', b'_', b'n', b'e', b'w', b'_', b'_', ANY_KEYWORDS];
+        const TEXT: &[u8] = &[1, ANY_NUMBER, 7 | HAS_KEYWORDS, b'_', b'_', b'n', b'e', b'w', b'_', b'_', ANY_KEYWORDS];
         let adapter =
             |call: &NativeCall, vm: &mut Vm| class::allocate::<T>(call.class_to_make(vm)?, vm).map(Returned::of);
         Row(Native::of_type(&owner.0, NativeKind::Function, TEXT, adapter))
@@ -127,7 +129,7 @@ impl Row {
 
     /// `__del__`, which drops the value.
     pub const fn finalizer(owner: &'static ClassTable) -> Row {
-        const TEXT: &[u8] = &[1, 1, 7, b'_', b'_', b'd', b'e', b'l', b'_', b'_', NO_MORE_KEYWORDS];
+        const TEXT: &[u8] = &[1, 1, 7, b'_', b'_', b'd', b'e', b'l', b'_', b'_'];
         let adapter = |call: &NativeCall, vm: &mut Vm| {
             call.first().get(vm).view_as::<Foreign>().inspect(|object| object.clear());
             Ok(Returned::of(Handle::NONE))

@@ -6,10 +6,10 @@ use crate::prelude::*;
 macro_rules! errors {
     ($($number:literal $name:ident $text:literal)*) => {
         const NUMBERS: &[u8] = &[$($number),*];
-        /// A line for each number: its name, a space and its description.
-        const LINES: &str = concat!($(stringify!($name), " ", $text, "\n"),*);
+        /// A line for each number.
+        const DESCRIPTIONS: &str = concat!($($text, "\n"),*);
 
-        /// The members of the module `errno`.
+        /// The members of the module `errno`. The first are in the order of the numbers.
         pub static MEMBERS: &[(&str, Constant)] = &[
             $((stringify!($name), Constant::int($number)),)*
             ("EWOULDBLOCK", Constant::int(11)),
@@ -62,9 +62,7 @@ impl Errno {
     /// Its name, such as `ENOENT`, and its description.
     pub(crate) fn texts(self) -> Option<(&'static [u8], &'static [u8])> {
         let index = NUMBERS.iter().position(|&number| i32::from(number) == self.0)?;
-        let line = LINES.as_bytes().split(|&byte| byte == b'\n').nth(index)?;
-        let (name, rest) = line.split_at_checked(line.iter().position(|&byte| byte == b' ')?)?;
-        Some((name, rest.get(1..)?))
+        Some((MEMBERS.get(index)?.0.as_bytes(), DESCRIPTIONS.as_bytes().split(|&byte| byte == b'\n').nth(index)?))
     }
 
     pub(crate) fn description<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {

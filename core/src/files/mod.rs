@@ -17,6 +17,7 @@ pub use mode::Mode;
 pub use path::{fspath, path_text};
 pub use streams::raw::RawFile;
 pub use unmounted::PLATFORM_FILES;
+pub(crate) use unmounted::text_of as platform_path;
 
 use core::mem::replace;
 

@@ -1,7 +1,7 @@
 //! The platform's own files, which have every path that no mounted filesystem has.
 
 use super::{Driver, Mode, Operation, Outcome, RawFile, Request};
-use crate::features::HAS_OS;
+use crate::features::{HAS_OS, PLATFORM_HAS_FILES};
 use crate::platform::{Errno, File, Metadata, Platform, Stream};
 use crate::prelude::*;
 use crate::text::part;
@@ -20,6 +20,7 @@ pub static PLATFORM_FILES: Driver = Driver(|_, number, mut request, vm| {
     }
     let mut platform = vm.platform();
     let result = match request {
+        _ if !PLATFORM_HAS_FILES && !is_console => Err(Errno::EBADF),
         Request::Read(buffer) => platform.read_file(file, buffer).map(|count| count as u64),
         Request::Write(data, length) => {
             let data = part(data.bytes(vm), 0..length);
@@ -42,7 +43,12 @@ pub static PLATFORM_FILES: Driver = Driver(|_, number, mut request, vm| {
     vm.check_errno(result)
 });
 
-fn text_of<'v>(path: Handle, vm: &'v Vm) -> Outcome<&'v str> {
+/// A path as the platform takes it.
+#[inline(always)]
+pub fn text_of<'v>(path: Handle, vm: &'v Vm) -> Outcome<&'v str> {
+    if !PLATFORM_HAS_FILES {
+        return Err(Errno::ENOENT);
+    }
     path.get(vm).contents().and_then(|text| str::from_utf8(text).ok()).ok_or(Errno::EINVAL)
 }
 
@@ -67,6 +73,9 @@ impl<'s> Vm<'s> {
 }
 
 pub fn current_directory<'s>(vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+    if !PLATFORM_HAS_FILES {
+        return Ok(vm.root(Str::ascii(b'/')));
+    }
     Ok(vm.borrow_name(&|platform| platform.current_directory().map(Some))?.unwrap_or(names::EMPTY))
 }
 

@@ -2,9 +2,9 @@
 
 use anthill_compiler::{Error, ErrorKind, Options, Source, Unreadable, compile};
 
-use crate::features::{FILES, HAS_OS};
+use crate::features::{FILES, HAS_OS, PLATFORM_HAS_FILES};
 use crate::files::streams::stream::Stream;
-use crate::files::{Operation, Request};
+use crate::files::{Operation, Request, platform_path};
 use crate::platform::{Access, Errno, File, Metadata, Whence};
 use crate::prelude::*;
 use crate::text::{tail, utf8};
@@ -42,6 +42,7 @@ impl Source for Reader<'_, '_> {
                 text.map_or(&[][..], |text| text.get(..length).unwrap_or(text))
             }
             Origin::Flash(runs) => return Ok(if FILES { read_runs(runs, offset, buffer, self.vm) } else { 0 }),
+            Origin::File(_) if !PLATFORM_HAS_FILES => &[],
             Origin::File(file) => {
                 let mut platform = self.vm.platform();
                 let count =
@@ -93,9 +94,7 @@ fn mounted_origin<'s>(file: Handle, vm: &mut Vm<'s>) -> Result<Origin<'s>> {
 /// One of the platform's files. The compiler goes over its source more than once, which a pipe does not allow.
 fn platform_origin<'s>(file: File, vm: &mut Vm<'s>) -> Result<Origin<'s>> {
     // The VM trusts what the compiler makes of it, so an embedder's file must have no chance to change meanwhile.
-    let is_own_board = !HAS_OS && cfg!(feature = "unstable");
-    if is_own_board || vm.notes.embedding.imports.guard.is_none() && vm.platform().seek(file, 0, Whence::Start).is_ok()
-    {
+    if vm.notes.embedding.imports.guard.is_none() && vm.platform().seek(file, 0, Whence::Start).is_ok() {
         return Ok(Origin::File(file));
     }
     let (text, mut chunk) = (Builder::new(vm)?, [0; if HAS_OS { 512 } else { 64 }]);
@@ -178,7 +177,7 @@ impl<'s> Vm<'s> {
             }
             return failure.map_or(Ok(()), |failure| Err(self.reraise(failure)));
         }
-        let text = str::from_utf8(path.bytes(self)).map_err(|_| Errno::EINVAL);
+        let text = platform_path(path.any(), self);
         let opened = text.and_then(|text| self.platform().open(text, Access { read: true, ..Access::default() }));
         let file = opened.map_err(|errno| self.raise_errno(errno, &[path.any()]))?;
         let outcome = self.scope(|vm| body(platform_origin(file, vm)?, vm));

@@ -9,19 +9,17 @@ use crate::types::buffer::Buffer;
 use crate::types::bytes::binary;
 use crate::types::exception::Exception as ExceptionObject;
 
-macro_rules! in_python {
-    ($name:literal) => {
-        ($name, Constant::Made(|vm| vm.import_member("_mail_codecs", $name)))
-    };
-}
-
 pub static BINASCII: NativeModule = NativeModule::new("binascii")
     .functions(&[&BINASCII_FUNCTIONS])
     .types(&[&[&ERROR, &INCOMPLETE]])
     .constants(when(cfg!(feature = "full-library"), &FOR_MAIL));
 
-static FOR_MAIL: [(&str, Constant); 4] =
-    [in_python!("a2b_qp"), in_python!("a2b_uu"), in_python!("b2a_qp"), in_python!("b2a_uu")];
+static FOR_MAIL: [(&str, Constant); 4] = [
+    ("a2b_qp", Constant::Borrowed(&"_mail_codecs")),
+    ("a2b_uu", Constant::Borrowed(&"_mail_codecs")),
+    ("b2a_qp", Constant::Borrowed(&"_mail_codecs")),
+    ("b2a_uu", Constant::Borrowed(&"_mail_codecs")),
+];
 
 static ERROR: NativeType =
     NativeType::new::<ExceptionObject>(&ERROR, "binascii.Error").base(&native::ValueError).with_dict().subclassable();

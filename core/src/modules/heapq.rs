@@ -4,9 +4,9 @@ use crate::prelude::*;
 use crate::types::sequence::item_at;
 
 pub static HEAPQ: NativeModule = NativeModule::new("heapq").functions(&[&HEAPQ_FUNCTIONS]).constants(&[
-    ("merge", Constant::Made(|vm| vm.import_member("_heap_tools", "merge"))),
-    ("nlargest", Constant::Made(|vm| vm.import_member("_heap_tools", "nlargest"))),
-    ("nsmallest", Constant::Made(|vm| vm.import_member("_heap_tools", "nsmallest"))),
+    ("merge", Constant::Borrowed(&"_heap_tools")),
+    ("nlargest", Constant::Borrowed(&"_heap_tools")),
+    ("nsmallest", Constant::Borrowed(&"_heap_tools")),
 ]);
 
 /// Compares two items of the heap, and sees that its length survives that.

@@ -30,7 +30,7 @@ pub static IO: NativeModule = NativeModule::new("io")
         ("SEEK_SET", Constant::int(0)),
         ("SEEK_CUR", Constant::int(1)),
         ("SEEK_END", Constant::int(2)),
-        ("UnsupportedOperation", Constant::Made(|vm| vm.import_member("_streams", "UnsupportedOperation"))),
+        ("UnsupportedOperation", Constant::Borrowed(&"_streams")),
     ]);
 
 /// The builtin of the same name.

@@ -3,11 +3,9 @@
 use crate::modules::builtins::BUILTINS;
 use crate::prelude::*;
 
-pub static MICROPYTHON: NativeModule =
-    NativeModule::new("micropython").functions(&[&BUILTINS_FUNCTIONS, &MICROPYTHON_FUNCTIONS]).constants(&[(
-        "RingIO",
-        Constant::Made(|vm| vm.import_member("_ring_io", "RingIO")).when(cfg!(feature = "ring-io")),
-    )]);
+pub static MICROPYTHON: NativeModule = NativeModule::new("micropython")
+    .functions(&[&BUILTINS_FUNCTIONS, &MICROPYTHON_FUNCTIONS])
+    .constants(&[("RingIO", Constant::Borrowed(&"_ring_io").when(cfg!(feature = "ring-io")))]);
 
 /// Programs use `const` with no import.
 struct Always;

@@ -8,12 +8,6 @@ use crate::prelude::*;
 use crate::text::{is_among, words};
 use crate::types::tuple::TUPLE;
 
-macro_rules! in_python {
-    ($name:literal) => {
-        ($name, Constant::Made(|vm| vm.import_member("os._rare", $name)))
-    };
-}
-
 pub static OS: NativeModule = NativeModule::new("os").functions(&[&OS_FUNCTIONS]).constants(&[
     ("__path__", Constant::Made(|vm| vm.new_list(&[]).map(Handle::any))),
     ("_stat_result", Constant::class(&STAT_RESULT)),
@@ -23,12 +17,12 @@ pub static OS: NativeModule = NativeModule::new("os").functions(&[&OS_FUNCTIONS]
     ("SEEK_SET", Constant::int(0)),
     ("SEEK_CUR", Constant::int(1)),
     ("SEEK_END", Constant::int(2)),
-    in_python!("environ"),
-    in_python!("getenv"),
-    in_python!("makedirs"),
-    in_python!("name"),
-    in_python!("uname"),
-    in_python!("walk"),
+    ("environ", Constant::Borrowed(&"os._rare")),
+    ("getenv", Constant::Borrowed(&"os._rare")),
+    ("makedirs", Constant::Borrowed(&"os._rare")),
+    ("name", Constant::Borrowed(&"os._rare")),
+    ("uname", Constant::Borrowed(&"os._rare")),
+    ("walk", Constant::Borrowed(&"os._rare")),
 ]);
 
 /// The other members of `os._rare`, which `dir` leaves out to save flash.
@@ -154,7 +148,7 @@ impl Os {
 
     fn readlink<'s>(path: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s, Str>>> {
         let path = path_text(path, vm)?;
-        let text = str::from_utf8(path.bytes(vm)).ok().filter(|_| HAS_OS);
+        let text = if HAS_OS { str::from_utf8(path.bytes(vm)).ok() } else { None };
         match text.and_then(|text| heapless::String::<4096>::try_from(text).ok()) {
             Some(text) => vm.borrow_name(&|platform| platform.read_link(&text).map(Some)),
             None => Err(vm.raise_errno(Errno::EINVAL, &[path.any()])),

@@ -6,16 +6,14 @@ use super::record::{STRUCT_TIME, new_record};
 use crate::features::HAS_OS;
 use crate::prelude::*;
 
-pub static TIME: NativeModule = NativeModule::new("time")
-    .functions(&[&TIME_FUNCTIONS, &calendar::TIME_FUNCTIONS])
-    .types(&[&[&STRUCT_TIME]])
-    .constants(&[
+pub static TIME: NativeModule =
+    NativeModule::new("time").functions(&[&TIME_FUNCTIONS]).types(&[&[&STRUCT_TIME]]).constants(&[
         #[cfg(feature = "strftime")]
-        ("asctime", Constant::Made(|vm| vm.import_member("_strftime", "asctime"))),
+        ("asctime", Constant::Borrowed(&"_strftime")),
         #[cfg(feature = "strftime")]
-        ("ctime", Constant::Made(|vm| vm.import_member("_strftime", "ctime"))),
+        ("ctime", Constant::Borrowed(&"_strftime")),
         #[cfg(feature = "strftime")]
-        ("strftime", Constant::Made(|vm| vm.import_member("_strftime", "strftime"))),
+        ("strftime", Constant::Borrowed(&"_strftime")),
     ]);
 
 /// Ticks wrap here, as on MicroPython's Pico, which keeps them small ints.
@@ -181,36 +179,29 @@ impl Time {
     fn ticks_diff(end: isize, start: isize) -> isize {
         (end.wrapping_sub(start).wrapping_add(TICKS_PERIOD / 2) & (TICKS_PERIOD - 1)) - TICKS_PERIOD / 2
     }
-}
 
-mod calendar {
-    use super::*;
+    #[name("gmtime localtime")]
+    fn calendar_time<'s>(#[which] which: usize, seconds: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        broken_down(seconds, which != 0, vm)
+    }
 
-    #[functions(TIME)]
-    impl Time {
-        #[name("gmtime localtime")]
-        fn calendar_time<'s>(#[which] which: usize, seconds: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-            broken_down(seconds, which != 0, vm)
+    fn mktime<'s>(time: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let is_micropython = vm.in_micropython_module();
+        if !time.is::<Tuple>() && !is_micropython {
+            return raise!(vm, TypeError, "Tuple or struct_time argument required");
         }
-
-        fn mktime<'s>(time: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-            let is_micropython = vm.in_micropython_module();
-            if !time.is::<Tuple>() && !is_micropython {
-                return raise!(vm, TypeError, "Tuple or struct_time argument required");
-            }
-            let time = time.to_tuple(vm)?;
-            if !(9 - usize::from(is_micropython)..=9).contains(&time.view(vm).len()) {
-                return raise!(vm, TypeError, "mktime(): illegal time tuple argument");
-            }
-            let mut fields = [0; 6];
-            for (index, slot) in fields.iter_mut().enumerate() {
-                *slot = field(time, index, vm)?;
-            }
-            let local = calendar_seconds(fields);
-            // The offset depends on the answer, so a first guess finds the side of any change of the clocks.
-            let guess = local - i64::from(time_zone(local, vm).0);
-            let seconds = local - i64::from(time_zone(guess, vm).0);
-            if is_micropython { vm.new_int(seconds) } else { vm.new_float(seconds as f64) }
+        let time = time.to_tuple(vm)?;
+        if !(9 - usize::from(is_micropython)..=9).contains(&time.view(vm).len()) {
+            return raise!(vm, TypeError, "mktime(): illegal time tuple argument");
         }
+        let mut fields = [0; 6];
+        for (index, slot) in fields.iter_mut().enumerate() {
+            *slot = field(time, index, vm)?;
+        }
+        let local = calendar_seconds(fields);
+        // The offset depends on the answer, so a first guess finds the side of any change of the clocks.
+        let guess = local - i64::from(time_zone(local, vm).0);
+        let seconds = local - i64::from(time_zone(guess, vm).0);
+        if is_micropython { vm.new_int(seconds) } else { vm.new_float(seconds as f64) }
     }
 }

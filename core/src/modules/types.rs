@@ -6,12 +6,6 @@ use crate::prelude::*;
 use crate::types::native_function::{ACCESSOR, BUILTIN_FUNCTION, CLASS_METHOD_DESCRIPTOR, METHOD_DESCRIPTOR};
 use crate::types::*;
 
-macro_rules! in_python {
-    ($name:literal) => {
-        ($name, Constant::Made(|vm| vm.import_member("_types", $name)))
-    };
-}
-
 pub static TYPES: NativeModule = NativeModule::new("types")
     .functions(&[&TYPES_FUNCTIONS])
     .types(&[&[
@@ -41,12 +35,12 @@ pub static TYPES: NativeModule = NativeModule::new("types")
         ("ModuleType", Constant::class(&module::MODULE)),
         ("TracebackType", Constant::class(&traceback::TRACEBACK)),
         ("WrapperDescriptorType", Constant::class(&METHOD_DESCRIPTOR)),
-        in_python!("DynamicClassAttribute"),
-        in_python!("SimpleNamespace"),
-        in_python!("get_original_bases"),
-        in_python!("new_class"),
-        in_python!("prepare_class"),
-        in_python!("resolve_bases"),
+        ("DynamicClassAttribute", Constant::Borrowed(&"_types")),
+        ("SimpleNamespace", Constant::Borrowed(&"_types")),
+        ("get_original_bases", Constant::Borrowed(&"_types")),
+        ("new_class", Constant::Borrowed(&"_types")),
+        ("prepare_class", Constant::Borrowed(&"_types")),
+        ("resolve_bases", Constant::Borrowed(&"_types")),
     ]);
 
 struct Types;

@@ -19,6 +19,5 @@ pub use args::Args;
 pub use class::{Class, Type};
 pub use convert::{FromPython, IntoPython, Returned};
 pub use module::{Constant, NativeModule};
-pub(crate) use native::{ANY_KEYWORDS, ANY_NUMBER, NO_MORE_KEYWORDS};
-pub use native::{Native, NativeCall, NativeKind};
+pub use native::{Native, NativeCall, NativeKind, signature};
 pub use native_type::{ClassConstants, NativeType, TypeFlags};

@@ -13,6 +13,8 @@ pub enum Constant {
     Float(&'static f64),
     /// Made when it is first used.
     Made(for<'s> fn(&mut Vm<'s>) -> Result<Handle<'s>>),
+    /// The member of the same name in this module, which is imported when it is first used.
+    Borrowed(&'static &'static str),
     /// This build does not have it.
     LeftOut,
 }
@@ -111,6 +113,7 @@ impl NativeModule {
             None | Some((_, Constant::LeftOut)) => return Ok(None),
             Some((_, Constant::Value(value))) => value.handle(),
             Some((_, Constant::Float(number))) => vm.new_float(**number)?,
+            Some((name, Constant::Borrowed(module))) => vm.import_member(module, name)?,
             Some((_, Constant::Made(make))) => vm.escape(make)?,
         }))
     }

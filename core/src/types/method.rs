@@ -14,7 +14,6 @@ pub static METHOD: NativeType = NativeType::new::<Method>(&METHOD, "method").wea
     &METHOD_METHODS,
     &calling::METHOD_METHODS,
     &equality::METHOD_METHODS,
-    &making::METHOD_METHODS,
 ]);
 
 /// A built-in method that has been bound. Python sees a `builtin_function_or_method`.
@@ -71,26 +70,19 @@ impl Method {
     fn part<'s>(this: Handle<Method>, #[which] which: usize, vm: &mut Vm<'s>) -> Handle<'s> {
         vm.root(if which == 0 { &this.view(vm).function } else { &this.view(vm).receiver }.get())
     }
-}
 
-mod making {
-    use super::*;
-
-    #[methods(METHOD)]
-    impl Method {
-        fn __new__<'s>(
-            _class: Handle<Type>,
-            function: Handle,
-            receiver: Handle,
-            vm: &mut Vm<'s>,
-        ) -> Result<Handle<'s, Method>> {
-            if !function.is_callable(vm) {
-                return raise!(vm, TypeError, "first argument must be callable");
-            }
-            if receiver.is_none() {
-                return raise!(vm, TypeError, "instance must not be None");
-            }
-            Method::create_plain(function, receiver, vm)
+    fn __new__<'s>(
+        _class: Handle<Type>,
+        function: Handle,
+        receiver: Handle,
+        vm: &mut Vm<'s>,
+    ) -> Result<Handle<'s, Method>> {
+        if !function.is_callable(vm) {
+            return raise!(vm, TypeError, "first argument must be callable");
         }
+        if receiver.is_none() {
+            return raise!(vm, TypeError, "instance must not be None");
+        }
+        Method::create_plain(function, receiver, vm)
     }
 }

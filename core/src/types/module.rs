@@ -17,7 +17,7 @@ pub static MODULE: NativeType = NativeType::new::<Module>(&MODULE, "module")
     .weakly_referable()
     .with_dict()
     .subclassable()
-    .methods(&[&MODULE_METHODS, &reflection::MODULE_METHODS]);
+    .methods(&[&MODULE_METHODS]);
 
 impl Module {
     pub fn create<'s>(name: Handle<Str>, vm: &mut Vm<'s>) -> Result<Handle<'s, Module>> {
@@ -80,45 +80,33 @@ impl Module {
             None => Ok(dict.to_list(vm)?.any()),
         }
     }
-}
 
-mod reflection {
-    use super::*;
+    fn __new__<'s>(class: Handle<Type>, _args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s, Module>> {
+        vm.instantiate(class, 0)
+    }
 
-    #[methods(MODULE)]
-    impl Module {
-        fn __new__<'s>(class: Handle<Type>, _args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s, Module>> {
-            vm.instantiate(class, 0)
+    fn __init__(this: Handle, #[keyword] name: Handle<Str>, #[keyword] doc: Option<Handle>, vm: &mut Vm) -> Result<()> {
+        this.set_own_attribute(names::__name__, name.any(), vm)?;
+        this.set_own_attribute(names::__doc__, doc.unwrap_or(Handle::NONE), vm)?;
+        for blank in words("__package__ __loader__ __spec__") {
+            this.set_own_attribute(vm.intern_text(blank)?, Handle::NONE, vm)?;
         }
+        Ok(())
+    }
 
-        fn __init__(
-            this: Handle,
-            #[keyword] name: Handle<Str>,
-            #[keyword] doc: Option<Handle>,
-            vm: &mut Vm,
-        ) -> Result<()> {
-            this.set_own_attribute(names::__name__, name.any(), vm)?;
-            this.set_own_attribute(names::__doc__, doc.unwrap_or(Handle::NONE), vm)?;
-            for blank in words("__package__ __loader__ __spec__") {
-                this.set_own_attribute(vm.intern_text(blank)?, Handle::NONE, vm)?;
-            }
-            Ok(())
+    #[getter]
+    fn __annotations__<'s>(this: Handle<Module>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        if let Some(annotations) = this.own(names::__annotations__, vm) {
+            return Ok(annotations);
         }
+        let annotations = evaluate_annotations(this.own(names::__annotate__, vm), vm)?;
+        this.set_own_attribute(names::__annotations__, annotations, vm).map(|_| annotations)
+    }
 
-        #[getter]
-        fn __annotations__<'s>(this: Handle<Module>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-            if let Some(annotations) = this.own(names::__annotations__, vm) {
-                return Ok(annotations);
-            }
-            let annotations = evaluate_annotations(this.own(names::__annotate__, vm), vm)?;
-            this.set_own_attribute(names::__annotations__, annotations, vm).map(|_| annotations)
-        }
-
-        #[setter]
-        fn set___annotations__(this: Handle, annotations: Option<Handle>, vm: &mut Vm) -> Result<()> {
-            let was_pending = this.delete_own_attribute(names::__annotate__, vm)?;
-            let is_done = this.assign_own_attribute(names::__annotations__, annotations, vm)? || was_pending;
-            if is_done { Ok(()) } else { Err(vm.raise_with(AttributeError, names::__annotations__.any())) }
-        }
+    #[setter]
+    fn set___annotations__(this: Handle, annotations: Option<Handle>, vm: &mut Vm) -> Result<()> {
+        let was_pending = this.delete_own_attribute(names::__annotate__, vm)?;
+        let is_done = this.assign_own_attribute(names::__annotations__, annotations, vm)? || was_pending;
+        if is_done { Ok(()) } else { Err(vm.raise_with(AttributeError, names::__annotations__.any())) }
     }
 }

@@ -14,25 +14,21 @@ pub static BUILTIN_FUNCTION: NativeType = NativeType::new::<Native>(&BUILTIN_FUN
         &calling::BUILTIN_FUNCTION_METHODS,
         &equality::BUILTIN_FUNCTION_METHODS,
         &BUILTIN_FUNCTION_METHODS,
-        &owner::BUILTIN_FUNCTION_METHODS,
     ]);
 pub static METHOD_DESCRIPTOR: NativeType =
     NativeType::new::<Native>(&METHOD_DESCRIPTOR, "method_descriptor").methods(&[
         &binding::METHOD_DESCRIPTOR_METHODS,
         &naming::METHOD_DESCRIPTOR_METHODS,
         &calling::METHOD_DESCRIPTOR_METHODS,
-        &owner::METHOD_DESCRIPTOR_METHODS,
     ]);
 pub static CLASS_METHOD_DESCRIPTOR: NativeType =
     NativeType::new::<Native>(&CLASS_METHOD_DESCRIPTOR, "classmethod_descriptor").methods(&[
         &binding::CLASS_METHOD_DESCRIPTOR_METHODS,
         &naming::CLASS_METHOD_DESCRIPTOR_METHODS,
         &calling::CLASS_METHOD_DESCRIPTOR_METHODS,
-        &owner::CLASS_METHOD_DESCRIPTOR_METHODS,
     ]);
 pub static ACCESSOR: NativeType = NativeType::new::<Native>(&ACCESSOR, "getset_descriptor").methods(&[
     &binding::ACCESSOR_METHODS,
-    &owner::ACCESSOR_METHODS,
     &naming::ACCESSOR_METHODS,
     &assignment::ACCESSOR_METHODS,
 ]);
@@ -97,6 +93,17 @@ mod naming {
             }
         }
 
+        #[getter]
+        fn __objclass__(this: Handle, vm: &mut Vm) -> Result<Handle<'static, Type>> {
+            let (native, receiver) = unbind(this, vm)?;
+            match native.owner_type() {
+                Some(owner) if native.kind() != NativeKind::Function && (receiver.is_none() || is_slot(native, vm)) => {
+                    Ok(owner.handle())
+                }
+                _ => raise!(vm, AttributeError, "'{t}' object has no attribute '__objclass__'", this),
+            }
+        }
+
         fn __repr__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
             let (native, receiver) = unbind(this, vm)?;
             let owner = native.owner_type().map(|owner| owner.handle().any());
@@ -110,24 +117,6 @@ mod naming {
             });
             let subject = receiver.or(owner).unwrap_or(Handle::NONE);
             message!(vm, template, native.name(), subject, subject)
-        }
-    }
-}
-
-mod owner {
-    use super::*;
-
-    #[methods(BUILTIN_FUNCTION, METHOD_DESCRIPTOR, CLASS_METHOD_DESCRIPTOR, ACCESSOR)]
-    impl Builtin {
-        #[getter]
-        fn __objclass__(this: Handle, vm: &mut Vm) -> Result<Handle<'static, Type>> {
-            let (native, receiver) = unbind(this, vm)?;
-            match native.owner_type() {
-                Some(owner) if native.kind() != NativeKind::Function && (receiver.is_none() || is_slot(native, vm)) => {
-                    Ok(owner.handle())
-                }
-                _ => raise!(vm, AttributeError, "'{t}' object has no attribute '__objclass__'", this),
-            }
         }
     }
 }

@@ -13,8 +13,7 @@ pub struct Super {
     class: Field<Type>,
 }
 
-pub static SUPER: NativeType =
-    NativeType::new::<Super>(&SUPER, "super").subclassable().methods(&[&SUPER_METHODS, &parts::SUPER_METHODS]);
+pub static SUPER: NativeType = NativeType::new::<Super>(&SUPER, "super").subclassable().methods(&[&SUPER_METHODS]);
 
 /// What `super(start, instance)` finds under `name`, for an instance of `class`.
 pub fn find_after<'v>(start: Value<Type>, class: Value<'v, Type>, name: Value<Str>, vm: &'v Vm) -> Option<Found<'v>> {
@@ -160,22 +159,15 @@ impl Super {
             None => message!(vm, "<super: <class '{n}'>, NULL>", start),
         }
     }
-}
 
-mod parts {
-    use super::*;
-
-    #[methods(SUPER)]
-    impl Super {
-        #[member]
-        #[name("__thisclass__ __self__ __self_class__")]
-        fn part<'s>(this: Handle<Super>, #[which] which: usize, vm: &mut Vm<'s>) -> Handle<'s> {
-            let view = this.view(vm);
-            match which {
-                0 => vm.load(&view.start),
-                1 => vm.load(&view.object),
-                _ => vm.load(&view.class),
-            }
+    #[member]
+    #[name("__thisclass__ __self__ __self_class__")]
+    fn part<'s>(this: Handle<Super>, #[which] which: usize, vm: &mut Vm<'s>) -> Handle<'s> {
+        let view = this.view(vm);
+        match which {
+            0 => vm.load(&view.start),
+            1 => vm.load(&view.object),
+            _ => vm.load(&view.class),
         }
     }
 }

@@ -23,7 +23,7 @@ use crate::prelude::*;
 /// Calls the function in `_streams` that stands for a method.
 #[inline(never)]
 fn call_rare<'s>(name: &[u8], this: Handle, arguments: Args, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    let function = vm.import_member("_streams", str::from_utf8(name).unwrap_or_default())?;
+    let function = vm.import_member_spelled("_streams", name)?;
     function.call_with(arguments.prepend(this, vm)?, vm)
 }
 

@@ -15,7 +15,7 @@ macro_rules! in_python {
         ("__path__", Constant::Made(|vm| vm.new_list(&[]).map(Handle::any))),
         $(
             #[cfg(feature = "collections")]
-            ($name, Constant::Made(|vm| vm.import_member(concat!("collections.", $file), $name))),
+            ($name, Constant::Borrowed(&concat!("collections.", $file))),
         )*
     ]};
 }

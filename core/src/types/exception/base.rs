@@ -66,6 +66,55 @@ impl Exception {
         }
         Ok(())
     }
+
+    fn add_note(this: Handle, note: Handle, vm: &mut Vm) -> Result<()> {
+        if !note.is::<Str>() {
+            return raise!(vm, TypeError, "note must be a str, not '{t}'", note);
+        }
+        match this.find_attribute(names::__notes__, vm)?.map(Handle::cast::<List>) {
+            Some(Some(notes)) => notes.push(note, vm),
+            Some(None) => raise!(vm, TypeError, "Cannot add note: __notes__ is not a list"),
+            None => this.set_attribute(names::__notes__, vm.new_list(&[note])?.any(), vm),
+        }
+    }
+
+    #[getter]
+    #[name("__context__ __cause__")]
+    fn link<'s>(this: Handle<Exception>, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Handle<'s> {
+        vm.root(if is_cause(name) { &this.view(vm).cause } else { &this.view(vm).context }.get())
+    }
+
+    #[setter]
+    #[name("__context__ __cause__")]
+    fn set_link(this: Handle<Exception>, #[own_name] name: &[u8], link: Option<Handle>, vm: &mut Vm) -> Result<()> {
+        let link = required(link, name, vm)?;
+        let (this, exception) = (this.view(vm), link.cast::<Exception>());
+        if exception.is_none() && !link.is_none() {
+            let noun = if is_cause(name) { "cause" } else { "context" };
+            return raise!(vm, TypeError, "exception {} must be None or derive from BaseException", noun);
+        }
+        if is_cause(name) {
+            this.cause.set_or_clear(exception);
+            this.suppresses_context.set(true);
+        } else {
+            this.context.set_or_clear(exception);
+        }
+        Ok(())
+    }
+
+    #[getter]
+    fn __suppress_context__(this: Handle<Exception>, vm: &mut Vm) -> bool {
+        this.view(vm).suppresses_context.get()
+    }
+
+    #[setter]
+    fn set___suppress_context__(this: Handle<Exception>, flag: Handle, vm: &mut Vm) -> Result<()> {
+        let Some(flag) = flag.get(vm).as_bool() else {
+            return raise!(vm, TypeError, "attribute value type must be bool");
+        };
+        this.view(vm).suppresses_context.set(flag);
+        Ok(())
+    }
 }
 
 fn required<'h>(value: Option<Handle<'h>>, name: &[u8], vm: &mut Vm) -> Result<Handle<'h>> {
@@ -106,77 +155,6 @@ impl Handle<'_, Exception> {
     }
 }
 
-/// What an exception shows of its notes, its chain and its own attributes.
-pub mod inspection {
-    use super::*;
-
-    #[methods(BASE_EXCEPTION)]
-    impl Exception {
-        fn add_note(this: Handle, note: Handle, vm: &mut Vm) -> Result<()> {
-            if !note.is::<Str>() {
-                return raise!(vm, TypeError, "note must be a str, not '{t}'", note);
-            }
-            match this.find_attribute(names::__notes__, vm)?.map(Handle::cast::<List>) {
-                Some(Some(notes)) => notes.push(note, vm),
-                Some(None) => raise!(vm, TypeError, "Cannot add note: __notes__ is not a list"),
-                None => this.set_attribute(names::__notes__, vm.new_list(&[note])?.any(), vm),
-            }
-        }
-
-        #[getter]
-        #[name("__context__ __cause__")]
-        fn link<'s>(this: Handle<Exception>, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Handle<'s> {
-            vm.root(if is_cause(name) { &this.view(vm).cause } else { &this.view(vm).context }.get())
-        }
-
-        #[setter]
-        #[name("__context__ __cause__")]
-        fn set_link(this: Handle<Exception>, #[own_name] name: &[u8], link: Option<Handle>, vm: &mut Vm) -> Result<()> {
-            let link = required(link, name, vm)?;
-            let (this, exception) = (this.view(vm), link.cast::<Exception>());
-            if exception.is_none() && !link.is_none() {
-                let noun = if is_cause(name) { "cause" } else { "context" };
-                return raise!(vm, TypeError, "exception {} must be None or derive from BaseException", noun);
-            }
-            if is_cause(name) {
-                this.cause.set_or_clear(exception);
-                this.suppresses_context.set(true);
-            } else {
-                this.context.set_or_clear(exception);
-            }
-            Ok(())
-        }
-
-        #[getter]
-        fn __suppress_context__(this: Handle<Exception>, vm: &mut Vm) -> bool {
-            this.view(vm).suppresses_context.get()
-        }
-
-        #[setter]
-        fn set___suppress_context__(this: Handle<Exception>, flag: Handle, vm: &mut Vm) -> Result<()> {
-            let Some(flag) = flag.get(vm).as_bool() else {
-                return raise!(vm, TypeError, "attribute value type must be bool");
-            };
-            this.view(vm).suppresses_context.set(flag);
-            Ok(())
-        }
-
-        #[getter]
-        fn __dict__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s, Dict>>> {
-            this.attribute_dict(vm)
-        }
-
-        #[setter]
-        fn set___dict__(this: Handle, dict: Handle, vm: &mut Vm) -> Result<()> {
-            if !dict.is::<Dict>() {
-                return raise!(vm, TypeError, "__dict__ must be set to a dictionary, not a '{t}'", dict);
-            }
-            this.replace_attribute_dict(dict.cast(), vm)?;
-            Ok(())
-        }
-    }
-
-    fn is_cause(name: &[u8]) -> bool {
-        name.len() == "__cause__".len()
-    }
+fn is_cause(name: &[u8]) -> bool {
+    name.len() == "__cause__".len()
 }

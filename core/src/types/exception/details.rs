@@ -13,7 +13,7 @@ macro_rules! details {
         pub static $table: [$crate::object::Native; [$($name),+].len()] = [$($crate::object::Native::of_type(
             &$crate::error::classes::native::$class,
             $crate::object::NativeKind::Accessor,
-            &$crate::object::Native::accessor_signature::<{ $name.len() + 3 }>($name, true),
+            &$crate::object::signature::of_accessor::<{ $name.len() + 3 }>($name, $crate::object::signature::DELETABLE),
             $crate::types::exception::details::access::<{ $place }>,
         )),+];
     };

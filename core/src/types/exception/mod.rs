@@ -26,7 +26,6 @@ pub struct Exception {
 pub static BASE_EXCEPTION: NativeType =
     NativeType::new::<Exception>(&BASE_EXCEPTION, "BaseException").with_dict().subclassable().methods(&[
         &base::BASE_EXCEPTION_METHODS,
-        &base::inspection::BASE_EXCEPTION_METHODS,
         #[cfg(feature = "module-support")]
         &crate::types::reduction::BASE_EXCEPTION_METHODS,
     ]);

@@ -1,6 +1,7 @@
 //! What all three sorts of generator show of themselves.
 
 use super::{ASYNC_GENERATOR, COROUTINE, GENERATOR, Generator};
+use crate::object::signature;
 use crate::object::{Native, NativeCall, Returned};
 use crate::prelude::*;
 use crate::types::extras::HasExtras;
@@ -66,7 +67,7 @@ macro_rules! status {
         $(pub static $table: [Native; 5] = [$(Native::of_type(
             &$class,
             crate::object::NativeKind::Accessor,
-            &Native::accessor_signature::<{ $name.len() + 3 }>($name, false),
+            &signature::of_accessor::<{ $name.len() + 3 }>($name, signature::READ_ONLY),
             status,
         )),+];)*
     };

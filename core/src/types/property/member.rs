@@ -10,8 +10,7 @@ pub struct Member {
     pub name: Field<Str>,
 }
 
-pub static MEMBER: NativeType =
-    NativeType::new::<Member>(&MEMBER, "member_descriptor").methods(&[&MEMBER_METHODS, &naming::MEMBER_METHODS]);
+pub static MEMBER: NativeType = NativeType::new::<Member>(&MEMBER, "member_descriptor").methods(&[&MEMBER_METHODS]);
 
 /// The member's name and its class.
 fn parts<'s>(this: Handle<Member>, vm: &Vm<'s>) -> (Handle<'s>, Handle<'s, Type>) {
@@ -76,22 +75,15 @@ impl Member {
         let (name, owner) = parts(this, vm);
         message!(vm, "<member '{}' of '{n}' objects>", name, owner)
     }
-}
 
-mod naming {
-    use super::*;
-
-    #[methods(MEMBER)]
-    impl Member {
-        #[member]
-        #[name("__name__ __objclass__ __qualname__")]
-        fn part<'s>(this: Handle<Member>, #[which] which: usize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-            let (name, owner) = parts(this, vm);
-            Ok(match which {
-                0 => name,
-                1 => owner.any(),
-                _ => message!(vm, "{}.{}", owner.qualified_name(vm)?, name)?.any(),
-            })
-        }
+    #[member]
+    #[name("__name__ __objclass__ __qualname__")]
+    fn part<'s>(this: Handle<Member>, #[which] which: usize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let (name, owner) = parts(this, vm);
+        Ok(match which {
+            0 => name,
+            1 => owner.any(),
+            _ => message!(vm, "{}.{}", owner.qualified_name(vm)?, name)?.any(),
+        })
     }
 }

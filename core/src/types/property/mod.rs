@@ -23,9 +23,8 @@ pub struct Property {
     name: Field,
 }
 
-pub static PROPERTY: NativeType = NativeType::new::<Property>(&PROPERTY, "property")
-    .subclassable()
-    .methods(&[&PROPERTY_METHODS, &abstractness::PROPERTY_METHODS]);
+pub static PROPERTY: NativeType =
+    NativeType::new::<Property>(&PROPERTY, "property").subclassable().methods(&[&PROPERTY_METHODS]);
 
 const GET: usize = 0;
 const SET: usize = 1;
@@ -177,21 +176,14 @@ impl Property {
     fn set___name__(this: Handle<Property>, name: Option<Handle>, vm: &mut Vm) {
         this.view(vm).name.set_or_clear(name);
     }
-}
 
-mod abstractness {
-    use super::*;
-
-    #[methods(PROPERTY)]
-    impl Property {
-        #[getter]
-        fn __isabstractmethod__(this: Handle<Property>, vm: &mut Vm) -> Result<bool> {
-            for role in GET..DELETE + 1 {
-                if is_abstract(function(this, role, vm), vm)? {
-                    return Ok(true);
-                }
+    #[getter]
+    fn __isabstractmethod__(this: Handle<Property>, vm: &mut Vm) -> Result<bool> {
+        for role in GET..DELETE + 1 {
+            if is_abstract(function(this, role, vm), vm)? {
+                return Ok(true);
             }
-            Ok(false)
         }
+        Ok(false)
     }
 }

@@ -19,11 +19,11 @@ pub struct WrappedFunction {
 pub static CLASS_METHOD: NativeType = NativeType::new::<WrappedFunction>(&CLASS_METHOD, "classmethod")
     .with_dict()
     .subclassable()
-    .methods(&[&CLASS_METHOD_METHODS, &abstractness::CLASS_METHOD_METHODS]);
+    .methods(&[&CLASS_METHOD_METHODS]);
 pub static STATIC_METHOD: NativeType = NativeType::new::<WrappedFunction>(&STATIC_METHOD, "staticmethod")
     .with_dict()
     .subclassable()
-    .methods(&[&STATIC_METHOD_METHODS, &calling::STATIC_METHOD_METHODS, &abstractness::STATIC_METHOD_METHODS]);
+    .methods(&[&STATIC_METHOD_METHODS, &calling::STATIC_METHOD_METHODS]);
 
 impl WrappedFunction {
     pub fn create<'s>(class: &'static NativeType, function: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
@@ -132,6 +132,11 @@ impl WrappedFunction {
         let is_done = this.assign_own_attribute(name, value, vm)?;
         if is_done { Ok(()) } else { Err(no_attribute(this.any(), name, vm)) }
     }
+
+    #[getter]
+    fn __isabstractmethod__(this: Handle<WrappedFunction>, vm: &mut Vm) -> Result<bool> {
+        is_abstract(vm.load(&this.view(vm).function), vm)
+    }
 }
 
 mod calling {
@@ -141,18 +146,6 @@ mod calling {
     impl WrappedFunction {
         fn __call__<'s>(this: Handle<WrappedFunction>, args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
             wrapped(this, vm)?.call_with(args, vm)
-        }
-    }
-}
-
-mod abstractness {
-    use super::*;
-
-    #[methods(CLASS_METHOD, STATIC_METHOD)]
-    impl WrappedFunction {
-        #[getter]
-        fn __isabstractmethod__(this: Handle<WrappedFunction>, vm: &mut Vm) -> Result<bool> {
-            is_abstract(vm.load(&this.view(vm).function), vm)
         }
     }
 }
