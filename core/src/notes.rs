@@ -1,6 +1,7 @@
 //! Plain data that parts of the core keep for each interpreter. Values belong in `Root` instead.
 
 use core::any::Any;
+use core::cell::Cell;
 
 use crate::events::Events;
 use crate::features::HAS_OS;
@@ -31,6 +32,8 @@ pub(crate) struct Notes {
     pub nothing_replaces_modules: bool,
     /// Whether a filesystem in Rust is waiting for a block device in Python.
     pub is_in_filesystem: bool,
+    /// Whether some code has the address of a builtin that is not in the module `builtins`.
+    pub remembers_other_builtins: Cell<bool>,
     pub is_finalizing: bool,
     pub is_running_watchers: bool,
     #[cfg(debug_assertions)]

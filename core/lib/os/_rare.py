@@ -43,13 +43,6 @@ class stat_result(_os._stat_result):  # type: ignore[misc]
         return _described("os.stat_result", fields, self)
 
 
-def precise_stat(found: Any) -> stat_result:
-    accessed, modified, changed = found[7:10]
-    result = stat_result((*found[:7], int(accessed), int(modified), int(changed)))
-    result.st_atime, result.st_mtime, result.st_ctime = accessed, modified, changed
-    return result
-
-
 class uname_result(tuple):  # type: ignore[type-arg]
     _FIELDS = "sysname nodename release version machine"
 

@@ -1,7 +1,9 @@
 //! The one small formatter for messages, in place of `core::fmt`.
 
 use super::Template;
+use crate::features::SPEED_OVER_SIZE;
 use crate::prelude::*;
+use crate::text::search::find_byte;
 
 #[derive(Clone, Copy)]
 pub enum Argument<'a> {
@@ -95,7 +97,7 @@ impl Builder<'_> {
     fn fill_in(&self, template: &str, arguments: &[Argument], vm: &mut Vm) -> Result<()> {
         let (mut rest, mut arguments, mut last_number) = (template.as_bytes(), arguments.iter(), 0);
         loop {
-            let (text, field) = rest.split_at(rest.iter().position(|&byte| byte == b'{').unwrap_or(rest.len()));
+            let (text, field) = rest.split_at(find_byte(rest, b'{').unwrap_or(rest.len()));
             self.push(text, vm)?;
             let letter;
             (letter, rest) = match field {
@@ -126,6 +128,9 @@ impl Builder<'_> {
     }
 
     fn push_object(&self, letter: u8, object: Handle, vm: &mut Vm) -> Result<()> {
+        if SPEED_OVER_SIZE && let (b't', Some(native)) = (letter, object.get(vm).class().as_native()) {
+            return self.push(native.name().as_bytes(), vm);
+        }
         let text = match (letter, object.cast::<Type>()) {
             (b'r', _) => object.repr(vm)?,
             (b't', _) => object.class(vm).full_name(vm)?,

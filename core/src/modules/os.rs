@@ -6,6 +6,7 @@ use crate::files::{fspath, path_text};
 use crate::platform::{Errno, Metadata};
 use crate::prelude::*;
 use crate::text::{is_among, words};
+use crate::types::int::INT;
 use crate::types::tuple::TUPLE;
 
 pub static OS: NativeModule = NativeModule::new("os").functions(&[&OS_FUNCTIONS]).constants(&[
@@ -55,6 +56,21 @@ fn item<'s>(sequence: Handle, index: usize, vm: &mut Vm<'s>) -> Result<Handle<'s
     sequence.get_item(vm.new_int(index as i64)?, vm)
 }
 
+/// On a PC the times are whole numbers as items, and have fractions as attributes.
+fn precise_stat<'s>(found: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    const FIRST_TIME: usize = 7;
+    let (found, class) = (found.to_tuple(vm)?, vm.import_member("os._rare", "stat_result")?);
+    let result = vm.instantiate::<Tuple>(class.cast().unwrap_or(STAT_RESULT.handle()), found.view(vm).len())?;
+    Field::copy(result.view(vm).items(), found.view(vm).items());
+    for (index, name) in (FIRST_TIME..).zip(words("st_atime st_mtime st_ctime")) {
+        let time = found.item_numbered(index as isize, vm)?;
+        let whole = INT.handle().call(&[time], vm)?;
+        result.view(vm).items().get(index).inspect(|item| item.set(whole));
+        result.set_own_attribute(vm.intern_text(name)?, time, vm)?;
+    }
+    Ok(result.any())
+}
+
 /// The last name in `point`, if that is in `folder`.
 fn name_within<'s>(folder: Handle<Str>, point: Handle<Str>, vm: &mut Vm<'s>) -> Result<Option<Handle<'s, Str>>> {
     let (folder, text) = (folder.bytes(vm), point.bytes(vm));
@@ -102,8 +118,7 @@ impl Os {
     fn stat<'s>(#[keyword] path: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let path = path_text(path, vm)?;
         let found = vm.operate(Operation::Stat, path, None)?;
-        let make = if HAS_OS { vm.import_member("os._rare", "precise_stat")? } else { STAT_RESULT.handle().any() };
-        make.call(&[found], vm)
+        if HAS_OS { precise_stat(found, vm) } else { STAT_RESULT.handle().call(&[found], vm) }
     }
 
     /// The type of file at a path, or 0. It makes no exception, so `os.path.exists` is quick.

@@ -130,16 +130,19 @@ pub fn set_class_attribute(class: Handle<Type>, name: Handle<Str>, value: Option
         slot.set(value);
         return Ok(true);
     }
-    let places = namespace.view(vm).entries().as_ptr_range();
-    let places = places.start as usize..places.end as usize;
+    let first_entry = |vm: &Vm| namespace.view(vm).entries().as_ptr();
+    let before = first_entry(vm);
     let result = match value {
         Some(value) => namespace.insert(name.any(), value, vm).map(|()| true),
         None => namespace.remove(name.any(), vm).map(|removed| removed.is_some()),
     };
-    if SPEED_OVER_SIZE {
-        vm.cache.forget(name.get(vm).word(), name.bytes(vm).starts_with(b"__"), places);
-    } else {
+    // These make descriptors of the class's instances, which any other class may have as attributes.
+    if !SPEED_OVER_SIZE || [names::__get__, names::__set__, names::__delete__].contains(&name) {
         vm.cache.clear();
+    } else {
+        // A special name has a bearing on what other names mean, and plans hold the places of values.
+        let is_alone = !name.bytes(vm).starts_with(b"__") && first_entry(vm) == before;
+        vm.cache.forget(class.get(vm), is_alone.then(|| name.get(vm)));
     }
     result
 }
@@ -214,6 +217,15 @@ impl Handle<'_> {
             let name = vm.intern(name)?;
             get(self, name, vm).or_else(|_| vm.catch(AttributeError).map(|()| None))
         })
+    }
+
+    /// The same, for an interned name that the object is likely to have, so that a plan for it is worth making.
+    #[inline(always)]
+    pub fn find_expected<'s>(self, name: Handle<Str>, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
+        if SPEED_OVER_SIZE && let Some((value, false)) = vm.planned_attribute(self.get(vm), name.get(vm)) {
+            return Ok(Some(vm.root(value)));
+        }
+        self.find_attribute(name, vm)
     }
 
     /// `setattr(self, name, value)`, or `delattr(self, name)` for no value.

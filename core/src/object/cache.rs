@@ -8,15 +8,17 @@
 #![allow(unsafe_code)]
 
 use core::cell::Cell;
-use core::ops::Range;
 
 use super::class::Found;
+use crate::features::SPEED_OVER_SIZE;
 use crate::heap::WORD;
 use crate::heap::words::{cold_path, opaque};
 use crate::prelude::*;
 
 const ENTRIES: usize = if WORD == 4 { 256 } else { 1024 };
 const SPILLED_ENTRIES: usize = ENTRIES / 4;
+/// How many entries `forget` may go through before it empties the cache instead.
+const MOST_SEARCHED: usize = 16 * ENTRIES;
 /// Makes a word wrap once in 32 steps.
 const PROMOTION_STEP: usize = 1 << (usize::BITS - 5);
 
@@ -33,15 +35,17 @@ pub(crate) enum Question {
     OnClass = 3,
 }
 
+const QUESTION_BITS: usize = 3;
+
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Key {
+struct Key {
     owner: usize,
     name: usize,
 }
 
 impl Key {
     #[inline(always)]
-    pub fn new(question: Question, owner: usize, name: usize) -> Key {
+    fn new(question: Question, owner: usize, name: usize) -> Key {
         Key { owner: owner.wrapping_add(question as usize), name }
     }
 
@@ -80,7 +84,9 @@ pub(crate) struct Cache {
     /// How many entries have been filled, and where the first few are, counting on from one table into the other.
     /// Code that keeps changing a class clears only those.
     filled: Cell<usize>,
-    first_filled: [Cell<u16>; if WORD == 4 { 8 } else { 128 }],
+    first_filled: [Cell<u16>; if SPEED_OVER_SIZE { ENTRIES / 2 } else { 8 }],
+    /// How many entries `forget` has gone through since the cache was last empty.
+    searched: Cell<usize>,
     /// While set nothing is remembered, here or in code objects, so tests can compare the results.
     pub is_off: Cell<bool>,
 }
@@ -114,6 +120,24 @@ impl Entry {
     fn has(&self, key: Key) -> bool {
         self.key.get().name == key.name && self.key.get().owner == key.owner
     }
+
+    /// The key for `super` is the sum of the name and the action.
+    #[inline(always)]
+    fn is_about(&self, name: Value<Str>) -> bool {
+        [0, self.answer.get().action].contains(&self.key.get().name.wrapping_sub(name.word()))
+    }
+
+    /// Whether the answer may have come from the namespace of `class`. An empty entry counts, so that its note goes.
+    fn depends_on(&self, class: Value<Type>) -> bool {
+        let address = self.key.get().owner & !QUESTION_BITS;
+        if address == 0 {
+            return true;
+        }
+        // SAFETY: an owner is a class or a shape, and the cache is emptied before any object moves.
+        let owner = unsafe { Value::<Any>::from_word(address) };
+        let own = owner.cast().unwrap_or_else(|| owner.as_shape().class());
+        own.is_subtype_of(class) || own.class().is_subtype_of(class)
+    }
 }
 
 impl Cache {
@@ -146,9 +170,9 @@ impl Cache {
     #[inline(never)]
     fn promote(&self, spilled: &Entry) -> &Entry {
         let (Key { owner, name }, answer) = (spilled.key.get(), spilled.answer.get());
-        let question = [Question::Load, Question::Store, Question::Lookup, Question::OnClass][owner % 4];
-        self.remember(question, owner - owner % 4, name, answer);
-        &self.entries[index(question, owner - owner % 4, name) % ENTRIES]
+        let question = [Question::Load, Question::Store, Question::Lookup, Question::OnClass][owner & QUESTION_BITS];
+        self.remember(question, owner & !QUESTION_BITS, name, answer);
+        &self.entries[index(question, owner & !QUESTION_BITS, name) % ENTRIES]
     }
 
     #[inline(never)]
@@ -193,31 +217,31 @@ impl Cache {
     }
 
     pub fn clear(&self) {
+        if SPEED_OVER_SIZE {
+            self.searched.set(0);
+        }
         match self.first_filled.get(..self.filled.replace(0)) {
             Some(filled) => filled.iter().for_each(|index| self.entry_at(index.get().into()).empty()),
             None => (0..ENTRIES + SPILLED_ENTRIES).for_each(|index| self.entry_at(index).empty()),
         }
     }
 
-    /// Drops at least what is known about `name`, and whatever points into `places`.
-    /// A special name has a bearing on what other names mean, so for one of those only lookups are kept.
-    pub fn forget(&self, name: usize, is_special: bool, places: Range<usize>) {
-        let Some(filled) = self.first_filled.get(..self.filled.get()) else { return self.clear() };
-        let mut kept = 0;
-        for index in filled.iter().map(Cell::get) {
-            let entry = self.entry_at(index.into());
-            let (key, Answer { action, target }) = (entry.key.get(), entry.answer.get());
-            // The key for `super` is the sum of the name and the action.
-            let is_named = key.name == name || key.name == name.wrapping_add(action);
-            let is_plan = key.owner % 4 != Question::Lookup as usize;
-            if is_named || is_special && is_plan || places.contains(&action) || places.contains(&target) {
+    /// Drops at least what is known about `name`, or else about any, for `class` and the classes that it bears on.
+    pub fn forget(&self, class: Value<Type>, name: Option<Value<Str>>) {
+        // Going through many entries at each change costs more than finding again those that are still in use.
+        self.searched.set(self.searched.get().saturating_add(self.filled.get()));
+        let filled = self.first_filled.get(..self.filled.get());
+        let Some(filled) = filled.filter(|_| self.searched.get() < MOST_SEARCHED) else { return self.clear() };
+        let mut count = filled.len();
+        for note in filled.iter().rev() {
+            let entry = self.entry_at(note.get().into());
+            if name.is_none_or(|name| entry.is_about(name)) && entry.depends_on(class) {
                 entry.empty();
-            } else {
-                filled[kept].set(index);
-                kept += 1;
+                count -= 1;
+                note.set(filled[count].get());
             }
         }
-        self.filled.set(kept);
+        self.filled.set(count);
     }
 }
 

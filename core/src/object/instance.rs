@@ -77,10 +77,16 @@ impl Handle<'_> {
     }
 
     /// The same, but a built-in module's may lack members that have not been used.
+    #[outlined]
     pub(crate) fn dict_in_use<'s>(self, vm: &mut Vm<'s>) -> Result<Option<Handle<'s, Dict>>> {
-        if let Some(dict) = self.get(vm).existing_dict() {
-            return Ok(Some(vm.root(dict.value())));
+        match self.get(vm).existing_dict() {
+            Some(dict) => Ok(Some(vm.root(dict.value()))),
+            None => self.move_attributes_to_dict(vm),
         }
+    }
+
+    #[inline(never)]
+    fn move_attributes_to_dict<'s>(self, vm: &mut Vm<'s>) -> Result<Option<Handle<'s, Dict>>> {
         if !self.can_have_attributes(vm) {
             return Ok(None);
         }
@@ -125,15 +131,17 @@ impl Handle<'_> {
 
     /// Sets the object's own attribute with this interned name. False if it can have none.
     pub fn set_own_attribute(self, name: Handle<Str>, value: Handle, vm: &mut Vm) -> Result<bool> {
-        if let Some(slot) = self.get(vm).own_attribute(name.get(vm), vm) {
-            slot.set(value);
-            return Ok(true);
-        }
         vm.scope(|vm| {
-            if let Some(shape) = shape_with(self, name, vm)? {
-                self.get(vm).reshape(shape.get(vm).any(), vm);
-                self.get(vm).slot(shape.view(vm).last_word()).inspect(|slot| slot.set(value));
-                return Ok(true);
+            if self.get(vm).shape().storage == Storage::Inline {
+                if let Some(slot) = self.get(vm).own_attribute(name.get(vm), vm) {
+                    slot.set(value);
+                    return Ok(true);
+                }
+                if let Some(shape) = shape_with(self, name, vm)? {
+                    self.get(vm).reshape(shape.get(vm).any(), vm);
+                    self.get(vm).slot(shape.view(vm).last_word()).inspect(|slot| slot.set(value));
+                    return Ok(true);
+                }
             }
             let Some(dict) = self.dict_in_use(vm)? else { return Ok(false) };
             dict.insert(name.any(), value, vm)?;

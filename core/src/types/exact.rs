@@ -10,10 +10,11 @@ use anthill_number::signed::Signed;
 use super::float::{self, exact_float, float_binary, hash_float};
 use super::int::{self, BoxedInt, INT, four_limbs, small_binary};
 use super::number::Operation;
-use super::object::OBJECT;
+use super::object::Object;
 use super::sequence;
 use super::set::{SET, Set};
 use crate::features::SPEED_OVER_SIZE;
+use crate::object::attribute::is_inherited_from_object;
 use crate::object::protocol::{OperatorNames, comparison_method};
 use crate::prelude::*;
 
@@ -71,6 +72,12 @@ pub fn binary<'s>(
     }
 }
 
+/// Whether `left` is a number whose operators know nothing of `right`, which derives from no built-in type.
+#[inline(always)]
+pub fn is_sure_to_decline(left: Value, right: Value) -> bool {
+    SPEED_OVER_SIZE && (left.as_small().is_some() || exact_float(left).is_some()) && right.is::<Object>()
+}
+
 /// `left op right`
 #[cfg_attr(target_pointer_width = "64", inline(always))]
 #[cfg_attr(not(target_pointer_width = "64"), inline)]
@@ -98,15 +105,12 @@ pub fn hash(object: Handle, vm: &mut Vm) -> Result<Option<isize>> {
     if !SPEED_OVER_SIZE {
         return Ok(None);
     }
-    let inherits_hash = |vm: &Vm| {
-        let owner =
-            vm.lookup(object.get(vm).class(), names::__hash__.get(vm)).and_then(|found| found.value.native_owner());
-        owner.is_some_and(|owner| core::ptr::eq(owner, &OBJECT))
-    };
     match (exact_float(object.get(vm)), object.cast::<Tuple>()) {
         (Some(number), _) => hash_float(number, object, vm).map(Some),
         (_, Some(tuple)) if object.is_exactly(Tuple::native()) => tuple.hash_of_items(vm).map(Some),
-        _ if inherits_hash(vm) => object.identity_hash(vm).map(Some),
+        _ if is_inherited_from_object(object.get(vm).class(), names::__hash__, vm) => {
+            object.identity_hash(vm).map(Some)
+        }
         _ => Ok(None),
     }
 }

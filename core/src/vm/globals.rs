@@ -7,6 +7,7 @@
 
 #![allow(unsafe_code)]
 
+use crate::features::SPEED_OVER_SIZE;
 use crate::prelude::*;
 use crate::types::code::Code;
 
@@ -35,13 +36,18 @@ impl Vm<'_> {
         let frame = self.running();
         let code = frame.code();
         let has_own_namespace = frame.namespace().is_some_and(|namespace| namespace != frame.globals());
+        let is_in_other_builtins =
+            holder.value() != frame.globals() && self.usual_builtins().map(Dict::value) != Some(holder.value());
         if code.is_shared()
             || has_own_namespace
             || self.cache.is_off.get()
             || !frame.globals().is_exactly(Dict::native())
-            || holder.value() != frame.globals() && self.usual_builtins().map(Dict::value) != Some(holder.value())
+            || is_in_other_builtins && !SPEED_OVER_SIZE
         {
             return;
+        }
+        if is_in_other_builtins {
+            self.notes.remembers_other_builtins.set(true);
         }
         frame.globals().view().watch();
         holder.watch();
@@ -58,11 +64,13 @@ impl Vm<'_> {
     }
 
     /// `key` has come to a watched dict. That matters only if it hides a builtin, and knowing so keeps the cost of
-    /// defining a module's names linear. It is why no place in any other builtins is remembered.
+    /// defining a module's names linear. While places in any other builtins are remembered, any key may.
     #[inline(never)]
     pub(crate) fn note_new_global(&self, key: Value) {
         let name = key.cast::<Str>().filter(|name| key.is_exactly(Str::native()) && name.view().is_interned());
-        if name.zip(self.usual_builtins()).is_none_or(|(name, builtins)| builtins.find_name(name, self).is_some()) {
+        if SPEED_OVER_SIZE && self.notes.remembers_other_builtins.get()
+            || name.zip(self.usual_builtins()).is_none_or(|(name, builtins)| builtins.find_name(name, self).is_some())
+        {
             self.forget_globals(Some(key));
         }
     }
@@ -81,6 +89,7 @@ impl Vm<'_> {
         }
         if name.is_none() {
             self[Root::WarmCode].clear();
+            self.notes.remembers_other_builtins.set(false);
         }
     }
 

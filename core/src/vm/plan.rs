@@ -17,8 +17,9 @@ use crate::prelude::*;
 use crate::types::function::Function;
 use crate::types::module::Module;
 use crate::types::native_function::{ACCESSOR, CLASS_METHOD_DESCRIPTOR};
-use crate::types::property::FieldGetter;
-use crate::types::property::{CLASS_METHOD, MEMBER, Member, PROPERTY, Property, STATIC_METHOD, WrappedFunction};
+use crate::types::property::{
+    CLASS_METHOD, FieldGetter, MEMBER, Member, PROPERTY, Property, STATIC_METHOD, WrappedFunction,
+};
 
 /// The low byte of an `Answer`'s action. Each says what the target is.
 pub(super) mod action {
@@ -49,6 +50,8 @@ pub(super) mod action {
     pub const MEMBER: usize = 11;
     /// The same as `METHOD` for a built-in one that needs no other argument.
     pub const LONE_METHOD: usize = 12;
+    /// Nothing: no descriptor is in the way, so set the attribute in the object's dict.
+    pub const SET_OWN: usize = 13;
     /// Added to an action that holds only if the object's dict lacks the name. The dict's offset is above the low byte.
     pub const IN_DICT: usize = 16;
 
@@ -76,6 +79,7 @@ pub(super) enum Access<'v> {
     /// Call the `hook` for this getter or setter, or this descriptor.
     Accessor(Value<'v>),
     Descriptor(Value<'v>),
+    SetOwn,
     General,
 }
 
@@ -151,7 +155,10 @@ fn plan_load(object: Value, name: Handle<Str>, vm: &Vm) -> Option<Answer> {
     }
     // These can turn an `AttributeError` from a descriptor into a value, or have members to fetch.
     let has_fallback = vm.special(object, names::__getattr__).is_some() || object.is::<Module>();
-    let (rule, found) = resolve(object, name, Viewpoint::Instance, vm).filter(|_| !object.is::<Type>())?;
+    let Some((rule, found)) = resolve(object, name, Viewpoint::Instance, vm).filter(|_| !object.is::<Type>()) else {
+        // Without a dict, an object that gains the attribute has another shape.
+        return (SPEED_OVER_SIZE && has_fallback && object.shape().storage != Storage::Dict).then_some(GENERAL);
+    };
     let mut plan = match rule {
         Rule::Own => return plan_for_own(object, name, found.slot?, vm),
         _ if object.is::<Module>() => return None,
@@ -185,9 +192,19 @@ fn plan_load_from_class(class: Value, name: Handle<Str>, vm: &Vm) -> Option<Answ
 }
 
 fn plan_store(object: Value, name: Handle<Str>, vm: &Vm) -> Option<Answer> {
-    default_viewpoint(object, names::__setattr__, vm).filter(|_| !object.is::<Type>())?;
+    if object.is::<Type>() {
+        return None;
+    }
+    default_viewpoint(object, names::__setattr__, vm)?;
     if let Some(descriptor) = vm.special(object, name).filter(|&found| Role::of(found, vm).sets) {
         return plan_for_descriptor(object, descriptor, true, vm);
+    }
+    if SPEED_OVER_SIZE && object.shape().storage == Storage::Dict {
+        // A name that the dict lacks is about to go at its end.
+        let place =
+            |dict: &Dict| dict.entry_named(name.get(vm), vm).map_or(dict.entries().len(), |own| dict.position_of(own));
+        let action = action::SET_OWN + dict_offset(object).map_or(0, |offset| offset + action::IN_DICT);
+        return Some(Answer { action, target: object.existing_dict().map_or(0, place) });
     }
     if let Some(slot) = object.own_attribute(name.get(vm), vm) {
         return plan_for_own(object, name, slot, vm);
@@ -288,6 +305,7 @@ pub(super) fn follow<'v>(mut plan: Answer, object: Value<'v>, name: Value<Str>, 
             action::CLASS_METHOD => Access::ClassMethod(Value::from_word(target)),
             action::ACCESSOR => Access::Accessor(Value::from_word(target)),
             action::DESCRIPTOR => Access::Descriptor(Value::from_word(target)),
+            action::SET_OWN if SPEED_OVER_SIZE => Access::SetOwn,
             _ => Access::General,
         }
     }

@@ -73,6 +73,9 @@ impl Handle<'_> {
         other: Handle,
         vm: &mut Vm<'s>,
     ) -> Result<Option<Handle<'s>>> {
+        if exact::is_sure_to_decline(self.get(vm), other.get(vm)) {
+            return other.try_operator(reflected, self, vm);
+        }
         let kinship = other.kinship(self, vm);
         if kinship == Kinship::Same {
             return self.try_operator(forward, other, vm);

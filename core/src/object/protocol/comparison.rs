@@ -153,6 +153,10 @@ impl Handle<'_> {
         if let Some(truth) = quick_truth(self.get(vm)) {
             return Ok(truth);
         }
+        let lacks = |name| vm.special(self.get(vm), name).is_none();
+        if SPEED_OVER_SIZE && lacks(names::__bool__) && lacks(names::__len__) {
+            return Ok(true);
+        }
         vm.scope(|vm| match self.find_special(names::__bool__, vm) {
             Some(method) if method.is_none() => raise!(vm, TypeError, "'{t}' cannot be interpreted as a boolean", self),
             Some(method) => {

@@ -2,7 +2,6 @@
 
 use super::TYPE;
 use super::layout::solid_base;
-
 use crate::object::Class;
 use crate::prelude::*;
 
@@ -108,7 +107,8 @@ pub(super) fn update_mro(class: Handle<Class>, vm: &mut Vm) -> Result<bool> {
         return Ok(false);
     }
     class.view(vm).mro.set(order);
-    if !class.is_exactly(&TYPE) || !before.is_none() {
+    // Only a custom `mro()` can have asked about a class that had no MRO.
+    if is_custom || !before.is_none() {
         vm.cache.clear();
     }
     Ok(true)

@@ -2,6 +2,7 @@
 
 use anthill_compiler::isa::Op;
 
+use crate::features::SPEED_OVER_SIZE;
 use crate::object::cache::Question;
 use crate::prelude::*;
 use crate::types::method::Method;
@@ -71,6 +72,7 @@ pub fn store(step: &Step, vm: &mut Vm) -> Result<Flow> {
     let (object, value) = (step.handle(step.b), step.handle(step.a));
     match access(Question::Store, object.get(vm), step.name_value(vm), vm) {
         Access::Place(place) => place.set(value),
+        Access::SetOwn if SPEED_OVER_SIZE => _ = object.set_own_attribute(step.name(vm), value, vm)?,
         access if let Some((setter, arguments)) = root_hook(&access, object, Some(value), vm) => {
             return step.call_method(setter, arguments, Exit::Discard, vm);
         }

@@ -43,7 +43,7 @@ impl Statements {
     fn import_name<'s>(name: Handle, fromlist: Handle, level: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let builtins = vm.root(vm.current_builtins().get());
         let import = if builtins.is::<Module>() {
-            builtins.find_attribute(names::__import__, vm)?
+            builtins.find_expected(names::__import__, vm)?
         } else {
             builtins.find_item(names::__import__.any(), vm)?
         };
@@ -54,7 +54,7 @@ impl Statements {
 
     #[name("ImportFrom")]
     fn import_from<'s>(module: Handle, name: Handle<Str>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        if let Some(member) = module.find_attribute(name, vm)? {
+        if let Some(member) = module.find_expected(name, vm)? {
             return Ok(member);
         }
         let own_name = text_attribute(module, names::__name__, vm)?;

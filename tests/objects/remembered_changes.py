@@ -1,0 +1,76 @@
+# What has been looked up once must still follow every change that bears on it.
+class Meta(type):
+    pass
+
+
+class Plain:
+    pass
+
+
+class Base(metaclass=Meta):
+    held = Plain()
+
+    def who(self):
+        return "base"
+
+    def __getattr__(self, name):
+        return "missing " + name
+
+
+class Child(Base):
+    def parent(self):
+        return super().who()
+
+
+child = Child()
+
+
+def look():
+    for _ in range(3):
+        seen = child.who(), child.parent(), child.late, Child.who.__name__, type(child.held).__name__
+    print(*seen)
+
+
+look()
+Base.who = lambda self: "replaced"
+look()
+Base.late = "on the class"
+look()
+del Base.late
+look()
+Plain.__get__ = lambda self, instance, owner: 1
+look()
+Meta.who = property(lambda cls: len)
+look()
+for number in range(20):
+    setattr(Base, f"filler{number}", number)
+Base.late = "after growing"
+look()
+
+
+def store(target, value):
+    for _ in range(3):
+        target.item = value
+        shown = target.item
+        del target.item
+    print(shown, vars(target))
+
+
+plain = Plain()
+store(plain, 1)
+Plain.item = property(lambda self: "guarded", lambda self, value: None, lambda self: None)
+store(plain, 2)
+
+own = {"len": lambda thing: "own"}
+space = {"__builtins__": own}
+exec("def size(): return len(())", space)
+print(space["size"](), space["size"]())
+own["len"] = lambda thing: "patched"
+print(space["size"]())
+space["len"] = lambda thing: "global"
+print(space["size"]())
+del space["len"], own["len"]
+try:
+    space["size"]()
+except NameError as error:
+    print(error)
