@@ -172,7 +172,7 @@ impl Generator<'_> {
         let start = self.words.len();
         let (mut matched, mut end) = (Label::NEW, start);
         for alternative in node.children() {
-            // The node.first alternative's names are set aside, in a form that no capture is taken for.
+            // The first alternative's names are set aside, in a form that no capture is taken for.
             self.words[start..end].iter_mut().for_each(|name| *name |= 1);
             let mut next = Label::NEW;
             self.pattern(case, alternative, subject, if alternative == node.last { &mut *failed } else { &mut next });

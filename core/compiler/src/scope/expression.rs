@@ -154,7 +154,7 @@ impl Analyzer<'_, '_> {
     #[together(first_pass)]
     fn comprehension(&mut self, node: Node) {
         let (element, outermost) = (node.first, node.second());
-        let is_inlined = node.detail != 0;
+        let is_inlined = node.detail != Display::Generator as u8;
         self.iterable(outermost);
         if !self.open(if is_inlined { ScopeKind::Comprehension } else { ScopeKind::Generator }) {
             return;

@@ -3,6 +3,8 @@
 //! An async generator suspends both to yield and to await. Only an `await` leaves it with a delegate,
 //! so what it yields needs no wrapper to be told apart.
 
+use anthill_compiler::isa::Awaited;
+
 use super::control::OnExit;
 use super::{ASYNC_GENERATOR, Generator, awaitable, stop_with};
 use crate::features::WHOLE_LANGUAGE;
@@ -123,7 +125,7 @@ impl Handle<'_, Driver> {
     /// What a coroutine's wrapper or an `anext` passes everything on to.
     fn iterator<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         if WHOLE_LANGUAGE && self.is_exactly(&NEXT) && !self.view(vm).has_begun.get() {
-            let iterator = awaitable(vm.root(self.view(vm).target.get()), 0, vm)?;
+            let iterator = awaitable(vm.root(self.view(vm).target.get()), Awaited::Expression as usize, vm)?;
             self.view(vm).target.set(iterator);
             self.view(vm).has_begun.set(true);
         }
