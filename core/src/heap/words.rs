@@ -70,13 +70,31 @@ pub(crate) unsafe fn copy_and_zero(mut first: *mut usize, mut end: *mut usize, m
 /// # Safety
 /// Both runs must be valid, and apart.
 #[inline(always)]
-pub(crate) unsafe fn copy_triples(mut to: *mut usize, mut from: *const usize, end: *mut usize) {
-    loop {
-        // SAFETY: the caller's promise. Thumb-1 moves three words with one instruction.
-        unsafe { to.cast::<[usize; 3]>().copy_from_nonoverlapping(from.cast(), 1) };
-        (to, from) = (opaque(to.wrapping_add(3) as usize) as *mut usize, from.wrapping_add(3));
-        if to == end {
-            return;
+pub(crate) unsafe fn copy_triples(to: *mut usize, from: *const usize, end: *mut usize) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        cfg_select! {
+            // The compiler does not use the addresses that these instructions leave.
+            target_arch = "arm" => core::arch::asm!(
+                "2: ldm {from}!, {{r3, r4, r5}}",
+                "stm {to}!, {{r3, r4, r5}}",
+                "cmp {to}, {end}",
+                "bne 2b",
+                from = inout(reg) from => _,
+                to = inout(reg) to => _,
+                end = in(reg) end,
+                out("r3") _,
+                out("r4") _,
+                out("r5") _,
+                options(nostack),
+            ),
+            _ => {
+                let (mut to, mut from) = (to, from);
+                while to != end {
+                    to.cast::<[usize; 3]>().copy_from_nonoverlapping(from.cast(), 1);
+                    (to, from) = (to.add(3), from.add(3));
+                }
+            }
         }
     }
 }

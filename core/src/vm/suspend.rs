@@ -144,13 +144,14 @@ impl Vm<'_> {
             if code.flags().contains(CodeFlags::HAS_HANDLERS) {
                 self.note_possible_handler(registers);
             }
-            let words = [generator.function.word(), generator.value().word()];
-            let frame = self.push_frame(registers, words, &generator.code, generator.resumes_at.get() as usize);
+            // The frame is filled before its header, when fewer addresses have to be kept.
             copy_triples(registers, generator.items().as_ptr().cast(), floor as *mut usize);
             let receiver = generator.receiver.get() as i16;
             if receiver >= 0 {
                 (*registers.add(receiver as usize).cast::<Field>()).set(sent);
             }
+            let words = [generator.function.word(), generator.value().word()];
+            let frame = self.push_frame(registers, words, &generator.code, generator.resumes_at.get() as usize);
             Some(frame)
         }
     }
