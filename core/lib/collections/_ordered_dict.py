@@ -15,8 +15,10 @@ class OrderedDict(dict):  # type: ignore[type-arg]
     __module__ = "collections"
 
     def update(self, source: Any = (), /, **keywords: Any) -> None:
-        # Every pair goes through `__setitem__`, which subclasses rely on.
-        if hasattr(source, "keys"):
+        # Subclasses rely on every pair going through `__setitem__`.
+        if type(self) is OrderedDict and type(source) in (dict, OrderedDict):
+            dict.update(self, source)
+        elif hasattr(source, "keys"):
             for key in list(source.keys()):
                 self[key] = source[key]
         else:

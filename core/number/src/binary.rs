@@ -2,32 +2,35 @@
 
 use core::cmp::Ordering;
 
+use anthill_macros::outlined;
+
+use crate::extended::Extended;
 use crate::limbs::{any_below, assign, bit_length, bits_at, div_rem, shift_left, trimmed};
-use crate::word::{join, split};
+use crate::word::{IS_WIDE, join, split};
 
 /// The exponent of a subnormal's last bit.
 pub const MIN_EXPONENT: i32 = -1074;
 
 /// Tells whether `x` is finite, from its bits: a float comparison is a call on a chip with no floating-point unit.
-#[cfg_attr(target_pointer_width = "32", inline(never))]
+#[outlined]
 pub fn is_finite(x: f64) -> bool {
     (x.to_bits() >> 52) as u32 & 0x7ff != 0x7ff
 }
 
 /// Tells whether `x` is a zero of either sign.
-#[cfg_attr(target_pointer_width = "32", inline(never))]
+#[outlined]
 pub fn is_zero(x: f64) -> bool {
     x.to_bits() << 1 == 0
 }
 
 /// Compares two doubles. A NaN has no order.
-#[cfg_attr(target_pointer_width = "32", inline(never))]
+#[outlined]
 pub fn order(x: f64, y: f64) -> Option<Ordering> {
     x.partial_cmp(&y)
 }
 
 /// Returns `(mantissa, exponent)` such that a finite `x` has the magnitude `mantissa * 2**exponent`.
-#[cfg_attr(target_pointer_width = "32", inline(never))]
+#[outlined]
 pub fn decompose(x: f64) -> (u64, i32) {
     let fraction = x.to_bits() & ((1 << 52) - 1);
     match (x.to_bits() >> 52) as i32 & 0x7ff {
@@ -106,18 +109,36 @@ pub fn modulo(x: f64, y: f64) -> (f64, bool) {
     } else if x.to_bits() << 1 < y.to_bits() << 1 {
         return (x, false);
     }
-    let ((dividend, x_exponent), (divisor, y_exponent)) = (decompose(x), decompose(y));
-    let shift = (x_exponent - y_exponent) as usize;
-    if cfg!(target_pointer_width = "64") && shift < 64 && y_exponent > MIN_EXPONENT + 52 {
-        let (dividend, unit) = (u128::from(dividend) << shift, f64::from_bits(((y_exponent + 1023) as u64) << 52));
-        let quotient = (dividend / u128::from(divisor)) as u64;
-        let rest = (dividend as u64).wrapping_sub(quotient.wrapping_mul(divisor));
-        return ((rest as i64 as f64 * unit).copysign(x), quotient & 1 != 0);
+    let ((mut rest, x_exponent), (mut divisor, mut y_exponent)) = (decompose(x), decompose(y));
+    while divisor >> 52 == 0 {
+        (divisor, y_exponent) = (divisor << 1, y_exponent - 1);
     }
-    let (mut work, mut divisor) = ([0; 67], split(divisor));
-    let (work, len) = (&mut work[..shift / 32 + 4], trimmed(&divisor).len());
-    assign(work, &split(dividend));
-    shift_left(work, shift);
-    div_rem(work, &mut divisor[..len]);
-    (to_f64(&work[..len], y_exponent as isize, false).copysign(x), work[len] & 1 != 0)
+    // What twice the divisor leaves tells whether the quotient is odd.
+    let (modulus, mut shift) = (2 * divisor, x_exponent - y_exponent);
+    while shift > 0 {
+        let bits = if IS_WIDE { shift.min(64) } else { 1 };
+        rest = match rest << 1 {
+            _ if IS_WIDE => ((u128::from(rest) << bits) % u128::from(modulus)) as u64,
+            doubled => doubled.checked_sub(modulus).unwrap_or(doubled),
+        };
+        shift -= bits;
+    }
+    let is_odd = rest >= divisor;
+    (Extended::new(x.is_sign_negative(), if is_odd { rest - divisor } else { rest }, y_exponent).to_f64(), is_odd)
+}
+
+/// Returns the nearest whole number. Ties go to the even one, since that is how a sum with no room for a fraction rounds.
+pub fn nearest_whole(x: f64) -> f64 {
+    const ALL_WHOLE: f64 = (1u64 << 52) as f64;
+    if x.abs().to_bits() < ALL_WHOLE.to_bits() { (x.abs() + ALL_WHOLE - ALL_WHOLE).copysign(x) } else { x }
+}
+
+/// Returns `x * 2**twos`, rounded to the nearest double.
+pub fn scale(x: f64, twos: i32) -> f64 {
+    if is_finite(x) { Extended::from_f64(x).scaled(twos).to_f64() } else { x }
+}
+
+/// Returns the `n` for which the magnitude of a finite `x`, which is not zero, is at least `2**(n - 1)` and below `2**n`.
+pub fn magnitude_bits(x: f64) -> i32 {
+    Extended::from_f64(x).bit_length()
 }

@@ -1,8 +1,7 @@
 //! The decimal digits of a double: the fewest that identify it, or a given number, rounded exactly.
 
-use crate::binary::{MIN_EXPONENT, decompose, is_zero};
+use crate::binary::{MIN_EXPONENT, decompose, is_zero, magnitude_bits, nearest_whole};
 use crate::scaled::Scaled;
-use crate::word::split;
 use crate::{limbs, radix};
 
 /// No double has more than 767 significant digits.
@@ -52,20 +51,32 @@ pub fn to_decimal(x: f64, precision: Precision, buffer: &mut [u8; MAX_DIGITS]) -
 
 /// Returns the double nearest to a finite `x` rounded to `places` decimals, or infinity: Python's `round`.
 pub fn round(x: f64, places: i32) -> f64 {
+    if let (0..=9, ..=22) = (places, magnitude_bits(x)) {
+        // Rounding the product cannot take it past a half, only onto one. The division then rounds once.
+        let unit = f64::from(10u32.pow(places as u32));
+        let (scaled, whole) = (x * unit, nearest_whole(x * unit));
+        if (scaled - whole).abs().to_bits() != 0.5f64.to_bits() {
+            return whole / unit;
+        }
+    }
+    round_exactly(x, places)
+}
+
+#[inline(never)]
+fn round_exactly(x: f64, places: i32) -> f64 {
     let mut work = Scaled::zero();
     let places = round_scaled(x, places, &mut work);
     work.nearest_f64(-places, false).copysign(x)
 }
 
-/// Returns `floor(log10(2**exponent))`, for any exponent that a double has.
-fn log10_of_power_of_two(exponent: i32) -> i32 {
-    (exponent * 315_653) >> 20
-}
+/// Two logarithms in fixed point, exact enough for any exponent that a double has.
+const LOG10_OF_2: i32 = 315_653;
+const LOG10_OF_FOUR_THIRDS: i32 = 131_008;
+const LOG_PLACES: i32 = 20;
 
 /// Returns where the point of `x` falls, or one less.
 fn estimate_point(x: f64) -> i32 {
-    let (mantissa, exponent) = decompose(x);
-    log10_of_power_of_two(exponent + limbs::bit_length(&split(mantissa)) as i32 - 1) + 1
+    (((magnitude_bits(x) - 1) * LOG10_OF_2) >> LOG_PLACES) + 1
 }
 
 /// Sets `work` to `x * 10**places`, rounded. Returns the places used: fewer, when the rest could only be zeros.
@@ -89,7 +100,7 @@ fn shortest(x: f64, work: &mut Scaled) -> i32 {
     let (mantissa, exponent) = decompose(x);
     // Below a power of two the doubles are twice as dense, so the interval is 3/4 as wide.
     let lopsided = mantissa == 1 << 52 && exponent > MIN_EXPONENT;
-    let places = -((exponent * 315_653 - if lopsided { 131_008 } else { 0 }) >> 20);
+    let places = -((exponent * LOG10_OF_2 - if lopsided { LOG10_OF_FOUR_THIRDS } else { 0 }) >> LOG_PLACES);
     // In quarters, with the last bit set if anything was lost, which keeps comparisons with halves exact. The three
     // values are close together, so their lowest limbs are enough to compare them.
     let mut scale = |offset: i32| {

@@ -2,7 +2,9 @@
 
 use core::ops::{Add, Div, Mul, Neg, Sub};
 
-use crate::word::{div_u64_scaled, join, mul_high, split};
+use anthill_macros::outlined;
+
+use crate::word::{IS_WIDE, div_u64_scaled, join, mul_high, split};
 use crate::{binary, limbs};
 
 /// The number `mantissa * 2**exponent`. The mantissa has its top bit set, or is zero. Operations truncate.
@@ -17,19 +19,19 @@ pub struct Extended {
 const ZERO_EXPONENT: i32 = -(1 << 28);
 
 impl Extended {
+    pub const ZERO: Self = Self::constant(0, ZERO_EXPONENT);
     pub const ONE: Self = Self::constant(1 << 63, -63);
 
     pub const fn constant(mantissa: u64, exponent: i32) -> Self {
         Self { mantissa, exponent, negative: false }
     }
 
-    #[cfg_attr(target_pointer_width = "32", inline(never))]
-    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[outlined]
     pub fn new(negative: bool, mantissa: u64, exponent: i32) -> Self {
         // Most results are at most a bit short, and the Cortex-M0+ counts zeros in software.
         let (mantissa, exponent) = match mantissa >> 62 {
-            2.. => (mantissa, exponent),
-            1 => (mantissa << 1, exponent - 1),
+            2.. if !IS_WIDE => (mantissa, exponent),
+            1 if !IS_WIDE => (mantissa << 1, exponent - 1),
             _ if mantissa == 0 => (0, ZERO_EXPONENT),
             _ => (mantissa << mantissa.leading_zeros(), exponent - mantissa.leading_zeros() as i32),
         };
@@ -37,12 +39,13 @@ impl Extended {
     }
 
     /// Converts a finite double.
+    #[outlined]
     pub fn from_f64(x: f64) -> Self {
         let (mantissa, exponent) = binary::decompose(x);
         Self::new(x.is_sign_negative(), mantissa << 11, exponent - 11)
     }
 
-    #[cfg_attr(target_pointer_width = "32", inline(never))]
+    #[outlined]
     pub fn from_i32(n: i32) -> Self {
         Self::new(n < 0, n.unsigned_abs().into(), 0)
     }
@@ -54,6 +57,7 @@ impl Extended {
     }
 
     /// Rounds to the nearest double.
+    #[outlined]
     pub fn to_f64(self) -> f64 {
         let biased = self.exponent + 11 - binary::MIN_EXPONENT;
         let magnitude = if (0..2046).contains(&biased) {
@@ -80,6 +84,18 @@ impl Extended {
         self.mantissa.checked_shr(-(self.exponent + places) as u32).unwrap_or(0)
     }
 
+    /// Returns the magnitude without its whole part, as a fraction of 2**64. It must be below `2**63`.
+    pub fn fraction(self) -> u64 {
+        if self.bit_length() > 0 { self.mantissa << self.bit_length() } else { self.fixed(64) }
+    }
+
+    /// Returns the floor, which must be below `2**31`, and the rest as a fraction of 2**64, perhaps one unit short.
+    #[outlined]
+    pub fn floor_and_rest(self) -> (i32, u64) {
+        let (whole, rest) = (self.fixed(0) as i32, self.fraction());
+        if self.negative { (!whole, !rest) } else { (whole, rest) }
+    }
+
     /// Returns the nearest integer, which must be below `2**30`.
     pub fn round(self) -> i32 {
         let magnitude = (self.fixed(1) as i32 + 1) / 2;
@@ -87,12 +103,13 @@ impl Extended {
     }
 
     /// Multiplies by `2**count`.
-    #[cfg_attr(target_pointer_width = "32", inline(never))]
+    #[outlined]
     pub fn scaled(self, count: i32) -> Self {
         Self { exponent: self.exponent + count, ..self }
     }
 
     /// Multiplies by `1 + fraction / 2**64`, or by one minus that, in one step.
+    #[outlined]
     pub fn adjusted(self, fraction: u64, subtract: bool) -> Self {
         let change = mul_high(self.mantissa, fraction);
         match (subtract, self.mantissa.overflowing_add(change)) {
@@ -106,12 +123,13 @@ impl Extended {
         self.mantissa == 0
     }
 
-    #[cfg_attr(target_pointer_width = "32", inline(never))]
+    #[outlined]
     pub fn with_sign(self, negative: bool) -> Self {
         Self { negative, ..self }
     }
 
     /// Returns the square root of the magnitude, by one step of Newton's method from that of a double.
+    #[outlined]
     pub fn sqrt(self) -> Self {
         if self.is_zero() {
             return self;
@@ -133,7 +151,7 @@ impl Neg for Extended {
 impl Add for Extended {
     type Output = Self;
 
-    #[cfg_attr(target_pointer_width = "32", inline(never))]
+    #[outlined]
     fn add(self, other: Self) -> Self {
         let ordered = (self.exponent, self.mantissa) >= (other.exponent, other.mantissa);
         let (large, small) = if ordered { (self, other) } else { (other, self) };
@@ -151,7 +169,7 @@ impl Add for Extended {
 impl Sub for Extended {
     type Output = Self;
 
-    #[cfg_attr(target_pointer_width = "32", inline(never))]
+    #[outlined]
     fn sub(self, other: Self) -> Self {
         self + -other
     }
@@ -160,7 +178,7 @@ impl Sub for Extended {
 impl Mul for Extended {
     type Output = Self;
 
-    #[cfg_attr(target_pointer_width = "32", inline(never))]
+    #[outlined]
     fn mul(self, other: Self) -> Self {
         let exponent = self.exponent + other.exponent + 64;
         Self::new(self.negative != other.negative, mul_high(self.mantissa, other.mantissa), exponent)
@@ -171,7 +189,7 @@ impl Div for Extended {
     type Output = Self;
 
     /// Divides by anything but zero.
-    #[cfg_attr(target_pointer_width = "32", inline(never))]
+    #[outlined]
     fn div(self, other: Self) -> Self {
         let exponent = self.exponent - other.exponent - 63;
         Self::new(self.negative != other.negative, div_u64_scaled(self.mantissa, other.mantissa), exponent)

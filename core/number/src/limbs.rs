@@ -2,9 +2,7 @@
 
 use core::cmp::Ordering;
 
-use crate::word::{div_wide, join, mul_wide, split};
-
-const IS_WIDE: bool = cfg!(target_pointer_width = "64");
+use crate::word::{IS_WIDE, div_wide, join, mul_wide, split};
 
 /// Drops the zero limbs on top. Zero becomes the empty slice.
 #[inline]
@@ -87,7 +85,8 @@ pub fn subtract(x: &mut [u32], subtrahend: &[u32]) -> bool {
 fn add_signed(x: &mut [u32], other: &[u32], sign: i32) -> bool {
     let (low, high) = x.split_at_mut(other.len().min(x.len()));
     let (mut carry, mut low, mut other) = (0, low, other);
-    if IS_WIDE {
+    // Reading two limbs at once stalls if they were just written singly, so it pays only on long runs.
+    if IS_WIDE && other.len() > 16 {
         let (pairs, odd) = low.as_chunks_mut::<2>();
         for (slots, pair) in pairs.iter_mut().zip(other.as_chunks::<2>().0) {
             let (old, change) = (i128::from(low_u64(slots)), i128::from(low_u64(pair)));

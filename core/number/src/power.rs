@@ -1,10 +1,10 @@
 //! `x**y`: repeated squaring for the whole part of `y`, and the logarithm for its fraction.
 
 use crate::binary::{decompose, is_finite, is_zero};
-use crate::elementary::{LN_2, exponential, split_logarithm};
+use crate::elementary::{binary_logarithm, power_of_two};
 use crate::extended::Extended;
 use crate::limbs;
-use crate::word::{join, split};
+use crate::word::{join, mul_high, split};
 
 /// Each squaring doubles the error, so from this power on an [`Extended`] has too few bits to spare.
 const LONG_POWER: u64 = 64;
@@ -51,11 +51,13 @@ pub fn pow(x: f64, y: f64) -> f64 {
     if count & 1 != 0 && fraction.is_zero() { magnitude.copysign(x) } else { magnitude }
 }
 
-fn fractional_power(base: Extended, fraction: Extended) -> Extended {
-    let (twos, rest) = split_logarithm(base);
-    let twos = twos * fraction;
-    let whole = twos.round();
-    exponential((twos - Extended::from_i32(whole)) * LN_2 + rest * fraction).scaled(whole)
+fn fractional_power(base: Extended, exponent: Extended) -> Extended {
+    let (twos, rest) = binary_logarithm(base);
+    // The first product is exact, since its factors have at most 11 and 53 bits.
+    let (whole, fraction) = (Extended::from_i32(twos) * exponent.with_sign(false)).floor_and_rest();
+    let (fraction, carry) = fraction.overflowing_add(mul_high(rest, exponent.fixed(64)));
+    let whole = whole + i32::from(carry);
+    if exponent.negative { power_of_two(!whole, !fraction) } else { power_of_two(whole, fraction) }
 }
 
 fn short_power(base: Extended, count: u32) -> Extended {

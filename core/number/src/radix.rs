@@ -1,14 +1,13 @@
 //! Magnitudes to and from digits in bases 2 to 36.
 
 use crate::limbs::{assign, bit_length, bits_at, div_limb, mul_add_limb, trimmed};
+use crate::word::IS_WIDE;
 
 /// Returns the value of a digit or a letter of either case, and 36 or more for any other byte.
 #[inline]
 pub fn digit_value(byte: u8) -> u32 {
-    match byte {
-        b'0'..=b'9' => u32::from(byte - b'0'),
-        _ => u32::from((byte | 0x20).wrapping_sub(b'a')) + 10,
-    }
+    let (digit, letter) = (byte.wrapping_sub(b'0'), (byte | 0x20).wrapping_sub(b'a'));
+    core::hint::select_unpredictable(digit < 10, digit.into(), u32::from(letter) + 10)
 }
 
 /// Returns how many limbs always hold a number of so many digits.
@@ -42,14 +41,18 @@ pub fn parse(text: &[u8], base: u32, out: &mut [u32]) {
 }
 
 fn parse_bits(text: &[u8], base: u32, out: &mut [u32]) {
-    let (mut position, width) = (0, digit_bits(base));
+    let (mut slots, width) = (out.iter_mut(), digit_bits(base));
+    let (mut limb, mut filled) = (0, 0);
     for digit in text.iter().rev().map(|&byte| digit_value(byte)).filter(|&digit| digit < base) {
-        out[position / 32] |= digit << (position % 32);
-        if let Some(next) = out.get_mut(position / 32 + 1) {
-            *next |= digit >> 1 >> (31 - position % 32);
+        limb |= digit << filled;
+        filled += width;
+        if filled >= 32 {
+            slots.next().into_iter().for_each(|slot| *slot = limb);
+            filled -= 32;
+            limb = digit >> (width - filled);
         }
-        position += width;
     }
+    slots.next().into_iter().for_each(|slot| *slot = limb);
 }
 
 /// Returns how many bits the largest digit has.
@@ -69,10 +72,12 @@ pub fn format(x: &mut [u32], base: u32, out: &mut [u8]) -> usize {
     if base != 10 {
         let (width, bits) = (digit_bits(base), bit_length(x).max(1));
         let mut position = 0;
-        while cfg!(target_pointer_width = "64") && base == 16 && position + 32 < bits {
-            end -= 8;
-            let digits = core::array::from_fn::<_, 8, _>(|place| digit_char(x[position / 32] >> (28 - 4 * place) & 15));
-            out[end..end + 8].copy_from_slice(&digits);
+        while IS_WIDE && base != 8 && position + 32 < bits {
+            end -= 32 / width;
+            match base {
+                16 => write_limb::<8>(x[position / 32], &mut out[end..]),
+                _ => write_limb::<32>(x[position / 32], &mut out[end..]),
+            }
             position += 32;
         }
         while position < bits {
@@ -93,6 +98,13 @@ pub fn format(x: &mut [u32], base: u32, out: &mut [u8]) -> usize {
             (*slot, group) = (b'0' + (group % 10) as u8, group / 10);
         }
     }
+}
+
+/// Writes all `N` digits of a limb at the start of `out`.
+#[inline(always)]
+fn write_limb<const N: usize>(limb: u32, out: &mut [u8]) {
+    let digit = |place| digit_char(limb << (32 / N * place) >> (32 - 32 / N));
+    out[..N].copy_from_slice(&core::array::from_fn::<_, N, _>(digit));
 }
 
 /// Writes one limb in base 2, 8, 10 or 16 at the end of `out`, in lower case, and returns where it starts.

@@ -1,12 +1,13 @@
 //! The square root, rounded correctly.
 
 use crate::binary::{decompose, is_finite, is_zero};
+use crate::word::IS_WIDE;
 
 /// Returns the square root, with the special values of IEEE 754.
 #[inline]
 pub fn sqrt(x: f64) -> f64 {
     // A large machine has an instruction for it. For a small one, `libm`'s routine takes three times the flash.
-    if cfg!(target_pointer_width = "64") { libm::sqrt(x) } else { sqrt_by_division(x) }
+    if IS_WIDE { libm::sqrt(x) } else { sqrt_by_division(x) }
 }
 
 #[inline(never)]

@@ -5,7 +5,7 @@
 use core::cmp::Ordering;
 
 use crate::limbs::{self, assign, limb};
-use crate::word::split;
+use crate::word::{IS_WIDE, split};
 
 /// An integer. Its limbs are trimmed, and zero is not negative.
 #[derive(Clone, Copy)]
@@ -68,11 +68,12 @@ impl<'a> Signed<'a> {
         large.negative
     }
 
-    /// Combines bits as if both were in two's complement. `out` is longer than either operand.
+    /// Combines bits as if both were in two's complement. `out` is longer than the result.
     pub fn bitwise(self, operation: Bitwise, other: Signed, out: &mut [u32]) -> bool {
-        if cfg!(target_pointer_width = "64") && !self.negative && !other.negative {
-            let at = |index| operation.apply(limb(self.limbs, index), limb(other.limbs, index));
-            out.iter_mut().enumerate().for_each(|(index, slot)| *slot = at(index));
+        if IS_WIDE && !self.negative && !other.negative {
+            let (long, short) = if self.limbs.len() < other.limbs.len() { (other, self) } else { (self, other) };
+            assign(out, if let Bitwise::And = operation { &long.limbs[..short.limbs.len()] } else { long.limbs });
+            out.iter_mut().zip(short.limbs).for_each(|(slot, &bits)| *slot = operation.apply(*slot, bits));
             return false;
         }
         self.to_twos_complement(out);

@@ -5,13 +5,18 @@
 
 use crate::binary::{self, is_finite, is_zero};
 use crate::elementary::{
-    HALF_PI, LN_2, exp_minus_one, exponential, log_one_plus, logarithm, series, sine, split_logarithm, square,
+    FAR_BITS, HALF_PI, binary_logarithm, exp_minus_one, exponential, fraction, log_one_plus, logarithm, power_of_two,
+    series, sine, square,
 };
 use crate::extended::Extended;
+use crate::word::mul_high;
 
 const ONE: Extended = Extended::ONE;
+const HALF: Extended = Extended::constant(1 << 63, -64);
 const TWO: Extended = Extended::constant(1 << 63, -62);
 const INVERSE_ROOT_OF_PI: Extended = Extended::constant(0x906e_ba82_14db_688d, -64);
+/// `ln(2 * pi) / 2 - 1 / 2`
+const STIRLING_CONSTANT: Extended = Extended::constant(0xd67f_1c86_4beb_4a69, -65);
 
 /// Applies `function` to anything but a NaN or a zero, which are returned. An infinity is passed as a huge number.
 #[inline(never)]
@@ -27,6 +32,17 @@ fn odd(x: f64, function: fn(Extended) -> Option<Extended>) -> f64 {
 
 fn positive(x: Extended) -> Option<Extended> {
     (!x.negative && !x.is_zero()).then_some(x)
+}
+
+pub fn exp2(x: f64) -> f64 {
+    let power = |x: Extended| {
+        if x.bit_length() > FAR_BITS {
+            return Some(exponential(x));
+        }
+        let (whole, fraction) = x.floor_and_rest();
+        Some(power_of_two(whole, fraction))
+    };
+    if is_zero(x) { 1.0 } else { keeping_zero(x, power) }
 }
 
 pub fn expm1(x: f64) -> f64 {
@@ -57,11 +73,14 @@ pub fn asinh(x: f64) -> f64 {
 }
 
 pub fn acosh(x: f64) -> f64 {
-    let excess = Extended::from_f64(x) - ONE;
+    let of_excess = |x: Extended| {
+        let excess = x - ONE;
+        (!excess.negative || excess.is_zero()).then(|| log_one_plus(excess + (excess * (x + ONE)).sqrt()))
+    };
     match x {
-        1.0..f64::INFINITY => log_one_plus(excess + (excess * (excess + TWO)).sqrt()).to_f64().abs(),
         f64::INFINITY => x,
-        _ => f64::NAN,
+        _ if is_zero(x) => f64::NAN,
+        _ => keeping_zero(x, of_excess).abs(),
     }
 }
 
@@ -70,10 +89,10 @@ pub fn atanh(x: f64) -> f64 {
 }
 
 pub fn cbrt(x: f64) -> f64 {
+    const THIRD: u64 = fraction(1, 3);
     let root = |x| {
-        let ((twos, rest), three) = (split_logarithm(x), Extended::from_i32(3));
-        let whole = (twos / three).round();
-        Some(exponential(((twos - Extended::from_i32(3 * whole)) * LN_2 + rest) / three).scaled(whole))
+        let (twos, rest) = binary_logarithm(x);
+        Some(power_of_two(twos.div_euclid(3), twos.rem_euclid(3) as u64 * THIRD + mul_high(rest, THIRD)))
     };
     if is_finite(x) { odd(x, root) } else { x }
 }
@@ -111,38 +130,41 @@ pub fn erfc(x: f64) -> f64 {
     if is_zero(x) { 1.0 } else { keeping_zero(x, complement) }
 }
 
-/// Returns `(exponent, factor)` such that `gamma(x)` is `e**exponent * factor`, unless the finite `x` is a pole.
+/// Returns `(exponent, divisor)` such that `gamma(x)` is `e**exponent / divisor`, unless the finite `x` is a pole.
 fn gamma_parts(x: f64) -> Option<(Extended, Extended)> {
-    const fn ratio(numerator: u128, denominator: u128) -> u64 {
-        ((numerator << 64) / denominator) as u64
-    }
-    /// The coefficients of Stirling's series after the first, as fractions of 2**64. Their signs alternate.
-    static STIRLING: [u64; 6] =
-        [ratio(1, 360), ratio(1, 1260), ratio(1, 1680), ratio(1, 1188), ratio(691, 360_360), ratio(1, 156)];
+    /// The coefficients of Stirling's series after the first. Their signs alternate.
+    static STIRLING: [u64; 6] = [
+        fraction(1, 360),
+        fraction(1, 1260),
+        fraction(1, 1680),
+        fraction(1, 1188),
+        fraction(691, 360_360),
+        fraction(1, 156),
+    ];
     let magnitude = positive(Extended::from_f64(x.abs()))?;
     let (mut shifted, mut divisor) = (magnitude, ONE);
+    // The series needs an argument of 16 or more.
     while shifted.bit_length() <= 4 {
         (divisor, shifted) = (divisor * shifted, shifted + ONE);
     }
     let inverse = ONE / shifted;
-    let correction = Extended::new(false, const { ratio(1, 12) } - series(square(inverse), &STIRLING, 1, true), -64);
-    let exponent = shifted * (logarithm(shifted) - ONE) + correction * inverse;
-    let factor = (HALF_PI.scaled(2) / shifted).sqrt() / divisor;
+    let correction = Extended::new(false, const { fraction(1, 12) } - series(square(inverse), &STIRLING, 1, true), -64);
+    let exponent = (shifted - HALF) * (logarithm(shifted) - ONE) + (STIRLING_CONSTANT + correction * inverse);
     if x.is_sign_positive() {
-        return Some((exponent, factor));
+        return Some((exponent, divisor));
     }
     // Euler's reflection formula.
     let right_angles = Extended::from_f64(binary::modulo(-x, 2.0).0).scaled(1);
     let quadrant = right_angles.round();
     let sine = sine(quadrant as u32, (right_angles - Extended::from_i32(quadrant)) * HALF_PI);
-    (!sine.is_zero()).then(|| (-exponent, -HALF_PI.scaled(1) / (sine * magnitude * factor)))
+    (!sine.is_zero()).then(|| (-exponent, -sine * magnitude / (HALF_PI.scaled(1) * divisor)))
 }
 
 pub fn gamma(x: f64) -> f64 {
     if !is_finite(x) {
         return if x > 0.0 { x } else { f64::NAN };
     }
-    gamma_parts(x).map_or(f64::NAN, |(exponent, factor)| (exponential(exponent) * factor).to_f64())
+    gamma_parts(x).map_or(f64::NAN, |(exponent, divisor)| (exponential(exponent) / divisor).to_f64())
 }
 
 pub fn lgamma(x: f64) -> f64 {
@@ -150,6 +172,6 @@ pub fn lgamma(x: f64) -> f64 {
         1.0 | 2.0 => 0.0,
         _ if !is_finite(x) => x.abs(),
         _ => gamma_parts(x)
-            .map_or(f64::NAN, |(exponent, factor)| (exponent + logarithm(factor.with_sign(false))).to_f64()),
+            .map_or(f64::NAN, |(exponent, divisor)| (exponent - logarithm(divisor.with_sign(false))).to_f64()),
     }
 }

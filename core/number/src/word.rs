@@ -3,17 +3,22 @@
 //! The Cortex-M0+ multiplies 32 bits to 32, and the RP2040 divides 32 bits by 32. The compiler's 64-bit routines do
 //! far more than a limb needs, so small machines work in half words here.
 
+use anthill_macros::outlined;
+
+/// Whether the machine multiplies and divides 64-bit words, and has room for code that makes use of that.
+pub(crate) const IS_WIDE: bool = cfg!(target_pointer_width = "64");
+
 /// Returns the full product.
 #[inline(always)]
 pub fn mul_wide(a: u32, b: u32) -> u64 {
-    if cfg!(target_pointer_width = "64") { u64::from(a) * u64::from(b) } else { mul_by_halves(a, b) }
+    if IS_WIDE { u64::from(a) * u64::from(b) } else { mul_by_halves(a, b) }
 }
 
 /// Divides `high:low` by `divisor`, giving quotient and remainder. The divisor exceeds `high`, and on a small
 /// machine it has its top bit set.
 #[inline(always)]
 pub fn div_wide(high: u32, low: u32, divisor: u32) -> (u32, u32) {
-    if cfg!(target_pointer_width = "64") {
+    if IS_WIDE {
         let dividend = join(high, low);
         ((dividend / u64::from(divisor)) as u32, (dividend % u64::from(divisor)) as u32)
     } else {
@@ -22,18 +27,14 @@ pub fn div_wide(high: u32, low: u32, divisor: u32) -> (u32, u32) {
 }
 
 /// Returns the top half of the product.
-#[cfg_attr(target_pointer_width = "32", inline(never))]
+#[outlined]
 pub fn mul_high(a: u64, b: u64) -> u64 {
-    if cfg!(target_pointer_width = "64") {
-        ((u128::from(a) * u128::from(b)) >> 64) as u64
-    } else {
-        mul_high_by_limbs(a, b)
-    }
+    if IS_WIDE { ((u128::from(a) * u128::from(b)) >> 64) as u64 } else { mul_high_by_limbs(a, b) }
 }
 
 /// Returns `a * 2**63 / b`, where `b` has its top bit set.
 pub fn div_u64_scaled(a: u64, b: u64) -> u64 {
-    if cfg!(target_pointer_width = "64") { ((u128::from(a) << 63) / u128::from(b)) as u64 } else { div_by_limbs(a, b) }
+    if IS_WIDE { ((u128::from(a) << 63) / u128::from(b)) as u64 } else { div_by_limbs(a, b) }
 }
 
 /// Joins two limbs.

@@ -3,7 +3,7 @@
 
 use anthill_number::elementary::{self, Base};
 use anthill_number::sum::ExactSum;
-use anthill_number::{binary, pow, soft, special};
+use anthill_number::{binary, digits, pow, soft, special};
 use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 
@@ -155,7 +155,8 @@ fn sums_lose_nothing() {
 
 #[test]
 fn special_functions_agree_with_libm() {
-    let functions: [(&str, Function, Function); 13] = [
+    let functions: [(&str, Function, Function); 14] = [
+        ("exp2", special::exp2, libm::exp2),
         ("expm1", special::expm1, libm::expm1),
         ("log1p", special::log1p, libm::log1p),
         ("sinh", special::sinh, libm::sinh),
@@ -188,8 +189,19 @@ fn special_functions_agree_with_libm() {
 }
 
 #[test]
+fn rounding_agrees_with_formatting() {
+    let near_ties = (0..2000).map(|n| f64::from(n) / 200.0);
+    for x in samples().into_iter().step_by(3).filter(|x| x.is_finite()).chain(near_ties) {
+        for places in [0, 2, 9] {
+            let expected: f64 = format!("{x:.places$}").parse().unwrap();
+            assert_eq!(digits::round(x, places as i32).to_bits(), expected.to_bits(), "{x:e} to {places} places");
+        }
+    }
+}
+
+#[test]
 fn remainders_are_exact() {
-    for pair in samples().windows(2).chain([&[f64::MAX, 5e-324][..]]) {
+    for pair in samples().windows(2).chain([&[f64::MAX, 5e-324][..], &[3e-320, 7e-323], &[-6.0, 3.0]]) {
         let (ours, theirs) = (binary::modulo(pair[0], pair[1]).0, pair[0] % pair[1]);
         assert!(ours.to_bits() == theirs.to_bits() || ours.is_nan() && theirs.is_nan(), "{pair:?}");
     }

@@ -7,7 +7,7 @@ use anthill_macros::{hot, object};
 use super::layout::tail_length;
 use super::list::List;
 use super::words::{copy_words, zero_few_words, zero_words};
-use super::{Fixed, Handle, Handles, Kind, Layout, Shape, Tail, Value, Vm, WORD, WithBytes, WithValues};
+use super::{Field, Fixed, Handle, Handles, Kind, Layout, Shape, Tail, Value, Vm, WORD, WithBytes, WithValues};
 use crate::error::Result;
 use crate::error::classes::{MemoryError, RecursionError};
 use crate::features::SPEED_OVER_SIZE;
@@ -21,6 +21,17 @@ use crate::types::object::OBJECT;
 pub struct Array {}
 
 static ARRAY: NativeType = NativeType::new::<Array>(&ARRAY, "storage");
+
+impl Field<Array> {
+    /// The values of the storage, of which there are none while this is unset.
+    #[inline(always)]
+    pub fn slots(&self) -> &[Field] {
+        match self.view() {
+            Some(storage) => storage.items(),
+            None => &[],
+        }
+    }
+}
 
 type GapFiller<'f> = &'f mut dyn FnMut(&Vm, &mut [MaybeUninit<u8>]) -> Option<usize>;
 

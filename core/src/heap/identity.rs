@@ -60,8 +60,25 @@ impl Vm<'_> {
         let number = number.word() >> 1;
         self.identities.count += usize::from(is_new);
         self.identities.issued = self.identities.issued.wrapping_add(usize::from(is_new));
-        // Counting up from the address of the VM's state keeps clear of the objects in ROM.
-        Ok(&raw const **self as usize as u64 + number as u64 * WORD as u64)
+        Ok(self.identity_numbered(number))
+    }
+
+    /// The same, if the object has been asked before and the table is in order.
+    #[inline(always)]
+    pub fn known_identity(&self, object: Value) -> Option<u64> {
+        if !object.is_object() || !self.arena.contains(object.word()) {
+            return Some(object.word() as u64);
+        } else if self.identities.is_scrambled || self.identities.count == 0 {
+            return None;
+        }
+        let [occupant, number] = find(self.identity_pairs(), object);
+        occupant.is_set().then(|| self.identity_numbered(number.word() >> 1))
+    }
+
+    /// Counting up from the address of the VM's state keeps clear of the objects in ROM.
+    #[inline(always)]
+    fn identity_numbered(&self, number: usize) -> u64 {
+        &raw const **self as usize as u64 + number as u64 * WORD as u64
     }
 
     #[cfg_attr(target_pointer_width = "64", cold, inline(never))]

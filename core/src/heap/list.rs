@@ -25,16 +25,8 @@ impl List {
     }
 
     #[inline(always)]
-    fn slots(&self) -> &[Field] {
-        match self.storage.view() {
-            Some(storage) => storage.items(),
-            None => &[],
-        }
-    }
-
-    #[inline(always)]
     pub fn capacity(&self) -> usize {
-        self.slots().len()
+        self.storage.slots().len()
     }
 
     #[inline(always)]
@@ -56,7 +48,7 @@ impl List {
     /// Appends if there is room already.
     #[inline(always)]
     pub fn try_push(&self, item: impl AsValue) -> bool {
-        let Some(slot) = self.slots().get(self.len()) else { return false };
+        let Some(slot) = self.storage.slots().get(self.len()) else { return false };
         slot.set(item);
         self.length.set(self.len() + 1);
         true
@@ -66,7 +58,7 @@ impl List {
     #[inline]
     #[hot]
     pub fn claim(&self, count: usize) -> &[Field] {
-        let added = self.slots().get(self.len()..self.len().wrapping_add(count)).unwrap_or(&[]);
+        let added = self.storage.slots().get(self.len()..self.len().wrapping_add(count)).unwrap_or(&[]);
         self.length.set(self.len() + added.len());
         added
     }

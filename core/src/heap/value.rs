@@ -14,7 +14,7 @@
 use core::marker::PhantomData;
 use core::num::NonZeroUsize;
 
-use anthill_macros::hot;
+use anthill_macros::{hot, outlined};
 
 use super::{Any, Kind, Layout, Shape, WORD};
 use crate::object::{NativeType, Type};
@@ -184,8 +184,14 @@ impl<'v, T> Value<'v, T> {
     }
 
     /// `type(self)`
-    #[inline(always)]
+    #[outlined]
     pub fn class(self) -> Value<'v, Type> {
+        self.class_inline()
+    }
+
+    /// The same, for code that runs from RAM.
+    #[inline(always)]
+    pub fn class_inline(self) -> Value<'v, Type> {
         self.shape().class()
     }
 

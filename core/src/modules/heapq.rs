@@ -1,6 +1,7 @@
 //! `heapq`. `merge`, `nlargest` and `nsmallest` are in Python.
 
 use crate::prelude::*;
+use crate::types::order::quick_less;
 use crate::types::sequence::item_at;
 
 pub static HEAPQ: NativeModule = NativeModule::new("heapq").functions(&[&HEAPQ_FUNCTIONS]).constants(&[
@@ -12,12 +13,12 @@ pub static HEAPQ: NativeModule = NativeModule::new("heapq").functions(&[&HEAPQ_F
 /// Compares two items of the heap, and sees that its length survives that.
 fn is_less(heap: Handle<List>, left: usize, right: usize, vm: &mut Vm) -> Result<bool> {
     let (items, length) = (heap.view(vm).items(), heap.view(vm).len());
-    if let (Some(left), Some(right)) = (items[left].get().as_small(), items[right].get().as_small()) {
-        return Ok(left < right);
+    if let Some(is_less) = quick_less(items[left].get(), items[right].get()) {
+        return Ok(is_less);
     }
     let is_less = vm.scope(|vm| {
         let items = heap.view(vm).items();
-        vm.root(items[left].get()).is_less(vm.root(items[right].get()), vm)
+        vm.root(items[left].get()).is_less_as_object(vm.root(items[right].get()), vm)
     })?;
     if heap.view(vm).len() == length {
         Ok(is_less)

@@ -298,7 +298,7 @@ impl Vm<'_> {
     #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     #[hot]
     pub fn special<'v>(&'v self, object: Value<'v>, name: Handle<Str>) -> Option<Value<'v>> {
-        Some(self.lookup(object.class(), name.get(self))?.value)
+        Some(self.lookup(object.class_inline(), name.get(self))?.value)
     }
 
     /// What `class` itself has under an interned `name`, unbound.

@@ -158,7 +158,7 @@ impl Handle<'_, Cursor> {
 }
 
 /// Adapters can be stacked to any depth, and each may take twice from the one below.
-#[inline(never)]
+#[outlined]
 fn step_nested<'s>(iterator: Handle, vm: &mut Vm<'s>) -> Item<'s> {
     vm.check_stack("")?;
     vm.poll()?;

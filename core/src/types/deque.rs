@@ -5,11 +5,11 @@
 //! room in proportion to the length, so that costs a constant for each item added, and a queue of
 //! steady length allocates nothing.
 
-use crate::features::{WHOLE_LANGUAGE, when};
+use crate::features::{SPEED_OVER_SIZE, WHOLE_LANGUAGE, when};
 use crate::prelude::*;
 use crate::types::range::refuse_absurd_range;
 use crate::types::sequence::{
-    self, clamp_index, count_ahead, count_behind, find, item_at, next_backward, next_forward, position_of, push_items,
+    self, clamp_index, count_ahead, count_behind, find, items_of, next_backward, next_forward, position_of, push_items,
     repetitions,
 };
 use crate::types::sequence_iterator::{Cursor, Walk, cursor_type};
@@ -96,16 +96,8 @@ impl Deque {
         self.changes.get()
     }
 
-    #[inline(always)]
-    fn slots(&self) -> &[Field] {
-        match self.storage.view() {
-            Some(storage) => storage.items(),
-            None => &[],
-        }
-    }
-
     pub fn items(&self) -> &[Field] {
-        &self.slots()[self.start.get()..][..self.len()]
+        &self.storage.slots()[self.start.get()..][..self.len()]
     }
 
     fn limit(&self) -> Option<usize> {
@@ -119,9 +111,15 @@ impl Deque {
         self.changes.set(self.changes.get().wrapping_add(1));
     }
 
+    /// Takes all the values of `storage` as the items.
+    fn adopt(&self, storage: &Array) {
+        self.storage.set(storage.value());
+        self.resize(0, storage.items().len());
+    }
+
     fn take(&self, end: End) -> Option<Value<'_>> {
         let (start, length) = (self.start.get(), self.len().checked_sub(1)?);
-        let slot = self.slots().get(if end == End::Left { start } else { start + length })?;
+        let slot = self.storage.slots().get(if end == End::Left { start } else { start + length })?;
         let item = slot.get();
         slot.clear();
         self.resize(start + usize::from(end == End::Left), length);
@@ -140,6 +138,19 @@ impl Deque {
         }
     }
 
+    /// Moves up to `most` items from the other end to this one, as far as there is room, and says how many.
+    fn carry_over(&self, end: End, most: usize) -> usize {
+        let (slots, start, length) = (self.storage.slots(), self.start.get(), self.len());
+        let count = most.min(if end == End::Left { start } else { slots.len() - start - length });
+        let (from, to, start) = match end {
+            End::Left => (start + length - count, start - count, start - count),
+            End::Right => (start, start + length, start + count),
+        };
+        slots[from..].iter().zip(&slots[to..]).take(count).for_each(|(item, vacant)| item.swap(vacant));
+        self.resize(start, length);
+        count
+    }
+
     fn remove_all(&self) {
         self.resize(0, 0);
         self.storage.clear();
@@ -153,7 +164,7 @@ impl Handle<'_, Deque> {
             let deque = self.view(vm);
             let (start, length) = (deque.start.get(), deque.len());
             let position = if end == End::Left { start.wrapping_sub(1) } else { start + length };
-            if let Some(slot) = deque.slots().get(position) {
+            if let Some(slot) = deque.storage.slots().get(position) {
                 slot.set(item);
                 deque.resize(start.min(position), length + 1);
                 return Ok(());
@@ -166,7 +177,8 @@ impl Handle<'_, Deque> {
     fn make_room(self, end: End, vm: &mut Vm) -> Result<()> {
         vm.scope(|vm| {
             let length = self.view(vm).len();
-            let is_fitting = (length / 4 + 4..length * 2 + 32).contains(&(self.view(vm).slots().len() - length));
+            let is_fitting =
+                (length / 4 + 4..length * 2 + 32).contains(&(self.view(vm).storage.slots().len() - length));
             let storage = match vm.root_field(&self.view(vm).storage) {
                 Some(storage) if is_fitting => storage,
                 _ => vm.allocate_with_tail::<Array>(length + length / 2 + 12)?,
@@ -199,6 +211,18 @@ impl Handle<'_, Deque> {
     fn push_all(self, end: End, iterable: Handle, vm: &mut Vm) -> Result<()> {
         if self.view(vm).bound.get() == 0 {
             refuse_absurd_range(iterable, vm)?;
+        }
+        let is_stored = sequence::is_exact(iterable, vm) || iterable.is_exactly(&DEQUE);
+        if SPEED_OVER_SIZE
+            && is_stored
+            && end == End::Right
+            && self.view(vm).is_empty()
+            && self.view(vm).limit().is_none()
+        {
+            let storage = vm.allocate_with_tail::<Array>(items_of(iterable, vm).len())?;
+            Field::copy(storage.view(vm).items(), items_of(iterable, vm));
+            self.view(vm).adopt(storage.view(vm));
+            return Ok(());
         }
         let iterable = if iterable == self { self.to_list(vm)?.any() } else { iterable };
         iterable.for_each(|item, vm| self.push(end, item, vm), vm)
@@ -339,10 +363,11 @@ mod rare {
             if steps > length / 2 {
                 (end, steps) = (end.opposite(), length - steps);
             }
-            let source = if end == End::Left { length - 1 } else { 0 };
-            for _ in 0..steps {
-                vm.scope(|vm| this.put(end, item_at(this.any(), source, vm).unwrap_or(Handle::NONE), vm))?;
-                this.view(vm).take(end.opposite());
+            while steps > 0 {
+                match this.view(vm).carry_over(end, steps) {
+                    0 => this.make_room(end, vm)?,
+                    carried => steps -= carried,
+                }
             }
             Ok(())
         }
@@ -388,8 +413,7 @@ mod rare {
             for run in slots.rchunks(items.len().max(1)) {
                 Field::copy(run, &items[items.len() - run.len()..]);
             }
-            deque.storage.set(storage);
-            deque.resize(0, length);
+            deque.adopt(storage.view(vm));
             Ok(this.any())
         }
     }

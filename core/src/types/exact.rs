@@ -3,16 +3,14 @@
 //! Nothing can change the methods of a built-in type, so which one an operator would find is known in advance. These
 //! go straight to the function behind it, and give `None` for anything that needs the search.
 
-use core::cmp::Ordering;
-
 use anthill_number::signed::Signed;
 
-use super::float::{self, exact_float, float_binary, hash_float};
-use super::int::{self, BoxedInt, INT, four_limbs, small_binary};
+use super::float::{exact_float, hash_float};
+use super::int::{BoxedInt, INT, four_limbs, hash_int, small_binary};
 use super::number::Operation;
-use super::object::Object;
+use super::object::{OBJECT, Object, hash_of_identity};
 use super::sequence;
-use super::set::{SET, Set};
+use super::set::{self, FROZENSET, SET, Set};
 use crate::features::SPEED_OVER_SIZE;
 use crate::object::attribute::is_inherited_from_object;
 use crate::object::protocol::{OperatorNames, comparison_method};
@@ -30,15 +28,20 @@ pub fn binary<'s>(
     if SPEED_OVER_SIZE && let Some(result) = small_binary(op, left.get(vm), right.get(vm)) {
         return Ok(Some(vm.root(result)));
     }
-    if SPEED_OVER_SIZE && let (Some(a), Some(b)) = (exact_float(left.get(vm)), exact_float(right.get(vm))) {
-        if let Some(result) = float_binary(op, a, b) {
-            return vm.new_float(result).map(Some);
-        } else if matches!(op, BinaryOp::FloorDivide | BinaryOp::Remainder) {
-            return float::binary(op, a, b, vm).map(Some);
+    if let Some(numbers) = Operation::between_exact(left, right, vm)
+        && numbers.supports(op)
+    {
+        if SPEED_OVER_SIZE && let Some(result) = four_limbs(op, left.get(vm), right.get(vm)) {
+            return vm.new_big_int(Signed::new(false, &result)).map(Some);
         }
+        return vm.escape(|vm| numbers.apply(op, vm)).map(Some);
     }
-    if SPEED_OVER_SIZE && let Some(result) = four_limbs(op, left.get(vm), right.get(vm)) {
-        return vm.new_big_int(Signed::new(false, &result)).map(Some);
+    if op == BinaryOp::Multiply
+        && !in_place
+        && left.is_exactly(List::native())
+        && let Some(count @ 0..) = right.as_small()
+    {
+        return sequence::repeated(left, count as usize, vm).map(Some);
     }
     if op == BinaryOp::Add && are_alike(left, right, vm) {
         return match left.cast::<List>().filter(|_| in_place) {
@@ -48,9 +51,6 @@ pub fn binary<'s>(
     }
     if let Some(result) = super::text::exact::binary(left, op, right, in_place, vm)? {
         return Ok(Some(result));
-    }
-    if SPEED_OVER_SIZE && is_int(left) && is_int(right) && op != BinaryOp::MatrixMultiply {
-        return vm.escape(|vm| int::binary(op, left, right, vm)).map(Some);
     }
     if SPEED_OVER_SIZE
         && let Some(set) = left.cast::<Set>().filter(|_| left.is_exactly(&SET) && right.is_exactly(&SET) && !in_place)
@@ -66,10 +66,7 @@ pub fn binary<'s>(
     {
         return Ok(Some(vm.root(result)));
     }
-    match Operation::between_exact(left, right, vm).filter(|numbers| numbers.supports(op)) {
-        Some(numbers) => vm.escape(|vm| numbers.apply(op, vm)).map(Some),
-        None => Ok(None),
-    }
+    Ok(None)
 }
 
 /// Whether `left` is a number whose operators know nothing of `right`, which derives from no built-in type.
@@ -83,20 +80,28 @@ pub fn is_sure_to_decline(left: Value, right: Value) -> bool {
 #[cfg_attr(not(target_pointer_width = "64"), inline)]
 pub fn compare<'s>(left: Handle, op: CompareOp, right: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
     if are_alike(left, right, vm) {
-        if SPEED_OVER_SIZE && have_same_items(left, right, vm) {
-            return Ok(Some(Handle::bool(op.holds(Ordering::Equal))));
-        }
         return vm.escape(|vm| sequence::compare(left, op, right, vm)).map(Some);
     }
     if SPEED_OVER_SIZE && let Some([a, b]) = as_small_ints([left, right], [op, op.swapped()].map(comparison_method), vm)
     {
         return Ok(Some(Handle::bool(op.holds(a.cmp(&b)))));
     }
-    if SPEED_OVER_SIZE && is_int(left) && is_int(right) {
-        return Ok(Some(Handle::bool(op.holds(left.int_order(right, vm)))));
+    let is_set = |operand: Handle| operand.is_exactly(&SET) || operand.is_exactly(&FROZENSET);
+    if SPEED_OVER_SIZE && is_set(left) && is_set(right) {
+        return set::compare(left, op, right, vm).map(Some);
     }
     let result = Operation::between_exact(left, right, vm).map(|numbers| numbers.compare(op, vm));
     Ok(result.filter(|&result| result != Handle::NOT_IMPLEMENTED))
+}
+
+/// The hash of an object that is known by its identity, if that is at hand.
+#[inline(never)]
+pub fn known_hash(object: Value, vm: &Vm) -> Option<isize> {
+    if is_inherited_from_object(object.class(), names::__hash__, vm) {
+        vm.known_identity(object).map(hash_of_identity)
+    } else {
+        None
+    }
 }
 
 /// `hash(object)`
@@ -105,12 +110,36 @@ pub fn hash(object: Handle, vm: &mut Vm) -> Result<Option<isize>> {
     if !SPEED_OVER_SIZE {
         return Ok(None);
     }
-    match (exact_float(object.get(vm)), object.cast::<Tuple>()) {
-        (Some(number), _) => hash_float(number, object, vm).map(Some),
-        (_, Some(tuple)) if object.is_exactly(Tuple::native()) => tuple.hash_of_items(vm).map(Some),
-        _ if is_inherited_from_object(object.get(vm).class(), names::__hash__, vm) => {
-            object.identity_hash(vm).map(Some)
-        }
+    let value = object.get(vm);
+    if let Some(number) = exact_float(value) {
+        return hash_float(number, object, vm).map(Some);
+    } else if let Some(bytes) = value.view_exact::<Bytes>() {
+        return Ok(Some(bytes.hash(vm) as isize));
+    }
+    let method = vm.special(value, names::__hash__);
+    let inherits_from = |base: &'static NativeType| {
+        method == vm.class_attribute(base.value(), names::__hash__).map(|found| found.value)
+    };
+    match object.cast::<Tuple>() {
+        _ if inherits_from(&OBJECT) => object.identity_hash(vm).map(Some),
+        Some(tuple) if inherits_from(Tuple::native()) => tuple.hash_of_items(vm).map(Some),
+        _ if value.is_int() && inherits_from(&INT) => Ok(hash_int(value)),
+        _ => Ok(None),
+    }
+}
+
+/// `class(*args)`, for the containers whose `__new__` makes an empty one and whose `__init__` fills it.
+#[inline(always)]
+pub fn construct<'s>(class: Handle<Type>, args: &Args, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
+    if class == Dict::native().value() {
+        let dict = vm.new_dict()?;
+        return dict.update_with("dict", args, vm).map(|()| Some(dict.any()));
+    } else if args.positional().len() > 1 || args.has_keywords() {
+        return Ok(None);
+    }
+    match args.positional().get(0) {
+        Some(iterable) if class == List::native().value() => Ok(Some(iterable.to_list(vm)?.any())),
+        iterable if class == SET.value() => Ok(Some(Set::create(&SET, iterable, vm)?.any())),
         _ => Ok(None),
     }
 }
@@ -131,17 +160,6 @@ fn as_small_int(number: Value, method: Handle<Str>, vm: &Vm) -> Option<isize> {
     };
     let is_inherited = vm.special(number, method) == vm.special(Value::wrapping_small(0), method);
     is_inherited.then_some(if boxed.is_negative.get() { -magnitude } else { magnitude })
-}
-
-#[inline(always)]
-fn is_int(number: Handle) -> bool {
-    number.as_small().is_some() || number.is_exactly(&INT)
-}
-
-#[inline(always)]
-fn have_same_items(left: Handle, right: Handle, vm: &Vm) -> bool {
-    let (lefts, rights) = (sequence::items_of(left, vm), sequence::items_of(right, vm));
-    lefts.len() == rights.len() && lefts.iter().zip(rights).all(|(left, right)| left.word() == right.word())
 }
 
 /// Whether these are exactly two lists or two tuples.

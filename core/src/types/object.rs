@@ -173,8 +173,13 @@ fn assign(this: Handle, name: Handle, value: Option<Handle>, vm: &mut Vm) -> Res
 impl Handle<'_> {
     /// `object.__hash__(self)`
     pub fn identity_hash(self, vm: &mut Vm) -> Result<isize> {
-        Ok(((vm.identity(self)? / crate::heap::WORD as u64) as isize) & Value::SMALL_MAX)
+        vm.identity(self).map(hash_of_identity)
     }
+}
+
+#[inline(always)]
+pub fn hash_of_identity(identity: u64) -> isize {
+    (identity / crate::heap::WORD as u64) as isize & Value::SMALL_MAX
 }
 
 /// The descriptor `__dict__`. All classes share the one in ROM.

@@ -5,7 +5,7 @@ use crate::features::SPEED_OVER_SIZE;
 use crate::heap::WORD;
 use crate::prelude::*;
 use crate::types::arguments::expect_count;
-use crate::types::int::{BoxedInt, MINUS_ONE, ONE, ZERO, small_binary};
+use crate::types::int::{MINUS_ONE, ONE, ZERO, small_binary};
 use crate::types::sequence::has_index;
 use crate::types::sequence_iterator::{Cursor, Walk, cursor_type};
 use crate::types::slice::{Slice, root_parts};
@@ -30,7 +30,7 @@ cursor_type!(RANGE_ITERATOR, RANGE_ITERATOR_METHODS, "range_iterator", counting)
 /// An iterator has a range of its own, which it eats from the front.
 static COUNTING: Walk = Walk::new(&RANGE_ITERATOR, take_first, count_rest);
 
-#[inline(never)]
+#[outlined]
 fn from_parts<'s>([start, stop, step]: &[Handle; 3], vm: &mut Vm<'s>) -> Result<Handle<'s, Range>> {
     let made = vm.allocate::<Range>()?;
     let range = made.view(vm);
@@ -82,19 +82,21 @@ fn count_rest<'s>(_: Handle<Cursor>, range: Handle, vm: &mut Vm<'s>) -> Result<H
     range.cast::<Range>().map_or(Ok(ZERO), |range| range.length(vm))
 }
 
-/// Whether arithmetic can tell if this is in a range. Anything else may have its own idea of equality.
-#[inline(never)]
-fn is_plain_int(item: Handle, vm: &Vm) -> bool {
-    item.as_small().is_some() || item.get(vm).view_exact::<BoxedInt>().is_some() || item.get(vm).as_bool().is_some()
-}
-
 impl Range {
-    /// The length, if the range counts up in small ints.
-    #[inline]
+    /// The length, if the bounds and the distance between them are small ints.
+    #[outlined]
     pub fn quick_len(&self) -> Option<usize> {
-        let distance = small_binary(BinaryOp::Subtract, self.stop.get(), self.start.get())?.as_small()?;
-        let step = self.step.get().as_small().filter(|&step| step > 0)?;
-        Some((distance.max(0) as usize).div_ceil(step as usize))
+        let distance = self.stop.get().as_small()? - self.start.get().as_small()?;
+        let step = self.step.get().as_small().filter(|_| Value::small(distance.abs()).is_some())?;
+        let ahead = if step < 0 { -distance } else { distance }.max(0) as usize;
+        Some(if step == 1 { ahead } else { ahead.div_ceil(step.unsigned_abs()) })
+    }
+
+    /// The numbers of a range that has a `quick_len`.
+    #[inline(always)]
+    pub fn small_numbers(&self) -> Option<impl ExactSizeIterator<Item = Value<'static>> + use<>> {
+        let (length, start, step) = (self.quick_len()?, self.start.get().as_small()?, self.step.get().as_small()?);
+        Some((0..length).map(move |position| Value::wrapping_small(start + position as isize * step)))
     }
 }
 
@@ -117,7 +119,7 @@ impl Handle<'_, Range> {
     }
 
     fn length<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        if SPEED_OVER_SIZE && let Some(length) = self.view(vm).quick_len() {
+        if let Some(length) = self.view(vm).quick_len() {
             return Ok(vm.root(Value::wrapping_small(length as isize)));
         }
         // Flooring the negated quotient rounds it up.
@@ -136,7 +138,8 @@ impl Handle<'_, Range> {
     }
 
     fn position_of<'s>(self, item: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
-        if !is_plain_int(item, vm) {
+        // Anything else may have its own idea of equality.
+        if !item.get(vm).is_built_in_int() {
             let mut seen = 0;
             let mut is_wanted = |number: Handle, vm: &mut Vm| {
                 seen += 1;
@@ -176,15 +179,10 @@ impl Range {
             });
             return raise!(vm, TypeError, template, class, class);
         }
-        if let [stop] = bounds.fields(vm)
-            && let Some(stop) = stop.get().as_small()
+        if let (Some(stop), 1) = (bounds.get(0), bounds.len())
+            && stop.as_small().is_some()
         {
-            let made = vm.allocate::<Range>()?;
-            let range = made.view(vm);
-            range.start.set(Value::wrapping_small(0));
-            range.stop.set(Value::wrapping_small(stop));
-            range.step.set(Value::wrapping_small(1));
-            return Ok(made);
+            return from_parts(&[ZERO, stop, ONE], vm);
         }
         from_bounds(bounds, vm)
     }
@@ -259,13 +257,13 @@ mod searching {
         fn index<'s>(this: Handle<Range>, item: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
             match this.position_of(item, vm)? {
                 Some(position) => Ok(position),
-                None if is_plain_int(item, vm) => raise!(vm, ValueError, "{r} is not in range", item),
+                None if item.get(vm).is_built_in_int() => raise!(vm, ValueError, "{r} is not in range", item),
                 None => raise!(vm, ValueError, "sequence.index(x): x not in sequence"),
             }
         }
 
         fn count(this: Handle<Range>, item: Handle, vm: &mut Vm) -> Result<usize> {
-            if is_plain_int(item, vm) {
+            if item.get(vm).is_built_in_int() {
                 return Range::__contains__(this, item, vm).map(usize::from);
             }
             let mut count = 0;

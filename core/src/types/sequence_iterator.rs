@@ -73,14 +73,14 @@ impl<'s> Handle<'s> {
     /// This as a cursor, unless it is of a subclass, which may have its own `__next__`.
     #[inline(always)]
     pub fn as_built_in_cursor(self, vm: &Vm) -> Option<Handle<'s, Cursor>> {
-        self.cast::<Cursor>()
-            .filter(|cursor| cursor.view(vm).walk.get().is_some_and(|walk| self.is_exactly(walk.class)))
+        let cursor = self.cast::<Cursor>()?;
+        if self.is_exactly(cursor.view(vm).walk.get()?.class) { Some(cursor) } else { None }
     }
 }
 
 impl Handle<'_, Cursor> {
-    #[cfg_attr(target_pointer_width = "64", inline(always))]
-    #[cfg_attr(not(target_pointer_width = "64"), inline(never), hot)]
+    #[outlined]
+    #[hot]
     pub fn advance<'s>(self, vm: &mut Vm<'s>) -> Item<'s> {
         let cursor = self.view(vm);
         let (Some(walk), Some(source)) = (cursor.walk.get(), cursor.source.find()) else { return Ok(None) };

@@ -5,6 +5,7 @@ use crate::features::SPEED_OVER_SIZE;
 use crate::object::cache::{Answer, Question};
 use crate::object::{Class, Native, NativeKind, Returned};
 use crate::prelude::*;
+use crate::types::exact;
 use crate::types::function::Function;
 use crate::types::getter::Getter;
 use crate::types::memo::{self, Redirection};
@@ -373,7 +374,7 @@ impl Handle<'_, Type> {
         let count = args.positional().len();
         match args.positional().get(0).filter(|_| count == 1 && !args.has_keywords()) {
             Some(object) if self == TYPE.value() => return Ok(object.class(vm).any()),
-            Some(iterable) if self == List::native().value() => return iterable.to_list(vm).map(Handle::any),
+            _ if let Some(made) = exact::construct(self, &args, vm)? => return Ok(made),
             _ if self != TYPE.value() || count == 3 => {}
             _ if count == 1 => return raise!(vm, TypeError, "type() takes no keyword arguments"),
             _ => return raise!(vm, TypeError, "type() takes 1 or 3 arguments"),

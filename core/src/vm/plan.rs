@@ -97,7 +97,7 @@ fn plan_for_descriptor(object: Value, descriptor: Value, stores: bool, vm: &Vm) 
     if descriptor.is_exactly(&MEMBER) {
         let member = descriptor
             .view_as::<Member>()
-            .filter(|member| member.owner.find().is_some_and(|owner| object.class().is_subtype_of(owner)))?;
+            .filter(|member| member.owner.find().is_some_and(|owner| object.class_inline().is_subtype_of(owner)))?;
         let target = fixed_offset(object, object.slot(member.word.get())?)?;
         return Some(Answer { action: if stores { action::SLOT } else { action::MEMBER }, target });
     }
@@ -324,7 +324,7 @@ pub(super) fn hook<'v>(
     }
     let (name, last) = match value {
         Some(value) => (names::__set__, value),
-        None => (names::__get__, object.class().any()),
+        None => (names::__get__, object.class_inline().any()),
     };
     Some((vm.lookup(target.header()?.class(), name.get(vm))?.value, [target, object, last], 3))
 }
@@ -359,7 +359,7 @@ impl Vm<'_> {
 #[inline(always)]
 pub(super) fn super_method<'v>(start: Value, object: Value<'v>, name: Value<Str>, vm: &'v Vm) -> Option<Value<'v>> {
     // No shape is a class written in Python, so these keys meet no other's. The action tells the starts apart.
-    let (owner, key) = (object.class().as_class()?.value().word(), name.word().wrapping_add(start.word()));
+    let (owner, key) = (object.class_inline().as_class()?.value().word(), name.word().wrapping_add(start.word()));
     match vm.cache.find(Question::Load, owner, key) {
         // SAFETY: the target is a function, and the cache is cleared before it could go stale.
         Some(Answer { action, target }) if action == start.word() => Some(unsafe { Value::from_word(target) }),

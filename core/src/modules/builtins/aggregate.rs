@@ -2,32 +2,30 @@
 
 use core::cmp::Ordering;
 
-use anthill_number::binary::order;
-
 use super::BUILTINS;
-use crate::features::SPEED_OVER_SIZE;
-use crate::object::protocol::quick_order;
 use crate::prelude::*;
 use crate::types::arguments::{expect_count, nth, two_keywords};
 use crate::types::bytearray::ByteArray;
 use crate::types::float::exact_float;
-use crate::types::int::small_binary;
+use crate::types::int::{BoxedInt, small_binary};
 use crate::types::memoryview::byte_items;
+use crate::types::order::{plain_order, small_order};
 
 struct Aggregates;
 
 #[functions(BUILTINS)]
 impl Aggregates {
     #[name("any all")]
-    fn any(#[own_name] name: &[u8], iterable: Handle, vm: &mut Vm) -> Result<bool> {
+    fn any(#[which] which: usize, iterable: Handle, vm: &mut Vm) -> Result<bool> {
         // `any` ends at a true item, and `all` at a false one.
-        let decisive = name.last() == Some(&b'y');
+        let decisive = which == 0;
         Ok(iterable.any_item_inline(&mut |item, vm| Ok(item.is_true(vm)? == decisive), vm)? == decisive)
     }
 
     /// The first of the items that are furthest in one direction.
     #[name("min max")]
     fn extreme<'s>(#[own_name] name: &[u8], args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        // The last letter is quicker to come by than `#[which]`.
         let wanted = if name.last() == Some(&b'n') { Ordering::Less } else { Ordering::Greater };
         let candidates = match args.positional().fields(vm) {
             _ if args.has_keywords() => None,
@@ -64,10 +62,11 @@ fn quick_extreme<'v>(wanted: Ordering, candidates: &'v [Field], vm: &Vm) -> Opti
     let (first, rest) = candidates.split_first()?;
     let mut best = first.get();
     for candidate in rest {
-        // Tagged ints are in the order of their numbers.
-        let (word, best_word) = (candidate.word() as isize, best.word() as isize);
-        let order =
-            if word & best_word & 1 != 0 { word.cmp(&best_word) } else { mixed_order(candidate.get(), best, vm)? };
+        let order = match small_order(candidate.get(), best) {
+            Some(order) => order,
+            None if vm.needs_attention() => return None,
+            None => plain_order(candidate.get(), comparison_for(wanted), best, vm)?,
+        };
         if order == wanted {
             best = candidate.get();
         }
@@ -75,23 +74,15 @@ fn quick_extreme<'v>(wanted: Ordering, candidates: &'v [Field], vm: &Vm) -> Opti
     Some(best)
 }
 
-/// `quick_order`, which here takes an int beside a float too, as in `max(0, level)`, and gives way to Ctrl-C.
-#[inline]
-fn mixed_order(left: Value, right: Value, vm: &Vm) -> Option<Ordering> {
-    let as_float = |number: Value| match number.as_small() {
-        Some(whole) => i32::try_from(whole).ok().map(f64::from),
-        None => exact_float(number),
-    };
-    match as_float(left) {
-        Some(left) => order(left, as_float(right)?),
-        None if vm.needs_attention() => None,
-        None => quick_order(left, right),
-    }
+/// The operator by which a candidate beats the best so far.
+#[inline(always)]
+fn comparison_for(wanted: Ordering) -> CompareOp {
+    if wanted.is_lt() { CompareOp::Less } else { CompareOp::Greater }
 }
 
 #[inline(never)]
 fn general_extreme<'s>(wanted: Ordering, args: &Args, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    let (name, op) = if wanted.is_lt() { ("min", CompareOp::Less) } else { ("max", CompareOp::Greater) };
+    let name = if wanted.is_lt() { "min" } else { "max" };
     let Some(first) = args.positional().get(0) else {
         return raise!(vm, TypeError, "{} expected at least 1 argument, got 0", name);
     };
@@ -103,9 +94,9 @@ fn general_extreme<'s>(wanted: Ordering, args: &Args, vm: &mut Vm<'s>) -> Result
     let key = key.and_then(Handle::unless_none);
     let (best, best_rank) = (vm.local(default.unwrap_or(Handle::NONE).get(vm)), vm.local(Value::NONE));
     let mut is_empty = true;
-    let beats = |rank: Handle, best: Handle, vm: &mut Vm| match rank.as_small().zip(best.as_small()) {
-        Some((rank, best)) if SPEED_OVER_SIZE => Ok(rank.cmp(&best) == wanted),
-        _ => rank.test(op, vm.root(best.get(vm)), vm),
+    let beats = |rank: Handle, best: Handle, vm: &mut Vm| match small_order(rank.get(vm), best.get(vm)) {
+        Some(order) => Ok(order == wanted),
+        None => rank.test(comparison_for(wanted), vm.root(best.get(vm)), vm),
     };
     let consider = |item: Handle, vm: &mut Vm| {
         let rank = key.map_or(Ok(item), |key| key.call(&[item], vm))?;
@@ -134,7 +125,7 @@ fn sum_of_small_ints<'v>(sequence: Value<'v>, start: Value<'v>) -> Option<Value<
     }
     let mut total = Value::wrapping_small(start.as_small()?);
     for item in sequence.exact_sequence_items()? {
-        total = small_binary(BinaryOp::Add, total, item.get())?;
+        total = small_binary(BinaryOp::Add, total, item.get().with_bool_as_int())?;
     }
     Some(total)
 }
@@ -165,7 +156,7 @@ impl<'s> Sum<'s> {
 
     #[inline(always)]
     fn add(&mut self, item: Handle, vm: &mut Vm) -> Result<()> {
-        match small_binary(BinaryOp::Add, self.total.get(vm), item.get(vm)) {
+        match small_binary(BinaryOp::Add, self.total.get(vm), item.get(vm).with_bool_as_int()) {
             Some(total) => self.total.set(total),
             None => self.add_any(item, vm)?,
         }
@@ -175,7 +166,7 @@ impl<'s> Sum<'s> {
     #[inline(never)]
     fn add_any(&mut self, item: Handle, vm: &mut Vm) -> Result<()> {
         let total = self.total.get(vm);
-        if self.may_start_floats && !total.is::<crate::types::int::BoxedInt>() && total.as_small().is_none() {
+        if self.may_start_floats && !total.is::<BoxedInt>() && total.as_small().is_none() {
             (self.floats, self.may_start_floats) = (exact_float(total).map(|total| (total, 0.0)), false);
         }
         match (self.floats, exact_float(item.get(vm)), item.get(vm).int_as_isize()) {

@@ -1,13 +1,14 @@
 //! The built-in functions of numbers and characters.
 
 use super::BUILTINS;
+use crate::features::SPEED_OVER_SIZE;
 use crate::object::protocol::UnaryOp;
 use crate::prelude::*;
 use crate::text::spec::Spec;
 use crate::text::utf8;
 use crate::types::bytearray::ByteArray;
 use crate::types::float::exact_float;
-use crate::types::int::format_int;
+use crate::types::int::{self, format_int};
 
 struct Scalars;
 
@@ -27,6 +28,10 @@ impl Scalars {
         if let (Some(dividend), Some(divisor @ 1..)) = (dividend.as_small(), divisor.as_small()) {
             let parts = [dividend.div_euclid(divisor), dividend.rem_euclid(divisor)].map(Value::wrapping_small);
             return vm.tuple_of(vm.root_few(parts)).map(Handle::any);
+        }
+        if SPEED_OVER_SIZE && dividend.get(vm).is_built_in_int() && divisor.get(vm).is_built_in_int() {
+            let pair = int::div_mod(dividend, divisor, vm)?;
+            return vm.new_tuple(&pair).map(Handle::any);
         }
         match dividend.try_both_ways([names::__divmod__, names::__rdivmod__], divisor, vm)? {
             Some(pair) => Ok(pair),
@@ -63,13 +68,7 @@ impl Scalars {
 
     #[name("bin oct hex")]
     fn with_prefix<'s>(#[which] base: usize, number: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        let kind = if base == 0 {
-            'b'
-        } else if base == 1 {
-            'o'
-        } else {
-            'x'
-        };
+        let kind = char::from(b"box"[base]);
         format_int(number.index(vm)?, &Spec { alternate: true, ..Spec::new(kind) }, 0, vm).map(Handle::any)
     }
 

@@ -4,7 +4,6 @@ use crate::prelude::*;
 use crate::types::adapter::adapter_type;
 use crate::types::arguments::ANY_NUMBER;
 use crate::types::int::{ONE, ZERO};
-use crate::types::sequence::item_at;
 use crate::types::sequence_iterator::{Cursor, ITERATING, Item, Walk};
 
 adapter_type!(COUNT, "itertools.count", COUNTING, next_number, &COUNT_METHODS);
@@ -114,7 +113,7 @@ fn next_in_cycle<'s>(cursor: Handle<Cursor>, seen: Handle, vm: &mut Vm<'s>) -> I
     }
     let position = Some(cursor.view(vm).position.get()).filter(|&at| at < list.view(vm).len()).unwrap_or(0);
     cursor.view(vm).position.set(position + 1);
-    Ok(item_at(seen, position, vm))
+    Ok(list.view(vm).items().get(position).map(|item| vm.root(item.get())))
 }
 
 struct Cycle;
@@ -160,7 +159,7 @@ impl Chain {
 
     #[class_method]
     fn from_iterable<'s>(class: Handle<Type>, iterables: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Cursor>> {
-        let chain = CHAINING.create(class, Handle::NONE, 4, vm)?;
+        let chain = CHAINING.create(class, Handle::NONE, 2 * (ITERABLES + 1), vm)?;
         chain.connect(ITERABLES, iterables, vm).map(|()| chain)
     }
 }

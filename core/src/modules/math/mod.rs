@@ -6,13 +6,14 @@ mod sums;
 
 use core::f64::consts::{E, PI, TAU};
 
-use anthill_number::binary::{is_finite, is_zero, modulo, to_f64};
+use anthill_number::binary::{is_finite, is_zero, magnitude_bits, modulo, scale, to_f64};
 use anthill_number::elementary::{self, Base};
 use anthill_number::pow;
 
 use crate::features::{WHOLE_LANGUAGE, when};
 use crate::prelude::*;
-use crate::types::float::{exact_float, floor_or_ceiling};
+use crate::types::float::{self, FAR_OUT, exact_float, floor_or_ceiling};
+use crate::types::int::BoxedInt;
 
 pub static MATH: NativeModule = NativeModule::new("math")
     .functions(&[
@@ -80,15 +81,17 @@ fn apply_to_two<'s>(function: fn(f64, f64) -> f64, x: Handle, y: Handle, vm: &mu
     vm.new_float(result)
 }
 
+/// An int with no more bits than this is well within the range of a float.
+const SAFE_BITS: usize = 1000;
+
 /// The logarithm of any number, also of an int too large for a float.
 #[inline(never)]
 fn logarithm(x: Handle, base: Base, vm: &mut Vm) -> Result<f64> {
-    let integer = x.integer(vm);
-    let twos = integer.bit_length().saturating_sub(1000);
+    let twos = if x.is::<BoxedInt>() { x.int_bit_length(vm).saturating_sub(SAFE_BITS) } else { 0 };
     let number = match twos {
         0 => x.to_f64(vm)?,
-        _ if integer.negative => -1.0,
-        _ => to_f64(integer.signed().limbs, -(twos as isize), false),
+        _ if x.is_negative_int(vm) => -1.0,
+        _ => to_f64(x.integer(vm).signed().limbs, -(twos as isize), false),
     };
     checked(elementary::log(number, twos as i32, base), &[number], true, vm)
 }
@@ -137,8 +140,8 @@ impl Math {
 
     fn log<'s>(x: Handle, base: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let natural = logarithm(x, Base::E, vm)?;
-        let divisor = base.map_or(Ok(1.0), |base| logarithm(base, Base::E, vm))?;
-        crate::types::float::binary(BinaryOp::Divide, natural, divisor, vm)
+        let Some(base) = base else { return vm.new_float(natural) };
+        float::binary(BinaryOp::Divide, natural, logarithm(base, Base::E, vm)?, vm)
     }
 
     #[name("log2 log10")]
@@ -190,8 +193,8 @@ impl Math {
     }
 
     fn frexp<'s>(x: f64, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
-        let (mantissa, exponent) = libm::frexp(x);
-        let pair = [vm.new_float(mantissa)?, vm.new_int(exponent.into())?];
+        let exponent = if is_finite(x) && !is_zero(x) { magnitude_bits(x) } else { 0 };
+        let pair = [vm.new_float(scale(x, -exponent))?, vm.new_int(exponent.into())?];
         vm.new_tuple(&pair)
     }
 
@@ -199,7 +202,7 @@ impl Math {
         if !exponent.get(vm).is_int() {
             return raise!(vm, TypeError, "Expected an int as second argument to ldexp.");
         }
-        let exponent = exponent.to_isize_saturating(vm)?.clamp(-9999, 9999);
-        checked(libm::scalbn(x, exponent as i32), &[x], false, vm)
+        let exponent = exponent.to_isize_saturating(vm)?.clamp(-FAR_OUT, FAR_OUT);
+        checked(scale(x, exponent as i32), &[x], false, vm)
     }
 }

@@ -1,11 +1,13 @@
 //! The special functions of `math`, and those that work on the last bits of floats.
 
 use anthill_number::binary::{decompose, is_finite, is_zero, modulo, to_f64};
+use anthill_number::special;
 use anthill_number::sum::ExactSum;
-use anthill_number::{pow, special};
 
 use super::{MATH, Math, apply, apply_to_two, checked, read_floats};
+use crate::features::SPEED_OVER_SIZE;
 use crate::prelude::*;
+use crate::types::int::ONE;
 
 /// What is left of `x` after the nearest multiple of `y`, or the even one of two as near.
 fn nearest_remainder(x: f64, y: f64) -> f64 {
@@ -47,11 +49,12 @@ impl Math {
             special::expm1,
             special::log1p,
             special::cbrt,
-            special::erf,
-            special::erfc,
+            // With hardware floats, the rational approximations of `libm` take a fifth of the time of the series.
+            if SPEED_OVER_SIZE { libm::erf } else { special::erf },
+            if SPEED_OVER_SIZE { libm::erfc } else { special::erfc },
             special::gamma,
             special::lgamma,
-            |x| pow(2.0, x),
+            special::exp2,
             |x| if is_finite(x) { to_f64(&[1], decompose(x).1 as isize, false) } else { x.abs() },
         ];
         apply(FUNCTIONS[which], x, vm)
@@ -73,11 +76,12 @@ impl Math {
     }
 
     fn nextafter(x: f64, y: f64, #[keyword_only] steps: Option<Handle>, vm: &mut Vm) -> Result<f64> {
-        let steps = steps.and_then(Handle::unless_none).unwrap_or(Handle::TRUE).index(vm)?.integer(vm);
+        let steps = steps.and_then(Handle::unless_none).unwrap_or(ONE).index(vm)?.integer(vm);
         if steps.negative {
             return raise!(vm, ValueError, "steps must be a non-negative integer");
         }
-        let (from, to, steps) = (ordinal(x), ordinal(y), steps.to_u64().unwrap_or(u64::MAX));
+        let (from, to) = (ordinal(x), ordinal(y));
+        let steps = if steps.bit_length() > 64 { u64::MAX } else { steps.wrapped() };
         let reached = if from < to { from.wrapping_add_unsigned(steps) } else { from.wrapping_sub_unsigned(steps) };
         Ok(match reached {
             _ if steps == 0 || x.is_nan() => x,

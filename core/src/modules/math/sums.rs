@@ -26,17 +26,25 @@ fn is_exact_int(value: Handle) -> bool {
 
 /// The factors of a finite product of a float with a float, an int or a bool.
 fn float_factors(a: Handle, b: Handle, vm: &mut Vm) -> Result<Option<(f64, f64)>> {
-    if SPEED_OVER_SIZE && let (Some(a), Some(b)) = (a.get(vm).as_immediate_float(), b.get(vm).as_immediate_float()) {
-        // No product of two such floats overflows.
-        return Ok(Some((a, b)));
-    }
     let floats = [a, b].map(|factor| exact_float(factor.get(vm)).is_some());
-    let is_int = |factor: Handle| is_exact_int(factor) || factor.get(vm).as_bool().is_some();
+    let is_int = |factor: Handle| factor.get(vm).is_built_in_int();
     if !(floats[0] && (floats[1] || is_int(b)) || floats[1] && is_int(a)) {
         return Ok(None);
     }
     let (a, b) = (a.to_f64(vm)?, b.to_f64(vm)?);
     Ok(is_finite(a * b).then_some((a, b)))
+}
+
+/// `sumprod` of two lists or tuples of everyday floats, no product of which overflows.
+fn dot_product(p: Value, q: Value) -> Option<f64> {
+    let (p, q, mut sum) = (p.exact_sequence_items()?, q.exact_sequence_items()?, ExactSum::default());
+    if p.is_empty() || p.len() != q.len() {
+        return None;
+    }
+    for (a, b) in p.iter().zip(q) {
+        sum.add_product(a.get().as_immediate_float()?, b.get().as_immediate_float()?);
+    }
+    Some(sum.to_f64())
 }
 
 /// How far `sumprod` has got: a run of floats is summed exactly if only ints came before it.
@@ -94,6 +102,9 @@ impl Math {
     }
 
     fn sumprod<'s>(p: Handle, q: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        if SPEED_OVER_SIZE && let Some(total) = dot_product(p.get(vm), q.get(vm)) {
+            return vm.new_float(total);
+        }
         let (p, q, total) = (p.iter(vm)?, q.iter(vm)?, vm.local(ZERO.get(vm)));
         let add = |term: Handle, vm: &mut Vm| total.handle(vm).binary(Add, term, vm).map(|sum| total.set(sum));
         let (mut stage, mut floats) = (Stage::Ints, ExactSum::default());

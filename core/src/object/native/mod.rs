@@ -172,7 +172,7 @@ impl Native {
     /// Whether `object` is of exactly the type that this method belongs to.
     #[inline(always)]
     pub fn is_owned_by_type_of(&self, object: Value) -> bool {
-        object.class() == self.owner()
+        object.class_inline() == self.owner()
     }
 
     /// Checks the arguments against the signature and runs the function. Its handles are left to the caller's scope.

@@ -6,6 +6,7 @@ use crate::object::class::Kinship;
 use crate::prelude::*;
 use crate::types::exact;
 use crate::types::float::exact_float;
+use crate::types::int::{self, INT, MINUS_ONE, ZERO};
 use crate::types::singletons::NOT_IMPLEMENTED;
 
 pub struct OperatorNames {
@@ -125,8 +126,10 @@ impl Handle<'_> {
     }
 
     pub fn unary<'s>(self, op: UnaryOp, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        if SPEED_OVER_SIZE && let (UnaryOp::Negate, Some(number)) = (op, exact_float(self.get(vm))) {
+        if let (UnaryOp::Negate, Some(number)) = (op, exact_float(self.get(vm))) {
             return vm.new_float(-number);
+        } else if SPEED_OVER_SIZE && matches!(op, UnaryOp::Negate | UnaryOp::Invert) && self.is_exactly(&INT) {
+            return int::binary(BinaryOp::Subtract, if op == UnaryOp::Negate { ZERO } else { MINUS_ONE }, self, vm);
         }
         let (name, shown) = match op {
             UnaryOp::Negate => (names::__neg__, "unary -"),

@@ -9,6 +9,7 @@ use crate::prelude::*;
 use crate::types::deque::Deque;
 use crate::types::exact;
 use crate::types::float::{BoxedFloat, plain_real};
+use crate::types::order::plain_order;
 use crate::types::set::Set;
 
 /// In the order of `CompareOp`.
@@ -172,7 +173,7 @@ impl Handle<'_> {
 
     /// `self op other`, which may be any object.
     pub fn compare<'s>(self, op: CompareOp, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        if let Some(order) = quick_order(self.get(vm), other.get(vm)) {
+        if let Some(order) = plain_order(self.get(vm), op, other.get(vm), vm) {
             return Ok(Handle::bool(op.holds(order)));
         }
         let is_equality = matches!(op, CompareOp::Equal | CompareOp::NotEqual);

@@ -2,6 +2,7 @@
 
 use crate::features::SPEED_OVER_SIZE;
 use crate::prelude::*;
+use crate::types::dict::views::{View, is_set_like_view};
 use crate::types::generic_alias::class_get_item;
 use crate::types::range::Range;
 use crate::types::sequence;
@@ -110,6 +111,9 @@ impl Handle<'_> {
         }
         if self.get(vm).exact_sequence_items().is_some() {
             return Ok(sequence::find(self, item, 0..usize::MAX, RuntimeError, vm)?.is_some());
+        }
+        if SPEED_OVER_SIZE && let Some(view) = self.cast::<View>().filter(|_| is_set_like_view(self, vm)) {
+            return vm.scope(|vm| view.has(item, vm));
         }
         if SPEED_OVER_SIZE && let Some(text) = self.as_built_in_text(vm) {
             return vm.scope(|vm| text.contains(item, vm));

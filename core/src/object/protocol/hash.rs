@@ -2,6 +2,7 @@
 
 use crate::features::SPEED_OVER_SIZE;
 use crate::prelude::*;
+use crate::types::exact::{self, known_hash};
 use crate::types::int::{hash_int, hash_small};
 
 /// Combines the hashes of a tuple's items, with xxHash's round as CPython does, so that sets of tuples keep its order.
@@ -37,11 +38,12 @@ impl TupleHasher {
     }
 }
 
-/// The hash of a small int, a str, or a tuple of those.
+/// The hash of a small int, a str, or a tuple of those. A PC may know that of a plain object too.
 #[inline(always)]
 pub fn quick_hash(value: Value, vm: &Vm) -> Option<isize> {
-    scalar_hash(value, vm)
-        .or_else(|| if SPEED_OVER_SIZE && !value.is::<Tuple>() { None } else { flat_tuple_hash(value, vm) })
+    scalar_hash(value, vm).or_else(|| {
+        if SPEED_OVER_SIZE && !value.is::<Tuple>() { known_hash(value, vm) } else { flat_tuple_hash(value, vm) }
+    })
 }
 
 #[inline(always)]
@@ -69,7 +71,7 @@ impl Handle<'_> {
         if let Some(hash) = quick_hash(self.get(vm), vm) {
             return Ok(hash);
         }
-        if let Some(hash) = crate::types::exact::hash(self, vm)? {
+        if let Some(hash) = exact::hash(self, vm)? {
             return Ok(hash);
         }
         vm.scope(|vm| {

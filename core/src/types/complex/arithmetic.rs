@@ -107,7 +107,7 @@ impl Neg for Complex {
 impl Mul for Complex {
     type Output = Complex;
 
-    #[inline(never)]
+    #[outlined]
     fn mul(self, other: Complex) -> Complex {
         Complex { re: self.re * other.re - self.im * other.im, im: self.re * other.im + self.im * other.re }
     }

@@ -28,13 +28,14 @@ pub(super) fn as_complex(value: Value) -> Option<Complex> {
     if WHOLE_LANGUAGE { parts_of(value) } else { None }
 }
 
-#[inline(never)]
+#[outlined]
 fn parts_of(value: Value) -> Option<Complex> {
     let [re, im] = value.view_as::<BoxedComplex>()?.parts.get();
     Some(Complex { re, im })
 }
 
 /// The value of a complex, a float or an int, whatever its class overrides.
+#[outlined]
 pub(super) fn value_of(number: Handle, vm: &mut Vm) -> Result<Complex> {
     parts_of(number.get(vm)).map_or_else(|| real_value(number, vm).map(Complex::real), Ok)
 }

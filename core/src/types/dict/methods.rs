@@ -3,9 +3,10 @@
 use super::views::{ASPECTS, KEYS, View};
 use super::{DICT, has_plain_order};
 use crate::error::packed;
+use crate::features::SPEED_OVER_SIZE;
 use crate::prelude::*;
 use crate::types::range::refuse_absurd_range;
-use crate::types::sequence::at_most_one;
+use crate::types::sequence::{at_most_one, is_exact, items_of};
 use crate::types::sequence_iterator::Cursor;
 use crate::types::set::{for_each_hashed, nth_operation};
 
@@ -26,14 +27,15 @@ impl Handle<'_, Dict> {
         }
         let mut number = 0usize;
         let add_pair = |pair: Handle, vm: &mut Vm| {
-            if !pair.is::<Tuple>() && !pair.is_iterable(vm) {
+            let is_ready = is_exact(pair, vm);
+            if !is_ready && !pair.is_iterable(vm) {
                 let template = packed!("cannot convert dictionary update sequence element #{} to a sequence");
                 return raise!(vm, TypeError, template, number);
             }
-            let pair = pair.to_tuple(vm)?;
-            let [key, value] = pair.view(vm).items() else {
+            let pair = if is_ready { pair } else { pair.to_list_by_iterator(vm)?.any() };
+            let [key, value] = items_of(pair, vm) else {
                 let template = packed!("dictionary update sequence element #{} has length {}; 2 is required");
-                return raise!(vm, ValueError, template, number, pair.view(vm).len());
+                return raise!(vm, ValueError, template, number, items_of(pair, vm).len());
             };
             number += 1;
             self.insert(vm.root(key.get()), vm.root(value.get()), vm)
@@ -84,6 +86,9 @@ impl Handle<'_, Dict> {
         let mut start = 0;
         loop {
             vm.poll()?;
+            if SPEED_OVER_SIZE {
+                start = self.view(vm).skip_shared(other.view(vm), start, vm);
+            }
             let verdict = vm.scope(|vm| {
                 let Some((key, value)) = self.next_entry(&mut start, vm) else { return Ok(None) };
                 let found = other.find_hashed(key, self.view(vm).hash_before(start), vm)?;
@@ -113,11 +118,7 @@ impl Dict {
         match made.cast::<Dict>().filter(|_| made.is_exactly(&DICT)) {
             Some(dict) => {
                 refuse_absurd_range(keys, vm)?;
-                for_each_hashed(
-                    keys,
-                    &mut |key, hash, vm| dict.insert_hashed(key, hash, value, true, vm).map(drop),
-                    vm,
-                )?;
+                for_each_hashed(keys, |key, hash, vm| dict.insert_hashed(key, hash, value, true, vm).map(drop), vm)?;
             }
             None => keys.for_each(|key, vm| made.set_item(key, value, vm), vm)?,
         }

@@ -35,7 +35,7 @@ impl Handle<'_, Dict> {
     }
 
     /// The key and value of the first entry at or after `start`, which moves past it.
-    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+    #[outlined]
     pub fn next_entry<'s>(self, start: &mut usize, vm: &Vm<'s>) -> Option<(Handle<'s>, Handle<'s>)> {
         let position = self.view(vm).next_position(*start)?;
         let entry = self.view(vm).entries().get(position)?;

@@ -15,6 +15,10 @@ use crate::prelude::*;
 
 const LARGEST_WITHOUT_INDEX: usize = 5;
 const MANY_NAMES: usize = 200;
+const ENTRY_FIELDS: usize = size_of::<Entry>() / size_of::<Field>();
+/// The count of changes shares its word with a flag.
+const WATCHED: u32 = 1;
+const ONE_CHANGE: u32 = 2;
 
 /// A hash as entries hold it.
 #[derive(Clone, Copy)]
@@ -71,7 +75,7 @@ impl Dict {
     /// Differs from an earlier result if a key has come or gone since.
     #[inline(always)]
     pub fn version(&self) -> u32 {
-        self.changes.get() >> 1
+        self.changes.get() / ONE_CHANGE
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (Value<'_>, Value<'_>)> {
@@ -119,8 +123,8 @@ impl Dict {
         }
     }
 
-    #[cfg_attr(target_pointer_width = "64", inline(always))]
-    #[cfg_attr(not(target_pointer_width = "64"), inline(never), hot)]
+    #[outlined]
+    #[hot]
     fn first_candidate(&self, hash: Hash) -> Option<&Entry> {
         self.next_candidate(hash, &mut Probe::start(hash.0.word()))
     }
@@ -145,13 +149,23 @@ impl Dict {
         let hash = Hash::of(quick_hash(key, vm)?);
         match self.search_quickly(key, hash)? {
             Some(entry) => entry.value.set(value),
-            None if self.spare.get() == 0 || self.changes.get() & 1 != 0 => return None,
+            None if self.spare.get() == 0 || self.is_watched() => return None,
             None => {
                 self.append(key, value, hash.0.word());
                 self.count_change();
             }
         }
         Some(())
+    }
+
+    /// The first position from `start` on whose entry is not plainly in `other` too.
+    pub(super) fn skip_shared(&self, other: &Dict, start: usize, vm: &Vm) -> usize {
+        let is_shared = |entry: &&Entry| {
+            let twin = other.search_quickly(entry.key.get(), Hash::of(entry.hash())).flatten();
+            let is_equal = twin.is_some_and(|twin| quick_equal(entry.value.get(), twin.value.get()) == Some(true));
+            is_equal && !vm.needs_attention()
+        };
+        start + self.entries().iter().skip(start).take_while(is_shared).count()
     }
 
     /// The entry whose key is a str with the text of `name`.
@@ -190,14 +204,19 @@ impl Dict {
 
     /// From now on code is told when a key comes or goes, because it holds the addresses of values.
     pub(crate) fn watch(&self) {
-        self.changes.set(self.changes.get() | 1);
+        self.changes.set(self.changes.get() | WATCHED);
     }
 
     /// Returns whether the dict is watched.
     #[inline(always)]
     fn count_change(&self) -> bool {
-        self.changes.set(self.changes.get().wrapping_add(2));
-        self.changes.get() & 1 != 0
+        self.changes.set(self.changes.get().wrapping_add(ONE_CHANGE));
+        self.is_watched()
+    }
+
+    #[inline(always)]
+    fn is_watched(&self) -> bool {
+        self.changes.get() & WATCHED != 0
     }
 
     /// `key` is the only one that went, and no other value has moved.
@@ -217,8 +236,8 @@ impl Dict {
     }
 
     /// Fills a hole, and enters it in the index.
-    #[cfg_attr(target_pointer_width = "64", inline(always))]
-    #[cfg_attr(not(target_pointer_width = "64"), inline(never), hot)]
+    #[outlined]
+    #[hot]
     pub(super) fn occupy(&self, position: usize, key: Value, value: Value, hash: usize) {
         self.length.set(self.length.get() + 1);
         self.spare.set(self.spare.get() - 1);
@@ -258,7 +277,7 @@ impl Dict {
 
     /// Saves memory in a dict that is seldom searched, if it is short.
     pub fn drop_index(&self) {
-        if !SPEED_OVER_SIZE && self.fields().len() / 3 <= 3 * LARGEST_WITHOUT_INDEX {
+        if !SPEED_OVER_SIZE && self.fields().len() / ENTRY_FIELDS <= 3 * LARGEST_WITHOUT_INDEX {
             self.index.clear();
         }
     }
@@ -273,8 +292,8 @@ impl Dict {
 }
 
 /// `hash(key)`, with no call for the commonest keys.
-#[cfg_attr(target_pointer_width = "64", inline(always))]
-#[cfg_attr(not(target_pointer_width = "64"), inline(never), hot)]
+#[outlined]
+#[hot]
 pub fn hash_of(key: Handle, vm: &mut Vm) -> Result<isize> {
     match quick_hash(key.get(vm), vm) {
         Some(hash) => Ok(hash),
@@ -290,7 +309,7 @@ impl Handle<'_, Dict> {
 
     #[inline(never)]
     fn grow(self, vm: &mut Vm) -> Result<()> {
-        let (length, is_namespace) = (self.view(vm).len(), self.view(vm).changes.get() & 1 != 0);
+        let (length, is_namespace) = (self.view(vm).len(), self.view(vm).is_watched());
         // Two thirds of a power of two, which uses the index to the full.
         let doubled = (length * 2 + 4).next_power_of_two() * 2 / 3;
         // A module's names stop coming when it has been imported, so room to spare would be lost for good.
@@ -303,7 +322,7 @@ impl Handle<'_, Dict> {
             if capacity > u32::MAX as usize / 4 {
                 return vm.out_of_memory();
             }
-            let entries = vm.allocate_with_tail::<Array>(capacity * 3)?;
+            let entries = vm.allocate_with_tail::<Array>(capacity * ENTRY_FIELDS)?;
             let index = if capacity > LARGEST_WITHOUT_INDEX {
                 Some(IndexTable::with_slots(capacity + capacity / 2, vm)?)
             } else {
@@ -331,7 +350,7 @@ impl Handle<'_, Dict> {
             return self.refill(source, 0, length, vm);
         }
         vm.scope(|vm| {
-            let entries = vm.allocate_with_tail::<Array>((length + spare) * 3)?;
+            let entries = vm.allocate_with_tail::<Array>((length + spare) * ENTRY_FIELDS)?;
             let index = vm.root_field(&source.view(vm).index).map(|index| index.duplicate(vm)).transpose()?;
             let (dict, old) = (self.view(vm), source.view(vm));
             Field::copy(entries.view(vm).items(), old.fields());
@@ -346,8 +365,8 @@ impl Handle<'_, Dict> {
     }
 
     /// The position of the entry for `key`, whose hash is known.
-    #[cfg_attr(target_pointer_width = "64", inline(always))]
-    #[cfg_attr(not(target_pointer_width = "64"), inline(never), hot)]
+    #[outlined]
+    #[hot]
     pub(super) fn locate(self, key: Handle, hash: Hash, vm: &mut Vm) -> Result<Option<usize>> {
         let dict = self.view(vm);
         match dict.search_quickly(key.get(vm), hash) {

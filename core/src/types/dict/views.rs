@@ -94,8 +94,8 @@ impl Aspect {
     }
 }
 
-#[cfg_attr(target_pointer_width = "64", inline(always))]
-#[cfg_attr(not(target_pointer_width = "64"), inline(never), hot)]
+#[outlined]
+#[hot]
 fn next<'s>(cursor: Handle<Cursor>, dict: Handle, part: Part, vm: &mut Vm<'s>) -> Item<'s> {
     let (at, Some(table)) = (&cursor.view(vm).position, dict.get(vm).view_as::<Dict>()) else { return Ok(None) };
     let position = table.next_position(at.get()).inspect(|position| at.set(position + 1));
@@ -146,12 +146,23 @@ impl Handle<'_, View> {
         vm.root_field(&self.view(vm).dict).expect("a view has a dict")
     }
 
+    /// `item in self`, for the keys or the items.
+    pub fn has(self, item: Handle, vm: &mut Vm) -> Result<bool> {
+        let dict = self.dict(vm);
+        if shows(self.any(), KEYS, vm) {
+            return Ok(dict.find(item, vm)?.is_some());
+        }
+        let Some([key, value]) = item.get(vm).view_as::<Tuple>().map(Tuple::items) else { return Ok(false) };
+        let (key, value) = (vm.root(key.get()), vm.root(value.get()));
+        dict.find(key, vm)?.map_or(Ok(false), |found| found.equals(value, vm))
+    }
+
     fn iterate<'s>(self, backward: bool, vm: &mut Vm<'s>) -> Result<Handle<'s, Cursor>> {
         self.view(vm).aspect.get().unwrap_or(KEYS).iterate(self.dict(vm), backward, vm)
     }
 }
 
-#[inline(never)]
+#[outlined]
 fn shows(object: Handle, aspect: &Aspect, vm: &Vm) -> bool {
     object.get(vm).view_as::<View>().and_then(|view| view.aspect.get()).is_some_and(|own| core::ptr::eq(own, aspect))
 }
@@ -185,13 +196,7 @@ mod set_like {
     #[methods(DICT_KEYS, DICT_ITEMS)]
     impl View {
         fn __contains__(this: Handle<View>, item: Handle, vm: &mut Vm) -> Result<bool> {
-            let dict = this.dict(vm);
-            if shows(this.any(), KEYS, vm) {
-                return Ok(dict.find(item, vm)?.is_some());
-            }
-            let Some([key, value]) = item.get(vm).view_as::<Tuple>().map(Tuple::items) else { return Ok(false) };
-            let (key, value) = (vm.root(key.get()), vm.root(value.get()));
-            dict.find(key, vm)?.map_or(Ok(false), |found| found.equals(value, vm))
+            this.has(item, vm)
         }
     }
 }
@@ -219,7 +224,7 @@ mod algebra {
 
     /// `left op right`, where one is a view and the other is any iterable.
     fn combine<'s>(left: Handle, op: BinaryOp, right: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Set>> {
-        let result = vm.instantiate::<Set>(SET.handle(), 0)?;
+        let result = Set::create(&SET, None, vm)?;
         // The keys of a dict come with their hashes.
         let keys = left.cast::<View>().filter(|_| shows(left, KEYS, vm)).map(|view| view.dict(vm).any());
         if op == BinaryOp::Xor && shows(left, ITEMS, vm) && shows(right, ITEMS, vm) {

@@ -1,9 +1,9 @@
 //! The methods that only floats have. Those shared with ints are in `types::number`.
 
-use anthill_number::binary::is_finite;
+use anthill_number::binary::{is_finite, nearest_whole};
 use anthill_number::digits;
 
-use super::{BoxedFloat, FLOAT, exact_float, format_float, hash_float};
+use super::{BoxedFloat, FAR_OUT, FLOAT, exact_float, format_float, hash_float};
 use crate::prelude::*;
 use crate::text::spec::Spec;
 use crate::types::int::{self, ascii_numeral, numeral_bytes};
@@ -48,7 +48,7 @@ impl BoxedFloat {
         let Some(places) = places.and_then(Handle::unless_none) else {
             return vm.new_int_from_f64(nearest_whole(this));
         };
-        let places = places.to_isize_saturating(vm)?.clamp(-9999, 9999) as i32;
+        let places = places.to_isize_saturating(vm)?.clamp(-FAR_OUT, FAR_OUT) as i32;
         if !is_finite(this) {
             return vm.new_float(this);
         }
@@ -62,12 +62,6 @@ impl BoxedFloat {
     fn is_integer(this: f64) -> bool {
         is_finite(this) && libm::floor(this) == this
     }
-}
-
-/// Ties go to the even one, since that is how a sum with no room for a fraction is rounded.
-fn nearest_whole(x: f64) -> f64 {
-    const ALL_WHOLE: f64 = (1u64 << 52) as f64;
-    if x.abs() < ALL_WHOLE { (x.abs() + ALL_WHOLE - ALL_WHOLE).copysign(x) } else { x }
 }
 
 /// `float(source)`

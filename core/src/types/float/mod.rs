@@ -29,6 +29,9 @@ pub static FLOAT: NativeType =
         when(WHOLE_LANGUAGE, &rare::FLOAT_METHODS),
     ]);
 
+/// An exponent or a count of places so far beyond the range of floats that any larger one does the same.
+pub const FAR_OUT: isize = 9999;
+
 /// The number in a value whose type is exactly `float`.
 #[inline(always)]
 pub fn exact_float(value: Value) -> Option<f64> {
@@ -86,8 +89,7 @@ impl Value<'_> {
 
 impl Handle<'_> {
     /// The number that `math` functions take: a float, or whatever has `__float__` or `__index__`.
-    #[cfg_attr(target_pointer_width = "64", inline(always))]
-    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+    #[outlined]
     pub fn to_f64(self, vm: &mut Vm) -> Result<f64> {
         if let Some(number) = self.get(vm).as_float() {
             return Ok(number);

@@ -1,21 +1,21 @@
 //! The methods of floats that everyday programs do without.
 
-use anthill_number::binary::{decompose, is_finite};
+use anthill_number::binary::{decompose, is_finite, scale};
 
 use super::methods::parse_signed;
 use super::{BoxedFloat, FLOAT, hexadecimal};
 use crate::prelude::*;
+use crate::text::is_among;
 use crate::types::int::{self, ONE, numeral_bytes};
-use crate::types::number::position_among;
 
 #[methods(FLOAT)]
 impl BoxedFloat {
     #[class_method]
     fn __getformat__(_class: Handle<Type>, name: Handle<Str>, vm: &mut Vm) -> Result<&'static str> {
-        match position_among(&["double", "float"], name.bytes(vm)) {
-            Some(_) => Ok("IEEE, little-endian"),
-            None => raise!(vm, ValueError, "__getformat__() argument 1 must be 'double' or 'float'"),
+        if !is_among(name.bytes(vm), "double float") {
+            return raise!(vm, ValueError, "__getformat__() argument 1 must be 'double' or 'float'");
         }
+        Ok("IEEE, little-endian")
     }
 
     fn as_integer_ratio<'s>(this: f64, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
@@ -26,7 +26,7 @@ impl BoxedFloat {
         }
         let (mantissa, exponent) = decompose(this);
         let twos = if mantissa == 0 { 0 } else { (-exponent - mantissa.trailing_zeros() as i32).max(0) };
-        let numerator = vm.new_int_from_f64(libm::scalbn(this, twos))?;
+        let numerator = vm.new_int_from_f64(scale(this, twos))?;
         let denominator = int::binary(BinaryOp::ShiftLeft, ONE, vm.new_int(twos.into())?, vm)?;
         vm.new_tuple(&[numerator, denominator])
     }

@@ -44,6 +44,8 @@ pub fn compute<'s>(a: Handle, b: Handle, length: usize, work: &mut Work, vm: &mu
 pub fn binary<'s>(op: BinaryOp, a: Handle, b: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
     if let Some(result) = immediate_binary(op, a.get(vm), b.get(vm)) {
         return Ok(vm.root(result));
+    } else if op == BinaryOp::Power {
+        return power::power(a, b, vm);
     }
     if SPEED_OVER_SIZE
         && let (Some(a), Some(b @ ..0), BinaryOp::FloorDivide | BinaryOp::Remainder) = (a.as_small(), b.as_small(), op)
@@ -54,7 +56,6 @@ pub fn binary<'s>(op: BinaryOp, a: Handle, b: Handle, vm: &mut Vm<'s>) -> Result
     let (a_len, b_len) = (limb_count(a, vm), limb_count(b, vm));
     let mut count = 0;
     let length = match op {
-        BinaryOp::Power => return power::power(a, b, vm),
         BinaryOp::Divide | BinaryOp::FloorDivide | BinaryOp::Remainder if b_len == 0 => {
             let problem = packed!(match op {
                 BinaryOp::Divide => "division by zero",
@@ -85,14 +86,14 @@ pub fn binary<'s>(op: BinaryOp, a: Handle, b: Handle, vm: &mut Vm<'s>) -> Result
                 _ => a_len + count / 32 + 1,
             }
         }
+        BinaryOp::And if SPEED_OVER_SIZE && !a.is_negative_int(vm) && !b.is_negative_int(vm) => a_len.min(b_len) + 1,
         _ => a_len.max(b_len) + 1,
     };
     compute(a, b, length, &mut |a, b, out| apply(op, a.integer().signed(), b.integer().signed(), count, out), vm)
 }
 
-#[cfg_attr(target_pointer_width = "64", inline(always))]
-#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
-fn immediate_binary(op: BinaryOp, a: Value, b: Value) -> Option<Value<'static>> {
+#[outlined]
+pub(super) fn immediate_binary(op: BinaryOp, a: Value, b: Value) -> Option<Value<'static>> {
     small_binary(op, a.with_bool_as_int(), b.with_bool_as_int())
 }
 
@@ -100,11 +101,12 @@ fn is_long_division(dividend: usize, divisor: usize) -> bool {
     divisor >= LONG_DIVISION && dividend >= divisor + LONG_DIVISION
 }
 
-#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+#[outlined]
 pub(super) fn limb_count(number: Handle, vm: &Vm) -> usize {
     number.integer(vm).signed().limbs.len()
 }
 
+#[inline(always)]
 fn apply<'w>(op: BinaryOp, a: Signed, b: Signed, count: usize, out: &'w mut [u32]) -> Signed<'w> {
     let negative = match op {
         BinaryOp::Add => a.add(b, out),

@@ -8,7 +8,7 @@ use crate::object::BinaryOp::{Add, And, Multiply, Or, Power, ShiftLeft, ShiftRig
 use crate::prelude::*;
 use crate::types::bytes::{BYTES, copy_contents};
 use crate::types::float::exact_float;
-use crate::types::number::{operate, parse_spec, position_among};
+use crate::types::number::{operate, parse_spec};
 
 #[methods(INT)]
 impl BoxedInt {
@@ -180,8 +180,10 @@ fn is_little_endian(byteorder: Option<Handle>, function: &str, vm: &mut Vm) -> R
     let Some(text) = byteorder.get(vm).view_as().map(Str::bytes) else {
         return raise!(vm, TypeError, "{}() argument 'byteorder' must be str, not {t}", function, byteorder);
     };
-    match position_among(&["big", "little"], text) {
-        Some(position) => Ok(position == 1),
-        None => raise!(vm, ValueError, "byteorder must be either 'little' or 'big'"),
+    let is_little = text == b"little";
+    if is_little || text == b"big" {
+        Ok(is_little)
+    } else {
+        raise!(vm, ValueError, "byteorder must be either 'little' or 'big'")
     }
 }

@@ -83,10 +83,6 @@ impl Integer<'_> {
     pub fn fits(&self, bits: usize, is_signed: bool) -> bool {
         self.bit_length() <= bits && self.negative == (is_signed && self.wrapped() >> (bits - 1) & 1 != 0)
     }
-
-    pub fn to_u64(&self) -> Option<u64> {
-        (self.boxed.len() <= 2 && !self.negative).then(|| self.wrapped())
-    }
 }
 
 impl<'v> Value<'v> {
@@ -96,9 +92,15 @@ impl<'v> Value<'v> {
         self.as_small().is_some() || self.as_bool().is_some() || self.is::<BoxedInt>()
     }
 
+    /// Whether this is exactly an int or a bool, so that it has no ideas of its own about arithmetic.
+    #[outlined]
+    pub fn is_built_in_int(self) -> bool {
+        self.as_small().is_some() || self.is_exactly(&INT) || self.as_bool().is_some()
+    }
+
     /// The small int that a bool stands for. Any other value stays as it is.
     #[inline(always)]
-    fn with_bool_as_int(self) -> Value<'v> {
+    pub fn with_bool_as_int(self) -> Value<'v> {
         self.as_bool().map_or(self, |truth| Value::wrapping_small(truth.into()))
     }
 
@@ -119,12 +121,12 @@ impl<'v> Value<'v> {
 
 impl Handle<'_> {
     /// The parts of an int. Anything else reads as zero.
-    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+    #[outlined]
     pub fn integer<'v>(self, vm: &'v Vm) -> Integer<'v> {
         self.get(vm).integer()
     }
 
-    #[inline(never)]
+    #[outlined]
     pub fn is_negative_int(self, vm: &Vm) -> bool {
         match self.get(vm).view_as::<BoxedInt>() {
             Some(boxed) => boxed.is_negative.get(),

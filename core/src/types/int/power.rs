@@ -2,8 +2,9 @@
 
 use anthill_number::limbs;
 
+use super::arithmetic::immediate_binary;
 use super::{ONE, ZERO, binary, div_mod};
-use crate::features::{SPEED_OVER_SIZE, WHOLE_LANGUAGE};
+use crate::features::WHOLE_LANGUAGE;
 use crate::object::BinaryOp::{Multiply, Power, Remainder, Subtract};
 use crate::prelude::*;
 use crate::types::float;
@@ -19,20 +20,31 @@ pub fn check_room(count: usize, bits: usize, vm: &mut Vm) -> Result<()> {
 
 /// `base ** exponent`
 pub fn power<'s>(base: Handle, exponent: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    if exponent.is_negative_int(vm) {
-        return float::binary(Power, base.int_to_f64(vm)?, exponent.int_to_f64(vm)?, vm);
-    }
-    if SPEED_OVER_SIZE
-        && let (Some(base), Some(exponent @ ..64)) = (base.as_small(), exponent.as_small())
-        && let Some(power) = base.checked_pow(exponent as u32)
+    if let Some(exponent @ 0..) = exponent.as_small()
+        && let Some(power) = small_power(base.get(vm), exponent)
     {
-        return vm.new_int(power as i64);
-    } else if exponent.as_small() == Some(2) {
-        return binary(Multiply, base, base, vm);
+        return Ok(vm.root(power));
+    } else if exponent.is_negative_int(vm) {
+        return float::binary(Power, base.int_to_f64(vm)?, exponent.int_to_f64(vm)?, vm);
     }
     let bits = base.int_bit_length(vm).saturating_sub(1);
     check_room(exponent.to_isize_saturating(vm)? as usize, bits, vm)?;
     square_and_multiply(base, exponent, None, vm)
+}
+
+/// `base ** exponent`, for an exponent that is not negative, if every step is a small int.
+fn small_power(mut base: Value, mut exponent: isize) -> Option<Value<'static>> {
+    let mut power = Value::wrapping_small(1);
+    loop {
+        if exponent & 1 != 0 {
+            power = immediate_binary(Multiply, power, base)?;
+        }
+        exponent >>= 1;
+        if exponent == 0 {
+            return Some(power);
+        }
+        base = immediate_binary(Multiply, base, base)?;
+    }
 }
 
 /// `pow(base, exponent, modulus)`, where all are ints.

@@ -7,51 +7,11 @@
 //! The work is done on a copy in the VM's stack. Those slots never move and the collector keeps them
 //! current, so one routine serves whether or not a comparison runs Python, and leaves no garbage.
 
-use core::cmp::Ordering;
-
-use crate::features::SPEED_OVER_SIZE;
-use crate::object::protocol::quick_order;
 use crate::prelude::*;
+use crate::types::order::quick_less;
 use crate::types::sequence::{self, item_at};
 
 const SHORTEST_RUN: usize = 32;
-
-/// The order of two tuples, if the first items that differ are small ints, floats or strings.
-#[inline(always)]
-fn quick_tuple_order(left: Value, right: Value) -> Option<Ordering> {
-    let (left, right) = (left.view_exact::<Tuple>()?.items(), right.view_exact::<Tuple>()?.items());
-    let mut position = 0;
-    while let (Some(left), Some(right)) = (left.get(position), right.get(position)) {
-        if left.word() != right.word() {
-            let order = quick_order(left.get(), right.get())?;
-            if order.is_ne() {
-                return Some(order);
-            }
-        }
-        position += 1;
-    }
-    Some(left.len().cmp(&right.len()))
-}
-
-impl Handle<'_> {
-    /// `bool(self < other)`, for code that puts things in order.
-    #[inline(always)]
-    pub fn is_less(self, other: Handle, vm: &mut Vm) -> Result<bool> {
-        let (left, right) = (self.get(vm).word() as isize, other.get(vm).word() as isize);
-        if left & right & 1 != 0 { Ok(left < right) } else { self.is_less_as_object(other, vm) }
-    }
-
-    #[inline(never)]
-    #[hot]
-    fn is_less_as_object(self, other: Handle, vm: &mut Vm) -> Result<bool> {
-        vm.poll()?;
-        let (left, right) = (self.get(vm), other.get(vm));
-        match quick_tuple_order(left, right).or_else(|| quick_order(left, right)) {
-            Some(order) => Ok(order.is_lt()),
-            None => self.test(CompareOp::Less, other, vm),
-        }
-    }
-}
 
 /// Each record is a key, and then its item unless the two are the same. Positions count slots.
 struct Records<'a> {
@@ -59,26 +19,11 @@ struct Records<'a> {
     width: usize,
 }
 
-/// Compares two keys, each given as a run of slots and a position. Small ints need no handles.
+/// Compares two keys, each given as a run of slots and a position. The commonest need no handles.
 #[inline(always)]
 fn is_less(left: (Handles, usize), right: (Handles, usize), vm: &mut Vm) -> Result<bool> {
-    let (left_key, right_key) = (&left.0.fields(vm)[left.1], &right.0.fields(vm)[right.1]);
-    if left_key.word() & right_key.word() & 1 != 0 {
-        return Ok((left_key.word() as isize) < right_key.word() as isize);
-    }
-    let (left_key, right_key) = (left_key.get(), right_key.get());
-    if SPEED_OVER_SIZE
-        && let (Some(left), Some(right)) = (left_key.as_immediate_float(), right_key.as_immediate_float())
-    {
-        return Ok(left < right);
-    }
-    if SPEED_OVER_SIZE && let (Some(left), Some(right)) = (left_key.view_exact::<Str>(), right_key.view_exact::<Str>())
-    {
-        // Most strings differ early, before a call of the library's comparison would pay.
-        if let Some((left, right)) = left.bytes().iter().zip(right.bytes()).take(8).find(|(left, right)| left != right)
-        {
-            return Ok(left < right);
-        }
+    if let Some(is_less) = quick_less(left.0.fields(vm)[left.1].get(), right.0.fields(vm)[right.1].get()) {
+        return Ok(is_less);
     }
     match (left.0.get(left.1), right.0.get(right.1)) {
         (Some(left), Some(right)) => left.is_less_as_object(right, vm),

@@ -4,6 +4,7 @@ use crate::features::SPEED_OVER_SIZE;
 use crate::object::protocol::next_by_index;
 use crate::prelude::*;
 use crate::types::dict::views::keys_or_values;
+use crate::types::range::Range;
 use crate::types::sequence::items_of;
 use crate::types::set::Set;
 
@@ -37,6 +38,7 @@ impl Handle<'_, List> {
     }
 
     /// Adds `more` slots at the end, and returns them to be set.
+    #[outlined]
     pub fn lengthen<'v>(self, more: usize, vm: &'v mut Vm) -> Result<&'v [Field]> {
         self.prepare_for(more, vm)?;
         Ok(self.view(vm).claim(more))
@@ -98,6 +100,10 @@ impl Handle<'_, List> {
 
     #[inline(never)]
     fn extend_by_iterating(self, iterable: Handle, vm: &mut Vm) -> Result<()> {
+        if let Some(mut numbers) = iterable.get(vm).view_exact().and_then(Range::small_numbers) {
+            self.lengthen(numbers.len(), vm)?.iter().for_each(|slot| slot.set_or_clear(numbers.next()));
+            return Ok(());
+        }
         let is_built_in = iterable.get(vm).class().as_native().is_some();
         if SPEED_OVER_SIZE && is_built_in && is_table(iterable.get(vm)) {
             self.prepare_for(iterable.len(vm)?, vm)?;
@@ -111,8 +117,10 @@ impl Handle<'_, List> {
             // `list(table.items())` being safe from those.
             let is_snapshot = is_built_in && iterator != iterable;
             let take = |vm: &mut Vm| {
-                let item = if is_snapshot { iterator.next_uninterrupted(vm) } else { iterator.next(vm) };
-                item?.map(|item| self.push(item, vm)).transpose()
+                if !is_snapshot {
+                    vm.poll()?;
+                }
+                iterator.next_uninterrupted(vm)?.map(|item| self.push(item, vm)).transpose()
             };
             while vm.scope(take)?.is_some() {}
             self.shorten(self.view(vm).len(), vm);

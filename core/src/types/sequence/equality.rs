@@ -3,8 +3,10 @@
 use core::ops::Range;
 
 use super::{check_version, item_at, items_of, version_of};
+use crate::features::SPEED_OVER_SIZE;
 use crate::object::protocol::{compare_by_default, quick_equal};
 use crate::prelude::*;
+use crate::types::order::plain_order;
 
 /// Whether two items are equal, if that can be told without running Python, and Ctrl-C is not waiting.
 #[cfg_attr(target_pointer_width = "64", inline(always))]
@@ -20,6 +22,9 @@ fn settled_equal(left: Value, right: Value, vm: &Vm) -> Option<bool> {
     }
     if let Some(is_equal) = quick_equal(left, right) {
         return Some(is_equal);
+    }
+    if SPEED_OVER_SIZE && let Some(order) = plain_order(left, CompareOp::Equal, right, vm) {
+        return Some(order.is_eq());
     }
     if compare_by_default(left, names::__eq__, right, vm) { Some(false) } else { None }
 }

@@ -1,6 +1,6 @@
 //! `list[int]`, and the same for the other containers.
 
-use super::Sequence;
+use super::methods::Sequence;
 use crate::error::classes::native::BaseExceptionGroup as GROUP;
 use crate::prelude::*;
 use crate::types::array::ARRAY;

@@ -2,22 +2,25 @@
 
 mod equality;
 pub mod generic;
+mod methods;
+mod walks;
 
 pub use equality::{compare, find};
+pub use methods::{DEQUE_METHODS, LIST_METHODS, TUPLE_METHODS, comparisons, plain};
+pub use walks::{count_ahead, count_behind, next_backward, next_forward};
 
 use crate::error::packed;
 use crate::features::SPEED_OVER_SIZE;
 use crate::prelude::*;
 use crate::types::arguments::{expect_count, refuse_keywords};
-use crate::types::deque::{DEQUE, Deque};
+use crate::types::deque::Deque;
 use crate::types::list::LIST;
-use crate::types::sequence_iterator::Cursor;
-use crate::types::slice::{SLICE, Slice, Span, resolve_index};
+use crate::types::slice::{Span, resolve_index};
 use crate::types::tuple::TUPLE;
 
 /// The items of a list, a tuple or a deque.
-#[cfg_attr(target_pointer_width = "64", inline(always))]
-#[cfg_attr(not(target_pointer_width = "64"), inline(never), hot)]
+#[outlined]
+#[hot]
 pub fn items_of<'v>(sequence: Handle, vm: &'v Vm) -> &'v [Field] {
     let value = sequence.get(vm);
     if let Some(list) = value.view_as::<List>() {
@@ -35,7 +38,7 @@ pub fn item_at<'s>(sequence: Handle, position: usize, vm: &Vm<'s>) -> Option<Han
 }
 
 /// Whether this is exactly a list or a tuple, so that its items are what iterating over it would give.
-#[inline(never)]
+#[outlined]
 pub fn is_exact(object: Handle, vm: &Vm) -> bool {
     object.get(vm).exact_sequence_items().is_some()
 }
@@ -49,10 +52,6 @@ fn layout_of(object: Handle, vm: &Vm) -> Option<&'static NativeType> {
 /// "list", "tuple" or "deque", also for an instance of a subclass.
 fn kind_of(sequence: Handle, vm: &Vm) -> &'static [u8] {
     layout_of(sequence, vm).unwrap_or(&LIST).short_name()
-}
-
-fn same_kind(left: Handle, right: Handle, vm: &Vm) -> bool {
-    layout_of(left, vm).map(core::ptr::from_ref) == layout_of(right, vm).map(core::ptr::from_ref)
 }
 
 pub fn reverse(items: &[Field]) {
@@ -107,7 +106,7 @@ pub fn repetitions(count: Handle, vm: &mut Vm) -> Result<Option<usize>> {
 
 /// Fills `items` with copies of its first `period`.
 pub fn repeat_within(items: &[Field], period: usize) {
-    if SPEED_OVER_SIZE && let ([only], rest) = items.split_at(period.min(items.len())) {
+    if let ([only, rest @ ..], 1) = (items, period) {
         let only = only.get();
         return rest.iter().for_each(|slot| slot.set(only));
     }
@@ -133,6 +132,14 @@ fn blank_like<'s>(model: Handle, length: usize, vm: &mut Vm<'s>) -> Result<Handl
 pub fn lengthened<'s>(sequence: Handle, length: usize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
     let made = blank_like(sequence, length, vm)?;
     Field::copy(items_of(made, vm), items_of(sequence, vm));
+    Ok(made)
+}
+
+/// `sequence * count`, for a list or a tuple.
+pub fn repeated<'s>(sequence: Handle, count: usize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    let period = items_of(sequence, vm).len();
+    let made = lengthened(sequence, period.saturating_mul(count), vm)?;
+    repeat_within(items_of(made, vm), period);
     Ok(made)
 }
 
@@ -166,25 +173,6 @@ pub fn concatenate<'s>(left: Handle, right: Handle, vm: &mut Vm<'s>) -> Result<H
 #[inline(always)]
 pub fn nth_comparison(which: usize) -> CompareOp {
     *CompareOp::ALL.get(which).unwrap_or(&CompareOp::Equal)
-}
-
-pub mod comparisons {
-    use super::*;
-
-    #[methods(LIST, TUPLE, DEQUE, SLICE)]
-    impl Sequence {
-        #[name("__lt__ __le__ __eq__ __ne__ __gt__ __ge__")]
-        fn compare<'s>(this: Handle, #[which] which: usize, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-            if !same_kind(this, other, vm) {
-                return Ok(Handle::NOT_IMPLEMENTED);
-            }
-            let items = |sequence: Handle, vm: &mut Vm<'s>| match sequence.cast::<Slice>() {
-                Some(slice) => slice.to_triple(vm),
-                None => Ok(vm.root(sequence.get(vm))),
-            };
-            compare(items(this, vm)?, nth_comparison(which), items(other, vm)?, vm)
-        }
-    }
 }
 
 /// Adds the `repr` of each item of a list, a tuple or a deque, with commas between.
@@ -221,118 +209,5 @@ pub fn at_most_one<'a>(function: &str, args: &Args<'a>, vm: &mut Vm) -> Result<O
     match args.positional().len() {
         0 | 1 => Ok(args.positional().get(0)),
         count => expect_count(function.as_bytes(), count, [0, 1], vm).map(|()| None),
-    }
-}
-
-#[hot]
-pub fn next_forward<'s>(cursor: Handle<Cursor>, sequence: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
-    let position = cursor.view(vm).position.get();
-    cursor.view(vm).position.set(position + 1);
-    Ok(items_of(sequence, vm).get(position).map(|item| vm.root(item.get())))
-}
-
-pub fn count_ahead<'s>(cursor: Handle<Cursor>, sequence: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    vm.new_int(items_of(sequence, vm).len().saturating_sub(cursor.view(vm).position.get()) as i64)
-}
-
-/// The cursor is just past the next item.
-pub fn next_backward<'s>(cursor: Handle<Cursor>, sequence: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
-    let position = cursor.view(vm).position.get().wrapping_sub(1);
-    cursor.view(vm).position.set(position);
-    Ok(item_at(sequence, position, vm))
-}
-
-pub fn count_behind<'s>(cursor: Handle<Cursor>, sequence: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    let position = cursor.view(vm).position.get();
-    vm.new_int(if position > items_of(sequence, vm).len() { 0 } else { position as i64 })
-}
-
-#[inline(never)]
-fn search_bound(given: Option<Handle>, default: isize, vm: &mut Vm) -> Result<isize> {
-    match given {
-        None => Ok(default),
-        Some(given) if has_index(given, vm) => given.to_isize_saturating(vm),
-        Some(_) => raise!(vm, TypeError, "slice indices must be integers or have an __index__ method"),
-    }
-}
-
-struct Sequence;
-
-#[methods(LIST, TUPLE, DEQUE)]
-impl Sequence {
-    fn __len__(this: Handle, vm: &mut Vm) -> usize {
-        items_of(this, vm).len()
-    }
-
-    fn __getitem__<'s>(this: Handle, key: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        if let Some(slice) = key.cast::<Slice>().filter(|_| !this.is::<Deque>()) {
-            let span = match slice.view(vm).plain_span(items_of(this, vm).len()) {
-                Some(span) => span,
-                None => slice.bounds(vm)?.within(items_of(this, vm).len()),
-            };
-            return pick(this, span, vm);
-        }
-        let position = position_of(this, key, "", vm)?;
-        Ok(item_at(this, position, vm).unwrap_or(Handle::NONE))
-    }
-
-    fn __contains__(this: Handle, item: Handle, vm: &mut Vm) -> Result<bool> {
-        Ok(find(this, item, 0..usize::MAX, RuntimeError, vm)?.is_some())
-    }
-
-    fn count(this: Handle, item: Handle, vm: &mut Vm) -> Result<usize> {
-        let (mut count, mut start, version) = (0, 0, version_of(this, vm));
-        while let Some(position) = find(this, item, start..usize::MAX, RuntimeError, vm)? {
-            check_version(this, version, RuntimeError, vm)?;
-            (count, start) = (count + 1, position + 1);
-        }
-        Ok(count)
-    }
-
-    fn index(this: Handle, item: Handle, start: Option<Handle>, stop: Option<Handle>, vm: &mut Vm) -> Result<usize> {
-        let (start, stop) = (search_bound(start, 0, vm)?, search_bound(stop, isize::MAX, vm)?);
-        let length = items_of(this, vm).len();
-        match find(this, item, clamp_index(start, length)..clamp_index(stop, length), RuntimeError, vm)? {
-            Some(position) => Ok(position),
-            None if this.is::<Tuple>() => raise!(vm, ValueError, "tuple.index(x): x not in tuple"),
-            None => raise!(vm, ValueError, "{r} is not in {}", item, kind_of(this, vm)),
-        }
-    }
-}
-
-/// What only list and tuple share.
-pub mod plain {
-    use super::*;
-
-    #[methods(LIST, TUPLE)]
-    impl Sequence {
-        fn __repr__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
-            let is_list = this.is::<List>();
-            let cycle = packed!(if is_list { "[...]" } else { "(...)" });
-            let is_single = !is_list && items_of(this, vm).len() == 1;
-            let (opening, closing) = if is_list { (b"[", "]") } else { (b"(", if is_single { ",)" } else { ")" }) };
-            let mut write = |out: &Builder, vm: &mut Vm| {
-                out.push(opening, vm)?;
-                push_items(out, this, vm)?;
-                out.push(closing.as_bytes(), vm)
-            };
-            this.guarded_repr(cycle, &mut write, vm)
-        }
-
-        fn __add__<'s>(this: Handle, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-            if same_kind(this, other, vm) { concatenate(this, other, vm) } else { Ok(Handle::NOT_IMPLEMENTED) }
-        }
-
-        #[name("__mul__ __rmul__")]
-        fn repeat<'s>(this: Handle, count: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-            let Some(count) = repetitions(count, vm)? else { return Ok(Handle::NOT_IMPLEMENTED) };
-            if count == 1 && this.is_exactly(&TUPLE) {
-                return Ok(vm.root(this.get(vm)));
-            }
-            let period = items_of(this, vm).len();
-            let made = lengthened(this, period.saturating_mul(count), vm)?;
-            repeat_within(items_of(made, vm), period);
-            Ok(made)
-        }
     }
 }

@@ -1,10 +1,12 @@
 //! `set` and `frozenset`
 
 mod algebra;
+mod hashed;
 mod table;
 
 use algebra::as_set;
-pub use algebra::for_each_hashed;
+pub use algebra::compare;
+pub use hashed::for_each_hashed;
 pub use table::Set;
 
 use crate::features::{SPEED_OVER_SIZE, WHOLE_LANGUAGE, when};

@@ -12,6 +12,8 @@ use crate::prelude::*;
 
 const SMALLEST: usize = 8;
 const NEIGHBOURS: usize = 9;
+/// A set with more keys than this grows by half as much.
+const LARGE: usize = 50_000;
 
 #[object(SET)]
 pub struct Set {
@@ -84,16 +86,8 @@ impl Set {
         self.len() == 0
     }
 
-    #[inline(always)]
-    fn slots(&self) -> &[Field] {
-        match self.keys.view() {
-            Some(keys) => keys.items(),
-            None => &[],
-        }
-    }
-
     pub(super) fn mask(&self) -> usize {
-        self.slots().len().max(SMALLEST) - 1
+        self.keys.slots().len().max(SMALLEST) - 1
     }
 
     #[inline(always)]
@@ -113,7 +107,7 @@ impl Set {
     /// The first key in a slot from `start` on, with its hash. `start` moves past it.
     #[cfg_attr(target_pointer_width = "64", inline(always))]
     pub fn next_key(&self, start: &mut usize, vm: &Vm) -> Option<(Value<'_>, isize)> {
-        let (slots, mut slot) = (self.slots(), *start);
+        let (slots, mut slot) = (self.keys.slots(), *start);
         loop {
             let key = slots.get(slot)?.find().filter(|key| key.word() != self.keys.word());
             slot += 1;
@@ -126,13 +120,13 @@ impl Set {
 
     #[cfg_attr(target_pointer_width = "64", inline(always))]
     fn store(&self, slot: usize, key: Value, hash: isize) {
-        self.slots()[slot].set(key);
+        self.keys.slots()[slot].set(key);
         self.hashes.view().inspect(|hashes| hashes.items()[slot].set(Value::wrapping_small(hash)));
     }
 
     /// Adds all the keys of `source` to this table, which is empty and has room.
     fn fill_from(&self, source: &Set, vm: &Vm) {
-        let (slots, mut next) = (self.slots(), 0);
+        let (slots, mut next) = (self.keys.slots(), 0);
         while let Some((key, hash)) = source.next_key(&mut next, vm) {
             let mut probe = Probe::start(hash, slots.len());
             while slots[probe.slot].is_set() {
@@ -145,7 +139,7 @@ impl Set {
     /// Whether the search ends at the key or at an empty slot. `None` if only Python can tell about this slot.
     #[inline(always)]
     fn search(&self, key: Value, hash: isize, probe: &mut Probe, vm: &Vm) -> Option<bool> {
-        let slots = self.slots();
+        let slots = self.keys.slots();
         while let Some(other) = slots.get(probe.slot).and_then(Field::find) {
             let are_small = other.as_small().and(key.as_small()).is_some();
             if other.word() == self.keys.word() {
@@ -160,10 +154,16 @@ impl Set {
         Some(false)
     }
 
+    /// Whether a key is there, if that takes no Python.
+    #[inline(always)]
+    pub(super) fn try_find(&self, key: Value, hash: isize, vm: &Vm) -> Option<bool> {
+        self.search(key, shortened(hash), &mut Probe::start(shortened(hash), self.keys.slots().len()), vm)
+    }
+
     /// Adds a key or finds it there, if that takes neither Python, nor memory, nor the slot of a deleted one.
     #[inline(always)]
     pub(super) fn try_insert(&self, key: Value, hash: isize, vm: &Vm) -> bool {
-        let (size, hash) = (self.slots().len(), shortened(hash));
+        let (size, hash) = (self.keys.slots().len(), shortened(hash));
         let mut probe = Probe::start(hash, size);
         match self.search(key, hash, &mut probe, vm) {
             Some(false) if probe.vacated.is_none() && !is_crowded(self.filled.get() + 1, size.saturating_sub(1)) => {}
@@ -179,14 +179,14 @@ impl Set {
     }
 
     pub(super) fn vacate(&self, slot: usize) {
-        self.slots()[slot].set_or_clear(self.keys.find());
+        self.keys.slots()[slot].set_or_clear(self.keys.find());
         self.length.set(self.len() - 1);
     }
 
     /// Empties the slot that has just been filled.
     #[cold]
     fn withdraw(&self, slot: usize) {
-        self.slots()[slot].clear();
+        self.keys.slots()[slot].clear();
         self.length.set(self.len() - 1);
         self.filled.set(self.filled.get() - 1);
     }
@@ -220,8 +220,8 @@ impl Handle<'_, Set> {
             fresh.hashes.set_or_clear(hashes);
             fresh.length.set(old.len());
             fresh.filled.set(old.len());
-            if source != self && old.slots().len() == size && old.filled.get() == old.len() {
-                Field::copy(fresh.slots(), old.slots());
+            if source != self && old.keys.slots().len() == size && old.filled.get() == old.len() {
+                Field::copy(fresh.keys.slots(), old.keys.slots());
                 if let (Some(to), Some(from)) = (fresh.hashes.view(), old.hashes.view()) {
                     Field::copy(to.items(), from.items());
                 }
@@ -236,7 +236,7 @@ impl Handle<'_, Set> {
     #[inline(never)]
     fn regrow(self, vm: &mut Vm) -> Result<()> {
         let length = self.view(vm).len();
-        self.refill(self, length * if length > 50_000 { 2 } else { 4 }, vm)
+        self.refill(self, length * if length > LARGE { 2 } else { 4 }, vm)
     }
 
     /// Rebuilds a table that is cluttered with deleted keys.
@@ -258,11 +258,11 @@ impl Handle<'_, Set> {
     }
 
     /// The slot that has the key, or else the one where it would go.
-    #[cfg_attr(target_pointer_width = "64", inline(always))]
-    #[cfg_attr(not(target_pointer_width = "64"), inline(never), hot)]
+    #[outlined]
+    #[hot]
     pub(super) fn locate(self, key: Handle, hash: isize, vm: &mut Vm) -> Result<(bool, usize)> {
         // The first slot settles most searches.
-        let slots = self.view(vm).slots();
+        let slots = self.view(vm).keys.slots();
         let first = hash as usize & slots.len().wrapping_sub(1);
         match slots.get(first).map(Field::find) {
             Some(Some(occupant)) if occupant == key => Ok((true, first)),
@@ -271,24 +271,23 @@ impl Handle<'_, Set> {
         }
     }
 
-    #[cfg_attr(target_pointer_width = "64", inline(always))]
-    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+    #[outlined]
     fn locate_by_probing(self, key: Handle, hash: isize, vm: &mut Vm) -> Result<(bool, usize)> {
         let hash = shortened(hash);
-        let mut probe = Probe::start(hash, self.view(vm).slots().len());
+        let mut probe = Probe::start(hash, self.view(vm).keys.slots().len());
         loop {
             let set = self.view(vm);
             match set.search(key.get(vm), hash, &mut probe, vm) {
                 Some(true) => return Ok((true, probe.slot)),
                 Some(false) => {
                     // A comparison may have filled that slot since.
-                    let is_free = |&slot: &usize| set.slots().get(slot).is_some_and(|slot| set.is_vacated(slot));
+                    let is_free = |&slot: &usize| set.keys.slots().get(slot).is_some_and(|slot| set.is_vacated(slot));
                     return Ok((false, probe.vacated.filter(is_free).unwrap_or(probe.slot)));
                 }
                 None => match self.compare_slot(probe.slot, key, vm)? {
                     Some(true) => return Ok((true, probe.slot)),
-                    Some(false) => probe.advance(self.view(vm).slots().len()),
-                    None => probe = Probe::start(hash, self.view(vm).slots().len()),
+                    Some(false) => probe.advance(self.view(vm).keys.slots().len()),
+                    None => probe = Probe::start(hash, self.view(vm).keys.slots().len()),
                 },
             }
         }
@@ -323,14 +322,14 @@ impl Handle<'_, Set> {
             self.start_keeping_hashes(vm)?;
         }
         let set = self.view(vm);
-        let is_reused = set.slots()[slot].is_set();
+        let is_reused = set.keys.slots()[slot].is_set();
         set.store(slot, key.get(vm), hash);
         set.length.set(set.len() + 1);
         if is_reused {
             return Ok(());
         }
         set.filled.set(set.filled.get() + 1);
-        if !is_crowded(set.filled.get(), set.slots().len() - 1) {
+        if !is_crowded(set.filled.get(), set.keys.slots().len() - 1) {
             return Ok(());
         }
         // Without memory to grow the key must go again, or the table could fill up.
@@ -341,7 +340,7 @@ impl Handle<'_, Set> {
     #[inline(never)]
     fn start_keeping_hashes(self, vm: &mut Vm) -> Result<()> {
         vm.scope(|vm| {
-            let hashes = vm.allocate_with_tail::<Array>(self.view(vm).slots().len())?;
+            let hashes = vm.allocate_with_tail::<Array>(self.view(vm).keys.slots().len())?;
             let mut next = 0;
             while let Some((_, hash)) = self.view(vm).next_key(&mut next, vm) {
                 hashes.view(vm).items()[next - 1].set(Value::wrapping_small(hash));

@@ -40,7 +40,7 @@ impl Handle<'_> {
         if !classes.iter().all(|class| is_exception_class(class.get())) {
             return raise!(vm, TypeError, "catching classes that do not inherit from BaseException is not allowed");
         }
-        let raised = exception.get(vm).class();
+        let raised = exception.get(vm).class_inline();
         Ok(classes.iter().filter_map(|class| class.get().cast()).any(|class| raised.is_subtype_of(class)))
     }
 }

@@ -80,7 +80,7 @@ fn enter_operator(
     exit: Exit,
     vm: &mut Vm,
 ) -> Result<bool> {
-    let is_written_in_python = left.get(vm).class().as_class().is_some();
+    let is_written_in_python = left.get(vm).class_inline().as_class().is_some();
     if is_written_in_python && step.exit(exit).is_some() {
         enter_method(left, names, right, exit, vm)
     } else {

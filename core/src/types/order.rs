@@ -1,0 +1,140 @@
+//! The order of built-in values, for code that compares many of them.
+//!
+//! These functions run no Python and need no handles. Each gives `None` for a pair that is beyond it, which the caller
+//! then leaves to `Handle::compare`.
+
+use core::cmp::Ordering;
+
+use super::function::Function;
+use super::tuple::TUPLE;
+use crate::features::SPEED_OVER_SIZE;
+use crate::object::protocol::{comparison_method, quick_order};
+use crate::prelude::*;
+
+/// How many levels of lists and tuples are entered.
+const DEPTH: usize = 4;
+const SHORT_TEXT: usize = 256;
+
+/// The order of two small ints, which is that of their tagged words.
+#[inline(always)]
+pub fn small_order(left: Value, right: Value) -> Option<Ordering> {
+    let (left, right) = (left.word() as isize, right.word() as isize);
+    if left & right & 1 != 0 { Some(left.cmp(&right)) } else { None }
+}
+
+/// `left < right`, where that takes so little that it belongs in the caller's loop.
+#[inline(always)]
+pub fn quick_less(left: Value, right: Value) -> Option<bool> {
+    if let Some(order) = small_order(left, right) {
+        return Some(order.is_lt());
+    } else if !SPEED_OVER_SIZE {
+        return None;
+    } else if let (Some(left), Some(right)) = (left.as_immediate_float(), right.as_immediate_float()) {
+        return Some(left < right);
+    }
+    let (left, right) = (left.view_exact::<Str>()?.bytes(), right.view_exact::<Str>()?.bytes());
+    // The caller does not stop for Ctrl-C, so the comparison must be short.
+    (left.len() <= SHORT_TEXT).then(|| left < right)
+}
+
+/// An order of two numbers, strs or bytes from which `left op right` follows. A PC also enters lists and tuples.
+#[inline(always)]
+pub fn plain_order(left: Value, op: CompareOp, right: Value, vm: &Vm) -> Option<Ordering> {
+    nested_order(left, op, right, DEPTH, vm)
+}
+
+#[inline(always)]
+fn nested_order(left: Value, op: CompareOp, right: Value, depth: usize, vm: &Vm) -> Option<Ordering> {
+    match quick_order(left, right) {
+        None if SPEED_OVER_SIZE => compound_order(left, op, right, depth, vm),
+        order => order,
+    }
+}
+
+fn compound_order(left: Value, op: CompareOp, right: Value, depth: usize, vm: &Vm) -> Option<Ordering> {
+    if left.is_built_in_int() && right.is_built_in_int() {
+        return Some(left.integer().signed().compare(right.integer().signed()));
+    }
+    if depth == 0 || !core::ptr::eq(left.header()?, right.header()?) || vm.needs_attention() {
+        return None;
+    }
+    let (lefts, rights) = (left.sequence_items()?, right.sequence_items()?);
+    let inherits = |op| {
+        let name = comparison_method(op);
+        vm.special(left, name) == vm.class_attribute(TUPLE.value(), name).map(|found| found.value)
+    };
+    // A class such as a named tuple will do. Inside another sequence, it would first be asked for equality.
+    if left.exact_sequence_items().is_none()
+        && !(left.is::<Tuple>() && inherits(op) && (depth == DEPTH || inherits(CompareOp::Equal)))
+    {
+        return None;
+    }
+    let by_length = lefts.len().cmp(&rights.len());
+    if by_length.is_ne() && matches!(op, CompareOp::Equal | CompareOp::NotEqual) && left.is::<List>() {
+        return Some(by_length);
+    }
+    for (left, right) in lefts.iter().zip(rights).filter(|(left, right)| left.word() != right.word()) {
+        let order = nested_order(left.get(), op, right.get(), depth - 1, vm)?;
+        if order.is_ne() {
+            return Some(order);
+        }
+    }
+    Some(by_length)
+}
+
+/// The order of two tuples, if the first items that differ are small ints, floats or strings.
+#[inline(always)]
+fn flat_tuple_order(left: Value, right: Value) -> Option<Ordering> {
+    let (left, right) = (left.view_exact::<Tuple>()?.items(), right.view_exact::<Tuple>()?.items());
+    let mut position = 0;
+    while let (Some(left), Some(right)) = (left.get(position), right.get(position)) {
+        if left.word() != right.word() {
+            let order = quick_order(left.get(), right.get())?;
+            if order.is_ne() {
+                return Some(order);
+            }
+        }
+        position += 1;
+    }
+    Some(left.len().cmp(&right.len()))
+}
+
+impl Handle<'_> {
+    /// `bool(self < other)`, for code that puts things in order.
+    #[inline(always)]
+    pub fn is_less(self, other: Handle, vm: &mut Vm) -> Result<bool> {
+        match quick_less(self.get(vm), other.get(vm)) {
+            Some(is_less) => Ok(is_less),
+            None => self.is_less_as_object(other, vm),
+        }
+    }
+
+    /// The same, where `quick_less` has declined.
+    #[inline(never)]
+    #[hot]
+    pub fn is_less_as_object(self, other: Handle, vm: &mut Vm) -> Result<bool> {
+        vm.poll()?;
+        let (left, right) = (self.get(vm), other.get(vm));
+        let order = flat_tuple_order(left, right).or_else(|| plain_order(left, CompareOp::Less, right, vm));
+        match order {
+            Some(order) => Ok(order.is_lt()),
+            None if SPEED_OVER_SIZE => vm.scope(|vm| self.is_less_by_method(other, vm)),
+            None => self.test(CompareOp::Less, other, vm),
+        }
+    }
+
+    /// Between instances of one class, `__lt__` is sure to be asked first.
+    fn is_less_by_method(self, other: Handle, vm: &mut Vm) -> Result<bool> {
+        let is_alike = |method: &Value| method.is::<Function>() && self.get(vm).class() == other.get(vm).class();
+        if let Some(method) = vm.special(self.get(vm), names::__lt__).filter(is_alike) {
+            let answer = vm.root(method).call_with(vm.root_few([self.get(vm), other.get(vm)]).into(), vm)?;
+            if answer != Handle::NOT_IMPLEMENTED {
+                return answer.get(vm).as_bool().map_or_else(|| answer.is_true(vm), Ok);
+            }
+            vm.operator_has_declined = true;
+        }
+        let outcome = self.test(CompareOp::Less, other, vm);
+        vm.operator_has_declined = false;
+        outcome
+    }
+}
