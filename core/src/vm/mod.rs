@@ -1,7 +1,7 @@
 //! The register machine.
 //!
 //! It has two tiers. `dispatch` is one tight loop that finishes the commonest cases of the commonest
-//! instructions, on small ints and on what the caches remember. It raises nothing of its own, and
+//! instructions, on built-in values and on what the caches remember. It raises nothing of its own, and
 //! leaves an instruction untouched if it cannot finish it. `step` then runs that instruction in
 //! full, in ordinary safe code from `instructions`. A call of a Python function pushes a frame and
 //! carries on in the same loop, so Python calling Python does not recurse in Rust.
