@@ -1,4 +1,6 @@
 //! Plain data that parts of the core keep for each interpreter. Values belong in `Root` instead.
+//!
+//! The types are here, in the kernel, also for what only a layer above it reads.
 
 use core::any::Any;
 use core::cell::Cell;

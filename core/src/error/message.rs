@@ -3,6 +3,7 @@
 use super::Template;
 use crate::features::SPEED_OVER_SIZE;
 use crate::prelude::*;
+use crate::text::decimal;
 use crate::text::search::find_byte;
 
 #[derive(Clone, Copy)]
@@ -145,14 +146,10 @@ impl Builder<'_> {
     }
 
     pub fn push_number(&self, number: isize, vm: &mut Vm) -> Result<()> {
-        let (mut digits, mut rest) = ([b'-'; 21], number.unsigned_abs());
-        let mut start = digits.len();
-        while start == digits.len() || rest != 0 {
-            start -= 1;
-            digits[start] = b'0' + (rest % 10) as u8;
-            rest /= 10;
+        if number < 0 {
+            self.push(b"-", vm)?;
         }
-        self.push(&digits[start - usize::from(number < 0)..], vm)
+        self.push(decimal(number.unsigned_abs(), &mut Default::default()), vm)
     }
 
     fn push_hexadecimal(&self, number: u64, vm: &mut Vm) -> Result<()> {

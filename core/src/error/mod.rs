@@ -137,6 +137,20 @@ impl<'s> Vm<'s> {
         raise!(self, NotImplementedError, "{} needs a build with the feature whole-language", what)
     }
 
+    /// `raise class(*arguments)`
+    pub fn raise_new<T>(&mut self, class: Handle<Type>, arguments: &[Handle]) -> Result<T> {
+        let exception = class.call(arguments, self)?;
+        self.raise_instance(exception)
+    }
+
+    /// `raise exception`, for any object.
+    pub fn raise_instance<T>(&mut self, exception: Handle) -> Result<T> {
+        match exception.cast() {
+            Some(exception) => Err(self.raise_object(exception)),
+            None => raise!(self, TypeError, "exceptions must derive from BaseException"),
+        }
+    }
+
     /// `raise exception`
     pub fn raise_object(&mut self, exception: Handle<ExceptionObject>) -> Raised {
         self.set_pending(exception.any(), true)

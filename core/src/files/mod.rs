@@ -8,6 +8,7 @@
 
 mod driver;
 mod mode;
+mod mounts;
 mod path;
 pub(crate) mod streams;
 mod unmounted;
@@ -19,13 +20,10 @@ pub use streams::raw::RawFile;
 pub use unmounted::PLATFORM_FILES;
 pub(crate) use unmounted::text_of as platform_path;
 
-use core::mem::replace;
-
 use crate::features::{FILES, HAS_OS};
-use crate::notes::Writing;
 use crate::platform::{Errno, Metadata};
 use crate::prelude::*;
-use crate::text::{part, words};
+use crate::text::words;
 
 type Outcome<T> = core::result::Result<T, Errno>;
 
@@ -46,83 +44,7 @@ pub enum Operation {
 /// A filesystem's method for each operation.
 const METHODS: &str = "mkdir rmdir remove chdir statvfs stat ilistdir rename open";
 
-/// A path as its owner knows it.
-#[derive(Clone, Copy)]
-struct Place<'s> {
-    /// `None` for the platform.
-    filesystem: Option<Handle<'s>>,
-    path: Handle<'s, Str>,
-}
-
 impl<'s> Vm<'s> {
-    /// Each filesystem with its mount point, in a pair. The module `vfs` keeps the deepest first.
-    pub fn mounts(&mut self) -> Result<Handle<'s, List>> {
-        self.notes.nothing_replaces_modules = false;
-        if let Some(mounts) = self.load(&self[Root::Mounts]).cast() {
-            return Ok(mounts);
-        }
-        self.new_list(&[]).inspect(|&mounts| self[Root::Mounts].set(mounts))
-    }
-
-    /// Entry `index` of those.
-    #[inline(never)]
-    pub(crate) fn nth_mount(&self, index: usize) -> Option<(Handle<'s>, Handle<'s, Str>)> {
-        let pair = self[Root::Mounts].get().sequence_items()?.get(index)?.get().sequence_items()?;
-        let [filesystem, point] = pair else { return None };
-        Some((self.load(filesystem), self.load(point).cast()?))
-    }
-
-    pub(crate) fn current_directory(&mut self) -> Result<Handle<'s, Str>> {
-        match self.load(&self[Root::MountedDirectory]).cast() {
-            Some(directory) => Ok(directory),
-            None => unmounted::current_directory(self),
-        }
-    }
-
-    /// `path`, counted from `folder` if it is relative, without `.`, `..` or spare slashes.
-    pub fn absolute_path(&mut self, folder: Handle<Str>, path: Handle<Str>) -> Result<Handle<'s, Str>> {
-        let text = path.bytes(self);
-        let (is_absolute, mut length) = (text.starts_with(b"/"), 0);
-        if is_absolute && !text.ends_with(b"/") && !text.windows(2).any(|pair| matches!(pair, [b'/', b'/' | b'.'])) {
-            return Ok(self.root(path.get(self)));
-        }
-        let joined = message!(self, "/{}/{}/", if is_absolute { names::EMPTY } else { folder }, path)?;
-        let result = self.allocate_with_tail::<Bytes>(joined.bytes(self).len())?;
-        let (out, [joined]) = result.bytes_mut_with([joined], self);
-        for name in joined.split(|&byte| byte == b'/') {
-            match name {
-                b"" | b"." => {}
-                b".." => length = part(out, 0..length).iter().rposition(|&byte| byte == b'/').unwrap_or(0),
-                _ => {
-                    for piece in [b"/", name] {
-                        length += crate::text::copy(out.get_mut(length..).unwrap_or_default(), piece);
-                    }
-                }
-            }
-        }
-        crate::text::copy(out, b"/");
-        self.shrink_tail(result, length.max(1));
-        Ok(result.into_str(self))
-    }
-
-    fn locate(&mut self, path: Handle<Str>) -> Result<Place<'s>> {
-        if !FILES || self.nth_mount(0).is_none() {
-            return Ok(Place { filesystem: None, path: self.root(path.get(self)) });
-        }
-        let folder = self.current_directory()?;
-        let path = self.absolute_path(folder, path)?;
-        let mut index = 0;
-        while let Some(rest) = self.scope(|vm| Some(below(path.bytes(vm), vm.nth_mount(index)?.1.bytes(vm)))) {
-            if let Some(start) = rest {
-                let rest = self.substring(path, start..path.bytes(self).len())?;
-                let path = if rest.bytes(self).is_empty() { self.root(Str::ascii(b'/')) } else { rest };
-                return Ok(Place { filesystem: self.nth_mount(index).map(|mount| mount.0), path });
-            }
-            index += 1;
-        }
-        Ok(Place { filesystem: None, path })
-    }
-
     /// Has a path's owner do something to it. `more` is the mode, the permissions or the second path.
     pub(crate) fn operate(
         &mut self,
@@ -178,7 +100,7 @@ impl<'s> Vm<'s> {
             Some(filesystem) => {
                 let method = self.intern_text(words(METHODS).nth(operation as usize).unwrap_or_default())?;
                 let arguments = [place.path.any(), more.unwrap_or(Handle::NONE)];
-                let count = 1 + usize::from(operation as u8 >= Operation::Rename as u8);
+                let count = 1 + usize::from(matches!(operation, Operation::Rename | Operation::Open));
                 filesystem.call_method(method, &arguments[..count], self)?
             }
         };
@@ -210,36 +132,4 @@ impl<'s> Vm<'s> {
         })?;
         Ok(mode & Metadata::TYPE)
     }
-
-    /// Runs an operation of a filesystem that must not be entered again, although it calls Python.
-    /// Handlers, and the finalizers of files, wait until it is over.
-    pub fn within_filesystem(&mut self, operation: &mut dyn FnMut(&mut Vm)) {
-        let (was_within, were_held) = (replace(&mut self.notes.is_in_filesystem, true), self.hold_handlers(true));
-        self.scope(|vm| operation(vm));
-        self.notes.is_in_filesystem = was_within;
-        self.hold_handlers(were_held);
-    }
-
-    /// Has every filesystem write what its open files hold back. A failure is printed, and the rest still have their turn.
-    pub fn sync_files(&mut self) {
-        self.notes.writing = Writing::default();
-        let sync = |index, vm: &mut Vm| {
-            let (filesystem, _) = vm.nth_mount(index)?;
-            let method = filesystem.find_named("sync", vm);
-            if method.and_then(|method| method.map(|method| method.call(&[], vm)).transpose()).is_err() {
-                vm.report_unraisable(filesystem);
-            }
-            Some(())
-        };
-        let mut index = 0;
-        while FILES && self.scope(|vm| sync(index, vm)).is_some() {
-            index += 1;
-        }
-    }
-}
-
-/// Where the rest of an absolute path starts, if it is at or below a mount point.
-fn below(path: &[u8], point: &[u8]) -> Option<usize> {
-    let point = point.strip_suffix(b"/").unwrap_or(point);
-    matches!(path.strip_prefix(point)?, [] | [b'/', ..]).then_some(point.len())
 }

@@ -2,13 +2,15 @@
 
 use super::{Driver, Mode, Operation, Outcome, RawFile, Request};
 use crate::features::{HAS_OS, PLATFORM_HAS_FILES};
-use crate::platform::{Errno, File, Metadata, Platform, Stream};
+use crate::platform::{Errno, File, Metadata, Stream};
 use crate::prelude::*;
 use crate::text::part;
 
 /// Files 0, 1 and 2 are the console's.
+pub(super) const CONSOLE_FILES: u32 = 3;
+
 pub static PLATFORM_FILES: Driver = Driver(|_, number, mut request, vm| {
-    let (file, is_console) = (File(number), number < 3);
+    let (file, is_console) = (File(number), number < CONSOLE_FILES);
     if let (Request::Read(buffer), true) = (&mut request, is_console) {
         loop {
             let count = vm.platform().read(buffer);
@@ -56,27 +58,19 @@ pub fn metadata(path: Handle<Str>, vm: &Vm) -> Outcome<Metadata> {
     vm.platform().metadata(text_of(path.any(), vm)?)
 }
 
-impl<'s> Vm<'s> {
-    /// A str of a name that the platform lends. `None` if it has none.
-    pub(crate) fn borrow_name(
-        &mut self,
-        lend: &dyn Fn(&mut dyn Platform) -> Outcome<Option<&str>>,
-    ) -> Result<Option<Handle<'s, Str>>> {
-        // The platform cannot be asked twice, nor be borrowed while the heap grows.
-        const LONGEST: usize = if HAS_OS { 4096 } else { 256 };
-        let mut copy = heapless::Vec::<u8, LONGEST>::new();
-        let found = lend(&mut *self.platform()).and_then(|name| {
-            name.map(|name| copy.extend_from_slice(name.as_bytes()).map_err(|_| Errno::ENAMETOOLONG)).transpose()
-        });
-        self.check_errno(found)?.map(|()| self.new_str_from_utf8(&copy)).transpose()
-    }
+/// A name that the platform has lent. It cannot be asked twice, nor be borrowed while the heap grows.
+type Name = heapless::Vec<u8, { if HAS_OS { 4096 } else { 256 } }>;
+
+fn copy_of(name: &str) -> Outcome<Name> {
+    Name::from_slice(name.as_bytes()).map_err(|_| Errno::ENAMETOOLONG)
 }
 
 pub fn current_directory<'s>(vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
     if !PLATFORM_HAS_FILES {
         return Ok(vm.root(Str::ascii(b'/')));
     }
-    Ok(vm.borrow_name(&|platform| platform.current_directory().map(Some))?.unwrap_or(names::EMPTY))
+    let name = vm.platform().current_directory().and_then(copy_of);
+    vm.check_errno(name).and_then(|name| vm.new_str_from_utf8(&name))
 }
 
 /// Does what a filesystem's method would, but that a listing has only names, and opening gives a raw file.
@@ -126,15 +120,24 @@ pub fn operate<'s>(
 
 fn list<'s>(directory: File, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
     let names = vm.new_list(&[])?;
-    let add_next = |vm: &mut Vm| match vm.borrow_name(&|platform| platform.read_directory(directory))? {
-        Some(name) => names.push(name, vm).map(|()| true),
-        None => Ok(false),
+    let add_next = |vm: &mut Vm| {
+        let name = vm.platform().read_directory(directory).and_then(|name| name.map(copy_of).transpose());
+        let Some(name) = vm.check_errno(name)? else { return Ok(false) };
+        names.push(vm.new_str_from_utf8(&name)?, vm).map(|()| true)
     };
     while vm.scope(|vm| add_next(vm))? {}
     Ok(names.any())
 }
 
 impl<'s> Vm<'s> {
+    /// Where a symbolic link points. Only the platform has any.
+    pub(crate) fn read_link(&mut self, path: Handle<Str>) -> Result<Handle<'s, Str>> {
+        match text_of(path.any(), self).and_then(|text| self.platform().read_link(text).and_then(copy_of)) {
+            Ok(target) => self.new_str_from_utf8(&target),
+            Err(errno) => Err(self.raise_errno(errno, &[path.any()])),
+        }
+    }
+
     /// The ten items that a filesystem's `stat` returns. With an operating system the times have fractions.
     pub fn new_stat(&mut self, found: Metadata) -> Result<Handle<'s>> {
         let mut items = [self.new_int(0)?; 10];

@@ -39,6 +39,17 @@ impl<'s> Vm<'s> {
         field.find().map(|value| self.root(value))
     }
 
+    /// Roots the value of a field, which is `None` if it is unset.
+    #[inline(always)]
+    pub fn load<T>(&self, field: &Field<T>) -> Handle<'s> {
+        self.root_or_none(field.find().map(Value::any))
+    }
+
+    #[anthill_macros::outlined]
+    pub fn root_or_none(&self, value: Option<Value>) -> Handle<'s> {
+        self.root(value.unwrap_or(Value::NONE))
+    }
+
     #[inline(always)]
     pub fn local<T>(&self, value: Value<'_, T>) -> Local<'s, T> {
         Local(self.root(value))

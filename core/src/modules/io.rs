@@ -2,11 +2,11 @@
 
 use crate::files::Mode;
 use crate::files::fspath;
-use crate::files::streams::base;
 use crate::files::streams::open::{is_number, open_path};
 use crate::files::streams::raw::{self, RawFile, adopt};
-use crate::files::streams::stream::{self, Stream};
+use crate::files::streams::stream::Stream;
 use crate::files::streams::text::Options;
+use crate::files::streams::{base, classes};
 use crate::prelude::*;
 
 pub static IO: NativeModule = NativeModule::new("io")
@@ -17,12 +17,12 @@ pub static IO: NativeModule = NativeModule::new("io")
         &base::BUFFERED_IO_BASE,
         &base::TEXT_IO_BASE,
         &raw::FILE_IO,
-        &stream::BUFFERED_READER,
-        &stream::BUFFERED_WRITER,
-        &stream::BUFFERED_RANDOM,
-        &stream::TEXT_IO_WRAPPER,
-        &stream::BYTES_IO,
-        &stream::STRING_IO,
+        &classes::BUFFERED_READER,
+        &classes::BUFFERED_WRITER,
+        &classes::BUFFERED_RANDOM,
+        &classes::TEXT_IO_WRAPPER,
+        &classes::BYTES_IO,
+        &classes::STRING_IO,
     ]])
     .constants(&[
         ("BlockingIOError", Constant::class(&crate::error::classes::native::BlockingIOError)),

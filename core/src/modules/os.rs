@@ -32,6 +32,11 @@ const UNLISTED: &str = "DirEntry PathLike altsep curdir devnull extsep fsdecode 
 /// MicroPython has these in `os` as well as in `vfs`.
 const FROM_VFS: &str = "VfsFat VfsLfs2 mount umount";
 
+/// Places in a `stat_result`.
+const MODE: usize = 0;
+const SIZE: usize = 6;
+const FIRST_TIME: usize = 7;
+
 /// It prints as a plain tuple, which is how mpremote and Thonny read it.
 static STAT_RESULT: NativeType = NativeType::new::<Tuple>(&STAT_RESULT, "os.stat_result")
     .base(&TUPLE)
@@ -58,7 +63,6 @@ fn item<'s>(sequence: Handle, index: usize, vm: &mut Vm<'s>) -> Result<Handle<'s
 
 /// On a PC the times are whole numbers as items, and have fractions as attributes.
 fn precise_stat<'s>(found: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    const FIRST_TIME: usize = 7;
     let (found, class) = (found.to_tuple(vm)?, vm.import_member("os._rare", "stat_result")?);
     let result = vm.instantiate::<Tuple>(class.cast().unwrap_or(STAT_RESULT.handle()), found.view(vm).len())?;
     Field::copy(result.view(vm).items(), found.view(vm).items());
@@ -77,6 +81,25 @@ fn name_within<'s>(folder: Handle<Str>, point: Handle<Str>, vm: &mut Vm<'s>) -> 
     let slash = text.iter().rposition(|&byte| byte == b'/').unwrap_or(0);
     let is_within = text.len() > 1 && text.get(..slash.max(1)) == Some(folder);
     if is_within { vm.substring(point, slash + 1..text.len()).map(Some) } else { Ok(None) }
+}
+
+/// An entry of a listing is a name, or a tuple that starts with one.
+fn name_of<'h, 's: 'h>(entry: Handle<'h>, vm: &mut Vm<'s>) -> Result<Handle<'h>> {
+    if entry.is::<Str>() { Ok(entry) } else { item(entry, 0, vm) }
+}
+
+/// The tuple that `ilistdir` gives for a name in `folder`.
+fn described<'s>(folder: Handle<Str>, name: Handle<Str>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    let whole = message!(vm, "{}{}{}", folder, if folder.bytes(vm).is_empty() { "" } else { "/" }, name)?;
+    let found = vm.operate(Operation::Stat, whole, None)?;
+    let kind = item(found, MODE, vm)?.to_isize(vm)? as u32 & Metadata::TYPE;
+    let details = [name.any(), vm.new_int(kind.into())?, vm.new_int(0)?, item(found, SIZE, vm)?];
+    Ok(vm.new_tuple(&details)?.any())
+}
+
+/// Whoever gives a path as bytes gets names as bytes.
+fn spelled_like<'h, 's: 'h>(path: Handle, name: Handle<'h>, vm: &mut Vm<'s>) -> Result<Handle<'h>> {
+    if path.is::<Str>() { Ok(name) } else { name.call_named("encode", &[], vm) }
 }
 
 struct Os;
@@ -131,7 +154,8 @@ impl Os {
     /// MicroPython's `ilistdir` gives the name, type, inode and size of each entry.
     #[name("listdir ilistdir")]
     fn listdir<'s>(#[which] which: usize, #[keyword] path: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        let path = path_text(path.and_then(Handle::unless_none).unwrap_or(vm.root(Str::ascii(b'.')).any()), vm)?;
+        let given = fspath(path.and_then(Handle::unless_none).unwrap_or(vm.root(Str::ascii(b'.')).any()), vm)?;
+        let path = path_text(given, vm)?;
         let (entries, points) = (vm.new_list(&[])?, vm.new_list(&[])?);
         let mut index = 0;
         while vm.scope(|vm| {
@@ -142,32 +166,29 @@ impl Os {
             index += 1;
         }
         let mut add = |entry: Handle, vm: &mut Vm| {
-            let name = if entry.is::<Str>() { entry } else { item(entry, 0, vm)? };
-            if which == 0 || name != entry {
-                return entries.push(if which == 0 { name } else { entry }, vm).map(|()| false);
-            }
-            let whole = message!(vm, "{}{}{}", path, if path.bytes(vm).is_empty() { "" } else { "/" }, name)?;
-            let found = vm.operate(Operation::Stat, whole, None)?;
-            let kind = item(found, 0, vm)?.to_isize(vm)? as u32 & Metadata::TYPE;
-            let details = [name, vm.new_int(kind.into())?, vm.new_int(0)?, item(found, 6, vm)?];
-            entries.push(vm.new_tuple(&details)?, vm).map(|()| false)
+            let listed = match entry.cast::<Str>() {
+                _ if which == 0 => spelled_like(given, name_of(entry, vm)?, vm)?,
+                Some(name) => described(path, name, vm)?,
+                None => entry,
+            };
+            entries.push(listed, vm).map(|()| false)
         };
         points.any().any_item(&mut add, vm)?;
         let mut add_unless_covered = |entry: Handle, vm: &mut Vm| {
-            let name = if entry.is::<Str>() { entry } else { item(entry, 0, vm)? };
-            if points.any().contains(name, vm)? { Ok(false) } else { add(entry, vm) }
+            if points.any().contains(name_of(entry, vm)?, vm)? { Ok(false) } else { add(entry, vm) }
         };
         vm.operate(Operation::List, path, None)?.any_item(&mut add_unless_covered, vm)?;
         if which == 0 { Ok(entries.any()) } else { entries.any().iter(vm) }
     }
 
-    fn readlink<'s>(path: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s, Str>>> {
-        let path = path_text(path, vm)?;
-        let text = if HAS_OS { str::from_utf8(path.bytes(vm)).ok() } else { None };
-        match text.and_then(|text| heapless::String::<4096>::try_from(text).ok()) {
-            Some(text) => vm.borrow_name(&|platform| platform.read_link(&text).map(Some)),
-            None => Err(vm.raise_errno(Errno::EINVAL, &[path.any()])),
+    fn readlink<'s>(path: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let given = fspath(path, vm)?;
+        let path = path_text(given, vm)?;
+        if !HAS_OS {
+            return Err(vm.raise_errno(Errno::EINVAL, &[given]));
         }
+        let target = vm.read_link(path)?;
+        spelled_like(given, target.any(), vm)
     }
 
     fn getcwd<'s>(vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {

@@ -302,8 +302,7 @@ impl Vm<'_> {
     }
 
     /// What `class` itself has under an interned `name`, unbound.
-    #[cfg_attr(target_pointer_width = "64", inline(always))]
-    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+    #[outlined]
     pub fn class_attribute<'v>(&'v self, class: Value<'v, Type>, name: Handle<Str>) -> Option<Found<'v>> {
         self.lookup(class, name.get(self))
     }

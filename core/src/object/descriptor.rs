@@ -33,8 +33,7 @@ impl Role {
 
 impl Value<'_> {
     /// The built-in type that this is a method or an accessor of, if it is one.
-    #[cfg_attr(target_pointer_width = "64", inline(always))]
-    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+    #[outlined]
     pub fn native_owner(self) -> Option<&'static NativeType> {
         self.as_native_function()?.owner_type()
     }

@@ -125,31 +125,11 @@ fn check_is_class(class: Handle, complaint: Packed, vm: &mut Vm) -> Result<()> {
 
 fn derives_through_bases(derived: Handle, class: Handle, vm: &mut Vm) -> Result<bool> {
     if derived == class {
-        return Ok(derived == class);
+        return Ok(true);
     }
     vm.check_stack(" in __issubclass__")?;
     match bases_of(derived, vm)? {
         Some(bases) => bases.any_member(&mut |base, vm| derives_through_bases(base, class, vm), vm),
         None => Ok(false),
-    }
-}
-
-impl Handle<'_, Tuple> {
-    /// Whether `test` holds for any item. Unlike iterating, it makes nothing and heeds no subclass. It lets Ctrl-C in.
-    #[inline(never)]
-    pub fn any_member(self, test: &mut dyn FnMut(Handle, &mut Vm) -> Result<bool>, vm: &mut Vm) -> Result<bool> {
-        for index in 0..self.view(vm).len() {
-            vm.poll()?;
-            if vm.scope(|vm| test(vm.root(self.view(vm).items()[index].get()), vm))? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
-    /// Calls `visit` with each item, in the same way.
-    #[inline(never)]
-    pub fn each_member(self, visit: &mut dyn FnMut(Handle, &mut Vm) -> Result<()>, vm: &mut Vm) -> Result<()> {
-        self.any_member(&mut |item, vm| visit(item, vm).map(|()| false), vm).map(drop)
     }
 }

@@ -1,9 +1,10 @@
 //! Turns a terminal's bytes into keys.
 
-use super::{Session, control, is_continuation_byte};
+use super::{CTRL_A, CTRL_E, Session, control, is_continuation_byte};
 use crate::text::{part, utf8};
 
 const ESCAPE: u8 = 0x1b;
+const DELETE: u8 = 0x7f;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Key {
@@ -73,9 +74,9 @@ impl Keyboard {
             (control(b'W'), Key::Erase(Place::WordLeft)),
         ];
         Some(match self.read_byte(session)? {
-            byte @ 1..=5 => Key::Control(byte),
+            byte @ CTRL_A..=CTRL_E => Key::Control(byte),
             ESCAPE => read_escape(session)?,
-            0x7f => Key::Erase(Place::Left),
+            DELETE => Key::Erase(Place::Left),
             byte @ ..b' ' => CONTROLS.iter().find(|row| row.0 == byte).map_or(Key::Unknown, |row| row.1),
             byte => Key::Character(byte),
         })
@@ -101,8 +102,8 @@ fn read_escape(session: &mut impl Session) -> Option<Key> {
         b'b' => Key::Move(Place::WordLeft),
         b'f' => Key::Move(Place::WordRight),
         b'd' => Key::Erase(Place::WordRight),
-        0x7f => Key::Erase(Place::WordLeft),
-        byte @ 1..=5 => Key::Control(byte),
+        DELETE => Key::Erase(Place::WordLeft),
+        byte @ CTRL_A..=CTRL_E => Key::Control(byte),
         _ => Key::Unknown,
     })
 }
@@ -125,7 +126,7 @@ fn read_sequence(session: &mut impl Session) -> Option<Key> {
                     (b'H', _) | (b'~', 1 | 7) => Key::Move(Place::Start),
                     (b'F', _) | (b'~', 4 | 8) => Key::Move(Place::End),
                     (b'~', 3) => Key::Erase(Place::Right),
-                    (1..=5, _) => Key::Control(last),
+                    (CTRL_A..=CTRL_E, _) => Key::Control(last),
                     _ => Key::Unknown,
                 });
             }

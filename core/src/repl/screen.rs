@@ -3,9 +3,11 @@
 use core::ops::Range;
 
 use super::Session;
-use crate::text::{tail, utf8};
+use crate::text::{decimal, tail, utf8};
 
 pub const INDENT: &[u8] = b"    ";
+
+const TAB: u32 = b'\t' as u32;
 
 /// Ranges of characters that are not one column wide, with their width.
 const WIDTHS: [(u32, u32, u8); 10] = [
@@ -24,7 +26,7 @@ const WIDTHS: [(u32, u32, u8); 10] = [
 /// How many columns a terminal gives to `text`.
 pub fn width(text: &[u8]) -> usize {
     let of_character = |code: u32| match code {
-        9 => INDENT.len(),
+        TAB => INDENT.len(),
         code => WIDTHS.iter().find(|row| (row.0..=row.1).contains(&code)).map_or(1, |row| row.2.into()),
     };
     utf8::Chars(text).map(of_character).sum()
@@ -50,7 +52,7 @@ impl Screen {
         while at < range.end {
             let Some((code, length)) = utf8::first(tail(session.text(), at)) else { break };
             let character = utf8::encode(code);
-            let shown = if code == b'\t'.into() { INDENT } else { &character[..] };
+            let shown = if code == TAB { INDENT } else { &character[..] };
             session.write(shown);
             self.position += width(shown);
             at += length;
@@ -77,14 +79,7 @@ impl Screen {
 fn step(from: usize, to: usize, [back, forward]: [u8; 2], session: &mut impl Session) {
     if from != to {
         session.write(b"\x1b[");
-        write_number(from.abs_diff(to), session);
+        session.write(decimal(from.abs_diff(to), &mut Default::default()));
         session.write(&[if to < from { back } else { forward }]);
     }
-}
-
-fn write_number(number: usize, session: &mut impl Session) {
-    if number >= 10 {
-        write_number(number / 10, session);
-    }
-    session.write(&[b'0' + (number % 10) as u8]);
 }

@@ -8,7 +8,7 @@ use crate::console::Output;
 use crate::error::{Argument, Packed, Template};
 use crate::features::{HAS_OS, WHOLE_LANGUAGE};
 use crate::prelude::*;
-use crate::text::{part, utf8};
+use crate::text::{decimal, part, utf8};
 
 pub struct Page<'h> {
     output: Output<'h>,
@@ -75,13 +75,6 @@ impl<'h> Page<'h> {
         self.found(&|vm| part(text.bytes(vm), range.start..range.end.min(text.bytes(vm).len())), vm)
     }
 
-    fn number(&mut self, number: usize, vm: &mut Vm) -> Result<()> {
-        if number >= 10 {
-            self.number(number / 10, vm)?;
-        }
-        self.push(b'0' + (number % 10) as u8, vm)
-    }
-
     /// A template with no fields.
     #[inline(never)]
     pub fn write(&mut self, template: Packed, vm: &mut Vm) -> Result<()> {
@@ -105,7 +98,9 @@ impl<'h> Page<'h> {
         for byte in template.bytes() {
             match (byte, if byte == b'%' { arguments.next() } else { None }) {
                 (_, Some(Argument::Text(text))) => self.text(text, vm)?,
-                (_, Some(&Argument::Number(number))) => self.number(number as usize, vm)?,
+                (_, Some(&Argument::Number(number))) => {
+                    self.text(decimal(number as usize, &mut Default::default()), vm)?
+                }
                 (_, Some(Argument::Object(object))) => vm.scope(|vm| self.part(object.str(vm)?, 0..usize::MAX, vm))?,
                 (b'{' | b'}', _) if !(HAS_OS && self.is_coloured) => {}
                 (b'{', _) => self.text(b"\x1b[35m", vm)?,

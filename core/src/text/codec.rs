@@ -187,7 +187,7 @@ impl Codec {
         let mut escaped = Sink::new(&mut buffer);
         if as_xml {
             escaped.put(b"&#");
-            put_decimal(code, &mut escaped);
+            escaped.put(super::decimal(code as usize, &mut Default::default()));
             escaped.push(b';');
         } else {
             escape::by_number(code, &mut escaped);
@@ -377,11 +377,4 @@ impl Conversion {
             self.failure.reason = None;
         }
     }
-}
-
-fn put_decimal(value: u32, out: &mut Sink) {
-    if value >= 10 {
-        put_decimal(value / 10, out);
-    }
-    out.push(b'0' + (value % 10) as u8);
 }

@@ -170,3 +170,16 @@ fn next_word<'a>(rest: &mut &'a [u8]) -> Option<&'a [u8]> {
 pub fn is_among(word: &[u8], list: &str) -> bool {
     words(list).any(|listed| listed == word)
 }
+
+/// The decimal digits of a number.
+#[inline(never)]
+pub fn decimal(mut number: usize, buffer: &mut [u8; 20]) -> &[u8] {
+    let mut unused = buffer.len();
+    for digit in buffer.iter_mut().rev() {
+        (*digit, number, unused) = (b'0' + (number % 10) as u8, number / 10, unused - 1);
+        if number == 0 {
+            break;
+        }
+    }
+    tail(buffer, unused)
+}

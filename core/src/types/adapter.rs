@@ -84,8 +84,8 @@ impl Handle<'_, Cursor> {
     }
 
     /// The next item of an input.
-    #[cfg_attr(target_pointer_width = "64", inline(always))]
-    #[cfg_attr(not(target_pointer_width = "64"), inline(never), hot)]
+    #[outlined]
+    #[hot]
     pub fn pull<'s>(self, number: usize, vm: &mut Vm<'s>) -> Item<'s> {
         let Some([input, index]) = self.view(vm).inputs().get(number) else { return Ok(None) };
         let Some(drawn_on) = input.find() else { return Ok(None) };
@@ -166,8 +166,8 @@ fn step_nested<'s>(iterator: Handle, vm: &mut Vm<'s>) -> Item<'s> {
 }
 
 /// `next_by_index`, with one copy on a small machine.
-#[cfg_attr(target_pointer_width = "64", inline(always))]
-#[cfg_attr(not(target_pointer_width = "64"), inline(never), hot)]
+#[outlined]
+#[hot]
 pub fn item_by_index(sequence: Value<'_>, index: usize) -> Option<Option<Value<'_>>> {
     next_by_index(sequence, index)
 }

@@ -1,6 +1,7 @@
 //! A variable that closures share.
 
 use crate::prelude::*;
+use crate::types::sequence::nth_comparison;
 
 #[object(CELL)]
 pub struct Cell {
@@ -31,7 +32,7 @@ impl Cell {
     #[name("__lt__ __le__ __eq__ __ne__ __gt__ __ge__")]
     fn compare<'s>(this: Handle<Cell>, #[which] which: usize, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let Some(other) = other.cast::<Cell>() else { return Ok(Handle::NOT_IMPLEMENTED) };
-        let op = CompareOp::ALL[which.min(5)];
+        let op = nth_comparison(which);
         match (vm.root_field(&this.view(vm).content), vm.root_field(&other.view(vm).content)) {
             (Some(left), Some(right)) => left.compare(op, right, vm),
             (left, right) => Ok(Handle::bool(op.holds(left.is_some().cmp(&right.is_some())))),

@@ -137,8 +137,13 @@ impl GenericAlias {
     }
 
     #[name("__instancecheck__ __subclasscheck__")]
-    fn refuse_check(_this: Handle, #[own_name] name: &[u8], _subject: Handle, vm: &mut Vm) -> Result<()> {
-        raise!(vm, TypeError, "is{}() argument 2 cannot be a parameterized generic", name.get(2..10).unwrap_or(name))
+    fn refuse_check(_this: Handle, #[which] which: usize, _subject: Handle, vm: &mut Vm) -> Result<()> {
+        raise!(
+            vm,
+            TypeError,
+            "{}() argument 2 cannot be a parameterized generic",
+            if which == 0 { "isinstance" } else { "issubclass" }
+        )
     }
 
     fn __eq__(this: Handle<GenericAlias>, other: Handle, vm: &mut Vm) -> Result<Handle<'static>> {

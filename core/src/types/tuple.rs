@@ -66,6 +66,24 @@ impl Tuple {
 pub type Replacer<'f> = &'f mut dyn for<'s> FnMut(Handle, &mut Vm<'s>) -> Result<Handle<'s>>;
 
 impl Handle<'_, Tuple> {
+    /// Whether `test` holds for any item. Unlike iterating, it makes nothing and heeds no subclass. It lets Ctrl-C in.
+    #[inline(never)]
+    pub fn any_member(self, test: &mut dyn FnMut(Handle, &mut Vm) -> Result<bool>, vm: &mut Vm) -> Result<bool> {
+        for index in 0..self.view(vm).len() {
+            vm.poll()?;
+            if vm.scope(|vm| test(vm.root(self.view(vm).items()[index].get()), vm))? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Calls `visit` with each item, in the same way.
+    #[inline(never)]
+    pub fn each_member(self, visit: &mut dyn FnMut(Handle, &mut Vm) -> Result<()>, vm: &mut Vm) -> Result<()> {
+        self.any_member(&mut |item, vm| visit(item, vm).map(|()| false), vm).map(drop)
+    }
+
     pub fn hash_of_items(self, vm: &mut Vm) -> Result<isize> {
         vm.check_stack(" while hashing")?;
         let (mut hasher, mut position) = (TupleHasher::START, 0);

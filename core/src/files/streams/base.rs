@@ -1,6 +1,7 @@
 //! The abstract classes, whose methods work through other methods and so suit any stream.
 
-use super::stream::{BYTES_IO, IS_TEXT, Stream};
+use super::classes::BYTES_IO;
+use super::stream::{IS_TEXT, Stream};
 use super::{call_rare, limit_of, unsupported};
 use crate::prelude::*;
 use crate::types::object::Object;

@@ -1,8 +1,11 @@
 //! `BytesIO` and `StringIO`, whose window is a bytearray with all that they hold. For `StringIO` that is UTF-8.
 
 use super::call_rare;
-use super::stream::{BYTES_IO, IN_MEMORY, IS_TEXT, IS_WIDE, READS, STRING_IO, Stream, WRITES};
-use super::text::{self, Newline};
+use super::classes::{BYTES_IO, STRING_IO};
+use super::framing::Newline;
+use super::stream::{IN_MEMORY, IS_TEXT, IS_WIDE, READS, Stream, WRITES};
+use super::text;
+use crate::platform::Whence;
 use crate::prelude::*;
 use crate::text::{part, utf8};
 use crate::types::buffer::{Buffer, BufferMut};
@@ -37,13 +40,13 @@ pub fn tell(stream: &Stream) -> usize {
     characters_before(stream, stream.position.get())
 }
 
-pub fn seek(stream: Handle<Stream>, offset: i64, whence: isize, vm: &mut Vm) -> Result<i64> {
+pub fn seek(stream: Handle<Stream>, offset: i64, whence: Whence, vm: &mut Vm) -> Result<i64> {
     let this = stream.view(vm);
     let origin = match whence {
-        0 if offset < 0 => return raise!(vm, ValueError, "negative seek value {}", vm.new_int(offset)?),
-        0 => 0,
-        1 => tell(this),
-        _ => characters_before(this, this.contents().len()),
+        Whence::Start if offset < 0 => return raise!(vm, ValueError, "negative seek value {}", vm.new_int(offset)?),
+        Whence::Start => 0,
+        Whence::Current => tell(this),
+        Whence::End => characters_before(this, this.contents().len()),
     };
     let Some(target) = offset.checked_add(origin as i64).and_then(|target| isize::try_from(target.max(0)).ok()) else {
         return raise!(vm, OverflowError, "new position too large");

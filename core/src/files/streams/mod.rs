@@ -1,7 +1,7 @@
 //! The file objects, which the module `io` lists.
 //!
-//! There are two layouts. A [`RawFile`] is a `FileIO`: a number, and a [`Driver`](crate::files::Driver) that knows what it means. A `Stream`
-//! is all the rest, buffered or text, on a file or in memory. It reads out of a *window* of bytes, which is the whole
+//! There are two layouts. A `RawFile` is a `FileIO`: a number, and a `Driver` that knows what it means. A `Stream` is all
+//! the rest, buffered or text, on a file or in memory. It reads out of a *window* of bytes, which is the whole
 //! contents if it is in memory, and otherwise what has been read ahead. A text stream has no buffer of its own: it
 //! finds the end of a line in the window of the stream below, and decodes just that. So `tell` is a plain offset.
 //!
@@ -11,6 +11,8 @@
 //! Methods that are seldom called are functions in `lib/_streams.py`, loaded at the first such call.
 
 pub(crate) mod base;
+pub(crate) mod classes;
+mod framing;
 mod memory;
 pub(crate) mod open;
 pub(crate) mod raw;
@@ -40,7 +42,7 @@ pub(crate) fn unsupported<T>(message: &[u8], vm: &mut Vm) -> Result<T> {
 fn limit_of(size: Option<Handle>, vm: &mut Vm) -> Result<usize> {
     let Some(size) = size.and_then(Handle::unless_none) else { return Ok(usize::MAX) };
     match size.find_index(vm)? {
-        Some(size) => Ok(usize::try_from(size.to_index(vm)?).unwrap_or(usize::MAX)),
+        Some(size) => Ok(usize::try_from(size.to_isize(vm)?).unwrap_or(usize::MAX)),
         None => raise!(vm, TypeError, "argument should be integer or None, not '{t}'", size),
     }
 }

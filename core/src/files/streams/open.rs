@@ -1,7 +1,8 @@
 //! Opening a file, and putting streams on top of it.
 
+use super::classes;
 use super::raw::{RawFile, adopt};
-use super::stream::{self, Stream};
+use super::stream::Stream;
 use crate::files::path_text;
 use crate::files::{Mode, Operation};
 use crate::platform::Errno;
@@ -44,15 +45,15 @@ impl Handle<'_, RawFile> {
         let bits = self.view(vm).mode();
         self.view(vm).name.set(name);
         let class = match (bits.reads(), bits.writes()) {
-            (true, true) => &stream::BUFFERED_RANDOM,
-            (true, false) => &stream::BUFFERED_READER,
-            _ => &stream::BUFFERED_WRITER,
+            (true, true) => &classes::BUFFERED_RANDOM,
+            (true, false) => &classes::BUFFERED_READER,
+            _ => &classes::BUFFERED_WRITER,
         };
         let bytes = Stream::over(class, self.any(), bits, vm)?.any();
         if bits.is_binary() {
             return Ok(bytes);
         }
-        let text = Stream::over(&stream::TEXT_IO_WRAPPER, bytes, bits, vm)?.any();
+        let text = Stream::over(&classes::TEXT_IO_WRAPPER, bytes, bits, vm)?.any();
         text.set_named("mode", mode, vm).map(|()| text)
     }
 }

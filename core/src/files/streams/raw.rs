@@ -4,6 +4,7 @@ use super::base::{RAW_IO_BASE, read_into};
 use super::open::open_raw;
 use super::{call_rare, limit_of, unsupported};
 use crate::features::HAS_OS;
+use crate::files::unmounted::CONSOLE_FILES;
 use crate::files::{Driver, Mode, PLATFORM_FILES, Request};
 use crate::platform::{Errno, File, Whence};
 use crate::prelude::*;
@@ -257,7 +258,7 @@ impl RawFile {
             _ => this
                 .view(vm)
                 .platform_number()
-                .is_some_and(|number| number < 3 && vm.platform().is_terminal(number as usize)),
+                .is_some_and(|number| number < CONSOLE_FILES && vm.platform().is_terminal(number as usize)),
         })
     }
 

@@ -1,11 +1,11 @@
 //! Reading: fill the window until it holds the whole result, then copy that out.
 
+use super::framing::{Newline, Units};
 use super::raw::{CHUNK, RawFile};
 use super::stream::{BEFORE_MARK, IN_MEMORY, IS_TEXT, READS, SAW_FEED, Stream};
-use super::text::{self, Newline, Units};
+use super::text;
 use crate::features::HAS_OS;
 use crate::prelude::*;
-use crate::text::search::find_byte;
 use crate::text::{part, tail};
 use crate::types::buffer::{Buffer, BufferMut};
 use crate::types::bytearray::ByteArray;
@@ -81,25 +81,6 @@ impl Search {
         if self.left != usize::MAX {
             self.left -= count;
         }
-    }
-}
-
-impl Newline {
-    /// How many bytes come before the first that might end a line.
-    #[inline]
-    fn first_candidate(self, text: &[u8]) -> usize {
-        #[cfg(target_pointer_width = "64")]
-        if self != Newline::FEED {
-            return memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len());
-        }
-        if self == Newline::FEED {
-            return find_byte(text, b'\n').unwrap_or(text.len());
-        }
-        let mut at = 0;
-        while text.get(at).is_some_and(|&byte| byte > b'\r') {
-            at += 1;
-        }
-        at
     }
 }
 

@@ -2,12 +2,14 @@
 
 use core::ops::Range;
 
+use super::classes::{STRING_IO, TEXT_IO_WRAPPER};
+use super::framing::{Newline, Units};
 use super::stream::{
-    BEFORE_MARK, IN_MEMORY, IS_TEXT, LINE_BUFFERED, SAW_BOTH, SAW_FEED, SAW_RETURN, STRING_IO, Stream, TEXT_IO_WRAPPER,
-    WRITES, abilities,
+    BEFORE_MARK, IN_MEMORY, IS_TEXT, LINE_BUFFERED, SAW_BOTH, SAW_FEED, SAW_RETURN, Stream, WRITES, abilities,
 };
 use super::{call_rare, limit_of, memory, unsupported};
 use crate::features::WHOLE_LANGUAGE;
+use crate::platform::Whence;
 use crate::prelude::*;
 use crate::text::codec::Codec;
 use crate::text::search::find_byte;
@@ -15,87 +17,8 @@ use crate::text::{part, utf8};
 use crate::types::buffer::Buffer;
 use crate::types::text::encoding::Encoding;
 
-/// The argument `newline`.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Newline(pub u8);
-
-impl Newline {
-    /// `None`: any line end is read as LF.
-    pub const UNIVERSAL: Newline = Newline(0);
-    /// The empty string: any line end is read as it is.
-    pub const ANY: Newline = Newline(1);
-    pub const FEED: Newline = Newline(2);
-    const RETURN: Newline = Newline(3);
-    const BOTH: Newline = Newline(4);
-
-    pub fn parse(given: Option<Handle<Str>>, quoted: bool, vm: &mut Vm) -> Result<Newline> {
-        let Some(given) = given else { return Ok(Newline::UNIVERSAL) };
-        Ok(match given.bytes(vm) {
-            b"" => Newline::ANY,
-            b"\n" => Newline::FEED,
-            b"\r" => Newline::RETURN,
-            b"\r\n" => Newline::BOTH,
-            _ if quoted => return raise!(vm, ValueError, "illegal newline value: {r}", given),
-            _ => return raise!(vm, ValueError, "illegal newline value: {}", given),
-        })
-    }
-
-    fn is_universal(self) -> bool {
-        self.0 <= Newline::ANY.0
-    }
-
-    /// Whether CR LF is one line end.
-    pub fn pairs_return(self) -> bool {
-        self.is_universal() || self == Newline::BOTH
-    }
-
-    pub fn ends_at(self, byte: u8) -> bool {
-        byte == b'\n' && self.0 <= Newline::FEED.0 || byte == b'\r' && (self.is_universal() || self == Newline::RETURN)
-    }
-}
-
-/// How an encoding is cut into characters: the size of its unit, and two flags.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Units(pub u8);
-
-impl Units {
-    pub const UTF8: Units = Units(0);
-    pub const BYTES: Units = Units(1);
-    const BIG_ENDIAN: u8 = 8;
-    const MARKED: u8 = 16;
-
-    #[inline(always)]
-    pub fn size(self) -> usize {
-        if WHOLE_LANGUAGE { usize::from(self.0 & 7).max(1) } else { 1 }
-    }
-
-    fn unit_at(self, text: &[u8], at: usize) -> u32 {
-        let (bytes, add) =
-            (part(text, at..at + self.size()).iter(), |unit: u32, &byte: &u8| unit << 8 | u32::from(byte));
-        if self.0 & Units::BIG_ENDIAN != 0 { bytes.fold(0, add) } else { bytes.rfold(0, add) }
-    }
-
-    /// The unit at an offset if that is ASCII, and otherwise something that is no line end.
-    #[inline(always)]
-    pub fn ascii_at(self, text: &[u8], at: usize) -> u8 {
-        if self.size() == 1 { text.get(at).copied().unwrap_or(0) } else { self.unit_at(text, at).min(0x80) as u8 }
-    }
-
-    /// How many bytes the first character needs, and whether it counts (1) or will be skipped (0).
-    #[inline(always)]
-    pub fn character(self, text: &[u8], skips_errors: bool) -> (usize, usize) {
-        match text {
-            [first @ 0x80..=0xff, ..] if self.0 & 7 == 0 => match utf8::validate(part(text, 0..4)) {
-                Err(bad) if bad.start == 0 => {
-                    (bad.end + usize::from(bad.flaw == utf8::Flaw::Truncated), usize::from(!skips_errors))
-                }
-                _ => (utf8::length_from(*first), 1),
-            },
-            _ if self.size() == 2 && self.unit_at(text, 0) >> 10 == 0xD800 >> 10 => (4, 1),
-            _ => (self.size(), 1),
-        }
-    }
-}
+/// The one byte-order mark that says nothing about an order, and that a text may lack.
+const UTF8_MARK_LENGTH: usize = 3;
 
 /// The arguments `encoding`, `errors` and `newline`, checked.
 pub struct Options<'h> {
@@ -147,14 +70,11 @@ impl<'h> Options<'h> {
 /// The stream's encoding for a piece from its middle, which has no byte-order mark.
 fn encoding_of<'s>(stream: Handle<Stream>, vm: &mut Vm<'s>) -> Result<Encoding<'s>> {
     let (units, errors) = (Units(stream.view(vm).units.get()), vm.root_field(&stream.view(vm).errors));
-    let name = match units.0 & 7 {
-        0 => None,
-        size @ (2 | 4) if WHOLE_LANGUAGE => Some(message!(
-            vm,
-            "utf-{}-{}e",
-            8 * usize::from(size),
-            if units.0 & Units::BIG_ENDIAN != 0 { "b" } else { "l" }
-        )?),
+    let name = match units.size() {
+        _ if units.is_utf8() => None,
+        size @ (2 | 4) if WHOLE_LANGUAGE => {
+            Some(message!(vm, "utf-{}-{}e", 8 * size, if units.0 & Units::BIG_ENDIAN != 0 { "b" } else { "l" })?)
+        }
         _ => vm.root_field(&stream.view(vm).encoding),
     };
     Ok(Encoding { name, errors })
@@ -177,10 +97,10 @@ pub fn pass_mark(stream: Handle<Stream>, holder: Handle<Stream>, is_writing: boo
     while holder.view(vm).unread().len() < length && holder.fill(0, vm)? {}
     let (holder, mark) = (holder.view(vm), mark.bytes(vm));
     let first = part(holder.unread(), 0..length);
-    if first == mark || length != 3 && first.iter().rev().eq(mark) {
+    if first == mark || length != UTF8_MARK_LENGTH && first.iter().rev().eq(mark) {
         stream.view(vm).units.set(if first == mark { units } else { units | Units::BIG_ENDIAN });
         holder.position.set(holder.position.get() + length);
-    } else if length != 3 && first.len() == length {
+    } else if length != UTF8_MARK_LENGTH && first.len() == length {
         // Guessing the order of the bytes could give the wrong text.
         stream.view(vm).set(BEFORE_MARK, true);
         let mut found = [0; 4];
@@ -205,7 +125,7 @@ pub fn decode<'s>(
     let (this, bytes) = (stream.view(vm), part(window.bytes(vm), range.clone()));
     let (units, in_memory) = (Units(this.units.get()), this.has(IN_MEMORY));
     let is_ascii = units.size() == 1 && bytes.is_ascii();
-    if is_ascii || in_memory || units.0 & 7 == 0 && utf8::validate(bytes).is_ok() {
+    if is_ascii || in_memory || units.is_utf8() && utf8::validate(bytes).is_ok() {
         vm.build_str(is_ascii, &mut |vm, out| out.put(part(window.bytes(vm), range.clone())))
     } else {
         let bytes = window.copy_part(range, vm)?;
@@ -295,10 +215,10 @@ pub fn write(stream: Handle<Stream>, data: Handle, size: Option<Handle>, vm: &mu
     Ok(count)
 }
 
-pub fn seek(stream: Handle<Stream>, holder: Handle<Stream>, offset: i64, whence: isize, vm: &mut Vm) -> Result<i64> {
+pub fn seek(stream: Handle<Stream>, holder: Handle<Stream>, offset: i64, whence: Whence, vm: &mut Vm) -> Result<i64> {
     let in_memory = stream.view(vm).has(IN_MEMORY);
     match whence {
-        0 if offset < 0 => {
+        Whence::Start if offset < 0 => {
             return raise!(
                 vm,
                 ValueError,
@@ -308,9 +228,9 @@ pub fn seek(stream: Handle<Stream>, holder: Handle<Stream>, offset: i64, whence:
             );
         }
         // MicroPython's text files are files of bytes, and programs seek back from their ends.
-        _ if whence == 0 || offset == 0 || !in_memory && vm.in_micropython_module() => {}
+        _ if whence == Whence::Start || offset == 0 || !in_memory && vm.in_micropython_module() => {}
         _ if in_memory => return raise!(vm, OSError, "Can't do nonzero cur-relative seeks"),
-        1 => return unsupported(b"can't do nonzero cur-relative seeks", vm),
+        Whence::Current => return unsupported(b"can't do nonzero cur-relative seeks", vm),
         _ => return unsupported(b"can't do nonzero end-relative seeks", vm),
     }
     stream.view(vm).set(BEFORE_MARK, stream.view(vm).units.get() & Units::MARKED != 0);

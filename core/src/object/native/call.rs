@@ -23,8 +23,7 @@ impl<'a> NativeCall<'a> {
     }
 
     /// The arguments from `position` on.
-    #[cfg_attr(target_pointer_width = "64", inline(always))]
-    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+    #[outlined]
     pub fn rest(&self, position: usize) -> Args<'a> {
         self.args.skip(position)
     }

@@ -91,7 +91,9 @@ impl NativeCall<'_> {
             _ => ("at most ", most),
         };
         let mut arguments = [self.title().into(), bound.into(), limit.into(), given.into()];
-        let template = packed!(if given > most && native.has_keywords() {
+        let template = packed!(if most == 0 && native.has_keywords() {
+            "{}() takes no positional arguments"
+        } else if given > most && native.has_keywords() {
             arguments[1] = "at most ".into();
             "{}() takes {}{} argument{s} ({} given)"
         } else if matches!(self.title(), [b'_', b'_', ..]) {

@@ -9,6 +9,8 @@
 //! Equal signatures are stored once. An accessor is always given its object, so its counts say something else:
 //! `required` is 0 for what CPython calls a member, and `most` is [`READ_ONLY`], [`WRITABLE`] or [`DELETABLE`].
 
+use anthill_macros::outlined;
+
 /// As `most`, for a function that takes `*args`.
 pub const ANY_NUMBER: u8 = 255;
 pub const READ_ONLY: u8 = 1;
@@ -65,7 +67,7 @@ impl super::Native {
 
     /// The position of this row's name among the several that its function has.
     #[doc(hidden)]
-    #[anthill_macros::outlined]
+    #[outlined]
     pub fn which(&self) -> usize {
         self.text(self.name().len(), 1)[0].into()
     }

@@ -97,11 +97,22 @@ impl Handle<'_> {
     #[inline(never)]
     fn assign_item(self, key: Handle, value: Option<Handle>, vm: &mut Vm) -> Result<()> {
         let name = if value.is_some() { names::__setitem__ } else { names::__delitem__ };
-        match vm.scope(|vm| self.call_assigner(name, key, value, vm).map(|result| result.is_some()))? {
-            true => Ok(()),
-            false if value.is_some() => raise!(vm, TypeError, "'{t}' object does not support item assignment", self),
-            false => raise!(vm, TypeError, "'{t}' object doesn't support item deletion", self),
+        if vm.scope(|vm| self.call_assigner(name, key, value, vm).map(|result| result.is_some()))? {
+            return Ok(());
         }
+        // CPython keeps the two methods in one slot, and words a deletion from a sequence in its own way.
+        let has = |name| vm.special(self.get(vm), name).is_some();
+        let is_class = self.get(vm).class().as_class().is_some();
+        let template = packed!(match value {
+            _ if is_class && (has(names::__setitem__) || has(names::__delitem__)) => {
+                return Err(vm.raise_with(AttributeError, name.any()));
+            }
+            Some(_) => "'{t}' object does not support item assignment",
+            None if key.get(vm).is_int() && (is_class || has(names::__len__)) =>
+                "'{t}' object doesn't support item deletion",
+            None => "'{t}' object does not support item deletion",
+        });
+        raise!(vm, TypeError, template, self)
     }
 
     /// `item in self`

@@ -97,8 +97,8 @@ impl Handle<'_> {
     }
 
     /// The iterator's next item, or `None` at the end. It lets Ctrl-C in.
-    #[cfg_attr(target_pointer_width = "64", inline(always))]
-    #[cfg_attr(not(target_pointer_width = "64"), inline(never), hot)]
+    #[outlined]
+    #[hot]
     pub fn next<'s>(self, vm: &mut Vm<'s>) -> Item<'s> {
         vm.poll()?;
         self.next_uninterrupted(vm)

@@ -42,3 +42,11 @@ impl Handle<'_> {
         })
     }
 }
+
+impl Handle<'_, Dict> {
+    /// The value whose key is a str with the text of `name`.
+    #[inline(never)]
+    pub fn named<'s>(self, name: Handle<Str>, vm: &Vm<'s>) -> Option<Handle<'s>> {
+        vm.root_field(self.view(vm).find_name(name.get(vm), vm)?)
+    }
+}

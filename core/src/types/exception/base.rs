@@ -4,6 +4,17 @@ use super::{BASE_EXCEPTION, Detail, Exception};
 use crate::prelude::*;
 use crate::types::traceback::Traceback;
 
+/// Its place in "__context__ __cause__".
+const CAUSE: usize = 1;
+
+/// The details that are marked `OR_ARGUMENT`.
+const FROM_ARGUMENT: &[(Handle<Type>, Detail)] = &[
+    (StopIteration, Detail::VALUE),
+    (SystemExit, Detail::VALUE),
+    (SyntaxError, super::syntax::MESSAGE),
+    (ImportError, super::simple::IMPORT_MESSAGE),
+];
+
 #[methods(BASE_EXCEPTION)]
 impl Exception {
     /// All exceptions have one layout, so `instantiate` is the only check that the class needs.
@@ -45,8 +56,9 @@ impl Exception {
     #[setter]
     fn set_args(this: Handle<Exception>, args: Option<Handle>, vm: &mut Vm) -> Result<()> {
         let args = required(args, b"args", vm)?.to_tuple(vm)?;
-        if this.is_instance_of(StopIteration, vm) {
-            this.set_detail(Detail::VALUE, vm.root(this.view(vm).stop_value()), vm)?;
+        // A detail that stands for the argument must not follow the new one.
+        if let Some(&(_, detail)) = FROM_ARGUMENT.iter().find(|(class, _)| this.is_instance_of(*class, vm)) {
+            this.set_detail(detail, vm.root(this.view(vm).detail_or_argument(detail)), vm)?;
         }
         this.view(vm).args.set(args);
         Ok(())
@@ -80,20 +92,26 @@ impl Exception {
 
     #[getter]
     #[name("__context__ __cause__")]
-    fn link<'s>(this: Handle<Exception>, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Handle<'s> {
-        vm.root(if is_cause(name) { &this.view(vm).cause } else { &this.view(vm).context }.get())
+    fn link<'s>(this: Handle<Exception>, #[which] which: usize, vm: &mut Vm<'s>) -> Handle<'s> {
+        vm.root(if which == CAUSE { &this.view(vm).cause } else { &this.view(vm).context }.get())
     }
 
     #[setter]
     #[name("__context__ __cause__")]
-    fn set_link(this: Handle<Exception>, #[own_name] name: &[u8], link: Option<Handle>, vm: &mut Vm) -> Result<()> {
+    fn set_link(
+        this: Handle<Exception>,
+        #[which] which: usize,
+        #[own_name] name: &[u8],
+        link: Option<Handle>,
+        vm: &mut Vm,
+    ) -> Result<()> {
         let link = required(link, name, vm)?;
         let (this, exception) = (this.view(vm), link.cast::<Exception>());
         if exception.is_none() && !link.is_none() {
-            let noun = if is_cause(name) { "cause" } else { "context" };
+            let noun = if which == CAUSE { "cause" } else { "context" };
             return raise!(vm, TypeError, "exception {} must be None or derive from BaseException", noun);
         }
-        if is_cause(name) {
+        if which == CAUSE {
             this.cause.set_or_clear(exception);
             this.suppresses_context.set(true);
         } else {
@@ -153,8 +171,4 @@ impl Handle<'_, Exception> {
             _ => self.view(vm).args.get(),
         })
     }
-}
-
-fn is_cause(name: &[u8]) -> bool {
-    name.len() == "__cause__".len()
 }

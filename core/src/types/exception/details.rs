@@ -29,9 +29,9 @@ pub(super) fn access<const PLACE: usize>(call: &NativeCall, vm: &mut Vm) -> Resu
 fn access_at(call: &NativeCall, vm: &mut Vm, place: usize) -> Result<Returned> {
     let (this, detail): (Handle<Exception>, _) = (call.receiver(vm)?, Detail(place & !OR_ARGUMENT));
     if call.args.positional().len() > 1 {
-        return this
-            .set_detail(detail, call.optional(1).unwrap_or(Handle::NONE), vm)
-            .map(|()| Returned::of(Handle::NONE));
+        // Once deleted, a detail is unset again, unless that would make it read as the argument.
+        let value = call.optional(1).or((place & OR_ARGUMENT != 0).then_some(Handle::NONE));
+        return this.set_extra(detail.0, value, vm).map(|()| Returned::of(Handle::NONE));
     }
     Ok(Returned::of(match place & OR_ARGUMENT {
         0 => this.get_detail(detail, vm),

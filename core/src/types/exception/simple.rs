@@ -9,7 +9,7 @@ use crate::error::classes::native::{
 use crate::prelude::*;
 
 const IMPORT_PATH: Detail = Detail(1);
-const IMPORT_MESSAGE: Detail = Detail(2);
+pub(super) const IMPORT_MESSAGE: Detail = Detail(2);
 const IMPORT_NAME_FROM: Detail = Detail(3);
 
 details!(ATTRIBUTE_ERROR_DETAILS of AttributeError: "obj" = Detail::OBJECT.0, "name" = Detail::NAME.0);

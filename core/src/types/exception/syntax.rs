@@ -5,7 +5,7 @@ use super::{Detail, Exception};
 use crate::error::classes::native::SyntaxError as SYNTAX_ERROR;
 use crate::prelude::*;
 
-const MESSAGE: Detail = Detail(0);
+pub(super) const MESSAGE: Detail = Detail(0);
 const FILENAME: Detail = Detail(1);
 const LINE: Detail = Detail(2);
 

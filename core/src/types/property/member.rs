@@ -1,6 +1,7 @@
 //! The descriptor of one of a class's `__slots__`.
 
 use crate::prelude::*;
+use crate::text::is_among;
 
 #[object(MEMBER)]
 pub struct Member {
@@ -17,7 +18,7 @@ fn parts<'s>(this: Handle<Member>, vm: &Vm<'s>) -> (Handle<'s>, Handle<'s, Type>
     (vm.load(&this.view(vm).name), vm.root_field(&this.view(vm).owner).unwrap_or(MEMBER.handle()))
 }
 
-/// Puts `value` in the slot, if there is one, and gives what the slot had.
+/// Gives what the slot has. Given a `value`, it then sets the slot to that, or unsets it for `Some(None)`.
 fn exchange<'s>(
     this: Handle<Member>,
     instance: Handle,
@@ -56,7 +57,8 @@ impl Member {
             return Ok(value);
         }
         let class = instance.class(vm);
-        let is_main = class.own_entry(names::__module__, vm).is_some_and(|module| module == names::__main__);
+        let module = class.own_entry(names::__module__, vm).and_then(Handle::cast::<Str>);
+        let is_main = module.is_some_and(|module| is_among(module.bytes(vm), "__main__"));
         let class = if is_main { class.qualified_name(vm)? } else { class.dotted_name(vm)? };
         raise!(vm, AttributeError, "'{}' object has no attribute '{}'", class, parts(this, vm).0)
     }

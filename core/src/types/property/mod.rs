@@ -108,10 +108,13 @@ impl Property {
     fn __get__<'s>(
         this: Handle<Property>,
         instance: Handle,
-        _owner: Option<Handle>,
+        owner: Option<Handle>,
         vm: &mut Vm<'s>,
     ) -> Result<Handle<'s>> {
-        if instance.is_none() { Ok(vm.root(this.get(vm).any())) } else { run(this, GET, &[instance], vm) }
+        if instance.is_none() {
+            return instance.owner_for_get(owner, vm).map(|_| vm.root(this.get(vm).any()));
+        }
+        run(this, GET, &[instance], vm)
     }
 
     fn __set__(this: Handle<Property>, instance: Handle, value: Handle, vm: &mut Vm) -> Result<()> {

@@ -227,11 +227,3 @@ fn announce_names(class: Handle<Class>, namespace: Handle<Dict>, vm: &mut Vm) ->
         vm,
     )
 }
-
-impl Handle<'_, Dict> {
-    /// The value whose key is a str with the text of `name`.
-    #[inline(never)]
-    pub fn named<'s>(self, name: Handle<Str>, vm: &Vm<'s>) -> Option<Handle<'s>> {
-        vm.root_field(self.view(vm).find_name(name.get(vm), vm)?)
-    }
-}
