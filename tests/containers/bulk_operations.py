@@ -25,3 +25,18 @@ twin.extend(twin)
 print(queue, twin)
 print([base**power for base in (True, -2, 7) for power in (0, 1, 15, 30, 31, 62, 63)])
 print(5.5 % -2, -1e300 % 7, 3e-320 % 7e-323, 6.0 // 3, round(2.675, 2), round(0.125, 2), round(-0.001, 1))
+
+
+class Swapped(dict):
+    __getitem__ = dict.__contains__
+    __setitem__ = dict.setdefault
+
+
+class Backward(tuple):
+    __lt__ = tuple.__gt__
+    __hash__ = tuple.__len__
+
+
+table = Swapped(a=5)
+table["a"] = 6
+print(table["a"], table, Backward([1]) < Backward([2]), hash(Backward("abc")), {1: "one", b"x": 2}[True], range(9, 0, -2)[-2])

@@ -4,7 +4,7 @@ use core::ops::{Add, Div, Mul, Neg, Sub};
 
 use anthill_macros::outlined;
 
-use crate::word::{IS_WIDE, div_u64_scaled, join, mul_high, split};
+use crate::word::{div_u64_scaled, join, mul_high, split};
 use crate::{binary, limbs};
 
 /// The number `mantissa * 2**exponent`. The mantissa has its top bit set, or is zero. Operations truncate.
@@ -30,8 +30,8 @@ impl Extended {
     pub fn new(negative: bool, mantissa: u64, exponent: i32) -> Self {
         // Most results are at most a bit short, and the Cortex-M0+ counts zeros in software.
         let (mantissa, exponent) = match mantissa >> 62 {
-            2.. if !IS_WIDE => (mantissa, exponent),
-            1 if !IS_WIDE => (mantissa << 1, exponent - 1),
+            2.. => (mantissa, exponent),
+            1 => (mantissa << 1, exponent - 1),
             _ if mantissa == 0 => (0, ZERO_EXPONENT),
             _ => (mantissa << mantissa.leading_zeros(), exponent - mantissa.leading_zeros() as i32),
         };

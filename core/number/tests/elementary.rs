@@ -143,6 +143,13 @@ fn exact_results_are_exact() {
 }
 
 #[test]
+fn logarithms_find_their_step() {
+    for x in (256..512).map(f64::from).flat_map(|x| [x.next_down(), x]) {
+        assert!(distance(elementary::log(x, 0, Base::E), libm::log(x)) <= 1, "{x}");
+    }
+}
+
+#[test]
 fn sums_lose_nothing() {
     let mut sum = ExactSum::default();
     for (x, y) in [(f64::MAX, f64::MAX), (5e-324, -5e-324), (-f64::MAX, f64::MAX)] {

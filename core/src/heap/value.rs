@@ -175,8 +175,14 @@ impl<'v, T> Value<'v, T> {
         Some(unsafe { *(self.word() as *const &Shape) })
     }
 
-    #[inline(always)]
+    #[outlined]
     pub fn shape(self) -> &'v Shape {
+        self.shape_inline()
+    }
+
+    /// The same, for code that runs from RAM.
+    #[inline(always)]
+    pub fn shape_inline(self) -> &'v Shape {
         match self.header() {
             Some(shape) => shape,
             None => immediate_type(self.any()).shape(),
@@ -192,7 +198,7 @@ impl<'v, T> Value<'v, T> {
     /// The same, for code that runs from RAM.
     #[inline(always)]
     pub fn class_inline(self) -> Value<'v, Type> {
-        self.shape().class()
+        self.shape_inline().class()
     }
 
     /// Whether this is an object of exactly the built-in type `native`, and not an immediate.

@@ -1,16 +1,18 @@
-//! Operators on exact built-in numbers and sequences.
+//! Operations on exact built-in numbers and containers.
 //!
 //! Nothing can change the methods of a built-in type, so which one an operator would find is known in advance. These
 //! go straight to the function behind it, and give `None` for anything that needs the search.
 
 use anthill_number::signed::Signed;
 
+use super::deque::Deque;
 use super::float::{exact_float, hash_float};
 use super::int::{BoxedInt, INT, four_limbs, hash_int, small_binary};
 use super::number::Operation;
-use super::object::{OBJECT, Object, hash_of_identity};
+use super::object::{Object, hash_of_identity};
 use super::sequence;
 use super::set::{self, FROZENSET, SET, Set};
+use super::slice::resolve_index;
 use crate::features::SPEED_OVER_SIZE;
 use crate::object::attribute::is_inherited_from_object;
 use crate::object::protocol::{OperatorNames, comparison_method};
@@ -94,14 +96,24 @@ pub fn compare<'s>(left: Handle, op: CompareOp, right: Handle, vm: &mut Vm<'s>) 
     Ok(result.filter(|&result| result != Handle::NOT_IMPLEMENTED))
 }
 
-/// The hash of an object that is known by its identity, if that is at hand.
+/// Whether `object` has the very method that `base` has under `name`.
+#[inline(always)]
+pub fn has_method_of(object: Value, base: &'static NativeType, name: Handle<Str>, vm: &Vm) -> bool {
+    vm.special(object, name) == vm.class_attribute(base.value(), name).map(|found| found.value)
+}
+
+/// The hash of a bool, of a bytes, or of an object that is known by its identity, if that is at hand.
 #[inline(never)]
 pub fn known_hash(object: Value, vm: &Vm) -> Option<isize> {
-    if is_inherited_from_object(object.class(), names::__hash__, vm) {
-        vm.known_identity(object).map(hash_of_identity)
-    } else {
-        None
+    if let Some(truth) = object.as_bool() {
+        return Some(truth.into());
+    } else if let Some(bytes) = object.view_exact::<Bytes>() {
+        return Some(bytes.hash(vm) as isize);
+    } else if object.is_int() || object.as_float().is_some() {
+        return None;
     }
+    let is_plain = is_inherited_from_object(object.class(), names::__hash__, vm);
+    if is_plain { vm.known_identity(object).map(hash_of_identity) } else { None }
 }
 
 /// `hash(object)`
@@ -111,21 +123,31 @@ pub fn hash(object: Handle, vm: &mut Vm) -> Result<Option<isize>> {
         return Ok(None);
     }
     let value = object.get(vm);
-    if let Some(number) = exact_float(value) {
-        return hash_float(number, object, vm).map(Some);
-    } else if let Some(bytes) = value.view_exact::<Bytes>() {
-        return Ok(Some(bytes.hash(vm) as isize));
-    }
-    let method = vm.special(value, names::__hash__);
-    let inherits_from = |base: &'static NativeType| {
-        method == vm.class_attribute(base.value(), names::__hash__).map(|found| found.value)
-    };
-    match object.cast::<Tuple>() {
-        _ if inherits_from(&OBJECT) => object.identity_hash(vm).map(Some),
-        Some(tuple) if inherits_from(Tuple::native()) => tuple.hash_of_items(vm).map(Some),
-        _ if value.is_int() && inherits_from(&INT) => Ok(hash_int(value)),
+    let inherits =
+        |base: &'static NativeType| value.is_exactly(base) || has_method_of(value, base, names::__hash__, vm);
+    match (exact_float(value), object.cast::<Tuple>()) {
+        (Some(number), _) => hash_float(number, object, vm).map(Some),
+        (_, Some(tuple)) if inherits(Tuple::native()) => tuple.hash_of_items(vm).map(Some),
+        _ if value.is_int() && inherits(&INT) => Ok(hash_int(value)),
+        _ if is_inherited_from_object(value.class(), names::__hash__, vm) => object.identity_hash(vm).map(Some),
         _ => Ok(None),
     }
+}
+
+/// `container[key]`, if it is there to be read in a deque, or in a subclass of dict or tuple that leaves that to its base.
+#[inline(always)]
+pub fn stored_item<'v>(container: Value<'v>, key: Value, vm: &'v Vm) -> Option<Value<'v>> {
+    let inherits = |base| has_method_of(container, base, names::__getitem__, vm);
+    let items = match container.view_as::<Tuple>() {
+        _ if !SPEED_OVER_SIZE => return None,
+        Some(tuple) if inherits(Tuple::native()) => tuple.items(),
+        None if let Some(deque) = container.view_exact::<Deque>() => deque.items(),
+        _ => {
+            let dict = container.view_as::<Dict>().filter(|_| inherits(Dict::native()))?;
+            return Some(dict.find_quickly(key, vm)??.value.get());
+        }
+    };
+    Some(items.get(resolve_index(key.as_small()?, items.len())?)?.get())
 }
 
 /// `class(*args)`, for the containers whose `__new__` makes an empty one and whose `__init__` fills it.

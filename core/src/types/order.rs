@@ -5,7 +5,9 @@
 
 use core::cmp::Ordering;
 
+use super::exact::has_method_of;
 use super::function::Function;
+use super::int::BoxedInt;
 use super::tuple::TUPLE;
 use crate::features::SPEED_OVER_SIZE;
 use crate::object::protocol::{comparison_method, quick_order};
@@ -52,17 +54,16 @@ fn nested_order(left: Value, op: CompareOp, right: Value, depth: usize, vm: &Vm)
 }
 
 fn compound_order(left: Value, op: CompareOp, right: Value, depth: usize, vm: &Vm) -> Option<Ordering> {
-    if left.is_built_in_int() && right.is_built_in_int() {
+    if let (Some(left), Some(right)) = (left.view_exact::<BoxedInt>(), right.view_exact::<BoxedInt>()) {
+        return Some(left.signed().compare(right.signed()));
+    } else if left.is_built_in_int() && right.is_built_in_int() {
         return Some(left.integer().signed().compare(right.integer().signed()));
     }
     if depth == 0 || !core::ptr::eq(left.header()?, right.header()?) || vm.needs_attention() {
         return None;
     }
     let (lefts, rights) = (left.sequence_items()?, right.sequence_items()?);
-    let inherits = |op| {
-        let name = comparison_method(op);
-        vm.special(left, name) == vm.class_attribute(TUPLE.value(), name).map(|found| found.value)
-    };
+    let inherits = |op| has_method_of(left, &TUPLE, comparison_method(op), vm);
     // A class such as a named tuple will do. Inside another sequence, it would first be asked for equality.
     if left.exact_sequence_items().is_none()
         && !(left.is::<Tuple>() && inherits(op) && (depth == DEPTH || inherits(CompareOp::Equal)))

@@ -8,7 +8,7 @@ use crate::types::arguments::expect_count;
 use crate::types::int::{MINUS_ONE, ONE, ZERO, small_binary};
 use crate::types::sequence::has_index;
 use crate::types::sequence_iterator::{Cursor, Walk, cursor_type};
-use crate::types::slice::{Slice, root_parts};
+use crate::types::slice::{Slice, resolve_index, root_parts};
 
 /// The bounds are exact ints. A `for` loop counts by itself when all three are small.
 #[object(RANGE)]
@@ -90,6 +90,11 @@ impl Range {
         let step = self.step.get().as_small().filter(|_| Value::small(distance.abs()).is_some())?;
         let ahead = if step < 0 { -distance } else { distance }.max(0) as usize;
         Some(if step == 1 { ahead } else { ahead.div_ceil(step.unsigned_abs()) })
+    }
+
+    fn quick_item(&self, index: isize) -> Option<Value<'static>> {
+        let position = resolve_index(index, self.quick_len()?)? as isize;
+        Value::small(self.start.get().as_small()? + position * self.step.get().as_small()?)
     }
 
     /// The numbers of a range that has a `quick_len`.
@@ -210,6 +215,9 @@ impl Range {
     }
 
     fn __getitem__<'s>(this: Handle<Range>, key: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        if SPEED_OVER_SIZE && let Some(number) = key.as_small().and_then(|index| this.view(vm).quick_item(index)) {
+            return Ok(vm.root(number));
+        }
         let length = this.length(vm)?;
         if let Some(slice) = key.cast::<Slice>() {
             return this.select(&slice.exact_indices(length, vm)?, vm).map(Handle::any);

@@ -334,10 +334,26 @@ impl Handle<'_> {
             vm.check_stack(" while calling a Python object")?;
             return vm.escape(|vm| getter.apply_to(only, vm));
         }
+        if SPEED_OVER_SIZE
+            && self.get(vm).is_native_type()
+            && let (Some(only), 1) = (arguments.get(0), arguments.len())
+        {
+            return self.convert(only, vm);
+        }
         self.call_with(arguments.into(), vm)
     }
 
-    /// The same for a `__new__` or an `__init__`.
+    /// `self(only)`, for a built-in type.
+    #[inline(never)]
+    fn convert<'s>(self, only: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        vm.check_stack(" while calling a Python object")?;
+        vm.escape(|vm| {
+            let begun = vm.begin_call_in_place(&vm.root_few([self.get(vm), only.get(vm)]).into(), Exit::Leave)?;
+            vm.finish_call(begun)
+        })
+    }
+
+    /// `call_with`, for a `__new__` or an `__init__`.
     #[inline(always)]
     fn call_constructor<'s>(self, args: &Args, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         if SPEED_OVER_SIZE && !args.has_keywords() {

@@ -246,7 +246,7 @@ pub(super) fn access<'v>(question: Question, object: Value<'v>, name: Value<Str>
             .find(question, owner, name.word())
             .unwrap_or_else(|| make_plan(question, owner, object, vm.root(name), vm))
     };
-    let plan = find(question, object.shape().address());
+    let plan = find(question, object.shape_inline().address());
     follow(
         if plan.action == action::ASK_CLASS { find(Question::OnClass, object.word()) } else { plan },
         object,

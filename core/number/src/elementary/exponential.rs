@@ -104,7 +104,10 @@ pub fn exp(x: f64) -> f64 {
 #[outlined]
 pub(crate) fn binary_logarithm(x: Extended) -> (i32, u64) {
     let mantissa = x.fixed(64 - x.bit_length());
-    let steps = ROOTS_OF_TWO[1..STEPS].partition_point(|&root| root <= mantissa) % STEPS;
+    // A parabola through the top bits lies below the logarithm by less than a step.
+    let top = (mantissa >> 55) as usize & 0xff;
+    let least = (top * (82_000 - top * 64)) >> 19;
+    let steps = (least + usize::from(least + 1 < STEPS && ROOTS_OF_TWO[least + 1] <= mantissa)) % STEPS;
     let excess = mul_high((mantissa - ROOTS_OF_TWO[steps]) << 1, ROOTS_OF_TWO[STEPS - steps]);
     let natural = excess - mul_high(excess, series(excess, &HARMONIC_TERMS, 1, true));
     let rest = mul_high(natural << 1, LOG2_E.fixed(63));
@@ -124,7 +127,7 @@ pub(crate) fn logarithm(x: Extended) -> Extended {
         return log_near_one(x - Extended::ONE);
     }
     let (whole, fraction) = binary_logarithm(x);
-    Extended::from_i32(whole) * LN_2 + Extended::new(false, fraction, -64) * LN_2
+    (Extended::from_i32(whole) + Extended::new(false, fraction, -64)) * LN_2
 }
 
 /// Returns `ln(1 + x)`, for `x` above -1.

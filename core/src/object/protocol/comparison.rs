@@ -138,6 +138,9 @@ pub fn scalars_equal(left: Value, right: Value) -> Option<bool> {
     {
         return Some(left.equals(right));
     }
+    if SPEED_OVER_SIZE && let (Some(left), Some(right)) = (left.view_exact::<Bytes>(), right.view_exact::<Bytes>()) {
+        return Some(left.bytes() == right.bytes());
+    }
     (is_simple(left) && is_simple(right)).then_some(false)
 }
 

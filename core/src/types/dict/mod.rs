@@ -11,6 +11,7 @@ pub use table::hash_of;
 use crate::features::{WHOLE_LANGUAGE, when};
 pub use crate::heap::Dict;
 use crate::prelude::*;
+use crate::types::exact::has_method_of;
 
 pub static DICT: NativeType = NativeType::new::<Dict>(&DICT, "dict")
     .matches_mapping()
@@ -20,9 +21,7 @@ pub static DICT: NativeType = NativeType::new::<Dict>(&DICT, "dict")
 
 /// Whether going through the entries of this dict is what iterating over it would do.
 fn has_plain_order(dict: Handle, vm: &Vm) -> bool {
-    dict.is_exactly(&DICT)
-        || vm.special(dict.get(vm), names::__iter__)
-            == vm.class_attribute(DICT.value(), names::__iter__).map(|found| found.value)
+    dict.is_exactly(&DICT) || has_method_of(dict.get(vm), &DICT, names::__iter__, vm)
 }
 
 impl Handle<'_> {

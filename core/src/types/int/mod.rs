@@ -49,6 +49,13 @@ pub const ZERO: Handle<'static> = Static::small(0).handle();
 pub const ONE: Handle<'static> = Static::small(1).handle();
 pub const MINUS_ONE: Handle<'static> = Static::small(-1).handle();
 
+impl BoxedInt {
+    #[inline(always)]
+    pub fn signed(&self) -> Signed<'_> {
+        Signed { negative: self.is_negative.get(), limbs: self.limbs() }
+    }
+}
+
 /// Any int or bool, taken apart.
 #[derive(Clone, Copy)]
 pub struct Integer<'v> {

@@ -8,12 +8,11 @@ use crate::features::SPEED_OVER_SIZE;
 use crate::heap::WORD;
 use crate::object::protocol::{OperatorNames, UnaryOp, comparison_method};
 use crate::prelude::*;
-use crate::types::deque::Deque;
+use crate::types::exact;
 use crate::types::float::{BoxedFloat, exact_float, float_binary, plain_real};
 use crate::types::function::Function;
 use crate::types::int::wide_binary;
 use crate::types::memoryview::MemoryView;
-use crate::types::slice::resolve_index;
 use crate::vm::frame::Exit;
 use crate::vm::step::{Flow, Step};
 
@@ -218,11 +217,8 @@ pub fn get_item(step: &Step, vm: &mut Vm) -> Result<Flow> {
     } else if let Some(text) = container.as_built_in_text(vm) {
         return step.finish(text.get_item(key, vm)?);
     }
-    if SPEED_OVER_SIZE
-        && let (Some(items), Some(index)) = (container.get(vm).view_exact().map(Deque::items), key.as_small())
-        && let Some(position) = resolve_index(index, items.len())
-    {
-        return step.finish(items[position].get());
+    if let Some(item) = exact::stored_item(container.get(vm), key.get(vm), vm) {
+        return step.finish(item);
     }
     match vm.special(container.get(vm), names::__getitem__) {
         Some(method) if method.takes_self() => {
@@ -236,7 +232,8 @@ pub fn set_item(step: &Step, vm: &mut Vm) -> Result<Flow> {
     let (container, value) = (step.handle(step.b), step.handle(step.a));
     let key = operand(step, step.c, step.op == Op::SetItemConstant, vm);
     if let Some(dict) = container.cast::<Dict>()
-        && dict.is_exactly(Dict::native())
+        && (dict.is_exactly(Dict::native())
+            || SPEED_OVER_SIZE && exact::has_method_of(container.get(vm), Dict::native(), names::__setitem__, vm))
     {
         dict.insert(key, value, vm)?;
         return step.next();
