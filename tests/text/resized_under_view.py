@@ -1,4 +1,6 @@
 # anthill only: CPython refuses to resize a bytearray that has views, which takes reference counts.
+from array import array
+
 data = bytearray(b"abcd")
 view = memoryview(data)[2:]
 data.extend(bytes(100))
@@ -14,3 +16,13 @@ for use in bytes, sum, len, lambda view: view[1], lambda view: view.__setitem__(
         use(view)
     except BufferError as error:
         print(error)
+
+samples = array("h", [1, 2, 3])
+view = memoryview(samples)[::-1]
+samples.pop()
+try:
+    view.tolist()
+except BufferError as error:
+    print(error)
+samples.extend(range(4, 99))
+print(view.tolist())

@@ -45,14 +45,19 @@ fn encoded<'a>(given: Handle<'a>, vm: &mut Vm) -> Result<Buffer<'a>> {
 /// An error's message, and the number for its field.
 type Flaw = (Packed, usize);
 
-/// Reads base 64 if it is told whether to be strict, and otherwise hexadecimal.
-fn decode<'s>(given: Handle, is_strict: Option<bool>, vm: &mut Vm<'s>) -> Result<Handle<'s, Bytes>> {
+#[derive(Clone, Copy)]
+enum Digits {
+    Hexadecimal,
+    Base64 { is_strict: bool },
+}
+
+fn decode<'s>(given: Handle, digits: Digits, vm: &mut Vm<'s>) -> Result<Handle<'s, Bytes>> {
     let (text, mut flaw) = (encoded(given, vm)?, None);
     let decoded = vm.build(&mut |vm, out| {
-        flaw = match (text.bytes(vm), is_strict) {
-            (text, Some(is_strict)) => read_base_64(text, is_strict, out),
-            (text, None) if text.len() % 2 != 0 => Some((packed!("Odd-length string"), 0)),
-            (text, None) => hex::read(text, false, out).err().map(|at| (packed!("Non-hexadecimal digit found"), at)),
+        flaw = match (text.bytes(vm), digits) {
+            (text, Digits::Base64 { is_strict }) => read_base_64(text, is_strict, out),
+            (text, _) if text.len() % 2 != 0 => Some((packed!("Odd-length string"), 0)),
+            (text, _) => hex::read(text, false, out).err().map(|at| (packed!("Non-hexadecimal digit found"), at)),
         };
     })?;
     flaw.map_or(Ok(decoded), |(message, number)| raise!(vm, ERROR.handle(), message, number))
@@ -170,7 +175,7 @@ impl Functions {
 
     #[name("unhexlify a2b_hex")]
     fn from_hex<'s>(text: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Bytes>> {
-        decode(text, None, vm)
+        decode(text, Digits::Hexadecimal, vm)
     }
 
     fn a2b_base64<'s>(
@@ -180,7 +185,7 @@ impl Functions {
         strict_mode: bool,
         vm: &mut Vm<'s>,
     ) -> Result<Handle<'s, Bytes>> {
-        decode(text, Some(strict_mode), vm)
+        decode(text, Digits::Base64 { is_strict: strict_mode }, vm)
     }
 
     fn b2a_base64<'s>(
@@ -192,7 +197,9 @@ impl Functions {
     ) -> Result<Handle<'s, Bytes>> {
         vm.build(&mut |vm, out| {
             write_base_64(data.bytes(vm), out);
-            out.put(&b"\n"[..newline.into()]);
+            if newline {
+                out.push(b'\n');
+            }
         })
     }
 

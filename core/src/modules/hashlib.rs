@@ -1,6 +1,7 @@
 //! `hashlib`, with SHA-256.
 
 use crate::prelude::*;
+use crate::text::{copy, tail};
 use crate::types::buffer::Buffer;
 use crate::types::bytes::binary::hex;
 use crate::types::set::FROZENSET;
@@ -25,8 +26,8 @@ fn algorithms<'s>(vm: &mut Vm<'s>) -> Result<Handle<'s>> {
 #[object(HASH)]
 pub struct Hash {
     state: Raw<[u32; 8]>,
-    /// How many bytes it has had, in an order that needs no alignment.
-    length: Raw<[u8; 8]>,
+    /// How many bytes it has had, low half first. The heap cannot align a `u64` on a chip.
+    length: Raw<[u32; 2]>,
     block: Raw<[u8; BLOCK]>,
 }
 
@@ -34,18 +35,21 @@ static HASH: NativeType = NativeType::new::<Hash>(&HASH, "hashlib.HASH").methods
 
 impl Hash {
     fn total(&self) -> u64 {
-        u64::from_le_bytes(self.length.get())
+        let [low, high] = self.length.get();
+        u64::from(high) << 32 | u64::from(low)
     }
 
     fn absorb(&self, mut bytes: &[u8]) {
         let (mut state, mut block, mut filled) = (self.state.get(), self.block.get(), self.total() as usize % BLOCK);
-        self.length.set(self.total().wrapping_add(bytes.len() as u64).to_le_bytes());
-        while let Some((piece, rest)) = bytes.split_at_checked(BLOCK - filled) {
-            block[filled..].copy_from_slice(piece);
-            sha2::block_api::compress256(&mut state, core::slice::from_ref(&block));
-            (bytes, filled) = (rest, 0);
+        let total = self.total().wrapping_add(bytes.len() as u64);
+        self.length.set([total as u32, (total >> 32) as u32]);
+        while !bytes.is_empty() {
+            let count = copy(block.get_mut(filled..).unwrap_or(&mut []), bytes);
+            (bytes, filled) = (tail(bytes, count), (filled + count) % BLOCK);
+            if filled == 0 {
+                sha2::block_api::compress256(&mut state, core::slice::from_ref(&block));
+            }
         }
-        block[filled..filled + bytes.len()].copy_from_slice(bytes);
         self.state.set(state);
         self.block.set(block);
     }
@@ -87,12 +91,12 @@ impl Hash {
         const PIECE: usize = 256 * BLOCK;
         let data: Buffer = match data.find_buffer(vm) {
             Some(data) => data,
-            None if data.is::<Str>() => return raise!(vm, TypeError, "Strings must be encoded before hashing"),
+            None if data.is_str() => return raise!(vm, TypeError, "Strings must be encoded before hashing"),
             None => return raise!(vm, TypeError, "object supporting the buffer API required"),
         };
         let mut at = 0;
-        while let Some(rest @ [_, ..]) = data.bytes(vm).get(at..) {
-            this.view(vm).absorb(rest.get(..PIECE).unwrap_or(rest));
+        while let piece @ [_, ..] = data.part(at..at + PIECE, vm) {
+            this.view(vm).absorb(piece);
             at += PIECE;
             vm.poll()?;
         }
@@ -113,7 +117,8 @@ impl Hash {
         let (hash, mut padding) = (last.view(vm), [0; BLOCK]);
         let total = hash.total();
         padding[0] = 0x80;
-        hash.absorb(&padding[..=(BLOCK - 9).wrapping_sub(total as usize) % BLOCK]);
+        // After that bit come zeros, until the length will end a block.
+        hash.absorb(&padding[..=(BLOCK - 1 - size_of::<u64>()).wrapping_sub(total as usize) % BLOCK]);
         hash.absorb(&(total << 3).to_be_bytes());
         let state = hash.state.get();
         vm.build(&mut |_, out| state.iter().for_each(|word| out.put(&word.to_be_bytes())))
@@ -131,6 +136,6 @@ impl Hash {
     #[getter]
     #[name("digest_size block_size")]
     fn size(_this: Handle, #[which] which: usize) -> usize {
-        32 << which
+        [size_of_val(&FIRST_STATE), BLOCK][which]
     }
 }

@@ -7,6 +7,8 @@
 //!   | type: 4 | length: 5 | position: 5 |     offset: 17    |      a bit field
 //! ```
 
+use core::ops::Range;
+
 use crate::features::HAS_OS;
 use crate::heap::{Weak, raw};
 use crate::prelude::*;
@@ -24,8 +26,9 @@ pub static MEMORY: NativeType = NativeType::new::<Memory>(&MEMORY, "_uctypes.Mem
     .subclassable()
     .methods(&[&MEMORY_METHODS]);
 
-/// The `struct` code for each type. Bit fields are the ninth to the fourteenth.
+/// The `struct` code for each type. Among the ints, the odd types are signed.
 const CODES: &[u8; 16] = b"BbHhIiQqBbHhIifd";
+const BIT_FIELDS: Range<usize> = 8..14;
 const BIG_ENDIAN: isize = 1;
 
 /// Memory with a descriptor: part of a buffer, or else whatever is at an address.
@@ -69,13 +72,13 @@ fn access<'s>(this: Handle<Memory>, descriptor: u32, value: Option<Handle>, vm: 
     let (number, is_big_endian) = (descriptor as usize >> 27 & 15, this.view(vm).layout.get() == BIG_ENDIAN);
     let scalar = Scalar::standard(CODES[number], is_big_endian).unwrap_or(Scalar::byte(b'c'));
     let new = match value {
-        Some(value) if number >= 14 => scalar.encode(value, true, vm)?,
+        Some(value) if number >= BIT_FIELDS.end => scalar.encode(value, true, vm)?,
         Some(value) => Some(value.to_wrapped_u64(vm)?),
         None => None,
     };
-    if !(8..14).contains(&number) {
+    if !BIT_FIELDS.contains(&number) {
         let bits = exchange(this, scalar, descriptor as usize & 0x7ff_ffff, new, vm)?;
-        let sign = if number < 8 { (number as u64 & 1) << (8 * scalar.size() - 1) } else { 0 };
+        let sign = if number < BIT_FIELDS.start { (number as u64 & 1) << (8 * scalar.size() - 1) } else { 0 };
         return if new.is_some() { Ok(Handle::NONE) } else { scalar.decode_any((bits ^ sign).wrapping_sub(sign), vm) };
     }
     let (offset, position, length) = (descriptor as usize & 0x1_ffff, descriptor >> 17 & 31, descriptor >> 22 & 31);

@@ -1,11 +1,12 @@
 //! Changing case, and asking what a text is made of.
 
+use anthill_macros::outlined;
 use anthill_unicode::Case;
 use anthill_unicode::property::{
     CASE_IGNORABLE, IDENTIFIER_CONTINUE, IDENTIFIER_START, LOWER, PRINTABLE, TITLE, UPPER,
 };
 
-use super::{Alphabet, Side, Sink, part};
+use super::{Alphabet, IS_LARGE, Side, Sink, part};
 use crate::features::UNICODE_TABLES;
 
 const CASED: u16 = LOWER | UPPER | TITLE;
@@ -24,7 +25,12 @@ pub enum Change {
 /// Without the Unicode tables, the text must be ASCII or binary.
 pub fn change(alphabet: Alphabet, text: &[u8], change: Change, out: &mut Sink) {
     if UNICODE_TABLES && alphabet == Alphabet::Unicode {
-        return change_characters(text, change, out);
+        // A PC has a copy of the loop for each of the commonest two, which need not ask what surrounds a character.
+        return match change {
+            Change::Lower if IS_LARGE => change_characters(text, Change::Lower, out),
+            Change::Upper if IS_LARGE => change_characters(text, Change::Upper, out),
+            _ => change_characters(text, change, out),
+        };
     }
     let mut in_word = false;
     for (at, (place, &byte)) in out.reserve(text.len()).unwrap_or(&mut []).iter_mut().zip(text).enumerate() {
@@ -52,6 +58,7 @@ impl Change {
     }
 }
 
+#[outlined]
 fn change_characters(text: &[u8], change: Change, out: &mut Sink) {
     let (mut rest, mut in_word) = (text, false);
     while let at = text.len() - rest.len()
@@ -69,7 +76,11 @@ fn change_characters(text: &[u8], change: Change, out: &mut Sink) {
         {
             out.put_char('ς' as u32);
         } else {
-            anthill_unicode::convert(code, case).iter().filter(|&&part| part != 0).for_each(|&part| out.put_char(part));
+            let [first, second, third] = anthill_unicode::convert(code, case);
+            out.put_char(first);
+            if second != 0 {
+                [second, third].into_iter().take_while(|&part| part != 0).for_each(|part| out.put_char(part));
+            }
         }
     }
 }

@@ -8,12 +8,13 @@ pub fn replace(alphabet: Alphabet, mut text: &[u8], old: &[u8], new: &[u8], limi
         let places = out.reserve(text.len()).unwrap_or(&mut []).iter_mut();
         return places.zip(text).for_each(|(place, &byte)| *place = if byte == old { new } else { byte });
     }
+    let finder = search::Finder::new(old, text.len());
     for done in 0..limit {
         // The empty text occurs at the start, and then after every character.
         let found = if old.is_empty() && done > 0 {
             (!text.is_empty()).then(|| alphabet.advance(text, 0, 1))
         } else {
-            search::find(text, old)
+            finder.find(text)
         };
         let Some(at) = found else { break };
         out.put(part(text, 0..at));
@@ -36,9 +37,21 @@ pub fn expand_tabs(alphabet: Alphabet, mut text: &[u8], tab_size: usize, out: &m
 
 /// Writes each byte of `text` as `table` has it, if that reaches so far, and leaves out those in `deleted`.
 pub fn translate(text: &[u8], table: &[u8], deleted: &[u8], out: &mut Sink) {
+    const BLOCK: usize = 64;
     let mut is_deleted = [false; 256];
     deleted.iter().for_each(|&byte| is_deleted[usize::from(byte)] = true);
-    for &byte in text.iter().filter(|&&byte| !is_deleted[usize::from(byte)]) {
-        out.push(*table.get(usize::from(byte)).unwrap_or(&byte));
+    let changed = |byte: u8| *table.get(usize::from(byte)).unwrap_or(&byte);
+    let (blocks, rest) = if IS_LARGE { text.as_chunks::<BLOCK>() } else { (&[][..], text) };
+    for block in blocks {
+        // Every byte is written, and one that is deleted is then written over.
+        out.put_up_to::<BLOCK>(|place| {
+            block.iter().fold(0, |len, &byte| {
+                place[len % BLOCK] = changed(byte);
+                len + usize::from(!is_deleted[usize::from(byte)])
+            })
+        });
+    }
+    for &byte in rest.iter().filter(|&&byte| !is_deleted[usize::from(byte)]) {
+        out.push(changed(byte));
     }
 }

@@ -1,8 +1,9 @@
 //! Writing text as a Python literal.
 
+use anthill_macros::outlined;
 use anthill_unicode::property::PRINTABLE;
 
-use super::{Alphabet, Sink, search};
+use super::{Alphabet, Sink, hex, search};
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Style {
@@ -35,39 +36,47 @@ pub fn escape(alphabet: Alphabet, mut text: &[u8], style: Style, out: &mut Sink)
             text = out.put_run(text, is_plain);
         }
         let Some(code) = alphabet.take(&mut text) else { return };
-        let letter = match code {
-            ..0x100
-                if style == Style::Latin1
-                    || code < 0x80 && style == Style::Ascii
-                    || code == 0x27 && style != Style::Literal =>
-            {
-                out.push(code as u8);
-                continue;
-            }
-            0x09 => b't',
-            0x0A => b'n',
-            0x0D => b'r',
-            0x27 | 0x5C => code as u8,
-            _ => {
-                if style < Style::Codec && alphabet.has(code, PRINTABLE) {
-                    out.put_char(code)
-                } else {
-                    by_number(code, out)
-                }
-                continue;
-            }
-        };
-        out.put(&[b'\\', letter]);
+        match code.min(0x80) as u8 {
+            0x80 if code >= 0x100 => by_appearance(alphabet, code, style, out),
+            _ if style == Style::Latin1 => out.push(code as u8),
+            ..0x80 if style == Style::Ascii => out.push(code as u8),
+            b'\'' if style != Style::Literal => out.push(code as u8),
+            b'\t' => by_letter(b't', out),
+            b'\n' => by_letter(b'n', out),
+            b'\r' => by_letter(b'r', out),
+            byte @ (b'\'' | b'\\') => by_letter(byte, out),
+            _ => by_appearance(alphabet, code, style, out),
+        }
     }
 }
 
-/// Writes the shortest of `\xhh`, `\uhhhh` and `\Uhhhhhhhh`.
-pub fn by_number(code: u32, out: &mut Sink) {
-    let (letter, digits) = match code {
-        0..0x100 => (b'x', 2),
-        0x100..0x1_0000 => (b'u', 4),
-        _ => (b'U', 8),
-    };
+#[outlined]
+pub fn by_letter(letter: u8, out: &mut Sink) {
     out.put(&[b'\\', letter]);
-    out.put_hex(code, digits);
+}
+
+/// Writes a character as it is, if it is printable and the style allows that.
+#[inline(always)]
+fn by_appearance(alphabet: Alphabet, code: u32, style: Style, out: &mut Sink) {
+    if style < Style::Codec && alphabet.has(code, PRINTABLE) { out.put_char(code) } else { by_number(code, out) }
+}
+
+/// Writes the shortest of `\xhh`, `\uhhhh` and `\Uhhhhhhhh`.
+#[outlined]
+pub fn by_number(code: u32, out: &mut Sink) {
+    match code {
+        0..0x100 => in_hexadecimal(*b"\\x", code, 2, out),
+        0x100..0x1_0000 => in_hexadecimal(*b"\\u", code, 4, out),
+        _ => in_hexadecimal(*b"\\U", code, 8, out),
+    }
+}
+
+/// Writes `prefix` and the low `digits` digits of `code`.
+#[outlined]
+pub fn in_hexadecimal(prefix: [u8; 2], mut code: u32, digits: usize, out: &mut Sink) {
+    let Some([first, second, places @ ..]) = out.reserve(2 + digits) else { return };
+    [*first, *second] = prefix;
+    for place in places.iter_mut().rev() {
+        (*place, code) = (hex::DIGITS[code as usize & 15], code >> 4);
+    }
 }

@@ -5,23 +5,30 @@ use anthill_macros::outlined;
 use super::wide::tabulated;
 use super::{IS_LARGE, Sink, part, tail};
 
-/// The digit for the low four bits, in lower case.
+pub const DIGITS: &[u8; 16] = b"0123456789abcdef";
+
+/// The digit for the low four bits. A PC works many of these out at once, which it could not look up.
 #[inline(always)]
-pub fn digit(bits: u8) -> u8 {
+fn digit(bits: u8) -> u8 {
     (bits & 15) + if bits & 15 < 10 { b'0' } else { b'a' - 10 }
 }
 
 /// The value of a digit, or 16 for any other byte.
 #[outlined]
 pub fn value(byte: u8) -> u8 {
-    const fn compute(byte: u8) -> u8 {
-        match (byte, byte | 0x20) {
-            (b'0'..=b'9', _) => byte - b'0',
-            (_, letter @ b'a'..=b'f') => letter - b'a' + 10,
-            _ => 16,
-        }
+    tabulated!(compute_value(byte))
+}
+
+#[inline(always)]
+const fn compute_value(byte: u8) -> u8 {
+    let (digit, letter) = (byte.wrapping_sub(b'0'), (byte | 0x20).wrapping_sub(b'a'));
+    if digit < 10 {
+        digit
+    } else if letter < 6 {
+        letter + 10
+    } else {
+        16
     }
-    tabulated!(compute(byte))
 }
 
 /// How many digits of this radix `text` starts with, and their value, which saturates.
@@ -47,6 +54,10 @@ pub fn write(mut bytes: &[u8], separator: u8, mut first: usize, size: usize, out
         if bytes.is_empty() {
             return;
         }
+        if IS_LARGE && size == 1 {
+            let places = out.reserve(3 * bytes.len()).unwrap_or(&mut []).as_chunks_mut().0.iter_mut();
+            return places.zip(bytes).for_each(|(place, &byte)| *place = [separator, digit(byte >> 4), digit(byte)]);
+        }
         out.push(separator);
     }
 }
@@ -54,13 +65,18 @@ pub fn write(mut bytes: &[u8], separator: u8, mut first: usize, size: usize, out
 /// Reads pairs of digits, which may have white space between them. Fails with the position of what is not a digit.
 pub fn read(text: &[u8], allows_space: bool, out: &mut Sink) -> Result<(), usize> {
     let mut at = 0;
+    while IS_LARGE
+        && let Some(digits) = tail(text, at).first_chunk::<32>()
+        && let values = digits.map(compute_value)
+        && values.iter().fold(0, |all, value| all | value) < 16
+    {
+        let pair = |index: usize| u16::from_le_bytes([values[2 * index], values[2 * index + 1]]);
+        out.put(&core::array::from_fn::<u8, 16, _>(|index| (pair(index) << 4 | pair(index) >> 8) as u8));
+        at += digits.len();
+    }
     while let Some(&byte) = text.get(at) {
-        if IS_LARGE
-            && let Some(digits) = tail(text, at).first_chunk::<16>().map(|digits| digits.map(value))
-            && digits.iter().fold(0, |all, digit| all | digit) < 16
-        {
-            out.put(&core::array::from_fn::<u8, 8, _>(|pair| digits[2 * pair] << 4 | digits[2 * pair + 1]));
-            at += 16;
+        if allows_space && matches!(byte, b'\t'..=b'\r' | b' ') {
+            at += 1;
             continue;
         }
         match (value(byte), text.get(at + 1).map_or(16, |&next| value(next))) {
@@ -68,7 +84,6 @@ pub fn read(text: &[u8], allows_space: bool, out: &mut Sink) -> Result<(), usize
                 out.push(high << 4 | low);
                 at += 2;
             }
-            (16, _) if allows_space && matches!(byte, b'\t'..=b'\r' | b' ') => at += 1,
             (high, _) => return Err(at + usize::from(high < 16)),
         }
     }

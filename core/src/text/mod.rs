@@ -16,7 +16,7 @@ mod sink;
 pub mod spec;
 pub mod split;
 pub mod template;
-mod unescape;
+pub mod utf16;
 pub mod utf8;
 pub mod wide;
 
@@ -45,13 +45,6 @@ impl Alphabet {
     pub fn first(self, text: &[u8]) -> Option<(u32, usize)> {
         let byte = *text.first()?;
         if byte < 0x80 || self != Self::Unicode { Some((byte.into(), 1)) } else { utf8::first(text) }
-    }
-
-    /// The last character of `text` and its length in bytes.
-    #[inline(always)]
-    pub fn last(self, text: &[u8]) -> Option<(u32, usize)> {
-        let byte = *text.last()?;
-        if byte < 0x80 || self != Self::Unicode { Some((byte.into(), 1)) } else { utf8::last(text) }
     }
 
     /// Removes the first character from `text` and returns it.

@@ -4,6 +4,8 @@
 //! method, which needs no preparation. If that does much more work than it makes progress, the rest is left to
 //! Crochemore and Perrin's two-way algorithm, which takes linear time and no memory.
 
+use core::ops::Range;
+
 use anthill_macros::outlined;
 
 use super::wide::{skip_mismatches, word_at};
@@ -85,14 +87,42 @@ pub fn has_affix(side: Side, text: &[u8], affix: &[u8]) -> bool {
     common_prefix(if side == Side::Left { text } else { part(text, last..text.len()) }, affix) == affix.len()
 }
 
+/// A needle that is looked for again and again. A PC prepares for that, if the text is long enough to repay it.
+pub struct Finder<'a> {
+    needle: &'a [u8],
+    #[cfg(target_pointer_width = "64")]
+    prepared: Option<memchr::memmem::Finder<'a>>,
+}
+
+impl<'a> Finder<'a> {
+    #[inline(always)]
+    #[cfg_attr(not(target_pointer_width = "64"), expect(unused_variables))]
+    pub fn new(needle: &'a [u8], text_len: usize) -> Self {
+        Finder {
+            needle,
+            #[cfg(target_pointer_width = "64")]
+            prepared: (text_len >= 1024 && needle.len() > 1).then(|| memchr::memmem::Finder::new(needle)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn find(&self, text: &[u8]) -> Option<usize> {
+        #[cfg(target_pointer_width = "64")]
+        if let Some(prepared) = &self.prepared {
+            return prepared.find(text);
+        }
+        find(text, self.needle)
+    }
+}
+
 /// How many times `needle`, which is not empty, occurs without overlapping.
 pub fn count(mut text: &[u8], needle: &[u8]) -> usize {
     #[cfg(target_pointer_width = "64")]
     if let &[byte] = needle {
         return memchr::memchr_iter(byte, text).count();
     }
-    let mut found = 0;
-    while let Some(at) = find(text, needle) {
+    let (finder, mut found) = (Finder::new(needle, text.len()), 0);
+    while let Some(at) = finder.find(text) {
         found += 1;
         text = tail(text, at + needle.len());
     }
@@ -107,9 +137,16 @@ struct Reading<'a> {
 }
 
 impl Reading<'_> {
+    #[outlined]
     fn at(&self, index: usize) -> u8 {
         let index = if self.side == Side::Left { index } else { self.bytes.len().wrapping_sub(index + 1) };
         self.bytes.get(index).copied().unwrap_or(0)
+    }
+
+    /// The first index in `range` at which this differs from `other`, read from `offset` on.
+    #[inline(never)]
+    fn mismatch(&self, mut range: Range<usize>, other: &Reading, offset: usize) -> Option<usize> {
+        range.find(|&index| self.at(index) != other.at(offset + index))
     }
 
     /// The start and the period of the greatest suffix, with every byte first exclusive-ored with `flip`.
@@ -134,15 +171,15 @@ impl Reading<'_> {
 #[cold]
 fn two_way(text: Reading, needle: Reading, mut at: usize) -> Option<usize> {
     let len = needle.bytes.len();
-    let (cut, period) = needle.greatest_suffix(0).max(needle.greatest_suffix(0xFF));
-    let periodic = (0..cut).all(|index| needle.at(index) == needle.at(index + period));
+    let (rising, falling) = (needle.greatest_suffix(0), needle.greatest_suffix(0xFF));
+    let (cut, period) = if rising.0 > falling.0 { rising } else { falling };
+    let periodic = needle.mismatch(0..cut, &needle, period).is_none();
     // After a periodic needle moves on by its period, this much of its start is known to match.
     let mut known = 0;
     while at + len <= text.bytes.len() {
-        let differs = |&index: &usize| needle.at(index) != text.at(at + index);
-        if let Some(index) = (cut.max(known)..len).find(differs) {
+        if let Some(index) = needle.mismatch(cut.max(known)..len, &text, at) {
             (at, known) = (at + index - cut + 1, 0);
-        } else if (known..cut).find(differs).is_none() {
+        } else if needle.mismatch(known..cut, &text, at).is_none() {
             return Some(at);
         } else if periodic {
             (at, known) = (at + period, len - period);

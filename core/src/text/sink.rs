@@ -2,7 +2,7 @@
 
 use anthill_macros::{hot, outlined};
 
-use super::{IS_LARGE, copy, hex, run_of, utf8};
+use super::{IS_LARGE, copy, part, run_of, utf8};
 
 /// Writes what fits in a buffer and counts everything, so the same code both measures a result and writes it.
 pub struct Sink<'a> {
@@ -67,11 +67,29 @@ impl<'a> Sink<'a> {
         rest
     }
 
+    /// Lets `fill` write up to `N` bytes, and keeps as many as it returns. So it can write without testing for room.
+    #[inline(always)]
+    pub fn put_up_to<const N: usize>(&mut self, fill: impl FnOnce(&mut [u8; N]) -> usize) {
+        let mut spare = None;
+        let place = match self.buffer.get_mut(self.len..).and_then(<[u8]>::first_chunk_mut) {
+            Some(place) => place,
+            None => spare.insert([0; N]),
+        };
+        let len = fill(place);
+        match &spare {
+            Some(spare) => self.put(part(spare, 0..len)),
+            None => self.len += len,
+        }
+    }
+
     #[outlined]
     pub fn put_char(&mut self, code: u32) {
         match code {
             ..0x80 => self.push(code as u8),
             ..0x800 if IS_LARGE => self.put(&[0xC0 | (code >> 6) as u8, 0x80 | code as u8 & 0x3F]),
+            ..0x1_0000 if IS_LARGE => {
+                self.put(&[0xE0 | (code >> 12) as u8, 0x80 | (code >> 6) as u8 & 0x3F, 0x80 | code as u8 & 0x3F]);
+            }
             _ => self.put(&utf8::encode(code)),
         }
     }
@@ -85,14 +103,6 @@ impl<'a> Sink<'a> {
         let mut done = copy(place, bytes);
         while let Some((source, rest @ [_, ..])) = place.split_at_mut_checked(done) {
             done += copy(rest, source);
-        }
-    }
-
-    /// Puts the low `digits` hexadecimal digits of `value`, in lower case.
-    #[outlined]
-    pub fn put_hex(&mut self, mut value: u32, digits: usize) {
-        for place in self.reserve(digits).unwrap_or(&mut []).iter_mut().rev() {
-            (*place, value) = (hex::digit(value as u8), value >> 4);
         }
     }
 }

@@ -6,6 +6,7 @@ use core::ops::Range;
 
 use anthill_macros::outlined;
 
+use super::wide::without_blocks_of;
 use super::{Alphabet, IS_LARGE, Side, part, run_of, search, tail, utf8};
 
 /// The characters to trim.
@@ -23,6 +24,9 @@ pub const TRIMMED_AT_ONCE: usize = 256;
 #[outlined]
 pub fn margin(alphabet: Alphabet, side: Side, mut text: &[u8], unwanted: &Unwanted) -> usize {
     let whole = text.len();
+    if let Unwanted::Space = unwanted {
+        text = without_blocks_of(b' ', side, text);
+    }
     loop {
         let margin = whole - text.len();
         let code = match (side, text) {
@@ -68,7 +72,7 @@ impl Splitter {
     pub fn next(&mut self, text: &[u8], separator: &[u8]) -> Option<Range<usize>> {
         if IS_LARGE
             && separator.is_empty()
-            && self.side == Side::Left
+            && self.cuts_left > 0
             && let Some(word) = self.plain_word(text)
         {
             return Some(word);
@@ -93,19 +97,27 @@ impl Splitter {
         Some(piece)
     }
 
-    /// The next piece, if it is a word of visible ASCII with a space after it.
+    /// The next piece, if it is a word of visible ASCII with a space beyond it.
     #[inline(always)]
     fn plain_word(&mut self, text: &[u8]) -> Option<Range<usize>> {
-        let is_space = |byte| byte == b' ' || byte == b'\n';
-        let mut start = self.rest.start;
-        while is_space(*text.get(start)?) {
-            start += 1;
+        fn measure<'t>(mut bytes: impl Iterator<Item = &'t u8>) -> Option<(usize, usize)> {
+            let is_space = |byte| byte == b' ' || byte == b'\n';
+            let (mut spaces, mut len, mut byte) = (0, 0, *bytes.next()?);
+            while is_space(byte) {
+                (spaces, byte) = (spaces + 1, *bytes.next()?);
+            }
+            while byte.is_ascii_graphic() {
+                (len, byte) = (len + 1, *bytes.next()?);
+            }
+            is_space(byte).then_some((spaces, len))
         }
-        let end = start + tail(text, start).iter().position(|byte| !byte.is_ascii_graphic())?;
-        (self.cuts_left > 0 && end < self.rest.end && is_space(text[end])).then(|| {
-            (self.rest.start, self.cuts_left) = (end + 1, self.cuts_left - 1);
-            start..end
-        })
+        let rest = text.get(self.rest.clone())?.iter();
+        let (spaces, len) = if self.side == Side::Left { measure(rest) } else { measure(rest.rev()) }?;
+        self.cuts_left -= 1;
+        self.cut(spaces);
+        let word = self.cut(len);
+        self.cut(1);
+        Some(word)
     }
 
     /// Takes `len` bytes off the side that the work is done from.

@@ -2,14 +2,22 @@
 //!
 //! Text is trusted to be well formed. If it is not, the answers are meaningless but nothing panics.
 
+use core::hint::select_unpredictable;
+
 use anthill_macros::outlined;
 use anthill_packed::{Packed, packed};
 
-use super::wide::{characters_in, word_at};
-use super::{IS_LARGE, tail};
+use super::wide::{characters_in, leading_ascii, start_of_character, word_at};
+use super::{IS_LARGE, copy, tail};
 
 /// The highest code point.
 pub const MAX_CHAR: u32 = 0x10_FFFF;
+
+/// The most bytes that a character takes.
+pub const LONGEST: usize = 4;
+
+/// Every surrogate starts with this byte, and so do some Korean syllables.
+pub const SURROGATE_LEAD: u8 = 0xED;
 
 /// Whether `byte` is the first of a character.
 #[inline(always)]
@@ -69,6 +77,9 @@ fn decode(text: &[u8]) -> (u32, usize) {
         [] => return (0, 0),
         [lead @ ..0x80, ..] => return (lead.into(), 1),
         [lead @ ..0xE0, next, ..] if IS_LARGE => return (u32::from(lead & 0x1F) << 6 | u32::from(next & 0x3F), 2),
+        [lead @ ..0xF0, second, third, ..] if IS_LARGE => {
+            return (u32::from(lead & 0xF) << 12 | u32::from(second & 0x3F) << 6 | u32::from(third & 0x3F), 3);
+        }
         [lead, ..] => lead,
     };
     // Each further byte shifts out one more of the ones that the first begins with.
@@ -80,14 +91,12 @@ fn decode(text: &[u8]) -> (u32, usize) {
     (code & ((2 << (5 * len)) - 1), len)
 }
 
-/// The last character of `text` and its length in bytes.
-pub fn last(text: &[u8]) -> Option<(u32, usize)> {
-    first(text.get(retreat(text, text.len(), 1)..)?)
-}
-
 /// How many characters `text` has.
 pub fn count(mut text: &[u8]) -> usize {
     let mut chars = 0;
+    while IS_LARGE && let Some((block, rest)) = text.split_first_chunk::<128>() {
+        (chars, text) = (chars + usize::from(block.iter().map(|&byte| u8::from(starts_char(byte))).sum::<u8>()), rest);
+    }
     while let Some(word) = word_at(text, 0) {
         (chars, text) = (chars + characters_in(word), tail(text, 8));
     }
@@ -99,8 +108,9 @@ pub fn count(mut text: &[u8]) -> usize {
 
 /// The offset `chars` characters after offset `at`, or the end.
 pub fn advance(text: &[u8], mut at: usize, mut chars: usize) -> usize {
-    while let Some(passed) = word_at(text, at).map(characters_in).filter(|&passed| passed <= chars) {
-        (at, chars) = (at + 8, chars - passed);
+    while let Some(word) = word_at(text, at) {
+        let Some(left) = chars.checked_sub(characters_in(word)) else { return at + start_of_character(word, chars) };
+        (at, chars) = (at + 8, left);
     }
     while let Some(&byte) = text.get(at) {
         if starts_char(byte) {
@@ -130,21 +140,16 @@ pub fn retreat(text: &[u8], mut at: usize, mut chars: usize) -> usize {
 
 /// Writes the characters of `text` in `place`, which is as long, from the last to the first.
 pub fn reverse(text: &[u8], place: &mut [u8]) {
-    place.iter_mut().zip(text.iter().rev()).for_each(|(to, &from)| *to = from);
-    let mut at = 0;
-    while let Some(rest) = place.get_mut(at..) {
-        at += match rest {
-            [] => return,
-            [..0x80, ..] => 1,
-            [last, first @ (0xC0..), ..] | [last, _, first @ (0xC0..), ..] => {
-                core::mem::swap(first, last);
-                length_from(*last)
-            }
-            _ => {
-                rest.get_mut(..4).unwrap_or(&mut []).reverse();
-                4
-            }
-        };
+    // To need no branches, each byte is written along with the three before it, to end where its character will end.
+    // Whatever lands too far to the left is written over by the characters that follow.
+    let (mut latest, mut end) = (0u32, 0usize);
+    for (at, &byte) in text.iter().enumerate() {
+        latest = latest >> 8 | u32::from(byte) << 24;
+        end = select_unpredictable(starts_char(byte), text.len() - at, end);
+        match place.get_mut(end.wrapping_sub(LONGEST)..end) {
+            Some(place) => place.copy_from_slice(&latest.to_le_bytes()),
+            None => _ = copy(place, tail(&latest.to_le_bytes(), LONGEST - end.min(LONGEST))),
+        }
     }
 }
 
@@ -189,7 +194,17 @@ pub struct Invalid {
     pub flaw: Flaw,
 }
 
+/// Whether [`validate`] would find nothing.
+#[inline(always)]
+pub fn is_valid(bytes: &[u8]) -> bool {
+    #[cfg(target_pointer_width = "64")]
+    return simdutf8::basic::from_utf8(bytes).is_ok();
+    #[cfg(not(target_pointer_width = "64"))]
+    validate(bytes).is_ok()
+}
+
 /// Checks bytes from outside, in which surrogates are not allowed.
+#[outlined]
 pub fn validate(bytes: &[u8]) -> Result<(), Invalid> {
     let mut end = 0;
     while let Some(&lead) = bytes.get(end) {
@@ -198,8 +213,12 @@ pub fn validate(bytes: &[u8]) -> Result<(), Invalid> {
         // The range of the second byte rules out overlong forms, surrogates and whatever is above `MAX_CHAR`.
         let (len, mut allowed) = match lead {
             0..0x80 => {
-                while word_at(bytes, end).is_some_and(|word| word & 0x8080_8080_8080_8080 == 0) {
-                    end += 8;
+                while let Some(word) = word_at(bytes, end) {
+                    let plain = leading_ascii(word);
+                    end += plain;
+                    if plain < 8 {
+                        break;
+                    }
                 }
                 continue;
             }
@@ -233,7 +252,6 @@ mod tests {
         for code in 0..=MAX_CHAR {
             let text = encode(code);
             assert_eq!(first(&text), Some((code, text.len())));
-            assert_eq!(last(&text), first(&text));
             assert_eq!(validate(&text).is_ok(), !is_surrogate(code));
             if let Some(known) = char::from_u32(code) {
                 assert_eq!(&*text, known.encode_utf8(&mut [0; 4]).as_bytes());
@@ -249,6 +267,19 @@ mod tests {
             let ours = validate(&bytes).err();
             let ours = ours.map(|bad| (bad.start, (bad.flaw != Flaw::Truncated).then_some(bad.end - bad.start)));
             assert_eq!(ours, str::from_utf8(&bytes).err().map(|bad| (bad.valid_up_to(), bad.error_len())));
+        }
+    }
+
+    #[test]
+    fn long_text_is_counted_stepped_through_and_reversed() {
+        const SAMPLE: &str = "😀aé€ plain words, žluťoučký kůň 天地玄黄 😀😀é€a";
+        let (mut buffer, mut reversed) = ([0; 3 * SAMPLE.len()], [0; 3 * SAMPLE.len()]);
+        buffer.chunks_mut(SAMPLE.len()).for_each(|chunk| chunk.copy_from_slice(SAMPLE.as_bytes()));
+        let whole = str::from_utf8(&buffer).unwrap();
+        for (index, (offset, _)) in whole.char_indices().enumerate() {
+            assert_eq!((count(&buffer[..offset]), advance(&buffer, 0, index)), (index, offset));
+            reverse(&buffer[..offset], &mut reversed[..offset]);
+            assert!(str::from_utf8(&reversed[..offset]).unwrap().chars().eq(whole[..offset].chars().rev()));
         }
     }
 

@@ -10,10 +10,29 @@ pub fn word_at(text: &[u8], at: usize) -> Option<u64> {
     text.get(at..).filter(|_| IS_LARGE)?.first_chunk().copied().map(u64::from_le_bytes)
 }
 
+/// In each byte, how many characters start in the word up to and with that byte.
+#[inline(always)]
+fn running_count(word: u64) -> u64 {
+    ((!word >> 7 | word >> 6) & ONES).wrapping_mul(ONES)
+}
+
 /// How many of the bytes in a word start a character.
 #[inline(always)]
 pub fn characters_in(word: u64) -> usize {
-    (((!word >> 7 | word >> 6) & ONES).wrapping_mul(ONES) >> 56) as usize
+    (running_count(word) >> 56) as usize
+}
+
+/// Where in a word the character with this index starts. There must be one.
+#[inline(always)]
+pub fn start_of_character(word: u64, index: usize) -> usize {
+    // The first byte whose count is above the index is the first to reach its top bit.
+    leading_ascii(running_count(word) + ONES * (0x7F - index as u64))
+}
+
+/// How many bytes at the start of a word lack their top bit.
+#[inline(always)]
+pub fn leading_ascii(word: u64) -> usize {
+    (word & ONES << 7).trailing_zeros() as usize / 8
 }
 
 /// How many bytes at the start of `text` are in whole blocks that are all `wanted`.
@@ -21,6 +40,21 @@ pub fn characters_in(word: u64) -> usize {
 pub fn skip_blocks(text: &[u8], wanted: impl Fn(u8) -> bool) -> usize {
     let is_wanted = |block: &&[u8; 16]| IS_LARGE && block.iter().fold(true, |all, &byte| all & wanted(byte));
     16 * text.as_chunks().0.iter().take_while(is_wanted).count()
+}
+
+/// `text` without the whole blocks at `side` that hold nothing but `byte`.
+#[inline(always)]
+pub fn without_blocks_of(byte: u8, side: Side, mut text: &[u8]) -> &[u8] {
+    loop {
+        match (side, text.split_first_chunk(), text.split_last_chunk()) {
+            (Side::Left, Some((block, rest)), _) | (Side::Right, _, Some((rest, block)))
+                if IS_LARGE && *block == [byte; 8] =>
+            {
+                text = rest;
+            }
+            _ => return text,
+        }
+    }
 }
 
 /// Moves `at` away from `side`, past places where the first or the last byte of `needle` is wrong.

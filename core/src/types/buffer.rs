@@ -9,7 +9,7 @@ use crate::features::WHOLE_LANGUAGE;
 use crate::heap::Place;
 use crate::object::{FromPython, NativeCall};
 use crate::prelude::*;
-use crate::text::{IS_LARGE, part, part_inline};
+use crate::text::{IS_LARGE, copy, part, part_inline};
 use crate::types::array::TypedArray;
 use crate::types::bytearray::ByteArray;
 use crate::types::memoryview::MemoryView;
@@ -29,8 +29,9 @@ impl<'v> Value<'v> {
     #[outlined]
     #[hot]
     pub fn contents(self) -> Option<&'v [u8]> {
-        let Some(view) = self.view_exact::<MemoryView>() else { return self.own_contents() };
-        let (bytes, range) = (view.base.find()?.own_contents()?, view.range());
+        let view = self.view_exact::<MemoryView>();
+        let bytes = view.map_or(Some(self), |view| view.base.find())?.own_contents()?;
+        let Some(range) = view.map(MemoryView::range) else { return Some(bytes) };
         if range.start <= range.end && range.end <= bytes.len() { Some(&bytes[range]) } else { None }
     }
 
@@ -44,8 +45,14 @@ impl<'v> Value<'v> {
         } else if let Some(array) = self.resizable() {
             Some(array.bytes())
         } else {
-            self.exported()?.contents()
+            self.exported_contents()
         }
+    }
+
+    /// This is out of line so that [`Value::contents`] does not call itself, which would keep it from being inlined.
+    #[inline(never)]
+    fn exported_contents(self) -> Option<&'v [u8]> {
+        self.exported()?.contents()
     }
 
     /// The buffer that an object such as a `FrameBuffer` stands for. That does not stand for another in turn.
@@ -197,7 +204,8 @@ impl<'a> Buffer<'a> {
                 let picked = part(bytes, (span.start + 1).saturating_sub(span.count)..span.start + 1).iter().rev();
                 out.reserve(span.count).unwrap_or(&mut []).iter_mut().zip(picked).for_each(|(to, &from)| *to = from);
             } else if IS_LARGE && size == 1 {
-                span.positions().for_each(|at| out.push(bytes.get(at).copied().unwrap_or(0)));
+                let places = out.reserve(span.count).unwrap_or(&mut []).iter_mut();
+                places.zip(span.positions()).for_each(|(place, at)| *place = bytes.get(at).copied().unwrap_or(0));
             } else {
                 span.positions().for_each(|at| out.put(part(bytes, at..at + size)));
             }
@@ -213,7 +221,7 @@ impl<'a> Buffer<'a> {
     #[inline(never)]
     pub fn resized<'s>(self, size: usize, vm: &mut Vm<'s>) -> Result<Handle<'s, Bytes>> {
         let made = vm.allocate_with_tail::<Bytes>(size)?;
-        vm.copy_to_place(|vm| (Some((made.get(vm), 0..size)), self.bytes(vm)));
+        made.fill_from(0..size, self, vm);
         Ok(made)
     }
 
@@ -239,6 +247,12 @@ impl Span {
 }
 
 impl<'a> Handle<'a, Bytes> {
+    /// Copies `source` to a range of this storage, as far as both reach. They may overlap.
+    #[outlined]
+    pub(crate) fn fill_from(self, range: Range<usize>, source: Buffer, vm: &mut Vm) {
+        vm.copy_to_place(|vm| (Some((self.get(vm), range)), source.bytes(vm)));
+    }
+
     /// This storage with zeros added to reach `size`. It is a copy, unless there is room where it lies.
     #[inline(never)]
     pub(crate) fn enlarged<'s: 'a>(self, size: usize, vm: &mut Vm<'s>) -> Result<Self> {
@@ -265,9 +279,26 @@ impl BufferMut<'_> {
     /// Copies consecutive items from `source` to the places that `span` picks, as for [`Buffer::gather`].
     pub fn scatter(self, span: Span, size: usize, source: Buffer, vm: &mut Vm) -> Result<()> {
         // The two may overlap.
-        let source = source.to_bytes(vm)?.into();
-        span.positions().enumerate().for_each(|(index, at)| self.write(at..at + size, source, index * size, vm));
+        let source = Buffer::from(source.to_bytes(vm)?);
+        if IS_LARGE && size == 1 {
+            self.scatter_bytes(span, source, vm);
+        } else {
+            span.positions().enumerate().for_each(|(index, at)| self.write(at..at + size, source, index * size, vm));
+        }
         Ok(())
+    }
+
+    /// The bytes go by way of the native stack, since nothing else can be read while this is being written.
+    fn scatter_bytes(self, span: Span, source: Buffer, vm: &mut Vm) {
+        let (mut piece, mut done, mut at) = ([0; 256], 0, span.start);
+        while let count @ 1.. = copy(&mut piece, source.part(done..span.count, vm)) {
+            let bytes = self.bytes_mut(vm);
+            for &byte in &piece[..count] {
+                bytes.get_mut(at).into_iter().for_each(|place| *place = byte);
+                at = at.wrapping_add_signed(span.step);
+            }
+            done += count;
+        }
     }
 
     /// Copies `source[from..]` to `self[to]`, as far as both reach. They may overlap.

@@ -3,8 +3,6 @@
 use core::cell::Cell;
 use core::ops::Range;
 
-use anthill_number::radix;
-
 use crate::heap::Writing;
 use crate::prelude::*;
 use crate::text::{IS_LARGE, Sink};
@@ -21,7 +19,8 @@ impl<'s> Builder<'s> {
     }
 
     pub fn with_capacity(capacity: usize, vm: &mut Vm<'s>) -> Result<Self> {
-        let storage = vm.allocate_with_tail::<Bytes>(capacity)?;
+        // No byte is read before it has been written, so none is cleared.
+        let storage = vm.build::<Bytes>(&mut move |_, out| _ = out.reserve(capacity))?;
         Ok(Builder { storage: vm.local(storage.get(vm)), length: Cell::new(0) })
     }
 
@@ -111,12 +110,10 @@ impl<'s> Builder<'s> {
     }
 
     pub fn push_repr(&self, object: Handle, vm: &mut Vm) -> Result<()> {
-        if IS_LARGE && let Some(number) = object.as_small().and_then(|small| u32::try_from(small).ok()) {
-            let mut digits = [0; 10];
-            let start = radix::format_word(number, 10, &mut digits);
-            return self.push(&digits[start..], vm);
+        match object.as_small() {
+            Some(number) => self.push_number(number, vm),
+            None => vm.scope(|vm| self.push_text(object.repr(vm)?, vm)),
         }
-        vm.scope(|vm| self.push_text(object.repr(vm)?, vm))
     }
 
     pub fn finish_bytes(self, vm: &mut Vm) -> Result<Handle<'s, Bytes>> {

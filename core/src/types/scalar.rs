@@ -52,6 +52,12 @@ impl Scalar {
         usize::from((self.0 >> 8) as u8)
     }
 
+    /// The size is two to this power. A chip has no instruction to count zeros with.
+    #[inline(always)]
+    pub fn shift(self) -> usize {
+        self.size() / 2 - self.size() / 8
+    }
+
     #[inline(always)]
     fn is_big_endian(self) -> bool {
         self.0 & 1 << 16 != 0
@@ -139,17 +145,18 @@ impl Scalar {
         }
     }
 
-    /// The scalar at `offset`, if it is a small int of at most 32 bits.
+    /// The scalar at `offset`, if it is a small int of at most a word.
     #[outlined]
     #[hot]
     pub fn read_small(self, bytes: &[u8], offset: usize) -> Option<Value<'static>> {
-        if self.size() > 4 || !matches!(self.kind(), ScalarKind::Signed | ScalarKind::Unsigned) {
+        if self.size() > size_of::<usize>() || !matches!(self.kind(), ScalarKind::Signed | ScalarKind::Unsigned) {
             return None;
         }
         let (bits, spare) = (self.load(bytes, offset) as isize, usize::BITS - 8 * self.size() as u32);
         match self.kind() {
             ScalarKind::Signed => Value::small(bits << spare >> spare),
-            _ => Value::small(bits).filter(|_| bits >= 0),
+            _ if bits >= 0 => Value::small(bits),
+            _ => None,
         }
     }
 
@@ -165,7 +172,7 @@ impl Scalar {
 
     /// All of the scalars that fill `source`.
     pub fn read_all<'s>(self, source: Buffer, vm: &mut Vm<'s>) -> Result<Handle<'s, List>> {
-        let count = source.len(vm) >> self.size().trailing_zeros();
+        let count = source.len(vm) >> self.shift();
         let list = vm.new_unfilled_list(count)?;
         let mut index = 0;
         while index < count {

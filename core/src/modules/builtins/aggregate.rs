@@ -5,6 +5,7 @@ use core::cmp::Ordering;
 use super::BUILTINS;
 use crate::prelude::*;
 use crate::types::arguments::{expect_count, nth, two_keywords};
+use crate::types::array::TypedArray;
 use crate::types::bytearray::ByteArray;
 use crate::types::float::exact_float;
 use crate::types::int::{BoxedInt, small_binary};
@@ -124,6 +125,12 @@ fn sum_of_small_ints<'v>(sequence: Value<'v>, start: Value<'v>) -> Option<Value<
         );
     }
     let mut total = Value::wrapping_small(start.as_small()?);
+    if let Some(array) = sequence.view_exact::<TypedArray>() {
+        for position in 0..array.count() {
+            total = small_binary(BinaryOp::Add, total, array.small_item(position)?)?;
+        }
+        return Some(total);
+    }
     for item in sequence.exact_sequence_items()? {
         total = small_binary(BinaryOp::Add, total, item.get().with_bool_as_int())?;
     }

@@ -46,24 +46,35 @@ impl Blit<'_> {
         }
         let in_source = |x: i32, y: i32| from.position(x - self.x, y - self.y);
         let corners = in_source(xs.start, ys.start) | to.position(xs.start, ys.start) | to.position(xs.end, ys.end);
-        let is_bytewise = from.format == to.format && self.key == NO_KEY && self.palette.is_none() && corners % 8 == 0;
+        let is_alike = from.format == to.format && self.palette.is_none();
+        let is_bytewise = is_alike && self.key == NO_KEY && corners % 8 == 0;
+        // Between pictures that are alike, the rows that share a byte of the target are copied together.
+        let together = if is_alike { to.rows_in_byte() } else { 1 };
+        let bands = ys.start & -together..(ys.end + together - 1) & -together;
         // Each starts as the entry for a colour that belongs elsewhere.
-        let mut known = [0; KNOWN];
+        let (mut known, mut colours) = ([0; KNOWN], [0; RUN]);
         known[0] = u32::MAX;
-        for Range { start: y, .. } in pieces(&ys, if is_bytewise { to.rows_in_byte() } else { 1 }, self.y > 0) {
+        for Range { start: y, .. } in pieces(&bands, together, self.y > 0) {
             if is_bytewise {
                 let bytes = to.position(xs.start, y) / 8..to.position(xs.end, y) / 8;
                 target.writable().write(bytes, self.source.buffer, in_source(xs.start, y) / 8, vm);
                 continue;
             }
             for run in pieces(&xs, RUN as i32, self.x > 0) {
-                let mut colours = [0; RUN];
-                let colours = &mut colours[..run.len().min(RUN)];
-                from.read(self.source.buffer.bytes(vm), in_source(run.start, y), colours);
+                let (colours, position) = (&mut colours[..run.len().min(RUN)], to.position(run.start, y));
+                let source = self.source.buffer.bytes(vm);
+                if together > 1 {
+                    from.read_columns(source, run.start - self.x, y - self.y, colours);
+                    let rows = clip(ys.start - y, ys.end - ys.start, 8);
+                    let rows = ((1 << rows.end) - (1 << rows.start)) as u8;
+                    target.canvas(0, vm).write_columns(position, colours, rows, self.key);
+                    continue;
+                }
+                from.read(source, in_source(run.start, y), colours);
                 if let Some(palette) = self.palette {
                     recolour(colours, palette, &mut known, vm);
                 }
-                target.canvas(0, vm).write(to.position(run.start, y), colours, self.key);
+                target.canvas(0, vm).write(position, colours, self.key);
             }
             vm.poll()?;
         }

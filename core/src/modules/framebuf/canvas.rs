@@ -6,6 +6,8 @@
 
 use core::ops::Range;
 
+use crate::text::part;
+
 pub const MONO_VLSB: isize = 0;
 pub const RGB565: isize = 1;
 pub const GS4_HMSB: isize = 2;
@@ -17,6 +19,7 @@ pub const GS8: isize = 6;
 const LONGEST_SIDE: isize = 0xffff;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(C, align(4))]
 pub struct Format {
     /// A pixel has `1 << depth` bits.
     depth: u8,
@@ -52,6 +55,12 @@ pub struct Geometry {
 pub type Stored = [usize; 6];
 
 impl Format {
+    /// Whether each byte is a column of eight pixels.
+    #[inline(always)]
+    pub fn has_columns(self) -> bool {
+        self.rows != 0
+    }
+
     pub fn numbered(number: isize) -> Option<Format> {
         FORMATS.get(number as usize).copied()
     }
@@ -88,8 +97,13 @@ impl Geometry {
     }
 
     /// The position of a pixel that is in the picture, or just past its edge.
-    #[inline(always)]
+    #[inline(never)]
     pub fn position(&self, x: i32, y: i32) -> usize {
+        self.position_inline(x, y)
+    }
+
+    #[inline(always)]
+    fn position_inline(&self, x: i32, y: i32) -> usize {
         let (x, y, Format { step, rows, .. }) = (x as usize, y as usize, self.format);
         let row = y >> rows;
         row * self.pitch * 8 + (x << step) + (y - (row << rows))
@@ -112,6 +126,18 @@ impl Geometry {
             }
             *colour = (bits >> (position & 7 ^ flip) & mask) as u16;
             position += step;
+        }
+    }
+
+    /// In a format that has columns, reads eight pixels down from each, going right from `x`. Those that lie above or
+    /// below the picture are of no meaning.
+    #[inline(never)]
+    pub fn read_columns(&self, bytes: &[u8], x: i32, y: i32, columns: &mut [u16]) {
+        let byte = |at: usize| if at < bytes.len() { u16::from(bytes[at]) } else { 0 };
+        let mut at = ((y >> 3) as usize).wrapping_mul(self.pitch).wrapping_add(x as usize);
+        for column in columns {
+            *column = (byte(at) | byte(at.wrapping_add(self.pitch)) << 8) >> (y & 7);
+            at = at.wrapping_add(1);
         }
     }
 }
@@ -139,7 +165,7 @@ impl<'a> Canvas<'a> {
     pub fn plot(&mut self, x: i32, y: i32) {
         if self.geometry.contains(x, y) {
             let Geometry { mask, format, .. } = self.geometry;
-            put(self.bytes, self.geometry.position(x, y), self.ink, mask, format.flip.into());
+            put(self.bytes, self.geometry.position_inline(x, y), self.ink, mask, format.flip.into());
         }
     }
 
@@ -156,20 +182,42 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    /// Draws eight rows of eight pixels, of which some columns must be in the picture.
+    /// Draws columns of eight pixels, each with its top one in the lowest bit.
     #[inline(never)]
-    pub fn stamp(&mut self, left: i32, top: i32, rows: &[u8; 8]) {
-        let Geometry { mask, format, width, height, .. } = self.geometry;
-        let (columns, step, flip, ink) = (clip(left, 8, width), 1 << format.step, format.flip.into(), self.ink);
-        for y in clip(top, 8, height) {
-            let row = u32::from(rows[(y - top) as usize % 8]) & !(!0 << (columns.end - left));
-            let (mut bits, mut position) = (row >> (columns.start - left), self.geometry.position(columns.start, y));
-            while bits != 0 {
-                if bits & 1 != 0 {
-                    put(self.bytes, position, ink, mask, flip);
+    pub fn stamp(&mut self, left: i32, top: i32, columns: &[u8]) {
+        let Geometry { mask, format, width, height, pitch, .. } = self.geometry;
+        let (xs, ys) = (clip(left, columns.len() as i32, width), clip(top, 8, height));
+        if xs.is_empty() || ys.is_empty() {
+            return;
+        }
+        let (mut start, visible) = (self.geometry.position(xs.start, ys.start), !(!0 << (ys.end - top)));
+        for &column in part(columns, (xs.start - left) as usize..(xs.end - left) as usize) {
+            let mut bits = (u32::from(column) & visible) >> (ys.start - top);
+            if format.has_columns() {
+                let (mut at, mut bits) = (start / 8, bits << (start % 8));
+                while bits != 0 && at < self.bytes.len() {
+                    self.bytes[at] = blend(self.bytes[at], self.ink.wrapping_neg() as u8, bits as u8);
+                    (at, bits) = (at + pitch, bits >> 8);
                 }
-                (bits, position) = (bits >> 1, position + step);
+            } else {
+                let mut position = start;
+                while bits != 0 {
+                    if bits & 1 != 0 {
+                        put(self.bytes, position, self.ink, mask, format.flip.into());
+                    }
+                    (bits, position) = (bits >> 1, position + 8 * pitch);
+                }
             }
+            start += 1 << format.step;
+        }
+    }
+
+    /// In a format that has columns, stores these `rows` of whole bytes, but for the pixels whose colour is `key`.
+    #[inline(never)]
+    pub fn write_columns(&mut self, position: usize, columns: &[u16], rows: u8, key: u32) {
+        for (at, &column) in (position / 8..self.bytes.len()).zip(columns) {
+            let opaque = if key < 2 { column as u8 ^ key.wrapping_neg() as u8 } else { 0xff };
+            self.bytes[at] = blend(self.bytes[at], column as u8, rows & opaque);
         }
     }
 
@@ -187,29 +235,35 @@ impl<'a> Canvas<'a> {
         // The area is a grid of bytes whose first and last row, or column, may be only partly covered.
         let (left, right) = ((xs.start as usize) << format.step, (xs.end as usize) << format.step);
         let (top, bottom) = (ys.start as usize >> format.rows, (ys.end as usize - 1) >> format.rows);
-        let (from, to) = if format.rows == 0 { (left, right) } else { (ys.start as usize, ys.end as usize) };
+        let (from, to) = if format.has_columns() { (ys.start as usize, ys.end as usize) } else { (left, right) };
         let (from, spare) = (from & 7, to.wrapping_neg() & 7);
         let (first_mask, last_mask) =
             if format.flip == 0 { (0xff << from, 0xff >> spare) } else { (0xff >> from, 0xff << spare) };
         let (mut start, length) = (top * pitch + left / 8, right.div_ceil(8) - left / 8);
         for row in top..bottom + 1 {
             let Some(run) = self.bytes.get_mut(start..start + length) else { return };
-            if format.rows == 0 {
-                let (first, last) = (run[0], run[length - 1]);
-                repeat(run, pattern as u16);
-                run[0] = first & !first_mask | run[0] & first_mask;
-                run[length - 1] = last & !last_mask | run[length - 1] & last_mask;
-            } else {
-                let mask = if row == top { first_mask } else { 0xff } & if row == bottom { last_mask } else { 0xff };
-                if mask == 0xff {
+            if format.has_columns() {
+                let rows = if row == top { first_mask } else { 0xff } & if row == bottom { last_mask } else { 0xff };
+                if rows == 0xff {
                     run.fill(pattern as u8);
                 } else {
-                    run.iter_mut().for_each(|byte| *byte = *byte & !mask | pattern as u8 & mask);
+                    run.iter_mut().for_each(|byte| *byte = *byte & !rows | pattern as u8 & rows);
                 }
+            } else {
+                let (first, last) = (run[0], run[length - 1]);
+                repeat(run, pattern as u16);
+                run[0] = blend(first, run[0], first_mask);
+                run[length - 1] = blend(last, run[length - 1], last_mask);
             }
             start += pitch;
         }
     }
+}
+
+/// `old`, with the bits of `new` that are in `mask`.
+#[inline(always)]
+fn blend(old: u8, new: u8, mask: u8) -> u8 {
+    old ^ (old ^ new) & mask
 }
 
 /// The bits that are stored for a colour. In black and white, any colour but zero is white.

@@ -7,10 +7,11 @@ mod shapes;
 
 use blit::{Blit, NO_KEY};
 use canvas::{Canvas, Format, Geometry, Stored};
-use shapes::{LARGEST_RADIUS, Polygon};
+use shapes::{LARGEST_RADIUS, Pen, Polygon};
 
 use crate::object::{FromPython, NativeCall};
 use crate::prelude::*;
+use crate::text::utf8::starts_char;
 use crate::types::buffer::{Buffer, BufferMut};
 use crate::types::memoryview::MemoryView;
 
@@ -229,15 +230,8 @@ impl FrameBuffer {
         #[default(false)] is_filled: bool,
         vm: &mut Vm,
     ) -> Result<()> {
-        let (mut canvas, At(x), At(y), At(width), At(height)) = (canvas(this, colour, vm)?, x, y, width, height);
-        if is_filled || which == 1 {
-            canvas.fill(x, y, width, height);
-        } else {
-            canvas.fill(x, y, width, 1);
-            canvas.fill(x, y.saturating_add(height).saturating_sub(1), width, 1);
-            canvas.fill(x, y, 1, height);
-            canvas.fill(x.saturating_add(width).saturating_sub(1), y, 1, height);
-        }
+        let draw = if is_filled || which == 1 { Canvas::fill } else { Canvas::outline };
+        draw(&mut canvas(this, colour, vm)?, x.0, y.0, width.0, height.0);
         Ok(())
     }
 
@@ -275,7 +269,8 @@ impl FrameBuffer {
         #[default(false)] is_filled: bool,
         vm: &mut Vm,
     ) -> Result<()> {
-        Polygon::new(corners, vm)?.draw(&Picture::target(this, vm)?, (x.0, y.0), colour.0, is_filled, vm)
+        let polygon = Polygon::new(corners, vm)?;
+        polygon.draw(&Pen { picture: &Picture::target(this, vm)?, origin: (x.0, y.0), colour: colour.0 }, is_filled, vm)
     }
 
     fn text(
@@ -286,16 +281,13 @@ impl FrameBuffer {
         #[default(Colour(1))] colour: Colour,
         vm: &mut Vm,
     ) -> Result<()> {
-        let (is_str, text, picture) = (text.is::<Str>(), text.buffer_or_str(vm)?, Picture::target(this, vm)?);
+        let (is_str, text, picture) = (text.is_str(), text.buffer_or_str(vm)?, Picture::target(this, vm)?);
         let (mut x, mut index) = (x.0, 0);
         while x < picture.geometry.width
             && let Some(&code) = text.bytes(vm).get(index)
         {
-            let continues_character = is_str && code & 0xc0 == 0x80;
-            if !continues_character {
-                if x > -8 {
-                    picture.canvas(colour.0, vm).stamp(x, y.0, font::glyph(code));
-                }
+            if !is_str || starts_char(code) {
+                picture.canvas(colour.0, vm).stamp(x + 1, y.0, font::glyph(code));
                 x += 8;
             }
             index += 1;

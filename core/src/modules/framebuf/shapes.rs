@@ -16,6 +16,13 @@ const BAND: usize = 256;
 type Point = (i32, i32);
 
 impl Canvas<'_> {
+    pub fn outline(&mut self, x: i32, y: i32, width: i32, height: i32) {
+        for (column, row) in [(x, y), (last_of(x, width), last_of(y, height))] {
+            self.fill(x, row, width, 1);
+            self.fill(column, y, 1, height);
+        }
+    }
+
     /// Bresenham's line, begun where it comes level with the picture.
     #[inline(never)]
     pub fn line(&mut self, from: Point, to: Point) {
@@ -74,6 +81,11 @@ impl Canvas<'_> {
     }
 }
 
+#[inline(never)]
+fn last_of(start: i32, length: i32) -> i32 {
+    start.saturating_add(length).saturating_sub(1)
+}
+
 /// Follows an ellipse from `(a, 0)` for as long as it is steeper than the diagonal. `visit` is also told whether the
 /// point is the last with its first coordinate.
 #[inline(never)]
@@ -93,6 +105,25 @@ fn trace_arc(a: i32, b: i32, visit: &mut dyn FnMut(i32, i32, bool)) {
     }
 }
 
+/// Where a polygon is drawn, and in what colour.
+pub struct Pen<'a> {
+    pub picture: &'a Picture<'a>,
+    pub origin: Point,
+    pub colour: u32,
+}
+
+impl Pen<'_> {
+    #[inline(never)]
+    fn placed(&self, (x, y): Point) -> Point {
+        (self.origin.0.saturating_add(x), self.origin.1.saturating_add(y))
+    }
+
+    #[inline(always)]
+    fn canvas<'v>(&self, vm: &'v mut Vm) -> Canvas<'v> {
+        self.picture.canvas(self.colour, vm)
+    }
+}
+
 /// Corners whose coordinates are the items of a buffer.
 pub struct Polygon<'a> {
     items: Buffer<'a>,
@@ -104,7 +135,7 @@ impl<'a> Polygon<'a> {
     pub fn new(items: Buffer<'a>, vm: &mut Vm) -> Result<Polygon<'a>> {
         let is_int = |scalar: &Scalar| matches!(scalar.kind(), ScalarKind::Signed | ScalarKind::Unsigned);
         match Some(items.object().get(vm).scalar()).filter(is_int) {
-            Some(scalar) => Ok(Polygon { items, scalar, count: items.len(vm) / (2 * scalar.size()) }),
+            Some(scalar) => Ok(Polygon { items, scalar, count: (items.len(vm) / 2) >> scalar.shift() }),
             None => raise!(vm, TypeError, "the coordinates must be integers"),
         }
     }
@@ -131,23 +162,24 @@ impl<'a> Polygon<'a> {
         Ok(())
     }
 
-    pub fn draw(&self, on: &Picture, origin: Point, colour: u32, is_filled: bool, vm: &mut Vm) -> Result<()> {
-        let placed = |(x, y): Point| (origin.0.saturating_add(x), origin.1.saturating_add(y));
-        let (mut top, mut bottom) = (i32::MAX, i32::MIN);
-        self.each_edge(vm, &mut |from, to, vm| {
-            (top, bottom) = (top.min(to.1), bottom.max(to.1));
+    pub fn draw(&self, pen: &Pen, is_filled: bool, vm: &mut Vm) -> Result<()> {
+        let mut rows = (i32::MAX, i32::MIN);
+        let rows_seen = &mut rows;
+        self.each_edge(vm, &mut move |from, to, vm| {
+            *rows_seen = (rows_seen.0.min(to.1), rows_seen.1.max(to.1));
             // Filling leaves out the lower end of each edge.
             let lower = if from.1 > to.1 { from } else { to };
             let (from, to) = if is_filled && from.1 != to.1 { (lower, lower) } else { (from, to) };
-            on.canvas(colour, vm).line(placed(from), placed(to));
+            pen.canvas(vm).line(pen.placed(from), pen.placed(to));
         })?;
         if !is_filled || self.count == 0 {
             return Ok(());
         }
-        for y in clip(origin.1.saturating_add(top), bottom - top, on.geometry.height) {
+        let ((top, bottom), geometry) = (rows, &pen.picture.geometry);
+        for y in clip(pen.placed((0, top)).1, bottom - top, geometry.height) {
             let mut left = 0;
-            while left < on.geometry.width {
-                self.fill_band(on, origin, (left, y), colour, vm)?;
+            while left < geometry.width {
+                self.fill_band(pen, (left, y), vm)?;
                 left += BAND as i32;
             }
         }
@@ -155,20 +187,22 @@ impl<'a> Polygon<'a> {
     }
 
     /// Fills the pixels of part of a row where an edge crosses, or an odd number have crossed to the left.
-    fn fill_band(&self, on: &Picture, origin: Point, (left, y): Point, colour: u32, vm: &mut Vm) -> Result<()> {
-        let (mut turns, row) = ([0u8; BAND / 8], y.wrapping_sub(origin.1));
-        self.each_edge(vm, &mut |from, to, vm| {
+    #[inline(never)]
+    fn fill_band(&self, pen: &Pen, (left, y): Point, vm: &mut Vm) -> Result<()> {
+        let turns = &mut [0u8; BAND / 8];
+        let (row, marks) = (y.wrapping_sub(pen.origin.1), &mut *turns);
+        self.each_edge(vm, &mut move |from, to, vm| {
             if (from.1 > row) != (to.1 > row) {
-                let x = origin.0.saturating_add(crossing(from, to, row));
-                on.canvas(colour, vm).plot(x, y);
+                let x = pen.placed((crossing(from, to, row), 0)).0;
+                pen.canvas(vm).plot(x, y);
                 let column = (x.max(left) - left) as usize;
-                if let Some(byte) = turns.get_mut(column / 8) {
+                if let Some(byte) = marks.get_mut(column / 8) {
                     *byte ^= 1 << (column % 8);
                 }
             }
         })?;
-        let (mut canvas, mut inside_from) = (on.canvas(colour, vm), None);
-        for (index, mut byte) in turns.into_iter().enumerate() {
+        let (mut canvas, mut inside_from) = (pen.canvas(vm), None);
+        for (index, &(mut byte)) in turns.iter().enumerate() {
             let mut x = left + 8 * index as i32;
             while byte != 0 {
                 if byte & 1 != 0 {

@@ -9,7 +9,10 @@ pub static JSON: NativeModule =
     NativeModule::new("_json_codec").functions(&[&read::JSON_FUNCTIONS, &write::JSON_FUNCTIONS]);
 
 /// The letters that may follow a backslash, and what they stand for.
-const ESCAPES: [&[u8]; 2] = [b"\"\\bfnrt/", b"\"\\\x08\x0C\n\r\t/"];
-/// The words that are values. The last three are floats.
+const ESCAPE_LETTERS: &[u8] = b"\"\\bfnrt/";
+const ESCAPED: &[u8] = b"\"\\\x08\x0C\n\r\t/";
+/// The words that are values. The first three are the constants, and the others are floats.
 const WORDS: [&str; 6] = ["null", "false", "true", "NaN", "Infinity", "-Infinity"];
+const NAN: usize = 3;
+const INFINITY: usize = 4;
 const CONSTANTS: [Handle; 3] = [Handle::NONE, Handle::FALSE, Handle::TRUE];

@@ -1,8 +1,8 @@
 //! From JSON to objects.
 
-use super::{CONSTANTS, ESCAPES, JSON, WORDS};
+use super::{CONSTANTS, ESCAPE_LETTERS, ESCAPED, JSON, WORDS};
 use crate::prelude::*;
-use crate::text::{Sink, hex, part, search, tail};
+use crate::text::{Sink, hex, part, search, tail, utf16};
 use crate::types::float::FLOAT;
 use crate::types::int::INT;
 use crate::types::text::Text;
@@ -29,15 +29,17 @@ fn unquote(text: &[u8], start: usize, is_strict: bool, out: &mut Sink) -> core::
                 let mut code = code_unit(escape)
                     .filter(|_| escape.len() > 6)
                     .ok_or((packed!("Invalid \\uXXXX escape"), at + 1))?;
-                if let (0xD800..0xDC00, Some(low @ 0xDC00..0xE000)) = (code, code_unit(tail(escape, 6))) {
-                    (code, at) = (0x1_0000 + ((code & 0x3FF) << 10 | low & 0x3FF), at + 6);
+                if utf16::HIGH.contains(&code)
+                    && let Some(low) = code_unit(tail(escape, 6)).filter(|low| utf16::LOW.contains(low))
+                {
+                    (code, at) = (utf16::join(code, low), at + 6);
                 }
                 out.put_char(code);
                 at += 6;
             }
             [b'\\', letter, ..] => {
-                let index = search::find_byte(ESCAPES[0], *letter).ok_or((packed!("Invalid \\escape"), at))?;
-                out.put(part(ESCAPES[1], index..index + 1));
+                let index = search::find_byte(ESCAPE_LETTERS, *letter).ok_or((packed!("Invalid \\escape"), at))?;
+                out.put(part(ESCAPED, index..index + 1));
                 at += 2;
             }
             _ => return Err((packed!("Invalid control character at"), at)),
@@ -61,20 +63,31 @@ fn measure_number(text: &[u8]) -> Option<(usize, bool)> {
     Some((end.unwrap_or(fraction), end.unwrap_or(fraction) > whole))
 }
 
+/// What a program may give to make values its own way, in the order in which `read` takes them.
+#[derive(Clone, Copy, PartialEq)]
+enum Hook {
+    Object,
+    Pairs,
+    Int,
+    Float,
+    Constant,
+}
+
 struct Reader<'a> {
     text: Handle<'a, Str>,
     at: usize,
     is_strict: bool,
-    object_hook: Handle<'a>,
-    pairs_hook: Handle<'a>,
-    parse_int: Handle<'a>,
-    parse_float: Handle<'a>,
-    parse_constant: Handle<'a>,
+    hooks: Handles<'a>,
     /// The keys so far, so that equal ones are one object.
     keys: Handle<'a, Dict>,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    #[outlined]
+    fn hook(&self, hook: Hook) -> Handle<'a> {
+        self.hooks.get(hook as usize).unwrap_or(Handle::NONE)
+    }
+
     #[cold]
     fn fail<T>(&self, (message, offset): Flaw, vm: &mut Vm) -> Result<T> {
         let (class, index) = (vm.import_member("json", "JSONDecodeError")?, self.index(offset, vm)?);
@@ -82,6 +95,7 @@ impl Reader<'_> {
         vm.raise_instance(error)
     }
 
+    #[outlined]
     fn index<'s>(&self, offset: usize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let index = Text::from(self.text).index_at(offset, vm);
         vm.new_int(index as i64)
@@ -124,26 +138,26 @@ impl Reader<'_> {
     #[inline(never)]
     fn scalar<'s>(&mut self, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let (start, rest) = (self.at, tail(self.text.bytes(vm), self.at));
-        let (length, parse) = match measure_number(rest) {
-            Some((length, is_float)) => (length, if is_float { self.parse_float } else { self.parse_int }),
+        let (length, hook) = match measure_number(rest) {
+            Some((length, is_float)) => (length, if is_float { Hook::Float } else { Hook::Int }),
             None => {
-                let Some(index) = WORDS.iter().position(|word| rest.starts_with(word.as_bytes())) else {
+                let Some((index, word)) = WORDS.iter().enumerate().find(|(_, word)| rest.starts_with(word.as_bytes()))
+                else {
                     return self.fail((packed!("Expecting value"), start), vm);
                 };
                 if let Some(&constant) = CONSTANTS.get(index) {
-                    self.at += WORDS[index].len();
+                    self.at += word.len();
                     return Ok(constant);
                 }
-                (WORDS[index].len(), self.parse_constant)
+                (word.len(), Hook::Constant)
             }
         };
         self.at += length;
-        let numeral = part(rest, 0..length);
-        let digits = numeral.strip_prefix(b"-").unwrap_or(numeral);
-        if parse == INT.value() && digits.len() <= isize::MAX.ilog10() as usize && digits.iter().all(u8::is_ascii_digit)
-        {
+        let (numeral, parse) = (part(rest, 0..length), self.hook(hook));
+        if hook == Hook::Int && parse == INT.value() && length <= Value::SMALL_MAX.ilog10() as usize {
+            let (sign, digits) = if let [b'-', digits @ ..] = numeral { (-1, digits) } else { (1, numeral) };
             let number = digits.iter().fold(0, |sum, digit| sum * 10 + isize::from(digit - b'0'));
-            return vm.new_int(if digits.len() < length { -number } else { number } as i64);
+            return Ok(vm.root(Value::wrapping_small(sign * number)));
         } else if parse == FLOAT.value()
             && let Some(number) = crate::types::float::parse_float(numeral)
         {
@@ -158,7 +172,7 @@ impl Reader<'_> {
             true => " while decoding a JSON object from a unicode string",
             false => " while decoding a JSON array from a unicode string",
         })?;
-        let is_dict = is_object && self.pairs_hook.is_none();
+        let is_dict = is_object && self.hook(Hook::Pairs).is_none();
         let container = if is_dict { vm.new_dict()?.any() } else { vm.new_list(&[])?.any() };
         while self.peek(vm) != closer {
             vm.poll()?;
@@ -176,7 +190,7 @@ impl Reader<'_> {
             }
         }
         self.at += 1;
-        let hook = if is_dict { self.object_hook } else { self.pairs_hook };
+        let hook = self.hook(if is_dict { Hook::Object } else { Hook::Pairs });
         if is_object && !hook.is_none() { hook.call(&[container], vm) } else { Ok(container) }
     }
 
@@ -212,11 +226,7 @@ impl Functions {
         hooks: Handles,
         vm: &mut Vm<'s>,
     ) -> Result<Handle<'s>> {
-        let [object_hook, pairs_hook, parse_int, parse_float, parse_constant] =
-            core::array::from_fn(|at| hooks.get(at).unwrap_or(Handle::NONE));
-        let keys = vm.new_dict()?;
-        let mut reader =
-            Reader { text, at: 0, is_strict, object_hook, pairs_hook, parse_int, parse_float, parse_constant, keys };
+        let mut reader = Reader { text, at: 0, is_strict, hooks, keys: vm.new_dict()? };
         if index.is_none() {
             reader.peek(vm);
             let value = reader.value(vm)?;

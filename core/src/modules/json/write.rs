@@ -2,31 +2,29 @@
 
 use anthill_number::binary::is_finite;
 
-use super::{CONSTANTS, ESCAPES, JSON, WORDS};
+use super::{CONSTANTS, ESCAPE_LETTERS, ESCAPED, INFINITY, JSON, NAN, WORDS};
 use crate::prelude::*;
-use crate::text::{Alphabet, IS_LARGE, Sink, part, search};
+use crate::text::{Alphabet, IS_LARGE, Sink, escape, search, utf16};
 use crate::types::sequence::item_at;
 
 /// Writes a string. Any byte above `most` is part of a character to escape.
 fn quote(mut text: &[u8], most: u8, out: &mut Sink) {
+    let is_plain = |byte| (b' '..=most).contains(&byte) & (byte != b'"') & (byte != b'\\');
     out.push(b'"');
     loop {
-        text = out.put_run(text, |byte| (b' '..=most).contains(&byte) & (byte != b'"') & (byte != b'\\'));
+        if !IS_LARGE || text.first().is_some_and(|&byte| is_plain(byte)) {
+            text = out.put_run(text, is_plain);
+        }
         let Some(mut code) = Alphabet::Unicode.take(&mut text) else { return out.push(b'"') };
-        if let Some(index) = (code < 0x80).then(|| search::find_byte(ESCAPES[1], code as u8)).flatten() {
-            out.push(b'\\');
-            out.put(part(ESCAPES[0], index..index + 1));
+        if let Some(index) = (code < 0x80).then(|| search::find_byte(ESCAPED, code as u8)).flatten() {
+            escape::by_letter(ESCAPE_LETTERS[index], out);
             continue;
         }
-        let mut put_unit = |unit| {
-            out.put(b"\\u");
-            out.put_hex(unit, 4);
-        };
-        if code > 0xFFFF {
-            put_unit(0xD800 | (code - 0x1_0000) >> 10);
-            code = 0xDC00 | code & 0x3FF;
+        if let Some([high, low]) = utf16::split(code) {
+            escape::in_hexadecimal(*b"\\u", high, 4, out);
+            code = low;
         }
-        put_unit(code);
+        escape::in_hexadecimal(*b"\\u", code, 4, out);
     }
 }
 
@@ -35,6 +33,7 @@ struct Nest<'a> {
     object: Handle<'a>,
     outer: Option<&'a Nest<'a>>,
     depth: usize,
+    is_dict: bool,
 }
 
 struct Writer<'a> {
@@ -46,7 +45,7 @@ struct Writer<'a> {
     options: isize,
 }
 
-/// The options, in the order in which `write` takes them.
+/// The bits of the options, in the order in which `write` takes them.
 const SKIP_KEYS: isize = 1;
 const ONLY_ASCII: isize = 2;
 const CHECK_CYCLES: isize = 4;
@@ -84,8 +83,8 @@ impl Writer<'_> {
                 _ if !self.has(ALLOW_NAN) => {
                     return raise!(vm, ValueError, "Out of range float values are not JSON compliant: {r}", object);
                 }
-                Some(number) if number.is_nan() => 3,
-                Some(number) => 4 + usize::from(number.is_sign_negative()),
+                Some(number) if number.is_nan() => NAN,
+                Some(number) => INFINITY + usize::from(number.is_sign_negative()),
             },
         };
         self.out.push(WORDS[word].as_bytes(), vm).map(|()| true)
@@ -117,25 +116,26 @@ impl Writer<'_> {
                 let name = object.get_attribute(names::__class__, vm)?.get_attribute(names::__name__, vm)?;
                 return raise!(vm, TypeError, "Object of type {} is not JSON serializable", name);
             }
-            return self.value(self.default.call(&[object], vm)?, Some(&Nest { object, outer, depth }), vm);
+            return self.value(self.default.call(&[object], vm)?, Some(&Nest { object, outer, depth, is_dict }), vm);
         }
-        let (items, nest) = (self.items_of(object, vm)?, Nest { object, outer, depth: depth + 1 });
-        self.out.push(if is_dict { b"{" } else { b"[" }, vm)?;
+        let (items, nest) = (self.items_of(object, is_dict, vm)?, Nest { object, outer, depth: depth + 1, is_dict });
+        let (opener, closer) = if is_dict { b"{}" } else { b"[]" }.split_at(1);
+        self.out.push(opener, vm)?;
         let (start, mut index) = (self.out.len(), 0);
         while vm.scope(|vm| self.member(items, &mut index, &nest, self.out.len() == start, vm))? {}
         if self.out.len() > start {
             self.new_line(depth, vm)?;
         }
-        self.out.push(if is_dict { b"}" } else { b"]" }, vm)
+        self.out.push(closer, vm)
     }
 
     /// An exact list, tuple or dict with what is in a container. For any other dict, that is a list of pairs.
     #[inline(never)]
-    fn items_of<'s>(&self, container: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    fn items_of<'s>(&self, container: Handle, is_dict: bool, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let is_ready = container.is_exactly(Dict::native()) && !self.has(SORT_KEYS);
         if is_ready || container.get(vm).exact_sequence_items().is_some() {
             return Ok(vm.root(container.get(vm)));
-        } else if !container.is::<Dict>() {
+        } else if !is_dict {
             return container.to_list(vm).map(Handle::any);
         }
         let pairs = container.call_named("items", &[], vm)?.to_list(vm)?.any();
@@ -148,13 +148,13 @@ impl Writer<'_> {
     /// Writes the next item from `index` on. Returns whether there is one.
     fn member(&self, items: Handle, index: &mut usize, nest: &Nest, is_first: bool, vm: &mut Vm) -> Result<bool> {
         vm.poll()?;
-        let Some((key, value)) = next_member(items, index, nest.object.is::<Dict>(), vm)? else { return Ok(false) };
+        let Some((key, value)) = next_member(items, index, nest.is_dict, vm)? else { return Ok(false) };
         let start = self.out.len();
         if !is_first {
             self.out.push_text(self.item_separator, vm)?;
         }
         self.new_line(nest.depth, vm)?;
-        if nest.object.is::<Dict>() && !self.key(key, vm)? {
+        if nest.is_dict && !self.key(key, vm)? {
             self.out.truncate(start);
             return Ok(true);
         }

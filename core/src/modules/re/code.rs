@@ -3,6 +3,7 @@
 //! An instruction is a word, `operand << 8 | operation`, and some have more words after it. A jump's operand is a
 //! distance, so the compiler can put an instruction in front of finished code when it meets a `*` or a `|`.
 
+use anthill_macros::outlined;
 use anthill_unicode::Case;
 use anthill_unicode::property::{ALPHA, DECIMAL, DIGIT, NUMERIC, SPACE};
 
@@ -55,10 +56,19 @@ pub const ALL_BUT: u32 = 8;
 
 /// As `max` it is no limit, in a register no position, and as a pair's `low` it makes `high` a letter of `dDsSwW`.
 pub const NONE: u32 = u32::MAX;
+/// How many words come before a set's pairs, a run's item and a loop's body.
 pub const SET_HEAD: usize = 6;
+pub const RUN_HEAD: usize = 3;
+pub const LOOP_HEAD: usize = 4;
 
-#[inline(always)]
+#[outlined]
 pub fn word(code: &[u32], at: usize) -> u32 {
+    word_inline(code, at)
+}
+
+/// The same without a call, for what every step of a match does.
+#[inline(always)]
+pub fn word_inline(code: &[u32], at: usize) -> u32 {
     code.get(at).copied().unwrap_or(FAIL as u32)
 }
 
@@ -105,6 +115,7 @@ pub fn in_class(letter: u8, character: u32, mode: u32) -> bool {
 }
 
 /// Whether a set's pairs admit a character.
+#[inline]
 pub fn in_pairs(pairs: &[u32], character: u32, mode: u32) -> bool {
     let folded = fold(character, mode);
     let upper = if mode & CASELESS != 0 { in_case(folded, Case::Upper, mode) } else { character };
@@ -117,11 +128,12 @@ pub fn in_pairs(pairs: &[u32], character: u32, mode: u32) -> bool {
 
 /// Whether the `CHAR`, `FOLDED` or `SET` at the start of `code` admits a character.
 pub fn admits(code: &[u32], character: u32) -> bool {
-    let operand = word(code, 0) >> 8;
-    match word(code, 0) as u8 {
+    let instruction = word_inline(code, 0);
+    let operand = instruction >> 8;
+    match instruction as u8 {
         CHAR => character == operand,
         FOLDED => fold(character, operand) == operand >> 2,
-        _ if character < 0x80 => word(code, 2 + (character >> 5) as usize) >> (character & 31) & 1 != 0,
+        _ if character < 0x80 => word_inline(code, 2 + (character >> 5) as usize) >> (character & 31) & 1 != 0,
         _ => in_pairs(code.get(SET_HEAD..operand as usize).unwrap_or(&[]), character, word(code, 1)),
     }
 }

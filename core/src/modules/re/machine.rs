@@ -11,7 +11,7 @@
 use anthill_macros::outlined;
 
 use super::code::*;
-use crate::text::{Alphabet, IS_LARGE, part, search, tail};
+use super::input::Input;
 
 const UNDO: u32 = 1 << 31;
 /// The most words that one instruction pushes, with those of the choice that it may fall back to.
@@ -33,161 +33,25 @@ pub enum Stop {
     Paused,
 }
 
-/// What stays the same while the machine runs.
-pub struct Input<'a> {
-    pub code: &'a [u32],
-    pub text: &'a [u8],
-    pub alphabet: Alphabet,
-    /// The bytes that every match starts with.
-    pub prefix: &'a [u8],
-    /// A bitmap of the ASCII characters that a match may start with.
-    pub first_characters: [u32; 4],
-    /// The register of the group that closed last.
-    pub last_group: usize,
-    pub registers: usize,
-}
-
 pub struct Machine {
     goal: Goal,
     /// Where a match may not end, because the one before was empty there.
     forbidden_end: usize,
     start: usize,
-    pc: usize,
-    at: usize,
+    place: Place,
     /// Zero until the registers have been cleared.
     top: usize,
 }
 
-impl Input<'_> {
-    /// Passes up to `most` characters that the instruction at `pc` admits. Returns the position and their number.
-    #[outlined]
-    fn pass(&self, pc: usize, mut at: usize, most: u32) -> (usize, u32) {
-        let (code, mut count) = (self.code.get(pc..).unwrap_or(&[]), 0);
-        if let [head, mode, bitmap @ ..] = code
-            && let Some(bitmap) = bitmap.first_chunk::<4>()
-            && *head as u8 == SET
-        {
-            // A run that cannot reach `most` need not be counted exactly.
-            if IS_LARGE && mode & ALL_BUT != 0 && self.text.len().saturating_sub(at) < most as usize {
-                let refused = bitmap.iter().rev().fold(0, |all, &bits| all << 32 | u128::from(bits)).trailing_ones();
-                let rest = tail(self.text, at);
-                let size = (refused < 0x80).then(|| search::find_byte(rest, refused as u8)).flatten();
-                return (at + size.unwrap_or(rest.len()), 0);
-            }
-            while count < most
-                && let Some(&byte @ ..0x80) = self.text.get(at)
-            {
-                if bitmap[usize::from(byte >> 5)] >> (byte & 31) & 1 == 0 {
-                    return (at, count);
-                }
-                (at, count) = (at + 1, count + 1);
-            }
-        }
-        while count < most
-            && let Some((character, size)) = self.alphabet.first(tail(self.text, at))
-            && admits(code, character)
-        {
-            (at, count) = (at + size, count + 1);
-        }
-        (at, count)
-    }
-
-    #[outlined]
-    fn after(&self, at: usize) -> Option<(u32, usize)> {
-        self.alphabet.first(tail(self.text, at))
-    }
-
-    #[outlined]
-    fn before(&self, at: usize) -> Option<(u32, usize)> {
-        self.alphabet.last(part(self.text, 0..at))
-    }
-
-    /// The position `count` characters before `at`.
-    fn behind(&self, at: usize, count: usize) -> Option<usize> {
-        let nearest = at.checked_sub(count)?;
-        if self.alphabet != Alphabet::Unicode {
-            return Some(nearest);
-        }
-        (0..count).try_fold(at, |at, _| Some(at - self.before(at)?.1))
-    }
-
-    /// The first instruction from `pc` on that is not a `SAVE`.
-    fn next_test(&self, mut pc: usize) -> usize {
-        while word(self.code, pc) as u8 == SAVE {
-            pc += 1;
-        }
-        pc
-    }
-
-    /// The first place from `at` on where a match could start.
-    fn candidate(&self, mut at: usize) -> Option<usize> {
-        if !self.prefix.is_empty() {
-            return Some(at + search::find(tail(self.text, at), self.prefix)?);
-        }
-        let first = word(self.code, self.next_test(0));
-        if first as u8 == AT && first >> 10 == b'A'.into() {
-            return (at == 0).then_some(0);
-        }
-        while let Some(&byte @ ..0x80) = self.text.get(at)
-            && self.first_characters[usize::from(byte >> 5)] >> (byte & 31) & 1 == 0
-        {
-            at += 1;
-        }
-        Some(at)
-    }
-
-    fn is_at(&self, operand: u32, at: usize) -> bool {
-        let is_word = |side: Option<(u32, usize)>| side.is_some_and(|(next, _)| in_class(b'w', next, operand));
-        match ((operand >> 2) as u8, tail(self.text, at)) {
-            (b'A', _) => at == 0,
-            (b'^', _) => matches!(part(self.text, 0..at), [] | [.., b'\n']),
-            (b'Z' | b'z' | b'$', []) | (b'z', [b'\n']) | (b'$', [b'\n', ..]) => true,
-            (letter @ (b'b' | b'B'), _) => {
-                !self.text.is_empty() && (is_word(self.before(at)) != is_word(self.after(at))) == (letter == b'b')
-            }
-            _ => false,
-        }
-    }
-
-    /// The position after a repetition, at `at`, of the text from `from` to `to`.
-    fn repetition(&self, mut from: usize, to: usize, mut at: usize, mode: u32) -> Option<usize> {
-        while from < to {
-            let (wanted, found) = (self.after(from)?, self.after(at)?);
-            if fold(wanted.0, mode) != fold(found.0, mode) {
-                return None;
-            }
-            (from, at) = (from + wanted.1, at + found.1);
-        }
-        Some(at)
-    }
-
-    /// Whether the instruction at `pc` is an ASCII character, and if so which.
-    fn next_byte(&self, pc: usize) -> Option<u8> {
-        let next = word(self.code, self.next_test(pc));
-        (next as u8 == CHAR && next >> 8 < 0x80).then_some((next >> 8) as u8)
-    }
-
-    /// The last place from `least` to `at` where the instruction at `pc` has a chance.
-    fn give_back(&self, pc: usize, least: usize, at: usize) -> usize {
-        let Some(byte) = self.next_byte(pc) else { return at };
-        least + part(self.text, least..at + 1).iter().rposition(|&found| found == byte).unwrap_or(0)
-    }
-
-    /// Passes one more character of a lazy run, and on a PC all up to where the instruction at `next` has a chance.
-    /// Returns how far it got, and unless it failed how many more it may pass.
-    fn give_more(&self, item: usize, next: usize, mut at: usize, mut most: usize) -> (usize, Option<usize>) {
-        let wanted = if IS_LARGE { self.next_byte(next) } else { None };
-        loop {
-            let (further, 1) = self.pass(item, at, 1) else { return (at, None) };
-            (at, most) = (further, most - 1);
-            if most == 0 || wanted.is_none() || self.text.get(at).copied() == wanted {
-                return (at, Some(most));
-            }
-        }
-    }
+/// How far the machine has got in the code and in the text.
+#[derive(Clone, Copy, Default)]
+struct Place {
+    pc: usize,
+    at: usize,
 }
 
 /// Where a group matched, given the registers.
+#[outlined]
 pub fn span(registers: &[u32], group: usize) -> Option<core::ops::Range<usize>> {
     let &[start, end] = registers.as_chunks().0.get(group)?;
     (start <= end && end != NONE).then_some(start as usize..end as usize)
@@ -199,6 +63,7 @@ struct Memory<'a> {
 }
 
 impl Memory<'_> {
+    #[outlined]
     fn push(&mut self, tag: usize, value: usize) {
         if let Some([first, second, ..]) = self.words.get_mut(self.top..) {
             (*first, *second) = (tag as u32, value as u32);
@@ -206,7 +71,7 @@ impl Memory<'_> {
         }
     }
 
-    #[inline(always)]
+    #[outlined]
     fn pop(&mut self) -> (u32, u32) {
         self.top -= 2;
         (self.words[self.top], self.words[self.top + 1])
@@ -257,7 +122,13 @@ impl Memory<'_> {
 
 impl Machine {
     pub fn new(goal: Goal, start: usize, must_advance: bool) -> Machine {
-        Machine { goal, forbidden_end: if must_advance { start } else { usize::MAX }, start, pc: 0, at: 0, top: 0 }
+        Machine {
+            goal,
+            forbidden_end: if must_advance { start } else { usize::MAX },
+            start,
+            place: Place::default(),
+            top: 0,
+        }
     }
 
     /// Moves to the next place to try, from `from` on.
@@ -266,6 +137,7 @@ impl Machine {
         (self.start <= input.text.len()).then_some(self.start)
     }
 
+    #[outlined]
     pub fn run(&mut self, input: &Input, words: &mut [u32]) -> Stop {
         let Some(limit) = words.len().checked_sub(HEADROOM).filter(|&limit| limit >= input.registers) else {
             return Stop::OutOfMemory;
@@ -273,152 +145,171 @@ impl Machine {
         if self.top == 0 {
             let Some(start) = self.begin(input, self.start) else { return Stop::Failed };
             words[..input.registers].fill(NONE);
-            (self.at, self.top) = (start, input.registers);
+            (self.place.at, self.top) = (start, input.registers);
         }
-        let (code, mut memory) = (input.code, Memory { words, top: self.top });
-        let (mut pc, mut at, mut steps) = (self.pc, self.at, 0);
-        let loop_register = |number: u32| input.last_group + 1 + number as usize;
-        'next: loop {
+        let (mut place, mut steps, memory) = (self.place, 0, &mut Memory { words, top: self.top });
+        loop {
             steps += 1;
             if memory.top > limit || steps > PATIENCE {
-                (self.pc, self.at, self.top) = (pc, at, memory.top);
+                (self.place, self.top) = (place, memory.top);
                 return if memory.top > limit { Stop::OutOfMemory } else { Stop::Paused };
             }
-            let (here, instruction) = (pc, word(code, pc));
-            let operand = instruction >> 8;
-            let target = here + operand as usize;
-            pc += 1;
-            let goes_on = match instruction as u8 {
-                CHAR if operand < 0x80 => {
-                    at += 1;
-                    input.text.get(at - 1) == Some(&(operand as u8))
-                }
-                CHAR | FOLDED | SET => {
-                    let count;
-                    ((at, count), pc) = (input.pass(here, at, 1), here + length(instruction));
-                    count == 1
-                }
-                RUN => {
-                    let (min, max, item) = (word(code, pc), word(code, pc + 1), pc + 2);
-                    let (least, count) = if min == 0 { (at, 0) } else { input.pass(item, at, min) };
-                    (pc, at, steps) = (item + length(word(code, item)), least, steps + count as usize);
-                    if count == min && max > min {
-                        if operand != LAZY {
-                            at = input.pass(item, at, max - min).0;
-                            steps += at - least;
-                        }
-                        if operand == GREEDY {
-                            at = input.give_back(pc, least, at);
-                        }
-                        // Under the choice is how far it may go: a count if lazy, and a position if greedy.
-                        if operand == LAZY || operand == GREEDY && at > least {
-                            memory.push(here, if operand == LAZY { (max - min) as usize } else { least });
-                            memory.push(here, at);
-                        }
-                    }
-                    count == min
-                }
-                FORK | FENCE => {
-                    memory.push(here, at);
-                    true
-                }
-                JUMP | JUMP_BACK => {
-                    pc = if instruction as u8 == JUMP { target } else { here - operand as usize };
-                    true
-                }
-                SAVE => {
-                    memory.set(operand as usize, at as u32);
-                    if operand & 1 != 0 {
-                        memory.set(input.last_group, operand >> 1);
-                    }
-                    true
-                }
-                ENTER => {
-                    memory.set(loop_register(operand), 0);
-                    memory.set(loop_register(operand) + 1, NONE);
-                    true
-                }
-                LOOP => {
-                    let (details, register) = (word(code, here + 3), loop_register(word(code, here + 3) >> 2));
-                    let is_optional = memory.words[register] >= word(code, pc);
-                    if is_optional {
-                        memory.push(here, at);
-                    }
-                    pc = if is_optional && details & LAZY != 0 { target } else { here + 4 };
-                    pc == target || memory.take_turn(&code[here..], register, at)
-                }
-                CUT => {
-                    let position = memory.cut(code);
-                    at = if operand == 1 { position } else { at };
-                    true
-                }
-                BEHIND => {
-                    let count = word(code, pc) as usize;
-                    (pc, steps) = (pc + 1, steps + count.min(at) / 16);
-                    input.behind(at, count).map(|start| at = start).is_some()
-                }
-                SAME_AS => span(memory.words, (operand >> 2) as usize)
-                    .inspect(|group| steps += group.len())
-                    .and_then(|group| input.repetition(group.start, group.end, at, operand))
-                    .map(|end| at = end)
-                    .is_some(),
-                IF_GROUP => {
-                    pc = if span(memory.words, word(code, pc) as usize).is_some() { pc + 1 } else { target };
-                    true
-                }
-                AT => input.is_at(operand, at),
-                MATCH if at != self.forbidden_end && (self.goal != Goal::FullMatch || at == input.text.len()) => {
-                    (memory.words[0], memory.words[1]) = (self.start as u32, at as u32);
-                    return Stop::Matched;
-                }
-                _ => false,
-            };
-            if goes_on {
+            let (instruction, at) = (word_inline(input.code, place.pc), place.at);
+            if place.advance(instruction, input, memory, &mut steps) {
                 continue;
             }
-            while memory.top > input.registers {
-                let (tag, value) = memory.pop();
-                if tag & UNDO != 0 {
-                    memory.words[(tag ^ UNDO) as usize] = value;
-                    continue;
-                }
-                let (here, instruction) = (tag as usize, word(code, tag as usize));
-                (pc, at) = (here + (instruction >> 8) as usize, value as usize);
-                match instruction as u8 {
-                    RUN => {
-                        let mut bound = memory.pop().1 as usize;
-                        pc = here + 3 + length(word(code, here + 3));
-                        let has_more = if instruction >> 8 == LAZY {
-                            let further = input.give_more(here + 3, pc, at, bound);
-                            steps += further.0 - at;
-                            let (further, Some(left)) = further else { continue };
-                            (at, bound) = (further, left);
-                            bound > 0
-                        } else {
-                            at = input.give_back(pc, bound, at - input.before(at).map_or(1, |(_, size)| size));
-                            at > bound
-                        };
-                        if has_more {
-                            memory.push(here, bound);
-                            memory.push(here, at);
-                        }
-                    }
-                    LOOP if word(code, here + 3) & LAZY != 0 => {
-                        pc = here + 4;
-                        if !memory.take_turn(&code[here..], loop_register(word(code, here + 3) >> 2), at) {
-                            continue;
-                        }
-                    }
-                    _ if pc == here => continue,
-                    _ => {}
-                }
-                continue 'next;
+            let may_end = at != self.forbidden_end && (self.goal != Goal::FullMatch || at == input.text.len());
+            if instruction as u8 == MATCH && may_end {
+                (memory.words[0], memory.words[1]) = (self.start as u32, at as u32);
+                return Stop::Matched;
+            } else if !place.backtrack(input, memory, &mut steps) {
+                let next = input.after(self.start).filter(|_| self.goal == Goal::Search);
+                let Some(start) = next.and_then(|(_, size)| self.begin(input, self.start + size)) else {
+                    return Stop::Failed;
+                };
+                place = Place { pc: 0, at: start };
             }
-            let next = input.after(self.start).filter(|_| self.goal == Goal::Search);
-            let Some(start) = next.and_then(|(_, size)| self.begin(input, self.start + size)) else {
-                return Stop::Failed;
-            };
-            (pc, at) = (0, start);
         }
+    }
+}
+
+// These are parts of the loop above, and are inlined so that the place stays in registers.
+impl Place {
+    /// Carries out an instruction, and says whether the match goes on. Work beyond one step is added to `steps`.
+    #[inline(always)]
+    fn advance(&mut self, instruction: u32, input: &Input, memory: &mut Memory, steps: &mut usize) -> bool {
+        let (code, Place { pc: here, at }, operand) = (input.code, *self, instruction >> 8);
+        let target = here + operand as usize;
+        self.pc += 1;
+        match instruction as u8 {
+            CHAR if operand < 0x80 => {
+                self.at += 1;
+                return input.text.get(at) == Some(&(operand as u8));
+            }
+            CHAR | FOLDED | SET => {
+                let count;
+                ((self.at, count), self.pc) = (input.pass(here, at, 1), here + length(instruction));
+                return count == 1;
+            }
+            RUN => return self.enter_run(here, operand, input, memory, steps),
+            FORK | FENCE => memory.push(here, at),
+            JUMP => self.pc = target,
+            JUMP_BACK => self.pc = here - operand as usize,
+            SAVE => {
+                memory.set(operand as usize, at as u32);
+                if operand & 1 != 0 {
+                    memory.set(input.last_group, operand >> 1);
+                }
+            }
+            ENTER => {
+                memory.set(input.loop_register(operand), 0);
+                memory.set(input.loop_register(operand) + 1, NONE);
+            }
+            LOOP => {
+                let (min, details) = (word(code, here + 1), word(code, here + 3));
+                let register = input.loop_register(details >> 2);
+                let is_optional = memory.words[register] >= min;
+                if is_optional {
+                    memory.push(here, at);
+                }
+                self.pc = if is_optional && details & LAZY != 0 { target } else { here + LOOP_HEAD };
+                return self.pc == target || memory.take_turn(&code[here..], register, at);
+            }
+            CUT => {
+                let position = memory.cut(code);
+                self.at = if operand == 1 { position } else { at };
+            }
+            BEHIND => {
+                let count = word(code, here + 1) as usize;
+                *steps += count.min(at) / 16;
+                let Some(start) = input.behind(at, count) else { return false };
+                *self = Place { pc: here + 2, at: start };
+            }
+            SAME_AS => {
+                let Some(group) = span(memory.words, (operand >> 2) as usize) else { return false };
+                *steps += group.len();
+                let Some(end) = input.repetition(group.start, group.end, at, operand) else { return false };
+                self.at = end;
+            }
+            IF_GROUP => {
+                self.pc = if span(memory.words, word(code, here + 1) as usize).is_some() { here + 2 } else { target };
+            }
+            AT => return input.is_at(operand, at),
+            _ => return false,
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn enter_run(&mut self, here: usize, greed: u32, input: &Input, memory: &mut Memory, steps: &mut usize) -> bool {
+        let (min, max, item) = (word(input.code, here + 1), word(input.code, here + 2), here + RUN_HEAD);
+        let (least, count) = if min == 0 { (self.at, 0) } else { input.pass(item, self.at, min) };
+        *self = Place { pc: item + length(word(input.code, item)), at: least };
+        *steps += count as usize;
+        if count == min && max > min {
+            if greed != LAZY {
+                self.at = input.pass(item, least, max - min).0;
+                *steps += self.at - least;
+            }
+            if greed == GREEDY {
+                self.at = input.give_back(self.pc, least, self.at);
+            }
+            // Under the choice is how far it may go: a count if lazy, and a position if greedy.
+            if greed == LAZY || greed == GREEDY && self.at > least {
+                memory.push(here, if greed == LAZY { (max - min) as usize } else { least });
+                memory.push(here, self.at);
+            }
+        }
+        count == min
+    }
+
+    /// Goes back to the latest choice that has something else to try, and says whether there is one.
+    #[inline(always)]
+    fn backtrack(&mut self, input: &Input, memory: &mut Memory, steps: &mut usize) -> bool {
+        while memory.top > input.registers {
+            let (tag, value) = memory.pop();
+            if tag & UNDO != 0 {
+                memory.words[(tag ^ UNDO) as usize] = value;
+                continue;
+            }
+            let (here, instruction) = (tag as usize, word(input.code, tag as usize));
+            *self = Place { pc: here + (instruction >> 8) as usize, at: value as usize };
+            let has_choice = match instruction as u8 {
+                RUN => self.retry_run(here, instruction >> 8, input, memory, steps),
+                LOOP if let details = word(input.code, here + 3)
+                    && details & LAZY != 0 =>
+                {
+                    self.pc = here + LOOP_HEAD;
+                    memory.take_turn(&input.code[here..], input.loop_register(details >> 2), self.at)
+                }
+                _ => self.pc != here,
+            };
+            if has_choice {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Makes a lazy run longer or a greedy one shorter, and says whether it could.
+    #[inline(always)]
+    fn retry_run(&mut self, here: usize, greed: u32, input: &Input, memory: &mut Memory, steps: &mut usize) -> bool {
+        let (item, at, mut bound) = (here + RUN_HEAD, self.at, memory.pop().1 as usize);
+        self.pc = item + length(word(input.code, item));
+        let has_more = if greed == LAZY {
+            let (further, left) = input.give_more(item, self.pc, at, bound);
+            *steps += further - at;
+            let Some(left) = left else { return false };
+            (self.at, bound) = (further, left);
+            bound > 0
+        } else {
+            self.at = input.give_back(self.pc, bound, at - input.before(at).map_or(1, |(_, size)| size));
+            self.at > bound
+        };
+        if has_more {
+            memory.push(here, bound);
+            memory.push(here, self.at);
+        }
+        true
     }
 }

@@ -5,8 +5,8 @@ use core::ops::Range;
 use super::Pattern;
 use super::code::NONE;
 use super::search::{Search, slice};
+use super::template::expand;
 use crate::prelude::*;
-use crate::text::Sink;
 use crate::types::buffer::Buffer;
 use crate::types::sequence::has_index;
 use crate::types::text::Text;
@@ -40,6 +40,11 @@ impl Match {
         self.items().len() / 2
     }
 
+    /// The number of the group that closed last, or `None`.
+    fn last_group(&self) -> Value<'_> {
+        self.items().last().map_or(Value::NONE, Field::get)
+    }
+
     fn register(&self, index: usize) -> Option<usize> {
         Some(self.items().get(index)?.get().as_small()? as usize)
     }
@@ -47,25 +52,6 @@ impl Match {
     fn span(&self, group: usize) -> Option<Range<usize>> {
         Some(self.register(2 * group)?..self.register(2 * group + 1)?)
     }
-}
-
-/// Adds a parsed template to `out`, given where each group is.
-pub fn expand(
-    template: Handle<List>,
-    subject: Buffer,
-    locate: &dyn Fn(usize, &Vm) -> Option<Range<usize>>,
-    out: &Builder,
-    vm: &mut Vm,
-) -> Result<()> {
-    let mut write = |vm: &Vm, out: &mut Sink| {
-        for piece in template.view(vm).items().iter().map(Field::get) {
-            out.put(match piece.as_small() {
-                Some(group) => subject.part(locate(group as usize, vm).unwrap_or(0..0), vm),
-                None => piece.contents().unwrap_or(&[]),
-            });
-        }
-    };
-    out.write(&mut write, vm)
 }
 
 pub fn finish<'s>(out: Builder<'s>, is_str: bool, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
@@ -171,25 +157,31 @@ impl Match {
         let (pattern, out) = (this.pattern(vm)?, Builder::new(vm)?);
         let pieces = pattern.template(template, vm)?;
         expand(pieces, this.subject(vm), &|group, vm| this.view(vm).span(group), &out, vm)?;
-        finish(out, template.is::<Str>(), vm)
+        finish(out, template.is_str(), vm)
     }
 
     #[getter]
-    #[name("re string pos endpos regs lastindex lastgroup")]
-    fn detail<'s>(this: Handle<Match>, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        let (pattern, view) = (this.pattern(vm)?, this.view(vm));
-        let (count, last) = (view.group_count(), view.register(2 * view.group_count()).map(|group| group as isize));
-        match name {
-            [_, _] => Ok(pattern.any()),
-            [b's', ..] => Ok(this.subject(vm).object()),
-            [b'r', ..] => tuple_of(count, &mut |group, vm| this.span(group, vm), vm),
-            [.., b's'] => this.index_of(Some(view.bounds.get()[usize::from(name.len() > 3)]), vm),
-            [.., b'x'] => Ok(last.map_or(Handle::NONE, |group| vm.root(Value::wrapping_small(group)))),
-            _ => {
-                let names = pattern.names(vm)?;
-                let entry = names.view(vm).iter().find(|(_, group)| group.as_small() == last);
-                Ok(entry.map_or(Handle::NONE, |(name, _)| vm.root(name)))
-            }
-        }
+    #[name("re string lastindex")]
+    fn detail<'s>(this: Handle<Match>, #[which] which: usize, vm: &Vm<'s>) -> Handle<'s> {
+        let view = this.view(vm);
+        vm.root([view.pattern.get(), view.subject.get(), view.last_group()][which])
+    }
+
+    #[getter]
+    #[name("pos endpos")]
+    fn bound<'s>(this: Handle<Match>, #[which] which: usize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        this.index_of(Some(this.view(vm).bounds.get()[which]), vm)
+    }
+
+    #[getter]
+    fn regs<'s>(this: Handle<Match>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        tuple_of(this.view(vm).group_count(), &mut |group, vm| this.span(group, vm), vm)
+    }
+
+    #[getter]
+    fn lastgroup<'s>(this: Handle<Match>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        let (names, last) = (this.pattern(vm)?.names(vm)?, this.view(vm).last_group());
+        let entry = names.view(vm).iter().find(|&(_, group)| group == last);
+        Ok(vm.root(entry.map_or(Value::NONE, |(name, _)| name)))
     }
 }

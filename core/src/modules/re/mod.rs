@@ -2,12 +2,14 @@
 
 mod code;
 mod compile;
+mod input;
 mod machine;
 mod matched;
 mod pattern;
 mod reader;
 mod search;
 mod start;
+mod template;
 
 use compile::Compiler;
 use matched::MATCH;
@@ -28,15 +30,15 @@ impl Functions {
         let compiler = Compiler::run(Reader::new(text, names, vm)?, flags as u32)?;
         let (groups, flags, loop_registers) = (compiler.groups(), compiler.flags, compiler.loop_registers);
         let code = compiler.code.0.finish_bytes(vm)?;
-        let (view, mut prefix) = (pattern.view(vm), [0; 8]);
-        prefix[0] = start::find_prefix(code.view(vm).limbs(), source.is::<Str>(), &mut prefix[1..]) as u8;
+        let (view, mut prefix) = (pattern.view(vm), [[0; 4]; 2]);
+        view.prefix_length.set(start::find_prefix(code.view(vm).limbs(), source.is_str(), prefix.as_flattened_mut()));
         view.source.set(source);
         view.names.set(names);
         view.code.set(code);
         view.flags.set(flags);
         view.groups.set(groups as usize);
         view.loop_registers.set(loop_registers as usize);
-        view.prefix.set(prefix);
+        view.prefix.set(prefix.map(u32::from_ne_bytes));
         view.first_characters.set(start::first_characters(code.view(vm).limbs()));
         Ok(pattern)
     }
@@ -47,8 +49,9 @@ pub struct Pattern {
     flags: Raw<u32>,
     groups: Raw<usize>,
     loop_registers: Raw<usize>,
-    /// A length, and that many bytes with which every match starts.
-    prefix: Raw<[u8; 8]>,
+    /// Bytes with which every match starts, kept as words to be quick to copy.
+    prefix: Raw<[u32; 2]>,
+    prefix_length: Raw<usize>,
     first_characters: Raw<[u32; 4]>,
     source: Field,
     names: Field<Dict>,
@@ -78,7 +81,7 @@ impl Handle<'_, Pattern> {
     /// `text`, if it is of the pattern's sort.
     fn replacement<'a>(self, text: Handle<'a>, vm: &mut Vm) -> Result<Buffer<'a>> {
         let is_str = self.view(vm).is_str();
-        if is_str == text.is::<Str>() && text.get(vm).contents().is_some() {
+        if is_str == text.is_str() && text.get(vm).contents().is_some() {
             return Ok(Buffer(text));
         }
         raise!(

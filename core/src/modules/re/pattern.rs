@@ -1,8 +1,9 @@
 //! The methods of `re.Pattern`.
 
 use super::machine::Goal;
-use super::matched::{Item, Match, expand, finish, tuple_of};
+use super::matched::{Item, Match, finish, tuple_of};
 use super::search::{Search, slice};
+use super::template::expand;
 use super::{PATTERN, Pattern};
 use crate::prelude::*;
 use crate::text::search::find_byte;
@@ -46,26 +47,25 @@ impl Methods {
         #[keyword]
         #[default(isize::MAX)]
         endpos: isize,
-        #[own_name] name: &[u8],
+        #[which] which: usize,
         vm: &mut Vm<'s>,
     ) -> Result<Handle<'s>> {
+        const FIND_ITER: usize = 4;
         let bounds = Search::bounds(this, string, pos, endpos, vm)?;
-        if let [.., b'r'] = name {
+        if which >= FIND_ITER {
             let scanner = vm.allocate::<Scanner>()?;
             let view = scanner.view(vm);
             view.pattern.set(this);
             view.subject.set(string);
-            view.positions.set([bounds.start, bounds.end, bounds.start, 0]);
+            view.bounds.set([bounds.start, bounds.end]);
+            view.at.set(bounds.start);
             return Ok(scanner.any());
         }
         let search = &mut Search::new(this, string, bounds, vm);
-        let goal = match name {
-            [.., b'l'] => return find_all(search, vm),
-            [b's', ..] => Goal::Search,
-            [b'm', ..] => Goal::Match,
-            _ => Goal::FullMatch,
-        };
-        Ok(search.next(goal, vm)?.map_or(Handle::NONE, Handle::any))
+        match [Goal::Search, Goal::Match, Goal::FullMatch].get(which) {
+            Some(&goal) => Ok(search.next(goal, vm)?.map_or(Handle::NONE, Handle::any)),
+            None => find_all(search, vm),
+        }
     }
 
     fn split<'s>(
@@ -118,7 +118,7 @@ impl Methods {
             slice(search.subject, 0..usize::MAX, vm)?
         } else {
             out.push_buffer(search.subject, search.at..usize::MAX, vm)?;
-            finish(out, string.is::<Str>(), vm)?
+            finish(out, string.is_str(), vm)?
         };
         if which == 0 {
             return Ok(result);
@@ -128,25 +128,22 @@ impl Methods {
     }
 
     #[getter]
-    #[name("pattern flags groups groupindex")]
-    fn detail<'s>(this: Handle<Pattern>, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        let view = this.view(vm);
-        match name {
-            [b'p', ..] => Ok(vm.root(view.source.get())),
-            [b'f', ..] => vm.new_int(view.flags.get().into()),
-            [.., b's'] => vm.new_int(view.groups.get() as i64),
-            _ => MappingProxy::create(this.names(vm)?.any(), vm),
-        }
+    #[name("pattern flags groups")]
+    fn detail<'s>(this: Handle<Pattern>, #[which] which: usize, vm: &Vm<'s>) -> Handle<'s> {
+        let (view, number) = (this.view(vm), Value::wrapping_small);
+        vm.root([view.source.get(), number(view.flags.get() as isize), number(view.groups.get() as isize)][which])
+    }
+
+    #[getter]
+    fn groupindex<'s>(this: Handle<Pattern>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        MappingProxy::create(this.names(vm)?.any(), vm)
     }
 
     fn __eq__<'s>(this: Handle<Pattern>, other: Handle, vm: &mut Vm<'s>) -> Handle<'s> {
         let Some(other) = other.cast::<Pattern>() else { return Handle::NOT_IMPLEMENTED };
         let (one, other) = (this.view(vm), other.view(vm));
         let is_alike = one.flags.get() == other.flags.get() && one.is_str() == other.is_str();
-        Handle::bool(
-            is_alike
-                && one.source.get().view_text().map(Bytes::bytes) == other.source.get().view_text().map(Bytes::bytes),
-        )
+        Handle::bool(is_alike && one.source.get().contents() == other.source.get().contents())
     }
 
     fn __hash__(this: Handle<Pattern>, vm: &mut Vm) -> Result<isize> {
@@ -157,8 +154,10 @@ impl Methods {
 /// What `finditer` and `scanner` return.
 #[object(SCANNER)]
 pub struct Scanner {
-    /// The bounds, the position, and whether the last match was empty.
-    positions: Raw<[usize; 4]>,
+    bounds: Raw<[usize; 2]>,
+    at: Raw<usize>,
+    /// Whether the last match was empty.
+    must_advance: Raw<bool>,
     /// Unset at the end.
     pattern: Field<Pattern>,
     subject: Field,
@@ -172,11 +171,12 @@ impl Scanner {
     fn step<'s>(this: Handle<Scanner>, #[which] which: usize, vm: &mut Vm<'s>) -> Result<Option<Handle<'s, Match>>> {
         let view = this.view(vm);
         let Some(pattern) = vm.root_field(&view.pattern) else { return Ok(None) };
-        let [start, end, at, was_empty] = view.positions.get();
+        let [start, end] = view.bounds.get();
         let mut search = Search::new(pattern, vm.root(view.subject.get()), start..end, vm);
-        (search.at, search.must_advance) = (at, was_empty != 0);
+        (search.at, search.must_advance) = (view.at.get(), view.must_advance.get());
         let found = search.next(if which == 1 { Goal::Match } else { Goal::Search }, vm)?;
-        this.view(vm).positions.set([start, end, search.at, search.must_advance.into()]);
+        this.view(vm).at.set(search.at);
+        this.view(vm).must_advance.set(search.must_advance);
         this.view(vm).pattern.set_or_clear(found.and(Some(pattern)));
         Ok(found)
     }

@@ -29,7 +29,7 @@ impl<'a, 's: 'a> Reader<'a, 's> {
     }
 
     pub fn is_str(&self) -> bool {
-        self.original.is::<Str>()
+        self.original.is_str()
     }
 
     #[inline(never)]
@@ -184,67 +184,5 @@ impl<'a, 's: 'a> Reader<'a, 's> {
             Some(character @ ..=utf8::MAX_CHAR) => Ok(character),
             _ => Err(self.fail(start, packed!("bad escape {}"))),
         }
-    }
-
-    /// Reads a replacement template as a list of group numbers and, between them, bytes of text.
-    pub fn template(&mut self, groups: u32) -> Result<Handle<'s, List>> {
-        let (pieces, literal) = (self.vm.new_list(&[])?, Builder::new(self.vm)?);
-        loop {
-            let start = self.at;
-            let group = match self.take() {
-                None => None,
-                Some(mut character) => {
-                    let mut group = None;
-                    if character == b'\\'.into() {
-                        let letter = self.escaped()?;
-                        group = self.template_group(letter, groups)?;
-                        if group.is_none() {
-                            character = self.simple_escape(start, letter)?;
-                            // An escape that means nothing keeps its backslash.
-                            if character == letter && letter != b'\\'.into() && !matches!(letter, 0x30..0x38) {
-                                literal.push(b"\\", self.vm)?;
-                            }
-                        }
-                    }
-                    if group.is_none() {
-                        let (encoded, byte) = (utf8::encode(character), [character as u8]);
-                        literal.push(if self.is_str() { &encoded } else { &byte }, self.vm)?;
-                        continue;
-                    }
-                    group
-                }
-            };
-            self.vm.scope(|vm| {
-                pieces.push(vm.copy_part(literal.storage().into(), 0..literal.len())?, vm)?;
-                group.map_or(Ok(()), |group| pieces.push(vm.new_int(group.into())?, vm))
-            })?;
-            literal.truncate(0);
-            if group.is_none() {
-                return Ok(pieces);
-            }
-        }
-    }
-
-    /// The group that an escape in a template stands for, if any. Its `letter` has been taken.
-    fn template_group(&mut self, letter: u32, groups: u32) -> Result<Option<u32>> {
-        let (digits, group) = match letter.min(0x80) as u8 {
-            b'1'..=b'9' => {
-                let (start, group) = (self.at - 1, self.group_number());
-                (start..self.at, group)
-            }
-            b'g' if !self.accept(b'<') => return Err(self.fail(self.at, packed!("missing <"))),
-            b'g' => {
-                let name = self.name(">", "group")?;
-                match self
-                    .numeral(name.clone())
-                    .map_or_else(|| self.group_named(name.clone(), None), |n| Ok(Some(n)))?
-                {
-                    None => return raise!(self.vm, IndexError, "unknown group name {r}", self.substring(name)?),
-                    group => (name, group),
-                }
-            }
-            _ => return Ok(None),
-        };
-        if group > Some(groups) { Err(self.quote(digits, packed!("invalid group reference {}"))) } else { Ok(group) }
     }
 }

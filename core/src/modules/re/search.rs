@@ -2,10 +2,11 @@
 
 use core::ops::Range;
 
-use super::machine::{Goal, Input, Machine, Stop};
+use super::input::Input;
+use super::machine::{Goal, Machine, Stop};
 use super::{Pattern, matched::Match};
 use crate::prelude::*;
-use crate::text::Alphabet;
+use crate::text::{Alphabet, part};
 use crate::types::buffer::Buffer;
 use crate::types::text::Text;
 
@@ -25,7 +26,7 @@ pub fn subject<'a>(object: Handle<'a>, vm: &mut Vm) -> Result<Buffer<'a>> {
 pub fn slice<'s>(subject: Buffer, range: Range<usize>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
     let length = subject.len(vm);
     let range = range.start.min(length)..range.end.min(length);
-    if subject.object().is::<Str>() || subject.object().is::<Bytes>() {
+    if subject.object().is_str() || subject.object().is::<Bytes>() {
         Text(subject.object()).part(range, vm)
     } else {
         subject.copy_part(range, vm).map(Handle::any)
@@ -54,16 +55,16 @@ impl<'a> Search<'a> {
         vm: &mut Vm,
     ) -> Result<Range<usize>> {
         let size = subject(string, vm)?.len(vm);
-        match (pattern.view(vm).is_str(), string.is::<Str>()) {
+        match (pattern.view(vm).is_str(), string.is_str()) {
             (true, false) => return raise!(vm, TypeError, "cannot use a string pattern on a bytes-like object"),
             (false, true) => return raise!(vm, TypeError, "cannot use a bytes pattern on a string-like object"),
             _ => {}
         }
         let mut offset = |index: isize| match index.max(0) as usize {
-            index if index == 0 || index >= size => Ok(index.min(size)),
-            index => Ok(Text(string).offset_of(index, vm)),
+            index if index == 0 || index >= size => index.min(size),
+            index => Text(string).offset_of(index, vm),
         };
-        Ok(offset(pos)?..offset(endpos)?)
+        Ok(offset(pos)..offset(endpos))
     }
 
     #[inline(always)]
@@ -108,12 +109,12 @@ impl<'a> Search<'a> {
         let (Some(pattern), Some(text)) = (pattern.view_as::<Pattern>(), subject.contents()) else {
             return Stop::Failed;
         };
-        let (prefix, last_group) = (pattern.prefix.get(), 2 * pattern.groups.get() + 2);
+        let (prefix, last_group) = (pattern.prefix.get().map(u32::to_ne_bytes), 2 * pattern.groups.get() + 2);
         let input = Input {
             code: pattern.code.view().map_or(&[], |code| code.limbs()),
             text: text.get(..self.bounds.end).unwrap_or(text),
             alphabet: subject.view_as::<Str>().map_or(Alphabet::Bytes, Str::alphabet),
-            prefix: crate::text::part(&prefix, 1..1 + usize::from(prefix[0])),
+            prefix: part(prefix.as_flattened(), 0..pattern.prefix_length.get()),
             first_characters: pattern.first_characters.get(),
             last_group,
             registers: last_group + 1 + pattern.loop_registers.get(),
@@ -126,7 +127,8 @@ impl<'a> Search<'a> {
         let words = self.registers(vm).len();
         let larger = vm.allocate_with_tail::<Bytes>((words + words / 2 + 128).saturating_mul(4))?;
         let (to, [old]) = larger.limbs_mut_with([self.more_memory.handle(vm)], vm);
-        to[..words].copy_from_slice(old.view_as::<Bytes>().map_or(&self.own_memory, |memory| memory.limbs()));
+        let old = old.view_as::<Bytes>().map_or(&self.own_memory[..], Bytes::limbs);
+        to.iter_mut().zip(old).for_each(|(to, &from)| *to = from);
         self.more_memory.set(larger.any());
         Ok(())
     }

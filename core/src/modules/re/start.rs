@@ -9,17 +9,17 @@ const MOST_DEPTH: usize = 4;
 
 /// The bytes that every match of `code` starts with, as far as they fit. Returns their number.
 pub fn find_prefix(code: &[u32], is_str: bool, prefix: &mut [u8]) -> usize {
-    let mut out = Sink::new(prefix);
-    let mut fitted = 0;
-    for &instruction in code.iter().filter(|&&instruction| instruction as u8 != SAVE) {
-        let character = instruction >> 8;
-        let (encoded, byte) = (utf8::encode(character), [character as u8]);
-        let bytes = if is_str { &encoded[..] } else { &byte };
-        let (CHAR, Some(place)) = (instruction as u8, out.reserve(bytes.len())) else { break };
-        place.copy_from_slice(bytes);
-        fitted += bytes.len();
+    let (room, mut out) = (prefix.len(), Sink::new(prefix));
+    for &instruction in code {
+        match instruction as u8 {
+            SAVE => {}
+            CHAR if out.total() >= room => break,
+            CHAR if is_str => utf8::encode(instruction >> 8).iter().for_each(|&byte| out.push(byte)),
+            CHAR => out.push((instruction >> 8) as u8),
+            _ => break,
+        }
     }
-    fitted
+    out.total().min(room)
 }
 
 /// A bitmap with at least the ASCII characters that a match of `code` can start with.
@@ -35,11 +35,11 @@ fn gather(mut code: &[u32], depth: usize, steps: &mut usize, bitmap: &mut [u32; 
         let (instruction, min) = (word(code, 0), word(code, 1));
         let distance = match instruction as u8 {
             SAVE | AT | ENTER => 1,
-            LOOP if min > 0 => 4,
-            RUN if min > 0 => 3,
+            LOOP if min > 0 => LOOP_HEAD,
+            RUN if min > 0 => RUN_HEAD,
             RUN => {
-                gather(code.get(3..)?, depth, steps, bitmap)?;
-                3 + length(word(code, 3))
+                gather(code.get(RUN_HEAD..)?, depth, steps, bitmap)?;
+                RUN_HEAD + length(word(code, RUN_HEAD))
             }
             FORK => {
                 gather(code.get(1..)?, depth.checked_sub(1)?, steps, bitmap)?;

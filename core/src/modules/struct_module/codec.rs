@@ -4,7 +4,6 @@ use super::error;
 use super::format::{Format, Item};
 use crate::prelude::*;
 use crate::types::buffer::Buffer;
-use crate::types::bytearray::ByteArray;
 use crate::types::scalar::{Scalar, ScalarKind};
 
 impl Handle<'_, Format> {
@@ -84,7 +83,7 @@ fn unpack_object<'s>(item: &Item, buffer: Buffer, start: usize, vm: &mut Vm<'s>)
 
 #[inline(never)]
 fn pack_string(item: &Item, value: Handle, packed: Handle<Bytes>, vm: &mut Vm) -> Result<()> {
-    let is_string = value.is::<Bytes>() || value.is::<ByteArray>() || vm.in_micropython_module();
+    let is_string = value.is_binary() || vm.in_micropython_module();
     let (code, mut range) = ([item.scalar().code()], item.range());
     let Some(source) = value.find_buffer(vm).filter(|_| is_string) else {
         return raise!(vm, error(), "argument for '{}' must be a bytes object", &code[..]);
@@ -94,7 +93,7 @@ fn pack_string(item: &Item, value: Handle, packed: Handle<Bytes>, vm: &mut Vm) -
         Scalar::BYTE.store(length as u64, packed.new_bytes_mut(vm), range.start);
         range.start += 1;
     }
-    vm.copy_to_place(|vm| (Some((packed.get(vm), range)), source.bytes(vm)));
+    packed.fill_from(range, source, vm);
     Ok(())
 }
 

@@ -15,7 +15,7 @@ pub struct Format {
     /// How many values it packs.
     pub count: Raw<usize>,
     pub is_native: Raw<bool>,
-    /// The first [`Item`] of each run. Padding has no run.
+    /// Four words for each run: the fields of its first [`Item`]. Padding has no run.
     runs: Field<Bytes>,
 }
 
@@ -26,8 +26,11 @@ const REMEMBERED: usize = if IS_LARGE { 100 } else { 12 };
 /// The place of one value, in a run of like ones. A string has the code `s` or `p`, and is a run of its own.
 #[derive(Default)]
 pub struct Item {
-    /// The scalar, the offset, the size, and how many more the run has.
-    words: [u32; 4],
+    scalar: u32,
+    offset: u32,
+    size: u32,
+    /// How many more the run has.
+    more: u32,
     next_run: usize,
 }
 
@@ -35,25 +38,26 @@ impl Item {
     /// Moves on to the next value, or to the first.
     #[inline(always)]
     pub fn advance(&mut self, format: &Format) {
-        if let [_, offset, size, more @ (1..)] = &mut self.words {
-            (*offset, *more) = (*offset + *size, *more - 1);
+        if self.more > 0 {
+            (self.offset, self.more) = (self.offset + self.size, self.more - 1);
         } else if let Some(runs) = format.runs.view()
             && let (runs, at) = (runs.limbs(), self.next_run)
             && at < runs.len()
             && at + 3 < runs.len()
         {
-            (self.words, self.next_run) = ([runs[at], runs[at + 1], runs[at + 2], runs[at + 3]], at + 4);
+            (self.scalar, self.offset, self.size, self.more) = (runs[at], runs[at + 1], runs[at + 2], runs[at + 3]);
+            self.next_run = at + 4;
         }
     }
 
     #[inline(always)]
     pub fn scalar(&self) -> Scalar {
-        Scalar(self.words[0])
+        Scalar(self.scalar)
     }
 
     #[inline(always)]
     pub fn range(&self) -> Range<usize> {
-        self.words[1] as usize..self.words[1] as usize + self.words[2] as usize
+        self.offset as usize..self.offset as usize + self.size as usize
     }
 
     #[inline(always)]
@@ -149,7 +153,7 @@ fn lay_out(text: &[u8], out: &mut Sink) -> core::result::Result<(usize, usize), 
         let (scalar, count) = (scalar.ok_or(packed!("bad char in struct format"))?, repeat.take().unwrap_or(1));
         let alignment = if order == b'@' { scalar.size().min(align_of::<u64>()) } else { 1 };
         let offset = (end + alignment - 1) & alignment.wrapping_neg();
-        if offset > LIMIT || count > (LIMIT - offset) >> scalar.size().trailing_zeros() {
+        if offset > LIMIT || count > (LIMIT - offset) >> scalar.shift() {
             return Err(packed!("total struct size too long"));
         }
         end = offset + count * scalar.size();

@@ -157,6 +157,9 @@ impl Handle<'_> {
         if let Some(truth) = quick_truth(self.get(vm)) {
             return Ok(truth);
         }
+        if SPEED_OVER_SIZE && let Some(text) = self.as_built_in_text(vm) {
+            return Ok(!text.bytes(vm).is_empty());
+        }
         let lacks = |name| vm.special(self.get(vm), name).is_none();
         if SPEED_OVER_SIZE && lacks(names::__bool__) && lacks(names::__len__) {
             return Ok(true);

@@ -2,6 +2,7 @@
 
 use crate::features::SPEED_OVER_SIZE;
 use crate::prelude::*;
+use crate::types::bytearray::{BYTEARRAY, ByteArray};
 use crate::types::dict::views::{View, is_set_like_view};
 use crate::types::generic_alias::class_get_item;
 use crate::types::range::Range;
@@ -91,6 +92,9 @@ impl Handle<'_> {
 
     /// `del self[key]`
     pub fn delete_item(self, key: Handle, vm: &mut Vm) -> Result<()> {
+        if SPEED_OVER_SIZE && let Some(array) = self.cast::<ByteArray>().filter(|_| self.is_exactly(&BYTEARRAY)) {
+            return vm.scope(|vm| array.delete(key, vm));
+        }
         self.assign_item(key, None, vm)
     }
 
@@ -126,7 +130,7 @@ impl Handle<'_> {
         if SPEED_OVER_SIZE && let Some(view) = self.cast::<View>().filter(|_| is_set_like_view(self, vm)) {
             return vm.scope(|vm| view.has(item, vm));
         }
-        if SPEED_OVER_SIZE && let Some(text) = self.as_built_in_text(vm) {
+        if let Some(text) = self.as_built_in_text(vm) {
             return vm.scope(|vm| text.contains(item, vm));
         }
         vm.scope(|vm| {

@@ -4,6 +4,7 @@ use core::ops::Range;
 
 use super::ARRAY;
 use crate::features::WHOLE_LANGUAGE;
+use crate::object::protocol::quick_order;
 use crate::prelude::*;
 use crate::text::{IS_LARGE, search, utf8};
 use crate::types::buffer::{Buffer, BufferMut};
@@ -30,6 +31,21 @@ impl TypedArray {
     pub fn scalar(&self) -> Scalar {
         Scalar(self.scalar.get())
     }
+
+    #[outlined]
+    pub fn count(&self) -> usize {
+        self.storage.view().map_or(0, |storage| storage.length.get()) >> self.shift.get()
+    }
+
+    /// The item at `position`, if there is one and it is a small int.
+    #[outlined]
+    pub fn small_item(&self, position: usize) -> Option<Value<'static>> {
+        let (bytes, shift) = (self.storage.view()?.bytes(), self.shift.get());
+        if position >= bytes.len() >> shift || self.is_text() {
+            return None;
+        }
+        self.scalar().read_small(bytes, position << shift)
+    }
 }
 
 /// An array that takes over `storage`. `code` has been checked.
@@ -44,14 +60,14 @@ pub fn create<'s>(
     view.storage.set(storage);
     view.code.set(code);
     view.scalar.set(Scalar::native(if view.is_text() { b'I' } else { code }).unwrap_or(Scalar::BYTE).0);
-    view.shift.set(view.scalar().size().trailing_zeros() as u8);
+    view.shift.set(view.scalar().shift() as u8);
     Ok(array)
 }
 
 impl<'a> Handle<'a, TypedArray> {
-    #[outlined]
+    #[inline(always)]
     pub fn count(self, vm: &Vm) -> usize {
-        self.view(vm).storage.view().map_or(0, |storage| storage.length.get()) >> self.view(vm).shift.get()
+        self.view(vm).count()
     }
 
     #[inline(always)]
@@ -102,11 +118,13 @@ impl<'a> Handle<'a, TypedArray> {
                 _ => raise!(vm, TypeError, "array item must be unicode character, not {t}", value),
             };
         }
-        let scalar = self.view(vm).scalar();
-        if let Some(bits) = scalar.encode(value, true, vm)? {
-            return Ok(bits);
-        }
-        let name = packed!(match scalar.code() {
+        self.view(vm).scalar().encode(value, true, vm)?.map_or_else(|| self.refuse_range(value, vm), Ok)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn refuse_range(self, value: Handle, vm: &mut Vm) -> Result<u64> {
+        let name = packed!(match self.view(vm).code.get() {
             b'b' => "signed char",
             b'B' => "unsigned byte integer",
             b'h' => "signed short integer",
@@ -140,12 +158,13 @@ impl<'a> Handle<'a, TypedArray> {
     /// The first position in `range` whose item equals `wanted`.
     pub(super) fn find(self, wanted: Handle, mut range: Range<usize>, vm: &mut Vm) -> Result<Option<usize>> {
         while let Some(position) = range.next().filter(|&position| position < self.count(vm)) {
-            let is_quick = IS_LARGE && wanted.as_small().is_some() && !self.view(vm).is_text();
-            let read = || self.view(vm).scalar().read_small(self.buffer().bytes(vm), position * self.item_size(vm));
-            let is_equal = match is_quick.then(read).flatten() {
-                Some(item) => item == wanted,
-                None => vm.scope(|vm| self.item(position, vm)?.equals(wanted, vm))?,
-            };
+            let is_equal = vm.scope(|vm| {
+                let item = self.item(position, vm)?;
+                match quick_order(item.get(vm), wanted.get(vm)).filter(|_| IS_LARGE) {
+                    Some(order) => Ok(order.is_eq()),
+                    None => item.equals(wanted, vm),
+                }
+            })?;
             if is_equal {
                 return Ok(Some(position));
             }
@@ -166,15 +185,19 @@ impl<'a> Handle<'a, TypedArray> {
             position =
                 search::common_prefix(self.buffer().bytes(vm), other.buffer().bytes(vm)) >> self.view(vm).shift.get();
         }
-        while position < self.count(vm).min(other.count(vm)) {
-            let test =
-                |op, vm: &mut Vm| vm.scope(|vm| self.item(position, vm)?.test(op, other.item(position, vm)?, vm));
-            if test(CompareOp::NotEqual, vm)? {
-                return test(op, vm).map(Handle::bool);
+        while position < self.count(vm) && position < other.count(vm) {
+            if self.test_at(position, CompareOp::NotEqual, other, vm)? {
+                return self.test_at(position, op, other, vm).map(Handle::bool);
             }
             position += 1;
-            vm.poll()?;
         }
         Ok(Handle::bool(op.holds(self.count(vm).cmp(&other.count(vm)))))
+    }
+
+    /// `self[position] op other[position]`
+    #[outlined]
+    fn test_at(self, position: usize, op: CompareOp, other: Handle<TypedArray>, vm: &mut Vm) -> Result<bool> {
+        vm.poll()?;
+        vm.scope(|vm| self.item(position, vm)?.test(op, other.item(position, vm)?, vm))
     }
 }

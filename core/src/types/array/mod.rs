@@ -31,12 +31,23 @@ pub static ARRAY: NativeType = NativeType::new::<TypedArray>(&ARRAY, "array.arra
 
 type This<'a> = Handle<'a, TypedArray>;
 
+/// `object`, if it is an array of no subclass.
+#[inline(always)]
+pub fn exact_array(object: Handle<'_>) -> Option<This<'_>> {
+    object.cast().filter(|_| cfg!(feature = "array") && object.is_exactly(&ARRAY))
+}
+
 static FORWARD: Walk = Walk { class: &SEQUENCE_ITERATOR, next, remaining };
 
 fn next<'s>(cursor: Handle<Cursor>, array: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
     let position = cursor.view(vm).position.get();
     cursor.view(vm).position.set(position + 1);
-    array.cast().filter(|array: &This| position < array.count(vm)).map(|array| array.item(position, vm)).transpose()
+    let Some(array) = array.cast::<TypedArray>() else { return Ok(None) };
+    match array.view(vm).small_item(position) {
+        Some(number) => Ok(Some(vm.root(number))),
+        None if position < array.count(vm) => array.item(position, vm).map(Some),
+        None => Ok(None),
+    }
 }
 
 fn remaining<'s>(cursor: Handle<Cursor>, array: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
@@ -47,10 +58,12 @@ fn remaining<'s>(cursor: Handle<Cursor>, array: Handle, vm: &mut Vm<'s>) -> Resu
 /// The position that a subscript means.
 #[outlined]
 fn position_of(this: This, index: Handle, assigns: bool, vm: &mut Vm) -> Result<usize> {
-    if !has_index(index, vm) {
-        return raise!(vm, TypeError, "array indices must be integers");
-    }
-    match resolve_index(index.to_index(vm)?, this.count(vm)) {
+    let index = match index.as_small() {
+        Some(index) => index,
+        None if has_index(index, vm) => index.to_index(vm)?,
+        None => return raise!(vm, TypeError, "array indices must be integers"),
+    };
+    match resolve_index(index, this.count(vm)) {
         Some(position) => Ok(position),
         None => raise!(
             vm,
@@ -73,14 +86,46 @@ fn require_like(this: This, other: Handle, complaint: Packed, vm: &mut Vm) -> Re
     }
 }
 
-/// Assigns to a slice, or deletes it.
-fn assign_slice(this: This, slice: Handle<Slice>, value: Option<Handle>, vm: &mut Vm) -> Result<()> {
+#[inline(never)]
+fn assign_slice(this: This, slice: Handle<Slice>, value: Handle, vm: &mut Vm) -> Result<()> {
     let span = slice.bounds(vm)?.within(this.count(vm));
-    if let Some(value) = value {
-        require_like(this, value, packed!("can only assign array (not \"{t}\") to array slice"), vm)?;
+    require_like(this, value, packed!("can only assign array (not \"{t}\") to array slice"), vm)?;
+    this.storage(vm)?.assign_span(span, this.item_size(vm), Buffer(value), "array", vm)
+}
+
+#[inline(never)]
+fn look_up<'s>(this: This, key: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    let Some(slice) = key.cast::<Slice>() else { return this.item(position_of(this, key, false, vm)?, vm) };
+    let (span, size) = (slice.bounds(vm)?.within(this.count(vm)), this.item_size(vm));
+    let picked = this.buffer().gather(span.in_bytes(size), size, vm)?;
+    this.alike(vm.new_bytearray(picked)?.any(), vm)
+}
+
+impl This<'_> {
+    /// `self[key]`
+    #[inline(never)]
+    pub fn get_item<'s>(self, key: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        match self.view(vm).small_item(key.as_small().unwrap_or(-1) as usize) {
+            Some(number) => Ok(vm.root(number)),
+            None => look_up(self, key, vm),
+        }
     }
-    let source = Buffer(value.unwrap_or(names::EMPTY.any()));
-    this.storage(vm)?.assign_span(span, this.item_size(vm), source, "array", vm)
+
+    /// `self[key] = value`
+    #[inline(never)]
+    pub fn set_item(self, key: Handle, value: Handle, vm: &mut Vm) -> Result<()> {
+        if let Some(slice) = key.cast::<Slice>() {
+            return assign_slice(self, slice, value, vm);
+        }
+        let (position, bits) = (position_of(self, key, true, vm)?, self.encode(value, vm)?);
+        let scalar = self.view(vm).scalar();
+        let bytes = vm.place_mut(|vm| self.view(vm).storage.view().map(ByteArray::place));
+        if position * scalar.size() >= bytes.len() {
+            return raise!(vm, IndexError, "array assignment index out of range");
+        }
+        scalar.store(bits, bytes, position * scalar.size());
+        Ok(())
+    }
 }
 
 #[methods(ARRAY)]
@@ -94,12 +139,13 @@ impl TypedArray {
             }
             _ => return raise!(vm, TypeError, "array() argument 1 must be a unicode character, not {t}", code),
         };
+        let is_alike = |source: Handle, vm: &Vm| source.cast().is_some_and(|source| array.is_like(source, vm));
         match source {
             None => {}
-            Some(source) if source.is::<Bytes>() || source.is::<ByteArray>() => {
+            Some(source) if source.is_binary() || is_alike(source, vm) => {
                 TypedArray::frombytes(array, Buffer(source), vm)?;
             }
-            Some(source) if source.is::<Str>() && !array.view(vm).is_text() => {
+            Some(source) if source.is_str() && !array.view(vm).is_text() => {
                 return raise!(vm, TypeError, "cannot use a str to initialize an array with typecode '{}'", code);
             }
             Some(source) => {
@@ -147,23 +193,11 @@ impl TypedArray {
     }
 
     fn __getitem__<'s>(this: Handle<TypedArray>, key: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        let Some(slice) = key.cast::<Slice>() else { return this.item(position_of(this, key, false, vm)?, vm) };
-        let (span, size) = (slice.bounds(vm)?.within(this.count(vm)), this.item_size(vm));
-        let picked = this.buffer().gather(span.in_bytes(size), size, vm)?;
-        this.alike(vm.new_bytearray(picked)?.any(), vm)
+        this.get_item(key, vm)
     }
 
     fn __setitem__(this: Handle<TypedArray>, key: Handle, value: Handle, vm: &mut Vm) -> Result<()> {
-        if let Some(slice) = key.cast::<Slice>() {
-            return assign_slice(this, slice, Some(value), vm);
-        }
-        let (position, bits) = (position_of(this, key, true, vm)?, this.encode(value, vm)?);
-        if position >= this.count(vm) {
-            return raise!(vm, IndexError, "array assignment index out of range");
-        }
-        let scalar = this.view(vm).scalar();
-        scalar.store(bits, this.buffer().bytes_mut(vm), position * scalar.size());
-        Ok(())
+        this.set_item(key, value, vm)
     }
 
     fn __add__<'s>(this: Handle<TypedArray>, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {

@@ -1,6 +1,6 @@
 //! The methods of arrays that everyday programs do without.
 
-use super::{ARRAY, This, TypedArray, append_each, assign_slice, position_of};
+use super::{ARRAY, This, TypedArray, append_each, position_of};
 use crate::prelude::*;
 use crate::text::IS_LARGE;
 use crate::types::sequence::clamp_index;
@@ -21,7 +21,10 @@ impl TypedArray {
 
     fn __delitem__(this: Handle<TypedArray>, key: Handle, vm: &mut Vm) -> Result<()> {
         match key.cast::<Slice>() {
-            Some(slice) => assign_slice(this, slice, None, vm),
+            Some(slice) => {
+                let span = slice.bounds(vm)?.within(this.count(vm));
+                this.storage(vm)?.remove_span(span, this.item_size(vm), vm)
+            }
             None => this.remove(position_of(this, key, true, vm)?, vm),
         }
     }
@@ -66,7 +69,8 @@ impl TypedArray {
         this.find(wanted, range, vm)?.map_or_else(|| raise!(vm, ValueError, "array.index(x): x not in array"), Ok)
     }
 
-    fn count(this: Handle<TypedArray>, wanted: Handle, vm: &mut Vm) -> Result<usize> {
+    #[name("count")]
+    fn occurrences(this: Handle<TypedArray>, wanted: Handle, vm: &mut Vm) -> Result<usize> {
         let (mut count, mut start) = (0, 0);
         while let Some(position) = this.find(wanted, start..usize::MAX, vm)? {
             (count, start) = (count + 1, position + 1);

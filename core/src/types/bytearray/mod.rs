@@ -8,7 +8,7 @@ pub use storage::ByteArray;
 use crate::prelude::*;
 use crate::text::search;
 use crate::types::buffer::Buffer;
-use crate::types::bytes::{collect_bytes, construct, empty_bytes, to_byte};
+use crate::types::bytes::{collect_bytes, construct, to_byte};
 use crate::types::sequence::has_index;
 use crate::types::slice::{Slice, resolve_index};
 use crate::types::text::encoding::Encoding;
@@ -35,11 +35,20 @@ impl Handle<'_, ByteArray> {
         self.splice(position..position + 1, 0, vm).map(drop)
     }
 
+    /// `del self[key]`
+    pub fn delete(self, key: Handle, vm: &mut Vm) -> Result<()> {
+        let Some(slice) = key.cast::<Slice>() else {
+            let text = Text(self.any());
+            return self.remove(text.position(text.subscript(key, vm)?, vm)?, vm);
+        };
+        self.remove_span(slice.bounds(vm)?.within(self.view(vm).length.get()), 1, vm)
+    }
+
     fn assign_slice(self, slice: Handle<Slice>, values: Handle, vm: &mut Vm) -> Result<()> {
         let bounds = slice.bounds(vm)?;
         let source = match values.find_buffer(vm) {
             Some(buffer) => buffer,
-            None if Text(values).is_str()
+            None if values.is_str()
                 || has_index(values, vm)
                 || vm.special(values.get(vm), names::__float__).is_some() =>
             {
@@ -85,11 +94,7 @@ impl Methods {
     }
 
     fn __delitem__(this: Handle<ByteArray>, key: Handle, vm: &mut Vm) -> Result<()> {
-        if let Some(slice) = key.cast::<Slice>() {
-            return this.assign_slice(slice, vm.root(empty_bytes().any()), vm);
-        }
-        let text = Text(this.any());
-        this.remove(text.position(text.subscript(key, vm)?, vm)?, vm)
+        this.delete(key, vm)
     }
 
     fn __iadd__<'a>(this: Handle<'a, ByteArray>, other: Handle, vm: &mut Vm) -> Result<Handle<'a>> {
@@ -110,7 +115,7 @@ impl Methods {
     fn extend(this: Handle<ByteArray>, items: Handle, vm: &mut Vm) -> Result<()> {
         let source = match items.find_buffer(vm) {
             Some(buffer) => buffer,
-            None if Text(items).is_str() && Buffer(items).len(vm) > 0 => {
+            None if items.is_str() && Buffer(items).len(vm) > 0 => {
                 return raise!(vm, TypeError, "expected iterable of integers; got: 'str'");
             }
             None if items.is_iterable(vm) => collect_bytes(items, true, vm)?.into(),

@@ -9,8 +9,9 @@ use crate::text::IS_LARGE;
 use crate::types::buffer::{Buffer, BufferMut};
 use crate::types::bytes::empty_bytes;
 
-/// Storage grows by its length divided by the first, and by the second.
+/// Storage grows by its length divided by this.
 const GROWTH: usize = if IS_LARGE { 2 } else { 4 };
+/// Bytes to spare besides, so that short storage does not move at every step.
 const SLACK: usize = 16;
 
 /// The items are `length` bytes of `storage`, from `start` on. The heap relies on their being in bounds.
@@ -50,9 +51,9 @@ impl<'s> Vm<'s> {
 }
 
 impl Handle<'_, ByteArray> {
-    #[inline(always)]
+    #[outlined]
     pub fn bytes_mut<'v>(self, vm: &'v mut Vm) -> &'v mut [u8] {
-        BufferMut::from(self).bytes_mut(vm)
+        vm.place_mut(|vm| Some(self.view(vm).place()))
     }
 
     /// Changes the length. The caller must write any bytes that are added.
@@ -73,7 +74,7 @@ impl Handle<'_, ByteArray> {
         vm.scope(|vm| {
             let (storage, old) = (vm.root(self.view(vm).place().0), self.view(vm).length.get());
             if self.view(vm).start.get() != 0 {
-                vm.copy_to_place(|vm| (Some((storage.get(vm), 0..old)), self.view(vm).bytes()));
+                storage.fill_from(0..old, Buffer(self.any()), vm);
                 self.view(vm).start.set(0);
             }
             // Growth by small steps leaves room for more of them. One big step gets just what it asks for.

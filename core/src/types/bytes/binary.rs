@@ -5,6 +5,7 @@ use crate::prelude::*;
 use crate::text::{hex, run_of};
 use crate::types::buffer::Buffer;
 use crate::types::bytearray::BYTEARRAY;
+use crate::types::memoryview::MEMORYVIEW;
 use crate::types::text::Text;
 use crate::types::text::encoding::Encoding;
 
@@ -13,7 +14,7 @@ pub fn hex<'s>(buffer: Buffer, separator: Option<Handle>, group: isize, vm: &mut
     let separator = match separator {
         None => None,
         Some(given) if given.len(vm)? != 1 => return raise!(vm, ValueError, "sep must be length 1."),
-        Some(given) if !given.is::<Str>() && !given.is::<Bytes>() => {
+        Some(given) if !given.is_str() && !given.is::<Bytes>() => {
             return raise!(vm, TypeError, "sep must be str or bytes.");
         }
         Some(given) => match *Buffer(given).bytes(vm) {
@@ -45,17 +46,6 @@ impl Binary {
         Encoding { name: encoding, errors }.decode(this.buffer(), vm)
     }
 
-    fn hex<'s>(
-        this: Text,
-        #[keyword] sep: Option<Handle>,
-        #[keyword]
-        #[default(1)]
-        bytes_per_sep: isize,
-        vm: &mut Vm<'s>,
-    ) -> Result<Handle<'s, Str>> {
-        Ok(hex(this.buffer(), sep, bytes_per_sep, vm)?.into_known_str(true, vm))
-    }
-
     #[class_method]
     fn fromhex<'s>(class: Handle<Type>, text: Handle<Str>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let mut parsed = Ok(());
@@ -67,6 +57,27 @@ impl Binary {
                 let at = if text.view(vm).is_ascii() { at } else { run_of(text.bytes(vm), |byte| byte.is_ascii()) };
                 raise!(vm, ValueError, "non-hexadecimal number found in fromhex() arg at position {}", at)
             }
+        }
+    }
+}
+
+/// What a memoryview has too.
+pub mod viewed {
+    use super::*;
+    struct Methods;
+
+    #[methods(BYTES, BYTEARRAY, MEMORYVIEW)]
+    impl Methods {
+        fn hex<'s>(
+            this: Handle,
+            #[keyword] sep: Option<Handle>,
+            #[keyword]
+            #[default(1)]
+            bytes_per_sep: isize,
+            vm: &mut Vm<'s>,
+        ) -> Result<Handle<'s, Str>> {
+            let bytes = this.find_flattened(vm)?.unwrap_or(Buffer(this));
+            Ok(hex(bytes, sep, bytes_per_sep, vm)?.into_known_str(true, vm))
         }
     }
 }

@@ -135,7 +135,7 @@ pub fn construct<'s>(
 pub fn copy_contents<'s>(source: Handle, for_array: bool, vm: &mut Vm<'s>) -> Result<Handle<'s, Bytes>> {
     match source.find_flattened(vm)? {
         Some(buffer) => buffer.copy(vm),
-        None if source.is_exactly(List::native()) || source.is_iterable(vm) && !source.is::<Str>() => {
+        None if source.is_exactly(List::native()) || source.is_iterable(vm) && !source.is_str() => {
             collect_bytes(source, for_array, vm)
         }
         None if for_array => raise!(vm, TypeError, "cannot convert '{t}' object to bytearray", source),

@@ -8,7 +8,7 @@ use crate::error::classes::native::{
 };
 use crate::features::WHOLE_LANGUAGE;
 use crate::prelude::*;
-use crate::text::{Sink, utf8};
+use crate::text::{Sink, escape, utf8};
 
 // The places are in the order of the constructor's arguments.
 const ENCODING: Detail = Detail(0);
@@ -72,16 +72,10 @@ fn part<'s>(error: Handle<Exception>, place: Detail, vm: &Vm<'s>) -> Handle<'s> 
 /// Writes the byte or the character at `position`, if there is one.
 fn describe(object: Value, position: usize, out: &mut Sink) {
     if let Some(&byte) = object.view_as::<Bytes>().and_then(|bytes| bytes.bytes().get(position)) {
-        out.put(b"0x");
-        out.put_hex(byte.into(), 2);
+        escape::in_hexadecimal(*b"0x", byte.into(), 2, out);
     } else if let Some(code) = object.view_as::<Str>().and_then(|text| utf8::Chars(text.bytes()).nth(position)) {
-        let (letter, digits) = match code {
-            ..0x100 => (b'x', 2),
-            0x100..0x1_0000 => (b'u', 4),
-            _ => (b'U', 8),
-        };
-        out.put(&[b'\'', b'\\', letter]);
-        out.put_hex(code, digits);
+        out.push(b'\'');
+        escape::by_number(code, out);
         out.push(b'\'');
     }
 }

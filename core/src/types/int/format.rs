@@ -19,36 +19,41 @@ pub struct PlainInt {
 }
 
 impl PlainInt {
-    /// `None` unless the value is such an int and `spec` is empty or like `3d` or `02X`.
+    /// `None` unless the value is such an int and `spec` is empty or like `x`, `3d` or `02X`.
     #[inline(always)]
     pub fn new(value: Value, spec: &[u8]) -> Option<PlainInt> {
         let number = i32::try_from(value.as_small()?).ok()?;
         let (fill, width, kind) = match *spec {
             [] => (b' ', b'0', b'd'),
-            [b'0', width, kind] if number >= 0 => (b'0', width, kind),
-            [width, kind] if number >= 0 => (b' ', width, kind),
+            [kind] => (b' ', b'0', kind),
+            [width, kind] => (b' ', width, kind),
+            [b'0', width, kind] => (b'0', width, kind),
             _ => return None,
         };
-        (width.is_ascii_digit() && matches!(kind, b'd' | b'x' | b'X')).then(|| PlainInt {
-            number,
-            width: width - b'0',
-            fill,
-            kind,
-        })
+        let is_bare = width == b'0' && kind == b'd';
+        if !is_bare && (number < 0 || !width.is_ascii_digit() || !matches!(kind, b'd' | b'x' | b'X')) {
+            return None;
+        }
+        Some(PlainInt { number, width: width - b'0', fill, kind })
     }
 
     #[inline(never)]
     pub fn text<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
-        let mut text = [self.fill; 12];
-        let mut start =
-            radix::format_word(self.number.unsigned_abs(), if self.kind == b'd' { 10 } else { 16 }, &mut text);
+        vm.new_str_from_utf8(self.spell(&mut [0; 12]))
+    }
+
+    /// Writes the text at the end of `text`, and returns that part.
+    #[outlined]
+    pub fn spell<'t>(&self, text: &'t mut [u8; 12]) -> &'t [u8] {
+        *text = [self.fill; 12];
+        let mut start = radix::format_word(self.number.unsigned_abs(), if self.kind == b'd' { 10 } else { 16 }, text);
         if self.kind == b'X' {
             text[start..].make_ascii_uppercase();
         } else if self.number < 0 {
             start -= 1;
             text[start] = b'-';
         }
-        vm.new_str_from_utf8(tail(&text, start.min(text.len() - usize::from(self.width))))
+        tail(text, start.min(text.len() - usize::from(self.width)))
     }
 }
 

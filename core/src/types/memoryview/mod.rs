@@ -10,7 +10,8 @@ use crate::object::{FromPython, NativeCall};
 use crate::prelude::*;
 use crate::types::buffer::{Buffer, BufferMut};
 use crate::types::bytearray::exact_byte_items;
-use crate::types::bytes::binary::hex;
+use crate::types::bytes::binary::viewed;
+use crate::types::scalar::ScalarKind;
 use crate::types::sequence::has_index;
 use crate::types::sequence_iterator::{Cursor, ITERATING, Walk};
 use crate::types::slice::{Slice, Span, resolve_index};
@@ -18,7 +19,7 @@ use crate::types::slice::{Slice, Span, resolve_index};
 pub static MEMORYVIEW: NativeType = NativeType::new::<MemoryView>(&MEMORYVIEW, "memoryview")
     .matches_sequence()
     .weakly_referable()
-    .methods(&[&MEMORYVIEW_METHODS, when(WHOLE_LANGUAGE, &rare::MEMORYVIEW_METHODS)]);
+    .methods(&[&MEMORYVIEW_METHODS, &viewed::MEMORYVIEW_METHODS, when(WHOLE_LANGUAGE, &rare::MEMORYVIEW_METHODS)]);
 
 /// The content of an exact bytes or bytearray, or of a memoryview of plain bytes.
 #[inline(always)]
@@ -145,7 +146,11 @@ impl Handle<'_, MemoryView> {
 
 fn equal(this: Handle<MemoryView>, other: Handle<MemoryView>, vm: &mut Vm) -> Result<bool> {
     let (left, right) = (this.view(vm), other.view(vm));
-    if let (Some(left), Some(right)) = (left.byte_items(), right.byte_items()) {
+    // Equal ints have equal bytes, which floats and bools need not.
+    if left.scalar() == right.scalar()
+        && matches!(left.scalar().kind(), ScalarKind::Signed | ScalarKind::Unsigned)
+        && let (Some(left), Some(right)) = (this.get(vm).any().contents(), other.get(vm).any().contents())
+    {
         return Ok(left == right);
     }
     let count = left.count.get();
@@ -239,35 +244,24 @@ impl Methods {
         this.0.view(vm).scalar().read_all(items, vm)
     }
 
-    fn hex<'s>(
-        this: Open,
-        #[keyword] sep: Option<Handle>,
-        #[keyword]
-        #[default(1)]
-        bytes_per_sep: isize,
-        vm: &mut Vm<'s>,
-    ) -> Result<Handle<'s, Str>> {
-        Ok(hex(this.0.to_bytes(vm)?.into(), sep, bytes_per_sep, vm)?.into_known_str(true, vm))
+    #[getter]
+    #[name("obj nbytes itemsize format ndim readonly contiguous c_contiguous f_contiguous")]
+    fn detail<'s>(Open(this): Open, #[which] which: usize, vm: &Vm<'s>) -> Handle<'s> {
+        let (view, number) = (this.view(vm), |number: usize| Value::wrapping_small(number as isize));
+        let (size, code) = (number(view.scalar().size()), Str::ascii(view.scalar().code()).any());
+        let details =
+            [view.base.get(), number(view.byte_count()), size, code, number(1), Value::bool(!view.writable.get())];
+        // In one dimension, all kinds of being contiguous are the same.
+        vm.root(*details.get(which).unwrap_or(&Value::bool(!view.has_gaps())))
     }
 
+    /// A number for the one dimension, or none.
     #[getter]
-    #[name("obj nbytes itemsize readonly format ndim shape strides suboffsets contiguous c_contiguous f_contiguous")]
-    fn detail<'s>(Open(this): Open, #[which] which: usize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        let (view, number) = (this.view(vm), |number: usize| Value::wrapping_small(number as isize));
-        let detail = vm.root(match which {
-            0 => view.base.get(),
-            1 => number(view.byte_count()),
-            2 => number(view.scalar().size()),
-            3 => Value::bool(!view.writable.get()),
-            4 => Str::ascii(view.scalar().code()).any(),
-            5 => number(1),
-            6 => number(view.count.get()),
-            7 => Value::wrapping_small(view.stride.get()),
-            _ => Value::bool(!view.has_gaps()),
-        });
-        match which {
-            6..=8 => vm.new_tuple([detail].get(..usize::from(which < 8)).unwrap_or(&[])).map(Handle::any),
-            _ => Ok(detail),
+    #[name("shape strides suboffsets")]
+    fn dimensions<'s>(Open(this): Open, #[which] which: usize, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
+        match [this.view(vm).count.get() as isize, this.view(vm).stride.get()].get(which) {
+            Some(&number) => vm.new_tuple(&[vm.root(Value::wrapping_small(number))]),
+            None => vm.new_tuple(&[]),
         }
     }
 }
@@ -275,12 +269,16 @@ impl Methods {
 static MEMORY_ITERATOR: NativeType =
     NativeType::new::<Cursor>(&MEMORY_ITERATOR, "memory_iterator").methods(&[ITERATING]);
 
-static FORWARD: Walk = Walk::without_hint(&MEMORY_ITERATOR, |cursor, view, vm| {
+static FORWARD: Walk = Walk::without_hint(&MEMORY_ITERATOR, next);
+
+fn next<'s>(cursor: Handle<Cursor>, view: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
     let index = cursor.view(vm).position.get();
     cursor.view(vm).position.set(index + 1);
-    if let Some(&byte) = byte_items(view.get(vm)).and_then(|bytes| bytes.get(index)) {
-        return Ok(Some(vm.root(Value::wrapping_small(byte.into()))));
+    match view.cast::<MemoryView>() {
+        Some(view) if let Some(&byte) = view.view(vm).byte_items().and_then(|bytes| bytes.get(index)) => {
+            Ok(Some(vm.root(Value::wrapping_small(byte.into()))))
+        }
+        Some(view) if index < view.view(vm).count.get() => view.load(index, vm).map(Some),
+        _ => Ok(None),
     }
-    let view = view.cast::<MemoryView>().filter(|view| index < view.view(vm).count.get());
-    view.map(|view| view.load(index, vm)).transpose()
-});
+}

@@ -68,9 +68,7 @@ impl Methods {
             Some(Some([] | [_, _, ..])) => {
                 return raise!(vm, NotImplementedError, "memoryview: only one dimension is supported");
             }
-            Some(Some([count]))
-                if count.get().as_small() != Some((byte_count >> scalar.size().trailing_zeros()) as isize) =>
-            {
+            Some(Some([count])) if count.get().as_small() != Some((byte_count >> scalar.shift()) as isize) => {
                 "memoryview: product(shape) * itemsize != buffer size"
             }
             _ => return this.duplicate(vm).inspect(|made| made.view(vm).set_format(scalar)),

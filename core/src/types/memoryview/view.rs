@@ -64,7 +64,7 @@ impl MemoryView {
     pub(super) fn set_format(&self, scalar: Scalar) {
         self.scalar.set(scalar.0);
         self.stride.set(scalar.size() as isize);
-        self.count.set(self.range().len() >> scalar.size().trailing_zeros());
+        self.count.set(self.range().len() >> scalar.shift());
     }
 
     /// Where the items are in the base, in bytes.

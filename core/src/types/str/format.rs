@@ -3,9 +3,9 @@
 use core::ops::Range;
 
 use crate::prelude::*;
-use crate::text::part;
 use crate::text::spec::{self, Align, Spec};
 use crate::text::template::{Cursor, Field as Replacement};
+use crate::text::{IS_LARGE, part, utf8};
 use crate::types::number::{parse_spec, show_code, unknown_format_code};
 
 /// `str.__format__`
@@ -18,6 +18,9 @@ pub fn format_str<'s>(this: Handle<Str>, spec: Handle<Str>, vm: &mut Vm<'s>) -> 
         Spec { no_negative_zero: true, .. } => "Negative zero coercion (z) not allowed in string format specifier",
         Spec { alternate: true, .. } => "Alternate form (#) not allowed in string format specifier",
         Spec { align: Align::AfterSign, .. } => "'=' alignment not allowed in string format specifier",
+        Spec { precision: None, .. } if IS_LARGE && this.bytes(vm).len() / utf8::LONGEST >= spec.width => {
+            return vm.substring(this, 0..usize::MAX);
+        }
         _ => return Ok(spec.lay_out(this.into(), vm)?.into_str(vm)),
     });
     raise!(vm, ValueError, refused)
@@ -75,11 +78,11 @@ impl Formatter<'_> {
             value = self.follow(value, &mut field.name, vm)?;
         }
         if field.conversion != 0 {
-            value = match field.conversion {
-                0x61 => value.ascii(vm),
-                0x72 => value.repr(vm),
-                0x73 => value.str(vm),
-                code => raise!(vm, ValueError, "Unknown conversion specifier {}", show_code(code, vm)?),
+            value = match u8::try_from(field.conversion) {
+                Ok(b'a') => value.ascii(vm),
+                Ok(b'r') => value.repr(vm),
+                Ok(b's') => value.str(vm),
+                _ => raise!(vm, ValueError, "Unknown conversion specifier {}", show_code(field.conversion, vm)?),
             }?
             .any();
         }

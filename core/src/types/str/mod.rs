@@ -44,7 +44,7 @@ impl Methods {
             Some(object) if !encoding.is_given() => object.str(vm)?,
             Some(object) => match object.find_buffer(vm) {
                 Some(bytes) => encoding.decode(bytes, vm)?,
-                None if Text(object).is_str() => return raise!(vm, TypeError, "decoding str is not supported"),
+                None if object.is_str() => return raise!(vm, TypeError, "decoding str is not supported"),
                 None => return raise!(vm, TypeError, "decoding to str: need a bytes-like object, {t} found", object),
             },
         };

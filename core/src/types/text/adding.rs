@@ -57,7 +57,7 @@ impl Text<'_> {
                 larger
             }
         };
-        vm.copy_to_place(|vm| (Some((storage.get(vm), start..end)), piece.bytes(vm)));
+        storage.fill_from(start..end, piece, vm);
         let added = if self.is_str() { Text(piece.object()).len(vm) } else { end - start };
         let characters = self.len(vm) + added;
         let ascii = if characters == end { facts & ASCII } else { 0 };

@@ -20,7 +20,7 @@ impl<'a> FromPython<'a> for Fill<'a> {
     fn from_python(given: Handle<'a>, call: &NativeCall, vm: &mut Vm) -> Result<Self> {
         let (fill, is_single) = (Text(given), Text(given).len(vm) == 1);
         let complaint = packed!(match call.receiver::<Text>(vm)?.is_str() {
-            false if !(is_single && fill.is_binary()) => {
+            false if !(is_single && given.is_binary()) => {
                 return Err(call.wrong_type(given, "a byte string of length 1", vm));
             }
             true if !fill.is_str() => "The fill character must be a unicode character, not {t}",
@@ -31,11 +31,13 @@ impl<'a> FromPython<'a> for Fill<'a> {
     }
 }
 
+/// Where padding goes.
 #[derive(Clone, Copy, PartialEq)]
 enum Margin {
     Before,
     After,
     Both,
+    /// After any sign.
     Zeros,
 }
 
@@ -82,6 +84,11 @@ const MAKEUPS: [Makeup; 11] = [
 pub const SHARED_MAKEUPS: usize = 7;
 
 impl Text<'_> {
+    #[outlined]
+    pub(super) fn is_ascii(self, vm: &Vm) -> bool {
+        self.0.get(vm).view_as::<Str>().map_or_else(|| self.bytes(vm).is_ascii(), Str::is_ascii)
+    }
+
     /// The alphabet, for work that takes the Unicode tables.
     #[outlined]
     fn known_alphabet(self, vm: &mut Vm) -> Result<Alphabet> {
@@ -134,17 +141,12 @@ impl Editing {
     #[name("ljust rjust center")]
     fn justify<'s>(
         this: Text,
-        #[own_name] name: &[u8],
+        #[which] which: usize,
         width: isize,
         fill: Option<Fill>,
         vm: &mut Vm<'s>,
     ) -> Result<Handle<'s>> {
-        let margin = match name {
-            [b'l', ..] => Margin::After,
-            [b'r', ..] => Margin::Before,
-            _ => Margin::Both,
-        };
-        pad(margin, this, width, fill, vm)
+        pad([Margin::After, Margin::Before, Margin::Both][which], this, width, fill, vm)
     }
 
     fn zfill<'s>(this: Text, width: isize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
@@ -152,14 +154,8 @@ impl Editing {
     }
 
     #[name("lower upper capitalize title")]
-    fn change_case<'s>(this: Text, #[own_name] name: &[u8], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        let change = match name {
-            [b'l', ..] => Change::Lower,
-            [b'u', ..] => Change::Upper,
-            [b't', ..] => Change::Title,
-            _ => Change::Capitalize,
-        };
-        this.change_case(change, vm)
+    fn change_case<'s>(this: Text, #[which] which: usize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        this.change_case([Change::Lower, Change::Upper, Change::Capitalize, Change::Title][which], vm)
     }
 
     #[name("isalpha isalnum isdigit isspace islower isupper istitle")]
@@ -168,6 +164,6 @@ impl Editing {
     }
 
     fn isascii(this: Text, vm: &Vm) -> bool {
-        this.alphabet(vm) == Alphabet::Ascii || this.bytes(vm).is_ascii()
+        this.is_ascii(vm)
     }
 }

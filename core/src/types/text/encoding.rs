@@ -3,7 +3,7 @@
 use super::Text;
 use crate::prelude::*;
 use crate::text::codec::{Codec, Conversion, Failure, Handler};
-use crate::text::{Alphabet, search, utf8};
+use crate::text::{search, utf8};
 use crate::types::buffer::Buffer;
 
 /// The `encoding` and `errors` arguments.
@@ -38,10 +38,9 @@ impl Encoding<'_> {
             codec = named;
         }
         let bytes = source.bytes(vm);
-        let is_ascii = Text(source.object()).alphabet(vm) == Alphabet::Ascii || bytes.is_ascii();
-        // The only flaw that a str can have is a surrogate, and each starts with this byte.
-        let is_valid = || encodes && search::find_byte(bytes, 0xED).is_none() || utf8::validate(bytes).is_ok();
-        if codec.keeps_ascii() && is_ascii || codec == Codec::UTF8 && is_valid() {
+        // The only flaw that a str can have is a surrogate.
+        let is_valid = || encodes && search::find_byte(bytes, utf8::SURROGATE_LEAD).is_none() || utf8::is_valid(bytes);
+        if codec.keeps_ascii() && Text(source.object()).is_ascii(vm) || codec == Codec::UTF8 && is_valid() {
             return source.copy(vm);
         }
         // An unknown handler is an error only once it is needed.

@@ -3,6 +3,7 @@
 
 use super::{Text, percent};
 use crate::features::SPEED_OVER_SIZE;
+use crate::heap::Shape;
 use crate::prelude::*;
 use crate::types::buffer::Buffer;
 use crate::types::bytearray::{BYTEARRAY, ByteArray};
@@ -28,14 +29,16 @@ pub fn binary<'s>(
     vm: &mut Vm<'s>,
 ) -> Result<Option<Handle<'s>>> {
     let Some(text) = left.as_built_in_text(vm) else { return Ok(None) };
+    let class_of = |operand: Handle| operand.get(vm).header().map(Shape::class);
     let array = left.cast::<ByteArray>().filter(|_| in_place);
     match (op, array) {
-        (BinaryOp::Add, None) if right.get(vm).class() == left.get(vm).class() => text.add(Buffer(right), vm),
-        _ if !SPEED_OVER_SIZE || right.get(vm).class().as_class().is_some() => return Ok(None),
+        (BinaryOp::Add, None) if class_of(right) == class_of(left) => text.add(Buffer(right), vm),
+        // A class may have a reflected method, which would come first.
+        _ if class_of(right).is_some_and(|class| class.as_class().is_some()) => return Ok(None),
         (BinaryOp::Add, Some(array)) if let Some(added) = right.find_buffer(vm) => {
             array.append_all(added, vm).map(|()| vm.root(left.get(vm)))
         }
-        (BinaryOp::Multiply, None) if right.as_small().is_some() => text.repeat(right, vm),
+        (BinaryOp::Multiply, None) if SPEED_OVER_SIZE && right.as_small().is_some() => text.repeat(right, vm),
         (BinaryOp::Remainder, _) => percent::format(text, right, vm),
         _ => return Ok(None),
     }

@@ -34,7 +34,7 @@ macro_rules! tables {
             &splitting::$rows,
             &editing::$rows,
             &super::$own::$rows,
-            $(&super::bytes::$binary::$rows, when(WHOLE_LANGUAGE, &rare::$binary::$rows),)?
+            $(&super::bytes::$binary::$rows, &super::bytes::$binary::viewed::$rows, when(WHOLE_LANGUAGE, &rare::$binary::$rows),)?
             when(WHOLE_LANGUAGE, &rare::$rows),
             when(WHOLE_LANGUAGE, &rare::$own::$rows),
         ];
@@ -63,10 +63,10 @@ impl<'a> From<Handle<'a, Str>> for Text<'a> {
     }
 }
 
-/// The side that a method works from: the right for `rfind`, `rsplit` and their like.
-#[outlined]
-fn side_named(name: &[u8]) -> Side {
-    if let [b'r', ..] = name { Side::Right } else { Side::Left }
+/// The side that a method works from, among names that come in pairs such as `find rfind`.
+#[inline(always)]
+fn side_of(which: usize) -> Side {
+    if which.is_multiple_of(2) { Side::Left } else { Side::Right }
 }
 
 /// An argument of the same sort as `self`: a str for a str, and otherwise anything bytes-like.
@@ -94,20 +94,14 @@ impl<'a> Text<'a> {
         self.buffer().bytes(vm)
     }
 
-    #[outlined]
+    #[inline(always)]
     pub(crate) fn is_str(self) -> bool {
-        self.0.is::<Str>()
+        self.0.is_str()
     }
 
     #[outlined]
     fn is_array(self) -> bool {
         self.0.is::<ByteArray>()
-    }
-
-    /// Whether this is a bytes or a bytearray.
-    #[outlined]
-    fn is_binary(self) -> bool {
-        self.0.is::<Bytes>() || self.0.is::<ByteArray>()
     }
 
     #[outlined]
@@ -232,6 +226,18 @@ impl<'a> Text<'a> {
 }
 
 impl Handle<'_> {
+    /// `is::<Str>()` in less flash.
+    #[outlined]
+    pub(crate) fn is_str(self) -> bool {
+        self.is::<Str>()
+    }
+
+    /// Whether this is a bytes or a bytearray.
+    #[outlined]
+    pub(crate) fn is_binary(self) -> bool {
+        self.is::<Bytes>() || self.is::<ByteArray>()
+    }
+
     /// The number that this means as a subscript, with `IndexError` if it is huge.
     pub(crate) fn to_subscript(self, vm: &mut Vm) -> Result<isize> {
         match self.to_isize_saturating(vm)? {

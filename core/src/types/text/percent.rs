@@ -1,12 +1,15 @@
 //! `%` formatting.
+//!
+//! Most directives only insert a str or a small int. Those are written along with the literal text, in one pass that
+//! allocates nothing. It stops at any other directive, which is read in full and may run Python.
 
 use super::Text;
 use crate::prelude::*;
 use crate::text::spec::{Align, Spec};
-use crate::text::{part, search, tail};
+use crate::text::{Sink, part, run_of, search, tail};
 use crate::types::buffer::Buffer;
 use crate::types::float::format_float;
-use crate::types::int::{INT, format_int};
+use crate::types::int::{INT, PlainInt, format_int};
 use crate::types::sequence::has_index;
 
 /// CPython keeps a precision in a C `int`.
@@ -15,11 +18,15 @@ const MAX_PRECISION: usize = i32::MAX as usize;
 struct Formatter<'a> {
     /// A str or a bytes, so it does not change.
     template: Text<'a>,
+    length: usize,
     is_str: bool,
     /// Whether there has been a `%(key)`, after which nothing can be taken by position.
     keyed: bool,
     at: usize,
+    /// While a directive is read, the byte at `at`, or zero at the end.
+    byte: u8,
     arguments: Handle<'a>,
+    /// How many arguments have been taken.
     used: usize,
     /// The value that a key chose, until it is taken.
     chosen: Local<'a>,
@@ -30,20 +37,29 @@ pub fn format<'s>(this: Text, arguments: Handle, vm: &mut Vm<'s>) -> Result<Hand
     let template = if this.is_array() { Text(this.buffer().copy(vm)?.any()) } else { this };
     let (length, is_str, chosen) = (template.bytes(vm).len(), this.is_str(), vm.local(Value::NONE));
     let out = Builder::with_capacity(length + 32, vm)?;
-    let mut formatter =
-        Formatter { template, is_str, keyed: false, at: 0, arguments, used: 0, chosen, has_chosen: false };
+    let mut formatter = Formatter {
+        template,
+        length,
+        is_str,
+        keyed: false,
+        at: 0,
+        byte: 0,
+        arguments,
+        used: 0,
+        chosen,
+        has_chosen: false,
+    };
     loop {
-        let start = formatter.at;
-        let end = search::find_byte(tail(template.bytes(vm), start), b'%').map_or(length, |at| start + at);
-        formatter.at = end + 1;
-        let is_doubled = formatter.skip(b'%', vm);
-        out.push_buffer(template.buffer(), start..end + usize::from(is_doubled), vm)?;
-        if end == length {
+        let start = (formatter.at, formatter.used);
+        let mut write = |vm: &Vm, out: &mut Sink| {
+            (formatter.at, formatter.used) = start;
+            formatter.write_plain(vm, out);
+        };
+        out.write(&mut write, vm)?;
+        if formatter.is_at_end() {
             break;
         }
-        if !is_doubled {
-            vm.scope(|vm| out.push_all(formatter.convert(vm)?, vm))?;
-        }
+        vm.scope(|vm| out.push_all(formatter.convert(vm)?, vm))?;
     }
     if formatter.unused(vm).is_some() && !formatter.has_mapping(vm) {
         let complaint = packed!(match is_str {
@@ -56,28 +72,59 @@ pub fn format<'s>(this: Text, arguments: Handle, vm: &mut Vm<'s>) -> Result<Hand
 }
 
 impl Formatter<'_> {
-    /// The next byte, or zero at the end.
-    #[outlined]
-    fn peek(&self, vm: &Vm) -> u8 {
-        self.template.bytes(vm).get(self.at).copied().unwrap_or(0)
+    /// Writes as far as the end, or the `%` of a directive that needs more than this.
+    #[inline(always)]
+    fn write_plain(&mut self, vm: &Vm, out: &mut Sink) {
+        let template = self.template.bytes(vm);
+        loop {
+            let rest = tail(template, self.at);
+            let literal = part(rest, 0..search::find_byte(rest, b'%').unwrap_or(usize::MAX));
+            out.put(literal);
+            self.at += literal.len();
+            let rest = tail(template, self.at + 1);
+            let Some(directive) = rest.get(..run_of(rest, |byte| byte.is_ascii_digit()) + 1) else { return };
+            if let [b'%'] = directive {
+                out.put(directive);
+            } else {
+                let Some(value) = self.unused(vm) else { return };
+                // The few specifications that a plain int takes mean the same here as they do to `format`.
+                let spec = if self.is_str && matches!(directive, [b's']) { &[] } else { directive };
+                match (value.view_exact::<Str>(), PlainInt::new(value, spec)) {
+                    (Some(text), _) if spec.is_empty() => out.put(text.bytes()),
+                    (_, Some(number)) => out.put(number.spell(&mut [0; 12])),
+                    _ => return,
+                }
+                self.used += 1;
+            }
+            self.at += 1 + directive.len();
+        }
     }
 
-    fn is_at_end(&self, vm: &Vm) -> bool {
-        self.at >= self.template.bytes(vm).len()
+    #[outlined]
+    fn advance(&mut self, vm: &Vm) {
+        self.at += 1;
+        self.byte = self.template.bytes(vm).get(self.at).copied().unwrap_or(0);
+    }
+
+    #[inline(always)]
+    fn is_at_end(&self) -> bool {
+        self.at >= self.length
     }
 
     #[outlined]
     fn skip(&mut self, byte: u8, vm: &Vm) -> bool {
-        let found = self.peek(vm) == byte;
-        self.at += usize::from(found);
+        let found = self.byte == byte;
+        if found {
+            self.advance(vm);
+        }
         found
     }
 
     #[outlined]
     fn has_mapping(&self, vm: &Vm) -> bool {
-        let arguments = Text(self.arguments);
-        !(arguments.0.is::<Tuple>() || arguments.is_str() || !self.is_str && arguments.is_binary())
-            && vm.special(arguments.0.get(vm), names::__getitem__).is_some()
+        let arguments = self.arguments;
+        !(arguments.is::<Tuple>() || arguments.is_str() || !self.is_str && arguments.is_binary())
+            && vm.special(arguments.get(vm), names::__getitem__).is_some()
     }
 
     #[outlined]
@@ -107,13 +154,13 @@ impl Formatter<'_> {
         }
         let (start, mut depth) = (self.at, 1usize);
         while depth > 0 {
-            match self.peek(vm) {
+            match self.byte {
                 b'(' => depth += 1,
                 b')' => depth -= 1,
-                _ if self.is_at_end(vm) => return raise!(vm, ValueError, "incomplete format key"),
+                _ if self.is_at_end() => return raise!(vm, ValueError, "incomplete format key"),
                 _ => {}
             }
-            self.at += 1;
+            self.advance(vm);
         }
         (self.keyed, self.has_chosen) = (true, true);
         self.chosen.set(self.arguments.get_item(self.template.part(start..self.at - 1, vm)?, vm)?);
@@ -134,13 +181,13 @@ impl Formatter<'_> {
             };
         }
         let mut amount = 0usize;
-        while let digit @ b'0'..=b'9' = self.peek(vm) {
+        while let digit @ b'0'..=b'9' = self.byte {
             amount =
                 if amount > isize::MAX as usize / 10 { usize::MAX } else { amount * 10 + usize::from(digit - b'0') };
             if amount > most {
                 return raise!(vm, ValueError, too_big);
             }
-            self.at += 1;
+            self.advance(vm);
         }
         Ok(amount as isize)
     }
@@ -150,7 +197,7 @@ impl Formatter<'_> {
     fn read_layout(&mut self, spec: &mut Spec, vm: &mut Vm) -> Result<bool> {
         let mut zeros = false;
         loop {
-            match self.peek(vm) {
+            match self.byte {
                 b'-' => spec.align = Align::Left,
                 b'+' => spec.sign = Some(b'+'),
                 b' ' if spec.sign.is_none() => spec.sign = Some(b' '),
@@ -159,7 +206,7 @@ impl Formatter<'_> {
                 b'0' => zeros = true,
                 _ => break,
             }
-            self.at += 1;
+            self.advance(vm);
         }
         let width = self.amount(packed!("width too big"), isize::MAX as usize, vm)?;
         spec.width = width.unsigned_abs();
@@ -170,27 +217,27 @@ impl Formatter<'_> {
             let too_big = packed!(if self.is_str { "precision too big" } else { "prec too big" });
             spec.precision = Some(self.amount(too_big, MAX_PRECISION, vm)?.max(0) as usize);
         }
-        self.at += usize::from(matches!(self.peek(vm), b'h' | b'l' | b'L'));
-        if self.is_at_end(vm) {
+        if matches!(self.byte, b'h' | b'l' | b'L') {
+            self.advance(vm);
+        }
+        if self.is_at_end() {
             return raise!(vm, ValueError, "incomplete format");
         }
         Ok(zeros && spec.align == Align::Right)
     }
 
-    /// Reads what follows a `%`, and gives its text.
+    /// Reads a directive from its `%` on, and gives its text.
     #[outlined]
     fn convert<'s>(&mut self, vm: &mut Vm<'s>) -> Result<Buffer<'s>> {
+        self.advance(vm);
         if self.skip(b'(', vm) {
             self.choose(vm)?;
         }
         let spec = &mut Spec::new('d');
-        let is_bare = matches!(self.peek(vm), b's' | b'd');
-        let zeros = !is_bare && self.read_layout(spec, vm)?;
-        let (letter, value, is_str) = (self.peek(vm), self.take(vm)?, self.is_str);
+        let zeros = self.read_layout(spec, vm)?;
+        let (letter, value, is_str) = (self.byte, self.take(vm)?, self.is_str);
         self.at += 1;
-        if is_bare && letter == b'd' && value.as_small().is_some() {
-            return value.str(vm).map(Buffer::from);
-        } else if letter != b's' && search::find_byte(b"dfxXgeiuoEFG", letter).is_some() {
+        if letter != b's' && search::find_byte(b"fdxXgeiuoEFG", letter).is_some() {
             spec.kind = letter.into();
             if zeros {
                 (spec.fill, spec.align) = (b'0'.into(), Align::AfterSign);
@@ -236,7 +283,7 @@ impl Spec {
 }
 
 fn binary<'s>(value: Handle<'s>, vm: &mut Vm<'s>) -> Result<Buffer<'s>> {
-    if !Text(value).is_binary()
+    if !value.is_binary()
         && let Some(bytes) = value.dunder_bytes(vm)?
     {
         return Ok(bytes.into());
@@ -253,7 +300,7 @@ fn binary<'s>(value: Handle<'s>, vm: &mut Vm<'s>) -> Result<Buffer<'s>> {
 }
 
 fn character<'s>(value: Handle<'s>, is_str: bool, vm: &mut Vm<'s>) -> Result<Buffer<'s>> {
-    let is_text = if is_str { Text(value).is_str() } else { Text(value).is_binary() };
+    let is_text = if is_str { value.is_str() } else { value.is_binary() };
     if is_text && Text(value).len(vm) == 1 {
         return Ok(Buffer(value));
     }

@@ -2,10 +2,10 @@
 
 use core::ops::Range;
 
-use super::{Operand, Text, side_named};
+use super::{Operand, Text, side_of};
 use crate::object::{FromPython, NativeCall};
 use crate::prelude::*;
-use crate::text::{Side, search};
+use crate::text::{Alphabet, IS_LARGE, Side, part, search};
 use crate::types::bytearray::BYTEARRAY;
 use crate::types::bytes::{BYTES, to_byte};
 use crate::types::memoryview::MemoryView;
@@ -38,17 +38,35 @@ impl Needle<'_> {
     }
 }
 
-/// The bytes between `start` and `end`. The range is reversed if they are, and then not even an empty text is found.
-#[outlined]
-fn window(this: Text, start: Option<Handle>, end: Option<Handle>, vm: &mut Vm) -> Result<Range<usize>> {
+/// The part of a text that a method looks in.
+struct Window {
+    /// The index of its first character.
+    first: usize,
+    /// Reversed if the method's bounds are, and then not even an empty text is found.
+    bytes: Range<usize>,
+}
+
+#[inline(always)]
+fn window(this: Text, start: Option<Handle>, end: Option<Handle>, vm: &mut Vm) -> Result<Window> {
     if start.is_none() {
-        return Ok(0..this.bytes(vm).len());
+        Ok(Window { first: 0, bytes: 0..this.bytes(vm).len() })
+    } else {
+        bounded_window(this, start, end, vm)
     }
+}
+
+#[outlined]
+fn bounded_window(this: Text, start: Option<Handle>, end: Option<Handle>, vm: &mut Vm) -> Result<Window> {
     let (start, end) = (limit(start, 0, vm)?, limit(end, isize::MAX, vm)?);
     let length = this.len(vm);
     let resolve = |bound: isize| if bound < 0 { (bound + length as isize).max(0) } else { bound } as usize;
-    let (start, end) = (resolve(start), resolve(end).min(length));
-    Ok(if start > end { start..end } else { this.offset_of(start, vm)..this.offset_of(end, vm) })
+    let (first, end) = (resolve(start), resolve(end).min(length));
+    let bytes = match end {
+        _ if first > end => first..end,
+        _ if IS_LARGE && end == length => this.offset_of(first, vm)..this.bytes(vm).len(),
+        _ => this.offset_of(first, vm)..this.offset_of(end, vm),
+    };
+    Ok(Window { first, bytes })
 }
 
 #[outlined]
@@ -59,7 +77,7 @@ fn limit(given: Option<Handle>, default: isize, vm: &mut Vm) -> Result<isize> {
 
 /// A call of `startswith` or `endswith`.
 struct AffixQuestion<'a> {
-    name: &'a [u8],
+    side: Side,
     this: Text<'a>,
     range: Range<usize>,
 }
@@ -69,8 +87,7 @@ impl AffixQuestion<'_> {
     fn ask(&self, affix: Handle, in_tuple: bool, vm: &mut Vm) -> Result<bool> {
         let (this, Range { start, end }) = (self.this, self.range.clone());
         if let Some(affix) = this.find_operand(affix, vm) {
-            let side = if let [b's', ..] = self.name { Side::Left } else { Side::Right };
-            return Ok(start <= end && search::has_affix(side, this.bytes_in(start..end, vm), affix.bytes(vm)));
+            return Ok(start <= end && search::has_affix(self.side, this.bytes_in(start..end, vm), affix.bytes(vm)));
         }
         let complaint = packed!(match (this.is_str(), in_tuple) {
             (true, true) => "tuple for {} must only contain str, not {t}",
@@ -78,19 +95,21 @@ impl AffixQuestion<'_> {
             (false, false) => "{} first arg must be bytes or a tuple of bytes, not {t}",
             (false, true) => return affix.buffer(vm).map(|_| false),
         });
-        raise!(vm, TypeError, complaint, self.name, affix)
+        raise!(vm, TypeError, complaint, if self.side == Side::Left { "startswith" } else { "endswith" }, affix)
     }
 }
 
 impl Text<'_> {
     /// `item in self`
-    #[inline]
+    #[outlined]
     pub fn contains(self, item: Handle, vm: &mut Vm) -> Result<bool> {
-        if self.find_operand(item, vm).is_none() && (self.is_str() || !has_index(item, vm)) {
+        if let Some(needle) = self.find_operand(item, vm) {
+            return Ok(search::find(self.bytes(vm), needle.bytes(vm)).is_some());
+        } else if self.is_str() || !has_index(item, vm) {
             self.operand_or(item, packed!("'in <string>' requires string as left operand, not {t}"), vm)?;
         }
-        let byte = [Needle(item).byte(vm)?];
-        Ok(search::find(self.bytes(vm), item.get(vm).contents().unwrap_or(&byte)).is_some())
+        let byte = to_byte(item, false, vm)?;
+        Ok(search::find_byte(self.bytes(vm), byte).is_some())
     }
 }
 
@@ -105,39 +124,44 @@ impl Searching {
     #[name("find rfind index rindex count")]
     fn find(
         this: Text,
-        #[own_name] name: &[u8],
+        #[which] which: usize,
         sub: Needle,
         start: Option<Handle>,
         end: Option<Handle>,
         vm: &mut Vm,
     ) -> Result<isize> {
-        let (Range { start, end }, byte) = (window(this, start, end, vm)?, [sub.byte(vm)?]);
+        const INDEX: usize = 2;
+        const COUNT: usize = 4;
+        /// Up to this many bytes, counting the characters that were passed is quicker than looking the place up.
+        const NEAR: usize = 256;
+        let (Window { first, bytes: Range { start, end } }, byte) = (window(this, start, end, vm)?, [sub.byte(vm)?]);
         let (text, needle) = (this.bytes_in(start..end, vm), sub.0.get(vm).contents().unwrap_or(&byte));
-        if let [b'c', ..] = name {
+        if which == COUNT {
             return Ok(match needle {
                 [] if start <= end => this.alphabet(vm).count(text) + 1,
                 [] => 0,
                 _ => search::count(text, needle),
             } as isize);
         }
-        match search::find_from(side_named(name), text, needle) {
-            Some(at) if start <= end => Ok(this.index_at(start + at, vm) as isize),
-            _ if matches!(name, [.., b'd']) => Ok(-1),
-            _ => raise!(vm, ValueError, if this.is_str() { "substring not found" } else { "subsection not found" }),
+        let is_hopeless = IS_LARGE && this.alphabet(vm) == Alphabet::Ascii && !Text(sub.0).is_ascii(vm);
+        match if is_hopeless || start > end { None } else { search::find_from(side_of(which), text, needle) } {
+            Some(at @ ..NEAR) if IS_LARGE => Ok((first + this.alphabet(vm).count(part(text, 0..at))) as isize),
+            Some(at) => Ok(this.index_at(start + at, vm) as isize),
+            None if which < INDEX => Ok(-1),
+            None => raise!(vm, ValueError, if this.is_str() { "substring not found" } else { "subsection not found" }),
         }
     }
 
     #[name("startswith endswith")]
     fn has_affix(
         this: Text,
-        #[own_name] name: &[u8],
+        #[which] which: usize,
         affix: Handle,
         start: Option<Handle>,
         end: Option<Handle>,
         vm: &mut Vm,
     ) -> Result<bool> {
-        let range = window(this, start, end, vm)?;
-        let question = AffixQuestion { name, this, range };
+        let question = AffixQuestion { side: side_of(which), this, range: window(this, start, end, vm)?.bytes };
         match affix.cast::<Tuple>() {
             Some(affixes) => affixes.any_item(&mut |affix, vm| question.ask(affix, true, vm), vm),
             None => question.ask(affix, false, vm),
@@ -146,7 +170,7 @@ impl Searching {
 
     #[name("removeprefix removesuffix")]
     fn remove_affix<'s>(this: Text, #[which] which: usize, affix: Operand, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        let side = if which == 0 { Side::Left } else { Side::Right };
+        let side = side_of(which);
         let (text, affix) = (this.bytes(vm), affix.0.bytes(vm));
         let cut = if search::has_affix(side, text, affix) { affix.len() } else { 0 };
         this.part(if side == Side::Left { cut..text.len() } else { 0..text.len() - cut }, vm)

@@ -2,7 +2,7 @@
 
 use super::{Text, iterator, percent};
 use crate::prelude::*;
-use crate::text::{Alphabet, IS_LARGE, Sink, escape, part, tail, utf8};
+use crate::text::{Alphabet, IS_LARGE, Sink, escape, part, utf8};
 use crate::types::bytearray::BYTEARRAY;
 use crate::types::bytes::BYTES;
 use crate::types::sequence::{has_index, nth_comparison};
@@ -71,7 +71,7 @@ impl Text<'_> {
                 return utf8::reverse(picked, out.reserve(picked.len()).unwrap_or(&mut []));
             }
             for _ in 0..span.count {
-                out.put_char(utf8::first(tail(text, at)).map_or(0, |(code, _)| code));
+                out.put(part(text, at..at + utf8::length_from(*text.get(at).unwrap_or(&0))));
                 at = if span.step < 0 { utf8::retreat(text, at, distance) } else { utf8::advance(text, at, distance) };
             }
         };
@@ -164,8 +164,7 @@ impl Sequence {
     /// UTF-8 sorts as its code points do, so all three compare bytes.
     #[name("__lt__ __le__ __eq__ __ne__ __gt__ __ge__")]
     fn compare(this: Text, #[which] which: usize, other: Handle, vm: &Vm) -> Handle<'static> {
-        let is_comparable =
-            if this.0.is::<Bytes>() { other.is::<Bytes>() } else { this.is_str() == Text(other).is_str() };
+        let is_comparable = if this.0.is::<Bytes>() { other.is::<Bytes>() } else { this.is_str() == other.is_str() };
         match other.get(vm).contents() {
             Some(other) if is_comparable => Handle::bool(nth_comparison(which).holds(this.bytes(vm).cmp(other))),
             _ => Handle::NOT_IMPLEMENTED,

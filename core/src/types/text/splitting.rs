@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use super::{Text, side_named};
+use super::{Text, side_of};
 use crate::prelude::*;
 use crate::text::split::{Splitter, TRIMMED_AT_ONCE, Unwanted, first_line, margin};
 use crate::text::{Side, Sink, search};
@@ -62,7 +62,14 @@ fn partition<'s>(side: Side, this: Text, given: Handle, vm: &mut Vm<'s>) -> Resu
     vm.new_tuple(&parts)
 }
 
-fn strip<'s>(name: &[u8], this: Text, chars: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+fn strip<'s>(
+    name: &[u8],
+    mut side: Side,
+    trims_both: bool,
+    this: Text,
+    chars: Option<Handle>,
+    vm: &mut Vm<'s>,
+) -> Result<Handle<'s>> {
     let chars = match chars.and_then(Handle::unless_none) {
         Some(chars) => match this.operand(chars, vm)? {
             None => return raise!(vm, TypeError, "{} arg must be None or str", name),
@@ -70,7 +77,7 @@ fn strip<'s>(name: &[u8], this: Text, chars: Option<Handle>, vm: &mut Vm<'s>) ->
         },
         None => None,
     };
-    let (mut side, mut kept) = (side_named(name), 0..this.bytes(vm).len());
+    let mut kept = 0..this.bytes(vm).len();
     loop {
         let unwanted = chars.map_or(Unwanted::Space, |chars| Unwanted::AnyOf(chars.bytes(vm)));
         let cut = margin(this.alphabet(vm), side, this.bytes_in(kept.clone(), vm), &unwanted);
@@ -81,7 +88,7 @@ fn strip<'s>(name: &[u8], this: Text, chars: Option<Handle>, vm: &mut Vm<'s>) ->
         }
         if cut >= TRIMMED_AT_ONCE {
             vm.poll()?;
-        } else if side == Side::Left && matches!(name, [b's', ..]) {
+        } else if side == Side::Left && trims_both {
             side = Side::Right;
         } else {
             return this.part(kept, vm);
@@ -144,14 +151,14 @@ impl Splitting {
     #[name("split rsplit")]
     fn split<'s>(
         this: Text,
-        #[own_name] name: &[u8],
+        #[which] which: usize,
         #[keyword] sep: Option<Handle>,
         #[keyword]
         #[default(-1)]
         maxsplit: isize,
         vm: &mut Vm<'s>,
     ) -> Result<Handle<'s, List>> {
-        split(side_named(name), this, sep, maxsplit, vm)
+        split(side_of(which), this, sep, maxsplit, vm)
     }
 
     fn splitlines<'s>(
@@ -172,16 +179,22 @@ impl Splitting {
     #[name("partition rpartition")]
     fn partition<'s>(
         this: Text,
-        #[own_name] name: &[u8],
+        #[which] which: usize,
         separator: Handle,
         vm: &mut Vm<'s>,
     ) -> Result<Handle<'s, Tuple>> {
-        partition(side_named(name), this, separator, vm)
+        partition(side_of(which), this, separator, vm)
     }
 
-    #[name("strip lstrip rstrip")]
-    fn strip<'s>(this: Text, #[own_name] name: &[u8], chars: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        strip(name, this, chars, vm)
+    #[name("lstrip rstrip strip")]
+    fn strip<'s>(
+        this: Text,
+        #[own_name] name: &[u8],
+        #[which] which: usize,
+        chars: Option<Handle>,
+        vm: &mut Vm<'s>,
+    ) -> Result<Handle<'s>> {
+        strip(name, side_of(which), which == 2, this, chars, vm)
     }
 
     fn join<'s>(this: Text, items: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {

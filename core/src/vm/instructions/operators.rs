@@ -8,6 +8,7 @@ use crate::features::SPEED_OVER_SIZE;
 use crate::heap::WORD;
 use crate::object::protocol::{OperatorNames, UnaryOp, comparison_method};
 use crate::prelude::*;
+use crate::types::array::exact_array;
 use crate::types::exact;
 use crate::types::float::{BoxedFloat, exact_float, float_binary, plain_real};
 use crate::types::function::Function;
@@ -216,6 +217,8 @@ pub fn get_item(step: &Step, vm: &mut Vm) -> Result<Flow> {
         return step.finish(view.get_item(key, vm)?);
     } else if let Some(text) = container.as_built_in_text(vm) {
         return step.finish(text.get_item(key, vm)?);
+    } else if let Some(array) = exact_array(container) {
+        return step.finish(array.get_item(key, vm)?);
     }
     if let Some(item) = exact::stored_item(container.get(vm), key.get(vm), vm) {
         return step.finish(item);
@@ -240,6 +243,8 @@ pub fn set_item(step: &Step, vm: &mut Vm) -> Result<Flow> {
     }
     if let Some(view) = container.cast::<MemoryView>() {
         return view.set_item(key, value, vm).and_then(|()| step.next());
+    } else if let Some(array) = exact_array(container) {
+        return array.set_item(key, value, vm).and_then(|()| step.next());
     }
     match vm.special(container.get(vm), names::__setitem__) {
         Some(method) if method.takes_self() => {

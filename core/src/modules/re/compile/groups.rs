@@ -5,6 +5,23 @@ use super::*;
 /// The letter of each flag, by the number of its bit.
 const FLAG_LETTERS: &[u8] = b"\xFFiLmsux\xFFa";
 
+/// What a `(` begins.
+#[derive(Clone, Copy, PartialEq)]
+enum Opening {
+    Capture,
+    /// `(?:`, perhaps with flags.
+    Plain,
+    Atomic,
+    Comment,
+    Condition,
+    GlobalFlags,
+    Reference,
+    Ahead,
+    NotAhead,
+    Behind,
+    NotBehind,
+}
+
 impl<'a, 's: 'a> Compiler<'a, 's> {
     /// The width of a group that may be referred to here.
     fn closed_width(&mut self, group: u32, position: usize) -> Result<Width> {
@@ -32,17 +49,20 @@ impl<'a, 's: 'a> Compiler<'a, 's> {
     /// What follows a `(`. A comment and global flags have no width.
     pub(super) fn group(&mut self, is_first: bool) -> Result<Option<Width>> {
         let (position, start, outer_flags) = (self.source.at - 1, self.code.len(), self.flags);
-        let width = match if self.source.accept(b'?') { self.extension(position)? } else { b'c' } {
-            b'#' if self.skip_to(b')')? => return Ok(None),
-            b'#' => return Err(self.source.fail(position, packed!("missing ), unterminated comment"))),
-            b')' if is_first => return Ok(None),
-            b')' => return Err(self.source.fail(position, packed!("global flags not at the start of the expression"))),
-            b'r' => {
+        let opening = if self.source.accept(b'?') { self.extension(position)? } else { Opening::Capture };
+        let width = match opening {
+            Opening::Comment if self.skip_to(b')')? => return Ok(None),
+            Opening::Comment => return Err(self.source.fail(position, packed!("missing ), unterminated comment"))),
+            Opening::GlobalFlags if is_first => return Ok(None),
+            Opening::GlobalFlags => {
+                return Err(self.source.fail(position, packed!("global flags not at the start of the expression")));
+            }
+            Opening::Reference => {
                 let name = self.source.name(")", "group")?;
                 let group = self.known_group(name.clone())?;
                 return self.same_as(group, name.start).map(Some);
             }
-            b'c' => {
+            Opening::Capture => {
                 let index = self.widths.len();
                 self.widths.insert(index, &[OPEN.0, OPEN.1], self.source.vm)?;
                 self.emit(SAVE, index as u32 + 2)?;
@@ -51,13 +71,13 @@ impl<'a, 's: 'a> Compiler<'a, 's> {
                 self.emit(SAVE, index as u32 + 3)?;
                 width
             }
-            b'(' => self.conditional()?,
-            kind @ (b':' | b'>') => {
+            Opening::Condition => self.conditional()?,
+            Opening::Plain | Opening::Atomic => {
                 let width = self.alternatives(false)?;
-                self.fence_if(kind == b'>', start)?;
+                self.fence_if(opening == Opening::Atomic, start)?;
                 width
             }
-            kind => self.look_around(kind & 0x80 != 0, kind & 0x7F == b'!')?,
+            _ => self.look_around(opening)?,
         };
         self.flags = outer_flags;
         if self.source.accept(b')') {
@@ -67,15 +87,20 @@ impl<'a, 's: 'a> Compiler<'a, 's> {
         }
     }
 
-    /// Reads what follows `(?`, and returns its sign: `c` for a capture, `r` for a reference by name, `)` for
-    /// global flags, and with the top bit set for a look-behind.
+    /// Reads what follows `(?`.
     #[inline(never)]
-    fn extension(&mut self, position: usize) -> Result<u8> {
-        let (sign, size) = match *self.source.rest() {
-            [sign @ (b':' | b'>' | b'#' | b'(' | b'=' | b'!'), ..] => (sign, 1),
-            [b'<', sign @ (b'=' | b'!'), ..] => (sign | 0x80, 2),
-            [b'P', b'=', ..] => (b'r', 2),
-            [b'P', b'<', ..] => (b'c', 2),
+    fn extension(&mut self, position: usize) -> Result<Opening> {
+        let (opening, size) = match *self.source.rest() {
+            [b':', ..] => (Opening::Plain, 1),
+            [b'>', ..] => (Opening::Atomic, 1),
+            [b'#', ..] => (Opening::Comment, 1),
+            [b'(', ..] => (Opening::Condition, 1),
+            [b'=', ..] => (Opening::Ahead, 1),
+            [b'!', ..] => (Opening::NotAhead, 1),
+            [b'<', b'=', ..] => (Opening::Behind, 2),
+            [b'<', b'!', ..] => (Opening::NotBehind, 2),
+            [b'P', b'=', ..] => (Opening::Reference, 2),
+            [b'P', b'<', ..] => (Opening::Capture, 2),
             [letter, ..] if letter == b'-' || FLAG_LETTERS.contains(&letter) => return self.inline_flags(),
             _ => {
                 let _ = self.source.accept(b'P') || self.source.accept(b'<');
@@ -87,7 +112,7 @@ impl<'a, 's: 'a> Compiler<'a, 's> {
             }
         };
         self.source.at += size;
-        if sign == b'c' {
+        if opening == Opening::Capture {
             let (name, new) = (self.source.name(">", "group")?, self.groups() + 1);
             if let Some(old) = self.source.group_named(name.clone(), Some(new))? {
                 let arguments = [self.source.substring(name.clone())?.into(), new.into(), old.into()];
@@ -95,17 +120,17 @@ impl<'a, 's: 'a> Compiler<'a, 's> {
                 return Err(self.source.complain(name.start, template, &arguments));
             }
         }
-        Ok(sign)
+        Ok(opening)
     }
 
-    /// Reads flags and sets them. Returns the `:` or the `)` after them.
-    fn inline_flags(&mut self) -> Result<u8> {
+    /// Reads flags and the `:` or the `)` after them, and sets them.
+    fn inline_flags(&mut self) -> Result<Opening> {
         let (mut on, mut off, mut is_removing) = (0, 0, false);
         let objection = loop {
             let byte = self.source.peek().unwrap_or(0);
             let flag = FLAG_LETTERS.iter().position(|&letter| letter == byte).map_or(0, |bit| 1 << bit);
-            if flag == 0 && !(byte == b':' && (off != 0 || !is_removing) || matches!(byte, b'-' | b')') && !is_removing)
-            {
+            let may_end = if is_removing { byte == b':' && off != 0 } else { matches!(byte, b':' | b'-' | b')') };
+            if flag == 0 && !may_end {
                 let next = crate::text::utf8::first(self.source.rest()).map_or(0, |(next, _)| next);
                 return Err(self.fail_here(match (is_removing, off) {
                     _ if anthill_unicode::has(next, anthill_unicode::property::ALPHA) => packed!("unknown flag"),
@@ -122,7 +147,7 @@ impl<'a, 's: 'a> Compiler<'a, 's> {
                 (b':' | b')', _) => {
                     let replaced = if byte == b':' && on & ALPHABETS != 0 { ALPHABETS } else { 0 };
                     self.flags = self.flags & !(off | replaced) | on;
-                    return Ok(byte);
+                    return Ok(if byte == b':' { Opening::Plain } else { Opening::GlobalFlags });
                 }
                 _ if is_removing && flag & ALPHABETS != 0 => break packed!("cannot turn off flags 'a', 'u' and 'L'"),
                 _ if is_removing => off |= flag,
@@ -137,7 +162,8 @@ impl<'a, 's: 'a> Compiler<'a, 's> {
         Err(self.source.complain(self.source.at, packed!("bad inline flags: {}"), &[objection.into()]))
     }
 
-    fn look_around(&mut self, is_behind: bool, is_negative: bool) -> Result<Width> {
+    fn look_around(&mut self, opening: Opening) -> Result<Width> {
+        let is_behind = matches!(opening, Opening::Behind | Opening::NotBehind);
         let (start, outside) = (self.code.len(), self.groups_outside);
         self.emit(FENCE, 0)?;
         if is_behind {
@@ -158,7 +184,7 @@ impl<'a, 's: 'a> Compiler<'a, 's> {
             self.code.all(self.source.vm)[start + 2] = min;
         }
         self.emit(CUT, 1)?;
-        if is_negative {
+        if matches!(opening, Opening::NotAhead | Opening::NotBehind) {
             self.emit(FAIL, 0)?;
             self.land(start);
         }

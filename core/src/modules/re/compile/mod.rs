@@ -64,6 +64,11 @@ impl Words<'_> {
     }
 }
 
+#[inline(never)]
+fn times(characters: u32, count: u32) -> u32 {
+    characters.saturating_mul(count)
+}
+
 fn instruction(operation: u8, operand: usize) -> u32 {
     (operand as u32) << 8 | u32::from(operation)
 }
@@ -232,7 +237,12 @@ impl<'a, 's: 'a> Compiler<'a, 's> {
 
     /// Repeats the code from `start` on.
     fn repeat(&mut self, start: usize, width: Width, Width(min, max): Width) -> Result<Width> {
-        let greed = if self.source.accept(b'?') { LAZY } else { POSSESSIVE * u32::from(self.source.accept(b'+')) };
+        let greed = match self.source.peek() {
+            Some(b'?') => LAZY,
+            Some(b'+') => POSSESSIVE,
+            _ => GREEDY,
+        };
+        self.source.at += usize::from(greed != GREEDY);
         let (size, first) = (self.code.len() - start, word(self.code.all(self.source.vm), start));
         if first as u8 <= SET && length(first) == size {
             self.insert(start, &[instruction(RUN, greed as usize), min, max])?;
@@ -246,15 +256,13 @@ impl<'a, 's: 'a> Compiler<'a, 's> {
                 let register = self.loop_registers;
                 let details = register << 2 | if width.0 == 0 { MAY_BE_EMPTY } else { 0 } | greed & LAZY;
                 self.loop_registers += 2;
-                self.insert(
-                    start,
-                    &[instruction(ENTER, register as usize), instruction(LOOP, size + 5), min, max, details],
-                )?;
-                self.emit(JUMP_BACK, size as u32 + 4)?;
+                let (enter, head) = (instruction(ENTER, register as usize), instruction(LOOP, LOOP_HEAD + size + 1));
+                self.insert(start, &[enter, head, min, max, details])?;
+                self.emit(JUMP_BACK, (LOOP_HEAD + size) as u32)?;
             }
             self.fence_if(greed == POSSESSIVE, start)?;
         }
-        Ok(Width(width.0.saturating_mul(min), width.1.saturating_mul(max)))
+        Ok(Width(times(width.0, min), times(width.1, max)))
     }
 
     fn fence_if(&mut self, is_atomic: bool, start: usize) -> Result<()> {
@@ -272,7 +280,7 @@ impl<'a, 's: 'a> Compiler<'a, 's> {
             b'$' => anchor = if is_multiline { b'$' } else { b'z' },
             b'[' => return self.set(position),
             b'.' => {
-                self.push(if self.flags & DOTALL != 0 { &[] } else { &[10, 10] })?;
+                self.push(if self.flags & DOTALL != 0 { &[] } else { &[b'\n' as u32; 2] })?;
                 return self.finish_set(start, NEGATED);
             }
             b'\\' => {

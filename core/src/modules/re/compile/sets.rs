@@ -13,7 +13,7 @@ impl<'a, 's: 'a> Compiler<'a, 's> {
         let start = self.source.at;
         let character = match self.source.take() {
             None => return Err(self.source.fail(set_position, packed!("unterminated character set"))),
-            Some(0x5C) => match self.source.escaped()? {
+            Some(character) if character == b'\\'.into() => match self.source.escaped()? {
                 letter if is_class(letter) => return Ok([NONE, letter]),
                 letter => self.source.escape(start, letter)?,
             },

@@ -2,10 +2,11 @@
 
 use anthill_packed::{Packed, packed};
 
-use super::{Sink, hex, part, search, tail};
+use crate::text::{IS_LARGE, Sink, hex, part, search, tail};
 
 /// Writes what the start of `bytes` stands for. Returns how many bytes that covers, and their flaw if they have one.
 pub fn first(bytes: &[u8], is_raw: bool, out: &mut Sink) -> (usize, Option<Packed>) {
+    let is_plain = |byte: u8| byte.is_ascii() & (byte != b'\\');
     let (len, code) = match *bytes {
         [b'\\', b'u', ..] => hexadecimal(bytes, 4, packed!("truncated \\uXXXX escape")),
         [b'\\', b'U', ..] => match hexadecimal(bytes, 8, packed!("truncated \\UXXXXXXXX escape")) {
@@ -29,6 +30,7 @@ pub fn first(bytes: &[u8], is_raw: bool, out: &mut Sink) -> (usize, Option<Packe
                 (2, Ok(letter.into()))
             }
         },
+        [byte, ..] if IS_LARGE && is_plain(byte) => return (bytes.len() - out.put_run(bytes, is_plain).len(), None),
         [byte, ..] => (1, Ok(byte.into())),
         [] => return (0, None),
     };
