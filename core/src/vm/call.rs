@@ -17,8 +17,10 @@ use crate::types::type_object::TYPE;
 /// The result of a call, or `None` if it has only pushed a frame whose exit will deliver that.
 pub(super) type Begun<'s> = Result<Option<Handle<'s>>>;
 
-/// What calling a class comes down to. The cache has it under the empty name.
+/// What calling a class comes down to.
 pub(super) mod construction {
+    use crate::prelude::*;
+
     /// Anything else. The target is zero.
     pub const GENERAL: usize = 0;
     /// Allocate a plain object, and call the target, which is `__init__` in Python.
@@ -27,6 +29,12 @@ pub(super) mod construction {
     pub const NEW_ONLY: usize = 2;
     /// The same, if there are no keywords for `__init__` to refuse.
     pub const NEW_EXCEPTION: usize = 3;
+
+    /// The cache has the plan under this. It is odd, so it is not any name, not even the empty one.
+    #[inline(always)]
+    pub fn key(vm: &Vm) -> usize {
+        names::EMPTY.get(vm).word() + 1
+    }
 }
 
 fn belongs_to(method: Option<Value>, owner: &NativeType) -> bool {
@@ -75,7 +83,7 @@ fn plan_construction(class: Value<Type>, vm: &Vm) -> Answer {
         _ => (construction::GENERAL, 0),
     };
     let answer = Answer { action, target };
-    vm.cache.remember(Question::OnClass, class.word(), names::EMPTY.get(vm).word(), answer);
+    vm.cache.remember(Question::OnClass, class.word(), construction::key(vm), answer);
     answer
 }
 
@@ -175,7 +183,7 @@ impl<'s> Vm<'s> {
             // SAFETY: those are the two sorts of type.
             let class = unsafe { callee.cast_unchecked::<Type>() };
             let Answer { action, target } =
-                match self.cache.find(Question::OnClass, value.word(), names::EMPTY.get(self).word()) {
+                match self.cache.find(Question::OnClass, value.word(), construction::key(self)) {
                     Some(known) => known,
                     None => plan_construction(class.get(self), self),
                 };

@@ -45,7 +45,7 @@ impl Machine<'_> {
             } else if seldom!(self.starts_counting(callee, core::slice::from_raw_parts(first.cast(), count))) {
                 self.fuse();
                 return Ok(self.jump());
-            } else if let Some(plan) = vm.cache.find(Question::OnClass, callee.word(), names::EMPTY.get(vm).word()) {
+            } else if let Some(plan) = vm.cache.find(Question::OnClass, callee.word(), construction::key(vm)) {
                 (first, count, native) = (slot, count + 1, plan.target);
                 if plan.action == construction::INITIALISE {
                     self.note_place();
