@@ -31,6 +31,15 @@ fn behind<'s>(object: Handle, vm: &Vm<'s>) -> Handle<'s> {
     vm.root(object.get(vm).view_as::<MappingProxy>().map_or(object.get(vm), |proxy| proxy.mapping.get()))
 }
 
+/// The same, to be shown to another operand. A proxy's dict may be a class's namespace, which the caches point into.
+fn as_operand<'s>(object: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    let mapping = behind(object, vm);
+    match mapping.cast::<Dict>() {
+        Some(dict) if mapping != object && dict.is_exactly(Dict::native()) => Ok(dict.copy(vm)?.any()),
+        _ => Ok(mapping),
+    }
+}
+
 #[methods(MAPPING_PROXY)]
 impl MappingProxy {
     fn __repr__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
@@ -64,7 +73,7 @@ impl MappingProxy {
 
     #[name("__lt__ __le__ __eq__ __ne__ __gt__ __ge__")]
     fn compare<'s>(this: Handle, #[which] which: usize, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        behind(this, vm).compare(nth_comparison(which), other, vm)
+        as_operand(this, vm)?.compare(nth_comparison(which), other, vm)
     }
 
     fn get<'s>(this: Handle, key: Handle, default: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
@@ -93,7 +102,7 @@ mod rare {
         #[name("__or__ __ror__")]
         fn union<'s>(this: Handle, #[which] which: usize, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
             let (left, op, right) = nth_operation(which, this, other);
-            behind(left, vm).binary(op, behind(right, vm), vm)
+            as_operand(left, vm)?.binary(op, as_operand(right, vm)?, vm)
         }
 
         fn __ior__(this: Handle, _other: Handle, vm: &mut Vm) -> Result<()> {

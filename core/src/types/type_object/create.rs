@@ -8,6 +8,7 @@ use crate::object::Class;
 use crate::object::attribute::is_inherited_from_object;
 use crate::prelude::*;
 use crate::types::cell::Cell;
+use crate::types::dict::proxy::MappingProxy;
 use crate::types::function::Function;
 use crate::types::object::{OBJECT, dict_descriptor, weak_reference_descriptor};
 use crate::types::property::{CLASS_METHOD, STATIC_METHOD, WrappedFunction};
@@ -105,8 +106,9 @@ pub fn create_class<'s>(metaclass: Handle<Type>, args: Args, vm: &mut Vm<'s>) ->
 fn share_namespace(namespace: Handle<Dict>, vm: &mut Vm) -> Result<()> {
     let key = vm.intern_text(b"__classdictcell__")?;
     let Some(cell) = namespace.named(key, vm) else { return Ok(()) };
+    let read_only = MappingProxy::create(namespace.any(), vm)?;
     match cell.get(vm).view_as::<Cell>() {
-        Some(cell) => cell.content.set(namespace),
+        Some(cell) => cell.content.set(read_only),
         None => return raise!(vm, TypeError, "__classdictcell__ must be a nonlocal cell, not {r}", cell.class(vm)),
     }
     namespace.remove(key.any(), vm).map(drop)
