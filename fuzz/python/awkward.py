@@ -71,6 +71,12 @@ async def async_generator(): yield 1
 def started(iterator): next(iterator); return iterator
 def released(): view = memoryview(b'abc'); view.release(); return view
 def shrunk(): data = bytearray(40); view = memoryview(data)[8:]; victims.append(data); return view
+def grown(piece):
+    text = piece * 300
+    for _ in range(9): text += piece
+    return text
+def holed(table): table.pop(next(iter(table))); table.popitem(); return table
+def drained(data): del data[:5]; return data
 def looped(container): container.append(container); return container
 def sub(base, *arguments): return type('Sub', (base,), {})(*arguments)
 def filled(mode, text, *size): file = open('a', mode, *size); file.write(text); file.seek(0); return file
@@ -88,7 +94,8 @@ TEXTS = r"""
     '12'; '__class__'; '__dict__'; 'r'; 'exec'; 'é' * 300; sub(str, 'sub'); HostileStr('a'); b''; b'a'; b'\xff\0\x80 a'
     bytes(256); sub(bytes, b'sub'); bytearray(); bytearray(b'abcdefgh'); sub(bytearray, b'abc'); memoryview(b'abcdefgh')
     memoryview(bytearray(16))[::-2]; memoryview(bytearray(16)).cast('i'); released(); shrunk(); array.array('b')
-    array.array('i', [1, 2, 3]); array.array('d', [1.5]); array.array('Q', [2**63])
+    array.array('i', [1, 2, 3]); array.array('d', [1.5]); array.array('Q', [2**63]); grown('a'); grown('é'); grown(b'a')
+    drained(bytearray(b'abcdefghi'))
 """
 CONTAINERS = """
     []; [3, 1, 2]; ['b', 'a']; [(1, 2), ('a', 4)]; [Hostile(), Hostile(), Equal(), 1]; looped([1]); sub(list, [1, 2])
@@ -98,6 +105,7 @@ CONTAINERS = """
     range(-2**63, 2**63 - 1, 2**62); collections.deque([1, Hostile(), 3], 4); collections.deque(); slice(None)
     slice(1, 2**70); slice(None, None, -2**63); slice(Hostile(), None, Equal()); slice(-1, 0, -2); {1: 2}.keys()
     {1: Hostile()}.items(); {1: 2}.values(); collections.OrderedDict(a=1); collections.defaultdict(Hostile())
+    holed(dict.fromkeys('abc')); holed(dict.fromkeys(range(9))); holed(collections.OrderedDict.fromkeys('abcdefg'))
 """
 OTHERS = """
     object(); ...; NotImplemented; 1j; complex('inf+nanj'); Liar(); Plain(); Slotted(); sub(Plain); type(sub(Plain))

@@ -7,11 +7,12 @@ import gc
 import re
 import struct
 import sys
-import weakref
 from typing import Any
 
 ROUNDS, TURNS = map(int, sys.argv[1:])
 allocated = vars(gc)["mem_alloc"]
+# The default firmware lacks it.
+weakref = __import__("weakref") if sys.platform != "rp2" else None
 
 
 class Lasting:
@@ -23,7 +24,8 @@ def turn(n: int) -> None:
     made: Any = type(f"Class{n}", (Lasting,), {f"method{n}": lambda self: n, "__del__": lambda self: None})
     for thing in made(), Lasting():
         setattr(thing, f"attribute{n}", id(thing))
-        assert not hasattr(thing, f"missing{n}") and weakref.ref(thing)() is thing
+        assert not hasattr(thing, f"missing{n}")
+        assert not weakref or weakref.ref(thing)() is thing
     setattr(Lasting, f"passing{n}", n)
     delattr(Lasting, f"passing{n}")
     variables = {"thing": made()}

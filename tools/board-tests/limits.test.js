@@ -80,3 +80,11 @@ print(s.f799(1, b=2), s.f1(1, 0), s.f1.__name__, s.f3.__builtins__['len'] is len
 print(s.A().m(), s.A.m.__doc__, s.A.n.__qualname__, s.made[0].__code__ is s.made[1].__code__)`);
   assert.deepEqual([stdout, stderr], ['799 2 f1 True 21\nTrue Doc. A.n True\n', '']);
 });
+
+test('memory stays flat in a soak', async () => {
+  const [pico, turns, smallestObject] = [await patientPico(), 60, 8];
+  await pico.exec(`import sys\nsys.argv[:] = ['', 3, ${turns}]`);
+  const { stdout, stderr } = await pico.exec(fs.readFileSync(new URL('../../fuzz/python/soak.py', import.meta.url)));
+  assert.equal(stderr, '');
+  assert.ok(Number.parseInt(stdout) < turns * smallestObject, `${turns} turns kept ${stdout} bytes`);
+});
