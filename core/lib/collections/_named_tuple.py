@@ -76,7 +76,8 @@ def namedtuple(
 
     # A real signature is the quickest way to bind the arguments, and gives the usual errors.
     parameters = ", ".join(fields) + "," * (len(fields) == 1)
-    new = eval(f"lambda _cls, {parameters}: _new(_cls, ({parameters}))", {"_new": tuple.__new__})
+    # Left to itself, `eval` would make a dict of all the builtins.
+    new = eval(f"lambda _cls, {parameters}: _new(_cls, ({parameters}))", {"_new": tuple.__new__, "__builtins__": {}})
     new.__name__, new.__qualname__, new.__defaults__ = "__new__", f"{typename}.__new__", given or None
 
     members = _methods(fields) | {

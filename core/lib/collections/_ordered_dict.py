@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import _collections  # type: ignore[import-not-found]
 
-from _repr_guard import shown_once  # type: ignore[import-not-found]
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Self
@@ -48,6 +46,8 @@ class OrderedDict(dict):  # type: ignore[type-arg]
         return duplicate
 
     def __repr__(self) -> Any:
+        from _repr_guard import shown_once  # type: ignore[import-not-found]
+
         return shown_once(self, lambda: f"{type(self).__name__}({dict(self.items()) or ''})")
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -90,7 +90,7 @@ impl<'a> Reader<'a> {
 
     #[cold]
     fn fail<T>(&self, (message, offset): Flaw, vm: &mut Vm) -> Result<T> {
-        let (class, index) = (vm.import_member("json", "JSONDecodeError")?, self.index(offset, vm)?);
+        let (class, index) = (vm.import_member("_json_decoder", "JSONDecodeError")?, self.index(offset, vm)?);
         let error = class.call(&[vm.new_message(message, &[])?.any(), self.text.any(), index], vm)?;
         vm.raise_instance(error)
     }

@@ -103,7 +103,7 @@ impl Shared {
     }
 
     fn __repr__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        vm.import_member("re", "_describe")?.call(&[this], vm)
+        vm.import_member("_re_extras", "_describe")?.call(&[this], vm)
     }
 
     #[class_method]

@@ -77,7 +77,7 @@ impl<'a, 's: 'a> Reader<'a, 's> {
         let mut raise = || {
             let message = vm.new_message(template, arguments)?.any();
             let position = position.map_or(Ok(Handle::NONE), |index| vm.new_int(index as i64))?;
-            vm.import_member("re", "_complain")?.call(&[message, original, position], vm).map(drop)
+            vm.import_member("_re_extras", "_complain")?.call(&[message, original, position], vm).map(drop)
         };
         raise().err().unwrap_or_else(|| vm.raise_class(SystemError))
     }
