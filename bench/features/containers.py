@@ -41,6 +41,8 @@ class Thing:
         return self.rank < other.rank
 
 
+POINTS = [Point(*pair) for pair in PAIRS]
+ROWS = [list(pair) for pair in PAIRS]
 THINGS = [Thing(i) for i in MANY]
 
 
@@ -225,6 +227,14 @@ def sort_strs() -> object:
 
 def sort_tuples() -> object:
     return sorted(PAIRS)
+
+
+def sort_named_tuples() -> object:
+    return sorted(POINTS)
+
+
+def sort_lists() -> object:
+    return sorted(ROWS)
 
 
 def sort_objects() -> object:
@@ -593,6 +603,10 @@ def builtin_sum_floats() -> object:
     return sum(FLOATS)
 
 
+def builtin_sum_bools() -> object:
+    return sum(i > 99 for i in MANY)
+
+
 def builtin_sum_range() -> object:
     return sum(range(SIZE))
 
@@ -681,6 +695,10 @@ def deque_rotate() -> None:
     q = collections.deque(FEW, 8)
     for _ in TURNS:
         q.rotate(2)
+
+
+def deque_rotate_far() -> object:
+    return collections.deque(MANY).rotate(SIZE // 3)
 
 
 def named_tuple_create() -> object:

@@ -100,6 +100,8 @@ class Random(_random.Random):
         return start + step * self._below(count)
 
     def randint(self, a: int, b: int) -> int:
+        if type(a) is type(b) is int and a <= b:
+            return a + self._below(b - a + 1)
         return self.randrange(a, b + 1)
 
     def choice(self, seq: Sequence[Any]) -> Any:

@@ -13,10 +13,8 @@ class OrderedDict(dict):  # type: ignore[type-arg]
     __module__ = "collections"
 
     def update(self, source: Any = (), /, **keywords: Any) -> None:
-        # Subclasses rely on every pair going through `__setitem__`.
-        if type(self) is OrderedDict and type(source) in (dict, OrderedDict):
-            dict.update(self, source)
-        elif hasattr(source, "keys"):
+        # Every pair goes through `__setitem__`, which subclasses rely on.
+        if hasattr(source, "keys"):
             for key in list(source.keys()):
                 self[key] = source[key]
         else:
@@ -42,7 +40,7 @@ class OrderedDict(dict):  # type: ignore[type-arg]
 
     def copy(self) -> Self:
         duplicate: Self = type(self)()
-        OrderedDict.update(duplicate, self)
+        (dict if type(self) is OrderedDict else OrderedDict).update(duplicate, self)
         return duplicate
 
     def __repr__(self) -> Any:

@@ -60,12 +60,15 @@ fn fractional_power(base: Extended, exponent: Extended) -> Extended {
     if exponent.negative { power_of_two(!whole, !fraction) } else { power_of_two(whole, fraction) }
 }
 
-fn short_power(base: Extended, count: u32) -> Extended {
-    if count <= 1 {
-        return if count == 0 { Extended::ONE } else { base };
+fn short_power(mut base: Extended, mut count: u32) -> Extended {
+    let mut power = if count & 1 == 0 { Extended::ONE } else { base };
+    while count > 1 {
+        (base, count) = (base * base, count / 2);
+        if count & 1 != 0 {
+            power = power * base;
+        }
     }
-    let rest = short_power(base * base, count / 2);
-    if count & 1 == 0 { rest } else { rest * base }
+    power
 }
 
 /// Returns the magnitude of `x**count`, or something as far out of a double's range.

@@ -20,7 +20,7 @@ fn magnitude(max_len: usize) -> impl Strategy<Value = Vec<u32>> {
 }
 
 fn integer() -> impl Strategy<Value = (bool, Vec<u32>)> {
-    (any::<bool>(), magnitude(7))
+    (any::<bool>(), prop_oneof![magnitude(7), magnitude(40)])
 }
 
 fn finite() -> impl Strategy<Value = f64> {

@@ -3,7 +3,7 @@
 use crate::object::protocol::UnaryOp;
 use crate::prelude::*;
 use crate::types::getter::{ATTRIBUTE_GETTER, ITEM_GETTER, METHOD_CALLER, item_of};
-use crate::types::sequence::nth_comparison;
+use crate::types::operators::nth_comparison;
 
 pub static OPERATOR: NativeModule = NativeModule::new("_operator").functions(&[&OPERATOR_FUNCTIONS]).types(&[&[
     &ATTRIBUTE_GETTER,

@@ -1,7 +1,7 @@
 //! A variable that closures share.
 
 use crate::prelude::*;
-use crate::types::sequence::nth_comparison;
+use crate::types::operators::nth_comparison;
 
 #[object(CELL)]
 pub struct Cell {

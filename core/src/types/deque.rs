@@ -177,6 +177,7 @@ impl Handle<'_, Deque> {
     fn make_room(self, end: End, vm: &mut Vm) -> Result<()> {
         vm.scope(|vm| {
             let length = self.view(vm).len();
+            // The storage stays unless it has too little room for sliding to pay, or far too much.
             let is_fitting =
                 (length / 4 + 4..length * 2 + 32).contains(&(self.view(vm).storage.slots().len() - length));
             let storage = match vm.root_field(&self.view(vm).storage) {
@@ -185,6 +186,7 @@ impl Handle<'_, Deque> {
             };
             let (deque, slots) = (self.view(vm), storage.view(vm).items());
             let spare = slots.len() - length;
+            // Most of the room goes to the end that has run out.
             let start = if end == End::Left { spare - spare / 4 } else { spare / 4 };
             Field::copy(&slots[start..], deque.items());
             slots[..start].iter().for_each(Field::clear);

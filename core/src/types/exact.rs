@@ -15,7 +15,7 @@ use super::set::{self, FROZENSET, SET, Set};
 use super::slice::resolve_index;
 use crate::features::SPEED_OVER_SIZE;
 use crate::object::attribute::is_inherited_from_object;
-use crate::object::protocol::{OperatorNames, comparison_method};
+use crate::object::protocol::{OperatorNames, comparison_method, quick_equal};
 use crate::prelude::*;
 
 /// `left op right`, or `left op= right` if `in_place`.
@@ -82,6 +82,11 @@ pub fn is_sure_to_decline(left: Value, right: Value) -> bool {
 #[cfg_attr(not(target_pointer_width = "64"), inline)]
 pub fn compare<'s>(left: Handle, op: CompareOp, right: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
     if are_alike(left, right, vm) {
+        if matches!(op, CompareOp::Equal | CompareOp::NotEqual)
+            && let Some(are_equal) = quick_equal(left.get(vm), right.get(vm))
+        {
+            return Ok(Some(Handle::bool(are_equal == (op == CompareOp::Equal))));
+        }
         return vm.escape(|vm| sequence::compare(left, op, right, vm)).map(Some);
     }
     if SPEED_OVER_SIZE && let Some([a, b]) = as_small_ints([left, right], [op, op.swapped()].map(comparison_method), vm)

@@ -34,6 +34,7 @@ pub mod module;
 pub mod native_function;
 pub mod number;
 pub mod object;
+pub mod operators;
 pub mod order;
 pub mod property;
 pub mod range;

@@ -5,7 +5,7 @@ use crate::heap::WORD;
 use crate::prelude::*;
 use crate::types::dict::DICT;
 use crate::types::method::Method;
-use crate::types::set::nth_operation;
+use crate::types::operators::nth_operation;
 
 pub static DEFAULT_DICT: NativeType = NativeType::new::<Dict>(&DEFAULT_DICT, "collections.defaultdict")
     .base(&DICT)

@@ -5,7 +5,7 @@ mod partial;
 use crate::prelude::*;
 use crate::types::int::ZERO;
 use crate::types::memo::MEMO;
-use crate::types::sequence::nth_comparison;
+use crate::types::operators::nth_comparison;
 
 pub static FUNCTOOLS: NativeModule =
     NativeModule::new("_functools").functions(&[&FUNCTOOLS_FUNCTIONS]).types(&[&[&MEMO, &partial::PARTIAL]]);

@@ -5,10 +5,11 @@ use super::{DICT, has_plain_order};
 use crate::error::packed;
 use crate::features::SPEED_OVER_SIZE;
 use crate::prelude::*;
+use crate::types::operators::nth_operation;
 use crate::types::range::refuse_absurd_range;
 use crate::types::sequence::{at_most_one, is_exact, items_of};
 use crate::types::sequence_iterator::Cursor;
-use crate::types::set::{for_each_hashed, nth_operation};
+use crate::types::set::for_each_hashed;
 
 impl Handle<'_, Dict> {
     /// `self.update(*args, **kwargs)`, for which errors blame `function`.

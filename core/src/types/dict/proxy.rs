@@ -2,8 +2,7 @@
 
 use crate::features::{WHOLE_LANGUAGE, when};
 use crate::prelude::*;
-use crate::types::sequence::nth_comparison;
-use crate::types::set::nth_operation;
+use crate::types::operators::{nth_comparison, nth_operation};
 
 #[object(MAPPING_PROXY)]
 pub struct MappingProxy {

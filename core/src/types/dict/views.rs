@@ -2,8 +2,9 @@
 
 use super::proxy::MappingProxy;
 use crate::prelude::*;
+use crate::types::operators::nth_operation;
 use crate::types::sequence_iterator::{Cursor, Item, Walk, cursor_type};
-use crate::types::set::{SET, Set, comparisons, nth_operation};
+use crate::types::set::{SET, Set, comparisons};
 
 #[object(DICT_KEYS)]
 pub struct View {

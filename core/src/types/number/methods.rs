@@ -12,7 +12,7 @@ use crate::prelude::*;
 use crate::types::complex::{self, COMPLEX, as_complex};
 use crate::types::float::{self, FLOAT};
 use crate::types::int::{self, INT, ZERO};
-use crate::types::sequence::nth_comparison;
+use crate::types::operators::nth_comparison;
 
 /// The same number, as exactly an int, a float or a complex.
 fn plain<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {

@@ -1,12 +1,13 @@
 //! The methods that list, tuple and deque share.
 
 use super::{
-    check_version, clamp_index, compare, concatenate, find, has_index, item_at, items_of, kind_of, layout_of,
-    nth_comparison, pick, position_of, push_items, repeated, repetitions, version_of,
+    check_version, clamp_index, compare, concatenate, find, has_index, item_at, items_of, kind_of, layout_of, pick,
+    position_of, push_items, repeated, repetitions, version_of,
 };
 use crate::prelude::*;
 use crate::types::deque::{DEQUE, Deque};
 use crate::types::list::LIST;
+use crate::types::operators::nth_comparison;
 use crate::types::slice::{SLICE, Slice};
 use crate::types::tuple::TUPLE;
 

@@ -169,12 +169,6 @@ pub fn concatenate<'s>(left: Handle, right: Handle, vm: &mut Vm<'s>) -> Result<H
     Ok(made)
 }
 
-/// The operator of a method that is declared as `__lt__ __le__ __eq__ __ne__ __gt__ __ge__`.
-#[inline(always)]
-pub fn nth_comparison(which: usize) -> CompareOp {
-    *CompareOp::ALL.get(which).unwrap_or(&CompareOp::Equal)
-}
-
 /// Adds the `repr` of each item of a list, a tuple or a deque, with commas between.
 pub fn push_items(out: &Builder, sequence: Handle, vm: &mut Vm) -> Result<()> {
     let mut position = 0;

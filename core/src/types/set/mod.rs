@@ -13,7 +13,8 @@ use crate::features::{SPEED_OVER_SIZE, WHOLE_LANGUAGE, when};
 use crate::prelude::*;
 use crate::types::dict::hash_of;
 use crate::types::dict::views::{DICT_ITEMS, DICT_KEYS};
-use crate::types::sequence::{nth_comparison, optional_iterable, push_items};
+use crate::types::operators::{SET_OPERATIONS, nth_comparison, nth_operation};
+use crate::types::sequence::{optional_iterable, push_items};
 use crate::types::sequence_iterator::{Cursor, Walk, cursor_type};
 
 pub static SET: NativeType =
@@ -49,16 +50,6 @@ pub mod comparisons {
             algebra::compare(this, nth_comparison(which), other, vm)
         }
     }
-}
-
-/// The operators, in the order in which each group of methods lists them.
-const OPERATIONS: [BinaryOp; 4] = [BinaryOp::Or, BinaryOp::And, BinaryOp::Subtract, BinaryOp::Xor];
-
-/// The operator of a method that is declared as `__or__ __ror__ __and__` and so on, with its operands in order.
-#[inline(always)]
-pub fn nth_operation<'a>(which: usize, this: Handle<'a>, other: Handle<'a>) -> (Handle<'a>, BinaryOp, Handle<'a>) {
-    let op = OPERATIONS[which / 2 % 4];
-    if which.is_multiple_of(2) { (this, op, other) } else { (other, op, this) }
 }
 
 fn next<'s>(cursor: Handle<Cursor>, set: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
@@ -178,7 +169,7 @@ impl Set {
         others: Handles,
         vm: &mut Vm<'s>,
     ) -> Result<Handle<'s, Set>> {
-        this.combine_all(OPERATIONS[which % 4], others, vm)
+        this.combine_all(SET_OPERATIONS[which % 4], others, vm)
     }
 
     #[name("__or__ __ror__ __and__ __rand__ __sub__ __rsub__ __xor__ __rxor__")]
@@ -269,13 +260,13 @@ mod mutable {
 
         #[name("update intersection_update difference_update")]
         fn update(this: Handle<Set>, #[which] which: usize, others: Handles, vm: &mut Vm) -> Result<()> {
-            this.apply_all(OPERATIONS[which % 4], others, vm)
+            this.apply_all(SET_OPERATIONS[which % 4], others, vm)
         }
 
         #[name("__ior__ __iand__ __isub__ __ixor__")]
         fn operate<'a>(this: Handle<'a, Set>, #[which] which: usize, other: Handle, vm: &mut Vm) -> Result<Handle<'a>> {
             if as_set(other).is_some() {
-                this.apply(OPERATIONS[which % 4], other, vm).map(|()| this.any())
+                this.apply(SET_OPERATIONS[which % 4], other, vm).map(|()| this.any())
             } else {
                 Ok(Handle::NOT_IMPLEMENTED)
             }

@@ -12,7 +12,7 @@ use crate::prelude::*;
 
 const SMALLEST: usize = 8;
 const NEIGHBOURS: usize = 9;
-/// A set with more keys than this grows by half as much.
+/// A set with more keys than this gets room for twice as many when it grows, and not four times.
 const LARGE: usize = 50_000;
 
 #[object(SET)]
@@ -33,6 +33,7 @@ fn shortened(hash: isize) -> isize {
     hash << 1 >> 1
 }
 
+/// Whether a table must grow, which it does when three fifths of its slots have been used.
 #[inline(always)]
 fn is_crowded(filled: usize, mask: usize) -> bool {
     filled * 5 >= mask * 3

@@ -5,7 +5,8 @@ use crate::prelude::*;
 use crate::text::{Alphabet, IS_LARGE, Sink, escape, part, utf8};
 use crate::types::bytearray::BYTEARRAY;
 use crate::types::bytes::BYTES;
-use crate::types::sequence::{has_index, nth_comparison};
+use crate::types::operators::nth_comparison;
+use crate::types::sequence::has_index;
 use crate::types::slice::{Slice, resolve_index};
 use crate::types::str::STR;
 
