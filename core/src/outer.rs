@@ -1,5 +1,6 @@
 //! All that the kernel asks of the layers above it, which it does not name.
 
+use crate::object::Native;
 use crate::prelude::*;
 
 /// Finds and runs the module with this absolute name.
@@ -8,6 +9,7 @@ pub type Importer = for<'s> fn(Handle<Str>, &mut Vm<'s>) -> Result<Handle<'s>>;
 /// The one table of these is in `interpreter/start.rs`.
 pub(crate) struct Outer {
     pub builtins: &'static NativeModule,
+    pub len: &'static Native,
     /// The modules in Rust that this build has.
     pub library: &'static [&'static NativeModule],
     pub import: Importer,

@@ -41,6 +41,18 @@ impl ByteArray {
         // SAFETY: a bytearray keeps its items within its storage, and has none while that is unset.
         unsafe { core::slice::from_raw_parts(self.address(), self.length.get()) }
     }
+
+    /// Adds a byte at the end if there is room already.
+    #[inline(always)]
+    pub(crate) fn try_push(&self, byte: u8) -> bool {
+        let has_room = self.start.get() + self.length.get() < self.capacity();
+        if has_room {
+            // SAFETY: the place is in the storage, and no view of the items reaches that far.
+            unsafe { *self.address().add(self.length.get()) = byte };
+            self.length.set(self.length.get() + 1);
+        }
+        has_room
+    }
 }
 
 impl<'h> Handle<'h, Bytes> {

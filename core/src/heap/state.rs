@@ -50,6 +50,7 @@ pub struct State {
     pub(crate) arena: Arena,
     pub(crate) native_stack_limit: usize,
     pub(crate) hash_seed: usize,
+    pub(crate) drain: crate::vm::Drain,
     /// Whether the pending exception has yet to be given its context.
     pub(crate) pending_is_new: bool,
     /// Whether it has been through the running frame before, and so needs no traceback entry there.

@@ -12,7 +12,8 @@ use crate::prelude::*;
 use crate::report::report_unraisable;
 use crate::types::exception::Exception as ExceptionObject;
 
-static OUTER: Outer = Outer { builtins: &BUILTINS, library: LIBRARY, import, report_unraisable };
+static OUTER: Outer =
+    Outer { builtins: &BUILTINS, len: crate::modules::builtins::LEN, library: LIBRARY, import, report_unraisable };
 
 impl<'s> Vm<'s> {
     /// An interpreter in `memory`, with its builtins and an empty `sys.modules`. `None` if that is too small.

@@ -1,7 +1,6 @@
 //! The descriptor protocol.
 
 use super::{Native, NativeCall, NativeKind};
-use crate::features::SPEED_OVER_SIZE;
 use crate::prelude::*;
 use crate::types::function::Function;
 use crate::types::method::Method;
@@ -133,17 +132,15 @@ impl Handle<'_> {
         if !self.get(vm).takes_self() {
             return self.bind_to(object, vm)?.call(arguments, vm);
         }
-        if SPEED_OVER_SIZE && let (Some(native), [] | [_]) = (self.get(vm).as_native_function(), arguments) {
-            let values = vm.root_few([object.get(vm), arguments.first().unwrap_or(&object).get(vm)]);
-            vm.check_stack(" while calling a Python object")?;
-            let result = native.invoke(values.take(1 + arguments.len()).into(), vm)?;
-            return Ok(vm.root(result.value(vm)));
-        }
-        let values = vm.root_many(arguments.len() + 1, |slots, _| {
-            slots[0].set(object);
-            slots[1..].iter().zip(arguments).for_each(|(slot, &argument)| slot.set(argument));
-        })?;
-        self.call_with(values.into(), vm)
+        let values = match arguments {
+            [] => object.into(),
+            [only] => vm.root_few([object.get(vm), only.get(vm)]),
+            _ => Args::from(vm.gather(arguments)?).prepend(object, vm)?.positional(),
+        };
+        let Some(native) = self.get(vm).as_native_function() else { return self.call_with(values.into(), vm) };
+        vm.check_stack(" while calling a Python object")?;
+        let result = native.invoke_with(values, vm)?;
+        Ok(vm.root(result.value(vm)))
     }
 
     /// The special method `name`, bound to the object.

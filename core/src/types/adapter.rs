@@ -8,13 +8,13 @@ use crate::prelude::*;
 use crate::types::arguments::{expect_count, refuse_keywords};
 use crate::types::sequence_iterator::{Cursor, Item, Walk};
 
-/// Declares a type that can be called and subclassed, and the walk of its instances.
+/// Declares a type that can be called and subclassed, and the walk of its instances. After `=>` comes its `take_pair`.
 macro_rules! adapter_type {
-    ($class:ident, $name:literal, $walk:ident, $next:expr $(, $tables:expr)*) => {
+    ($class:ident, $name:literal, $walk:ident, $next:expr $(=> $take_pair:ident)? $(, $tables:expr)*) => {
         pub static $class: NativeType = NativeType::new::<$crate::types::sequence_iterator::Cursor>(&$class, $name)
             .subclassable()
             .methods(&[$($tables,)* $crate::types::sequence_iterator::ITERATING]);
-        static $walk: Walk = Walk::without_hint(&$class, $next);
+        static $walk: Walk = Walk::without_hint(&$class, $next)$(.with_pairs(Some($take_pair)))?;
     };
 }
 pub(crate) use adapter_type;
@@ -68,6 +68,17 @@ impl Cursor {
     }
 }
 
+/// The next item of an input that is a sequence. It stays there until `pass` is called.
+#[inline(always)]
+pub fn peek([input, index]: &[Field; 2]) -> Option<Value<'_>> {
+    item_by_index(input.find()?, index.get().as_small()? as usize)?
+}
+
+#[inline(always)]
+pub fn pass([_, index]: &[Field; 2]) {
+    index.set(Value::wrapping_small((index.word() as isize >> 1) + 1));
+}
+
 impl Handle<'_, Cursor> {
     /// Has an input draw on `iterable`.
     #[inline(never)]
@@ -87,14 +98,16 @@ impl Handle<'_, Cursor> {
     #[outlined]
     #[hot]
     pub fn pull<'s>(self, number: usize, vm: &mut Vm<'s>) -> Item<'s> {
-        let Some([input, index]) = self.view(vm).inputs().get(number) else { return Ok(None) };
-        let Some(drawn_on) = input.find() else { return Ok(None) };
-        let Some(at) = index.get().as_small() else { return step_nested(vm.root_inline(drawn_on), vm) };
-        let Some(item) = item_by_index(drawn_on, at as usize).flatten() else {
+        let Some(place @ [input, index]) = self.view(vm).inputs().get(number) else { return Ok(None) };
+        if !index.is_set() {
+            let Some(iterator) = input.find() else { return Ok(None) };
+            return step_nested(vm.root_inline(iterator), vm);
+        }
+        let Some(item) = peek(place) else {
             input.clear();
             return Ok(None);
         };
-        index.set(Value::wrapping_small(at + 1));
+        pass(place);
         Ok(Some(vm.root_inline(item)))
     }
 

@@ -2,9 +2,9 @@
 
 use crate::features::{WHOLE_LANGUAGE, when};
 use crate::prelude::*;
-use crate::types::adapter::{adapter_type, item_by_index};
+use crate::types::adapter::{adapter_type, item_by_index, pass, peek};
 use crate::types::arguments::{ANY_NUMBER, nth};
-use crate::types::int::{ONE, ZERO};
+use crate::types::int::{ONE, ZERO, small_binary};
 use crate::types::sequence::generic;
 use crate::types::sequence_iterator::{Cursor, HINTING, ITERATING, Item, Walk};
 
@@ -12,11 +12,11 @@ adapter_type!(
     ENUMERATE,
     "enumerate",
     NUMBERING,
-    next_numbered,
+    next_numbered => take_numbered,
     &ENUMERATE_METHODS,
     when(WHOLE_LANGUAGE, &generic::ENUMERATE_METHODS)
 );
-adapter_type!(ZIP, "zip", ZIPPING, next_zipped, &ZIP_METHODS);
+adapter_type!(ZIP, "zip", ZIPPING, next_zipped => take_zipped, &ZIP_METHODS);
 adapter_type!(MAP, "map", MAPPING, next_mapped, &MAP_METHODS);
 adapter_type!(FILTER, "filter", FILTERING, next_filtered, &FILTER_METHODS);
 
@@ -30,6 +30,17 @@ fn next_numbered<'s>(cursor: Handle<Cursor>, count: Handle, vm: &mut Vm<'s>) -> 
         None => nth(pair, 0).binary(BinaryOp::Add, ONE, vm).map(|following| cursor.view(vm).source.set(following))?,
     }
     Ok(Some(vm.tuple_of(pair)?.any()))
+}
+
+fn take_numbered(cursor: &Cursor, [number, item]: &[Field; 2]) -> Option<()> {
+    let input = cursor.inputs().first()?;
+    let next = peek(input)?;
+    let following = small_binary(BinaryOp::Add, cursor.source.find()?, Value::wrapping_small(1))?;
+    item.set(next);
+    number.copy_from(&cursor.source);
+    cursor.source.set(following);
+    pass(input);
+    Some(())
 }
 
 struct Enumerate;
@@ -52,6 +63,17 @@ fn next_zipped<'s>(cursor: Handle<Cursor>, is_strict: Handle, vm: &mut Vm<'s>) -
         ended if is_strict == Handle::TRUE => check_lengths(cursor, ended.map(drop), vm),
         ended => ended.map(|_| None),
     }
+}
+
+fn take_zipped(cursor: &Cursor, pair: &[Field; 2]) -> Option<()> {
+    let [left, right] = cursor.inputs() else { return None };
+    cursor.source.find()?;
+    let items = [peek(left)?, peek(right)?];
+    pair[0].set(items[0]);
+    pair[1].set(items[1]);
+    pass(left);
+    pass(right);
+    Some(())
 }
 
 /// An input of a strict `zip` has ended or raised. Unless that is an error, all of them must end here.

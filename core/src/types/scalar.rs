@@ -215,15 +215,22 @@ impl Scalar {
     #[outlined]
     #[hot]
     pub fn encode(self, value: Handle, saturate: bool, vm: &mut Vm) -> Result<Option<u64>> {
-        if let Some(number) = value.as_small() {
-            let top = number >> (8 * self.size().min(size_of::<usize>()) - 1);
-            match self.kind() {
-                ScalarKind::Signed if top == 0 || top == -1 => return Ok(Some(number as u64)),
-                ScalarKind::Unsigned if top == 0 || top == 1 => return Ok(Some(number as u64)),
-                _ => {}
-            }
+        match self.encode_small(value.get(vm)) {
+            None => vm.scope(|vm| self.encode_any(value, saturate, vm)),
+            bits => Ok(bits),
         }
-        vm.scope(|vm| self.encode_any(value, saturate, vm))
+    }
+
+    /// The bits for a small int that is in range.
+    #[inline(always)]
+    pub fn encode_small(self, value: Value) -> Option<u64> {
+        let number = value.as_small()?;
+        let top = number >> (8 * self.size().min(size_of::<usize>()) - 1);
+        match self.kind() {
+            ScalarKind::Signed if top == 0 || top == -1 => Some(number as u64),
+            ScalarKind::Unsigned if top == 0 || top == 1 => Some(number as u64),
+            _ => None,
+        }
     }
 
     #[inline(never)]

@@ -30,22 +30,34 @@ pub type Item<'s> = Result<Option<Handle<'s>>>;
 
 type Next = for<'s> fn(Handle<Cursor>, Handle, &mut Vm<'s>) -> Item<'s>;
 type Remaining = for<'s> fn(Handle<Cursor>, Handle, &mut Vm<'s>) -> Result<Handle<'s>>;
+/// Takes the next item as two values, if that needs neither Python nor memory. `None` leaves all as it was.
+type TakePair = fn(&Cursor, &[Field; 2]) -> Option<()>;
 
 /// A way to go through a container. Its functions are given the cursor and its source.
 pub struct Walk {
     pub class: &'static NativeType,
     pub next: Next,
     pub remaining: Remaining,
+    /// Spares a loop that unpacks pairs the making of their tuples.
+    take_pair: Option<TakePair>,
 }
 
 impl Walk {
     /// Only `__length_hint__` asks what remains, so a build without it has no need of that function.
     pub const fn new(class: &'static NativeType, next: Next, remaining: Remaining) -> Walk {
-        if WHOLE_LANGUAGE { Walk { class, next, remaining } } else { Walk::without_hint(class, next) }
+        if WHOLE_LANGUAGE { Walk::with_hint(class, next, remaining) } else { Walk::without_hint(class, next) }
+    }
+
+    pub const fn with_hint(class: &'static NativeType, next: Next, remaining: Remaining) -> Walk {
+        Walk { class, next, remaining, take_pair: None }
     }
 
     pub const fn without_hint(class: &'static NativeType, next: Next) -> Walk {
-        Walk { class, next, remaining: |_, _, _| Ok(Handle::NOT_IMPLEMENTED) }
+        Walk::with_hint(class, next, |_, _, _| Ok(Handle::NOT_IMPLEMENTED))
+    }
+
+    pub const fn with_pairs(self, take_pair: Option<TakePair>) -> Walk {
+        Walk { take_pair, ..self }
     }
 
     #[inline(never)]
@@ -126,6 +138,12 @@ impl Handle<'_, Cursor> {
 }
 
 impl Cursor {
+    /// See [`TakePair`].
+    #[inline(always)]
+    pub fn take_pair(&self, pair: &[Field; 2]) -> Option<()> {
+        (self.walk.get()?.take_pair?)(self, pair)
+    }
+
     /// Notes the size of a hash table that is about to be walked.
     pub fn expect_size(&self, size: usize) {
         self.left.set(size);

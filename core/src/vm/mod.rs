@@ -9,6 +9,7 @@
 mod bind;
 mod call;
 mod dispatch;
+mod drain;
 mod frame;
 mod globals;
 mod instructions;
@@ -20,5 +21,6 @@ mod suspend;
 mod unwind;
 mod viper;
 
+pub use drain::{Absorber, Drain};
 pub use frame::Frame;
 pub use suspend::Resumption;

@@ -3,6 +3,7 @@
 use core::cmp::Ordering;
 
 use super::BUILTINS;
+use crate::object::protocol::quick_truth;
 use crate::prelude::*;
 use crate::types::arguments::{expect_count, nth, two_keywords};
 use crate::types::array::TypedArray;
@@ -11,6 +12,7 @@ use crate::types::float::exact_float;
 use crate::types::int::{BoxedInt, small_binary};
 use crate::types::memoryview::byte_items;
 use crate::types::order::{plain_order, small_order};
+use crate::vm::Absorber;
 
 struct Aggregates;
 
@@ -20,7 +22,9 @@ impl Aggregates {
     fn any(#[which] which: usize, iterable: Handle, vm: &mut Vm) -> Result<bool> {
         // `any` ends at a true item, and `all` at a false one.
         let decisive = which == 0;
-        Ok(iterable.any_item_inline(&mut |item, vm| Ok(item.is_true(vm)? == decisive), vm)? == decisive)
+        let take = |passed: Local, item: Value, vm: &Vm| quick_truth(item).map(Value::bool) == Some(passed.get(vm));
+        let absorber = Absorber { take, state: vm.local(Value::bool(!decisive)) };
+        Ok(iterable.any_unabsorbed(absorber, &mut |item, vm| Ok(item.is_true(vm)? == decisive), vm)? == decisive)
     }
 
     /// The first of the items that are furthest in one direction.
@@ -137,6 +141,12 @@ fn sum_of_small_ints<'v>(sequence: Value<'v>, start: Value<'v>) -> Option<Value<
     Some(total)
 }
 
+/// False unless both are small ints, and so is their sum.
+#[inline]
+fn add_small(total: Local, item: Value, vm: &Vm) -> bool {
+    small_binary(BinaryOp::Add, total.get(vm), item.with_bool_as_int()).inspect(|&sum| total.set(sum)).is_some()
+}
+
 /// A running total. As in CPython, the first run of floats is added with Neumaier's compensation.
 struct Sum<'s> {
     total: Local<'s>,
@@ -156,18 +166,15 @@ impl<'s> Sum<'s> {
             return raise!(vm, TypeError, "sum() can't sum {} [use {}''.join(seq) instead]", what, prefix);
         }
         let mut sum = Sum { total: vm.local(start.get(vm)), floats: None, may_start_floats: true };
-        iterable.for_each(|item, vm| sum.add(item, vm), vm)?;
+        let absorber = Absorber { take: add_small, state: sum.total };
+        iterable.any_unabsorbed(absorber, &mut |item, vm| sum.add(item, vm).map(|()| false), vm)?;
         sum.end_floats(vm)?;
         Ok(sum.total.handle(vm))
     }
 
     #[inline(always)]
     fn add(&mut self, item: Handle, vm: &mut Vm) -> Result<()> {
-        match small_binary(BinaryOp::Add, self.total.get(vm), item.get(vm).with_bool_as_int()) {
-            Some(total) => self.total.set(total),
-            None => self.add_any(item, vm)?,
-        }
-        Ok(())
+        if add_small(self.total, item.get(vm), vm) { Ok(()) } else { self.add_any(item, vm) }
     }
 
     #[inline(never)]

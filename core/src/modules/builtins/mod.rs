@@ -15,6 +15,7 @@ use crate::heap::Static;
 use crate::prelude::*;
 use crate::types::iterators::{ENUMERATE, FILTER, MAP, REVERSED, ZIP};
 use crate::types::{self, singletons};
+pub use objects::LEN;
 
 pub static BUILTINS: NativeModule = NativeModule::new("builtins")
     .functions(&[

@@ -1,17 +1,16 @@
 //! The built-in functions that apply to any object.
 
 use super::BUILTINS;
+use crate::object::Native;
 use crate::object::attribute::attribute_name;
 use crate::prelude::*;
-use crate::types::memoryview::byte_items;
 
 struct Objects;
 
 #[functions(BUILTINS)]
 impl Objects {
-    #[hot]
     fn len(object: Handle, vm: &mut Vm) -> Result<usize> {
-        quick_length(object.get(vm)).map_or_else(|| object.len(vm), Ok)
+        object.len(vm)
     }
 
     fn repr<'s>(object: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
@@ -64,16 +63,7 @@ impl Objects {
     }
 }
 
-#[inline(always)]
-fn quick_length(object: Value) -> Option<usize> {
-    if let Some(items) = object.exact_sequence_items() {
-        return Some(items.len());
-    }
-    if let Some(text) = object.view_exact::<Str>() {
-        return text.is_ascii().then(|| text.bytes().len());
-    }
-    byte_items(object).map(<[u8]>::len).or_else(|| object.view_exact::<Dict>().map(Dict::len))
-}
+pub const LEN: &Native = Native::named(&BUILTINS_FUNCTIONS, "len");
 
 pub mod helping {
     use super::*;

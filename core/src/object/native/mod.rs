@@ -133,6 +133,12 @@ impl Native {
         tables.iter().find_map(|table| table.get(table.binary_search_by(order).ok()?))
     }
 
+    /// For a constant. It does not compile unless the table has such a row.
+    pub const fn named(table: &'static [Native], name: &str) -> &'static Native {
+        let [row, rest @ ..] = table else { panic!("no such row") };
+        if row.name().eq_ignore_ascii_case(name.as_bytes()) { row } else { Native::named(rest, name) }
+    }
+
     /// Calls `visit` with the name of each row.
     #[inline(never)]
     pub fn each_name(tables: &[&'static [Native]], visit: &mut dyn FnMut(&'static [u8]) -> Result<()>) -> Result<()> {

@@ -2,15 +2,14 @@
 
 use core::cmp::Ordering;
 
+use super::quick_len;
 use crate::features::SPEED_OVER_SIZE;
 use crate::object::attribute::is_inherited_from_object;
 use crate::object::class::Kinship;
 use crate::prelude::*;
-use crate::types::deque::Deque;
 use crate::types::exact;
 use crate::types::float::{BoxedFloat, plain_real};
 use crate::types::order::plain_order;
-use crate::types::set::Set;
 
 /// In the order of `CompareOp`.
 const COMPARISONS: &[(&str, Handle<Str>); 6] = &[
@@ -33,29 +32,12 @@ pub fn quick_truth(value: Value) -> Option<bool> {
         let is_false = value == Value::FALSE || value == Value::wrapping_small(0) || value.is_none();
         return Some(!is_false && value.as_immediate_float() != Some(0.0));
     }
-    if let Some(items) = value.exact_sequence_items() {
-        return Some(!items.is_empty());
-    }
-    if let Some(text) = value.view_exact::<Str>() {
-        return Some(!text.bytes().is_empty());
-    }
-    if let Some(data) = value.view_exact::<Bytes>() {
-        return Some(!data.bytes().is_empty());
-    }
     if let Some(number) = value.view_exact::<BoxedFloat>() {
         return Some(number.number.get().to_bits() << 1 != 0);
     }
-    quick_table_len(value).map(|length| length > 0)
-}
-
-/// The length of exactly a dict, a set or a deque.
-#[inline]
-#[hot]
-pub(super) fn quick_table_len(value: Value) -> Option<usize> {
-    match (value.view_exact::<Dict>(), value.view_exact::<Set>()) {
-        (Some(dict), _) => Some(dict.len()),
-        (_, Some(set)) => Some(set.len()),
-        _ => value.view_exact::<Deque>().map(Deque::len),
+    match value.view_exact::<Str>() {
+        Some(text) => Some(!text.bytes().is_empty()),
+        None => quick_len(value).map(|length| length > 0),
     }
 }
 

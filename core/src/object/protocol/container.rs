@@ -3,11 +3,31 @@
 use crate::features::SPEED_OVER_SIZE;
 use crate::prelude::*;
 use crate::types::bytearray::{BYTEARRAY, ByteArray};
+use crate::types::deque::Deque;
 use crate::types::dict::views::{View, is_set_like_view};
 use crate::types::generic_alias::class_get_item;
+use crate::types::memoryview::byte_items;
 use crate::types::range::Range;
 use crate::types::sequence;
 use crate::types::set::Set;
+
+/// The length of an exact built-in container that keeps count.
+#[outlined]
+#[hot]
+pub fn quick_len(value: Value) -> Option<usize> {
+    if let Some(items) = value.exact_sequence_items() {
+        return Some(items.len());
+    } else if let Some(text) = value.view_exact::<Str>() {
+        return text.is_ascii().then(|| text.bytes().len());
+    } else if let Some(dict) = value.view_exact::<Dict>() {
+        return Some(dict.len());
+    } else if let Some(set) = value.view_exact::<Set>() {
+        return Some(set.len());
+    } else if let Some(deque) = value.view_exact::<Deque>() {
+        return Some(deque.len());
+    }
+    byte_items(value).map(<[u8]>::len)
+}
 
 impl Handle<'_> {
     /// `len(self)`
@@ -20,10 +40,7 @@ impl Handle<'_> {
 
     /// `None` if the object has no `__len__`.
     pub fn find_len(self, vm: &mut Vm) -> Result<Option<usize>> {
-        if let Some(items) = self.get(vm).exact_sequence_items() {
-            return Ok(Some(items.len()));
-        }
-        if let Some(length) = super::comparison::quick_table_len(self.get(vm)) {
+        if let Some(length) = quick_len(self.get(vm)) {
             return Ok(Some(length));
         }
         if SPEED_OVER_SIZE && let Some(text) = self.as_built_in_text(vm) {

@@ -43,7 +43,7 @@ impl Handle<'_> {
 
     /// `iter(self)`
     pub fn iter<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        if SPEED_OVER_SIZE && (self.is_exactly(&GENERATOR) || self.as_built_in_cursor(vm).is_some()) {
+        if self.is_exactly(&GENERATOR) || self.as_built_in_cursor(vm).is_some() {
             return Ok(vm.root(self.get(vm)));
         }
         vm.escape(|vm| match self.find_special(names::__iter__, vm) {

@@ -14,5 +14,6 @@ pub use arithmetic::{OperatorNames, UnaryOp};
 pub use comparison::{
     compare_by_default, comparison_method, quick_comparison, quick_equal, quick_order, quick_truth, scalars_equal,
 };
+pub use container::quick_len;
 pub use hash::{TupleHasher, quick_hash, scalar_hash};
 pub use iteration::next_by_index;

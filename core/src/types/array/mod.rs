@@ -37,7 +37,7 @@ pub fn exact_array(object: Handle<'_>) -> Option<This<'_>> {
     object.cast().filter(|_| cfg!(feature = "array") && object.is_exactly(&ARRAY))
 }
 
-static FORWARD: Walk = Walk { class: &SEQUENCE_ITERATOR, next, remaining };
+static FORWARD: Walk = Walk::with_hint(&SEQUENCE_ITERATOR, next, remaining);
 
 fn next<'s>(cursor: Handle<Cursor>, array: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
     let position = cursor.view(vm).position.get();

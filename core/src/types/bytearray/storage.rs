@@ -29,6 +29,7 @@ impl ByteArray {
         (self.storage.find().unwrap_or(empty_bytes()), self.start.get()..self.start.get() + self.length.get())
     }
 
+    #[inline(always)]
     pub(crate) fn capacity(&self) -> usize {
         self.storage.view().map_or(0, |storage| storage.own_bytes().len())
     }
@@ -137,7 +138,11 @@ impl Handle<'_, ByteArray> {
         Ok(self.bytes_mut(vm).get_mut(old..).unwrap_or(&mut []))
     }
 
+    #[inline(always)]
     pub fn push(self, byte: u8, vm: &mut Vm) -> Result<()> {
+        if self.view(vm).try_push(byte) {
+            return Ok(());
+        }
         self.lengthen(1, vm).map(|added| added.first_mut().into_iter().for_each(|place| *place = byte))
     }
 }

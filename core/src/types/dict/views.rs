@@ -44,17 +44,18 @@ pub struct Aspect {
 }
 
 macro_rules! aspect {
-    ($view:ident, $forward:ident, $backward:ident, $part:expr) => {{
-        static FORWARD: Walk = Walk::new(&$forward, |cursor, dict, vm| next(cursor, dict, $part, vm), remaining);
+    ($view:ident, $forward:ident, $backward:ident, $part:expr, $take_pair:expr) => {{
+        static FORWARD: Walk =
+            Walk::new(&$forward, |cursor, dict, vm| next(cursor, dict, $part, vm), remaining).with_pairs($take_pair);
         static BACKWARD: Walk = Walk::new(&$backward, |cursor, dict, vm| previous(cursor, dict, $part, vm), remaining);
         Aspect { view: &$view, forward: &FORWARD, backward: &BACKWARD }
     }};
 }
 
 pub static ASPECTS: [Aspect; 3] = [
-    aspect!(DICT_KEYS, KEY_ITERATOR, REVERSE_KEY_ITERATOR, Part::Key),
-    aspect!(DICT_VALUES, VALUE_ITERATOR, REVERSE_VALUE_ITERATOR, Part::Value),
-    aspect!(DICT_ITEMS, ITEM_ITERATOR, REVERSE_ITEM_ITERATOR, Part::Both),
+    aspect!(DICT_KEYS, KEY_ITERATOR, REVERSE_KEY_ITERATOR, Part::Key, None),
+    aspect!(DICT_VALUES, VALUE_ITERATOR, REVERSE_VALUE_ITERATOR, Part::Value, None),
+    aspect!(DICT_ITEMS, ITEM_ITERATOR, REVERSE_ITEM_ITERATOR, Part::Both, Some(take_item)),
 ];
 pub const KEYS: &Aspect = &ASPECTS[Part::Key as usize];
 const VALUES: &Aspect = &ASPECTS[Part::Value as usize];
@@ -101,6 +102,17 @@ fn next<'s>(cursor: Handle<Cursor>, dict: Handle, part: Part, vm: &mut Vm<'s>) -
     let (at, Some(table)) = (&cursor.view(vm).position, dict.get(vm).view_as::<Dict>()) else { return Ok(None) };
     let position = table.next_position(at.get()).inspect(|position| at.set(position + 1));
     deliver(cursor, dict, position.unwrap_or(usize::MAX), part, vm)
+}
+
+/// Leaves a hole, a change and the end to `next`.
+fn take_item(cursor: &Cursor, [key, value]: &[Field; 2]) -> Option<()> {
+    let dict = cursor.source.find()?.view_as::<Dict>().filter(|dict| dict.len() == cursor.expected.get())?;
+    let entry = dict.entries().get(cursor.position.get()).filter(|entry| entry.key.is_set())?;
+    cursor.left.set(cursor.left.get().checked_sub(1)?);
+    cursor.position.set(cursor.position.get() + 1);
+    key.copy_from(&entry.key);
+    value.copy_from(&entry.value);
+    Some(())
 }
 
 #[inline(never)]

@@ -6,6 +6,7 @@ mod storage;
 use crate::error::packed;
 use crate::features::{WHOLE_LANGUAGE, when};
 pub use crate::heap::List;
+use crate::object::Native;
 use crate::prelude::*;
 use crate::types::sequence::{
     self, clamp_index, count_ahead, count_behind, find, items_of, next_backward, next_forward, optional_iterable,
@@ -30,6 +31,8 @@ cursor_type!(LIST_REVERSE_ITERATOR, LIST_REVERSE_ITERATOR_METHODS, "list_reverse
 
 static FORWARD: Walk = Walk::new(&LIST_ITERATOR, next_forward, count_ahead);
 static BACKWARD: Walk = Walk::new(&LIST_REVERSE_ITERATOR, next_backward, count_behind);
+
+pub const APPEND: &Native = Native::named(&LIST_METHODS, "append");
 
 #[methods(LIST)]
 impl List {

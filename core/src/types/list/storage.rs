@@ -7,6 +7,7 @@ use crate::types::dict::views::keys_or_values;
 use crate::types::range::Range;
 use crate::types::sequence::items_of;
 use crate::types::set::Set;
+use crate::vm::Absorber;
 
 impl Handle<'_, List> {
     #[cfg_attr(target_pointer_width = "64", inline(always))]
@@ -116,11 +117,15 @@ impl Handle<'_, List> {
             // No handler or finalizer gets in between the items of a built-in container. Programs rely on
             // `list(table.items())` being safe from those.
             let is_snapshot = is_built_in && iterator != iterable;
+            let append = |list: Local, item: Value, vm: &Vm| {
+                list.get(vm).view_as().is_some_and(|list: &List| list.try_push(item))
+            };
+            let absorber = Absorber { take: append, state: vm.local(self.get(vm).any()) };
             let take = |vm: &mut Vm| {
                 if !is_snapshot {
                     vm.poll()?;
                 }
-                iterator.next_uninterrupted(vm)?.map(|item| self.push(item, vm)).transpose()
+                iterator.next_unabsorbed(absorber, vm)?.map(|item| self.push(item, vm)).transpose()
             };
             while vm.scope(take)?.is_some() {}
             self.shorten(self.view(vm).len(), vm);

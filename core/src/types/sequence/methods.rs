@@ -1,8 +1,8 @@
 //! The methods that list, tuple and deque share.
 
 use super::{
-    check_version, clamp_index, compare, concatenate, find, has_index, item_at, items_of, kind_of, layout_of, pick,
-    position_of, push_items, repeated, repetitions, version_of,
+    check_version, clamp_index, compare, concatenate, find, has_index, item_at, items_of, kind_of, layout_of,
+    position_of, push_items, repeated, repetitions, slice_of, version_of,
 };
 use crate::prelude::*;
 use crate::types::deque::{DEQUE, Deque};
@@ -34,11 +34,7 @@ impl Sequence {
 
     fn __getitem__<'s>(this: Handle, key: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         if let Some(slice) = key.cast::<Slice>().filter(|_| !this.is::<Deque>()) {
-            let span = match slice.view(vm).plain_span(items_of(this, vm).len()) {
-                Some(span) => span,
-                None => slice.bounds(vm)?.within(items_of(this, vm).len()),
-            };
-            return pick(this, span, vm);
+            return slice_of(this, slice, vm);
         }
         let position = position_of(this, key, "", vm)?;
         Ok(item_at(this, position, vm).unwrap_or(Handle::NONE))

@@ -15,7 +15,7 @@ use crate::prelude::*;
 use crate::types::arguments::{expect_count, refuse_keywords};
 use crate::types::deque::Deque;
 use crate::types::list::LIST;
-use crate::types::slice::{Span, resolve_index};
+use crate::types::slice::{Slice, Span, resolve_index};
 use crate::types::tuple::TUPLE;
 
 /// The items of a list, a tuple or a deque.
@@ -159,6 +159,16 @@ pub fn pick<'s>(sequence: Handle, span: Span, vm: &mut Vm<'s>) -> Result<Handle<
         position = position.wrapping_add_signed(span.step);
     }
     Ok(made)
+}
+
+/// `sequence[slice]`, for a list or a tuple.
+#[outlined]
+pub fn slice_of<'s>(sequence: Handle, slice: Handle<Slice>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    let span = match slice.view(vm).plain_span(items_of(sequence, vm).len()) {
+        Some(span) => span,
+        None => slice.bounds(vm)?.within(items_of(sequence, vm).len()),
+    };
+    pick(sequence, span, vm)
 }
 
 /// `left + right`, for two lists or two tuples.

@@ -7,7 +7,7 @@
 //! at once, so a second array for hashes is made only when some other key arrives.
 
 use super::SET;
-use crate::object::protocol::{quick_equal, scalar_hash};
+use crate::object::protocol::{quick_equal, quick_hash, scalar_hash};
 use crate::prelude::*;
 
 const SMALLEST: usize = 8;
@@ -138,27 +138,59 @@ impl Set {
     }
 
     /// Whether the search ends at the key or at an empty slot. `None` if only Python can tell about this slot.
-    #[inline(always)]
+    #[outlined]
     fn search(&self, key: Value, hash: isize, probe: &mut Probe, vm: &Vm) -> Option<bool> {
         let slots = self.keys.slots();
-        while let Some(other) = slots.get(probe.slot).and_then(Field::find) {
-            let are_small = other.as_small().and(key.as_small()).is_some();
-            if other.word() == self.keys.word() {
-                probe.vacated = Some(probe.slot);
-            } else if other == key
-                || !are_small && self.hash_of(other, probe.slot, vm) == hash && quick_equal(other, key)?
-            {
-                return Some(true);
+        loop {
+            for (slot, other) in (probe.slot..).zip(slots.get(probe.slot..=probe.last).unwrap_or(&[])) {
+                let verdict = match other.find() {
+                    Some(other) if other == key => Some(true),
+                    Some(other) if other.word() == self.keys.word() => {
+                        probe.vacated = Some(slot);
+                        continue;
+                    }
+                    Some(other) if other.as_small().and(key.as_small()).is_some() => continue,
+                    Some(other) if self.hash_of(other, slot, vm) != hash => continue,
+                    Some(other) => match quick_equal(other, key) {
+                        Some(false) => continue,
+                        verdict => verdict,
+                    },
+                    None => Some(false),
+                };
+                probe.slot = slot;
+                return verdict;
             }
+            if slots.is_empty() {
+                return Some(false);
+            }
+            probe.slot = probe.last;
             probe.advance(slots.len());
         }
-        Some(false)
     }
 
     /// Whether a key is there, if that takes no Python.
     #[inline(always)]
     pub(super) fn try_find(&self, key: Value, hash: isize, vm: &Vm) -> Option<bool> {
-        self.search(key, shortened(hash), &mut Probe::start(shortened(hash), self.keys.slots().len()), vm)
+        match self.glance(key, hash) {
+            Some((is_there, _)) => Some(is_there),
+            None => self.search(key, shortened(hash), &mut Probe::start(shortened(hash), self.keys.slots().len()), vm),
+        }
+    }
+
+    /// The same, if its hash takes none either.
+    #[outlined]
+    pub fn has_quickly(&self, key: Value, vm: &Vm) -> Option<bool> {
+        self.try_find(key, quick_hash(key, vm)?, vm)
+    }
+
+    /// The first slot for this hash, if it has the key or is empty, and which of those. That settles most searches.
+    #[inline(always)]
+    fn glance(&self, key: Value, hash: isize) -> Option<(bool, usize)> {
+        let first = hash as usize & self.keys.slots().len().wrapping_sub(1);
+        match self.keys.slots().get(first)?.find() {
+            Some(occupant) if occupant != key => None,
+            occupant => Some((occupant.is_some(), first)),
+        }
     }
 
     /// Adds a key or finds it there, if that takes neither Python, nor memory, nor the slot of a deleted one.
@@ -262,13 +294,9 @@ impl Handle<'_, Set> {
     #[outlined]
     #[hot]
     pub(super) fn locate(self, key: Handle, hash: isize, vm: &mut Vm) -> Result<(bool, usize)> {
-        // The first slot settles most searches.
-        let slots = self.view(vm).keys.slots();
-        let first = hash as usize & slots.len().wrapping_sub(1);
-        match slots.get(first).map(Field::find) {
-            Some(Some(occupant)) if occupant == key => Ok((true, first)),
-            Some(None) => Ok((false, first)),
-            _ => self.locate_by_probing(key, hash, vm),
+        match self.view(vm).glance(key.get(vm), hash) {
+            Some(found) => Ok(found),
+            None => self.locate_by_probing(key, hash, vm),
         }
     }
 

@@ -6,16 +6,23 @@ use super::machine::Operand::{A, B, C};
 use super::machine::{Machine, Tried};
 use crate::heap::words::cold_path;
 use crate::object::cache::Question;
+use crate::object::protocol::quick_len;
 use crate::object::{Native, Returned};
 use crate::prelude::*;
 use crate::types::function::Function;
 use crate::types::generator::{Generator, is_send};
+use crate::types::list::APPEND;
 use crate::types::method::Method;
 use crate::types::native_function::{BUILTIN_FUNCTION, METHOD_DESCRIPTOR};
 use crate::types::range::RANGE;
 use crate::vm::call::construction;
 use crate::vm::frame::Exit;
 use crate::vm::instructions::start_counting;
+
+#[inline(always)]
+fn try_append([list, item]: &[Value; 2]) -> bool {
+    list.view_exact::<List>().is_some_and(|list| list.try_push(*item))
+}
 
 impl Machine<'_> {
     /// Where the callee is, and how many arguments follow it. `of_method` is the opcode that follows a `LoadMethod`.
@@ -36,7 +43,18 @@ impl Machine<'_> {
             let (callee, mut first, mut native) = (Value::<Any>::from_word(*slot), slot.add(1), 0);
             if let Some(function) = callee.view_exact::<Function>() {
                 return Ok(self.call_function(function, first, count, vm));
-            } else if callee.is_exactly(&METHOD_DESCRIPTOR) || callee.is_exactly(&BUILTIN_FUNCTION) {
+            } else if callee.is_exactly(&METHOD_DESCRIPTOR) {
+                if callee == APPEND.value() && count == 2 && try_append(&*first.cast()) {
+                    return Ok(self.finish(Value::NONE));
+                }
+                native = callee.word();
+            } else if callee.is_exactly(&BUILTIN_FUNCTION) {
+                if callee == vm.outer.len.value()
+                    && count == 1
+                    && let Some(length) = quick_len(Value::from_word(*first))
+                {
+                    return Ok(self.finish(Value::wrapping_small(length as isize)));
+                }
                 native = callee.word();
             } else if let Some(method) = seldom!(callee.view_exact::<Method>()) {
                 self.note_place();

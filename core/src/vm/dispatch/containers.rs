@@ -5,24 +5,30 @@ use anthill_compiler::isa::Op;
 use super::machine::Operand::{A, B, C};
 use super::machine::{Machine, Source, Tried};
 use crate::heap::words::{cold_path, copy_words};
-use crate::object::protocol::scalars_equal;
+use crate::object::protocol::{quick_len, scalars_equal};
 use crate::prelude::*;
+use crate::types::adapter::item_by_index;
+use crate::types::array::TypedArray;
 use crate::types::bytearray::ByteArray;
 use crate::types::memoryview::byte_items;
+use crate::types::set::Set;
 use crate::types::slice::{Slice, resolve_index};
 
 /// A search that has to give up starts again in the general handler.
 const LONGEST_GLANCED_AT: usize = 4;
 
-/// `container[key]` for a key that an exact dict has, or an index from the end of a list or a tuple.
+/// `container[key]` for a key that an exact dict has, an index from the end, or one into an ASCII str or an array.
 #[inline(never)]
 #[hot]
-fn find_item<'v>(container: Value<'v>, key: Value, vm: &'v Vm) -> Option<&'v Field> {
+fn find_item<'v>(container: Value<'v>, key: Value, vm: &'v Vm) -> Option<Value<'v>> {
     if let Some(dict) = container.view_exact::<Dict>() {
-        return Some(&dict.find_quickly(key, vm)??.value);
+        return Some(dict.find_quickly(key, vm)??.value.get());
     }
-    let items = container.exact_sequence_items()?;
-    items.get(resolve_index(key.as_small()?, items.len())?)
+    let index = key.as_small()?;
+    if let Some(array) = as_array(container) {
+        return array.small_item(index as usize);
+    }
+    item_by_index(container, if index < 0 { quick_len(container)?.wrapping_add_signed(index) } else { index as usize })?
 }
 
 /// `container[key] = value` in the same cases, or for a new key that a dict has room for.
@@ -32,16 +38,40 @@ fn put_item(container: Value, key: Value, value: Value, vm: &Vm) -> Option<()> {
     if let Some(dict) = container.view_exact::<Dict>() {
         return dict.insert_quickly(key, value, vm);
     }
-    container.view_exact::<List>()?;
-    find_item(container, key, vm).map(|place| place.set(value))
+    let index = key.as_small()?;
+    if let Some(array) = as_array(container) {
+        return put_number(array, index as usize, value);
+    }
+    let items = container.view_exact::<List>()?.items();
+    items.get(resolve_index(index, items.len())?).map(|place| place.set(value))
 }
 
-/// `item in container` for a dict, or for a short list or tuple whose items need no method to be compared.
+#[inline(always)]
+fn as_array(container: Value<'_>) -> Option<&TypedArray> {
+    if cfg!(feature = "array") { container.view_exact() } else { None }
+}
+
+#[inline(never)]
+fn put_number(array: &TypedArray, position: usize, value: Value) -> Option<()> {
+    let (storage, shift) = (array.storage.view()?, array.shift.get());
+    if position >= storage.length.get() >> shift || array.is_text() {
+        return None;
+    }
+    let bits = array.scalar().encode_small(value)?;
+    // SAFETY: the storage has that many bytes, and nothing else is looking at them.
+    let bytes = unsafe { core::slice::from_raw_parts_mut(storage.address(), storage.length.get()) };
+    array.scalar().store(bits, bytes, position << shift);
+    Some(())
+}
+
+/// `item in container` for a dict or a set, or for a short list or tuple whose items need no method to be compared.
 #[inline(never)]
 #[hot]
 fn has_item(container: Value, item: Value, vm: &Vm) -> Option<bool> {
     if let Some(dict) = container.view_exact::<Dict>() {
         return Some(dict.find_quickly(item, vm)?.is_some());
+    } else if let Some(set) = container.view_exact::<Set>() {
+        return set.has_quickly(item, vm);
     }
     let items = container.exact_sequence_items()?;
     if items.len() > LONGEST_GLANCED_AT {
@@ -83,7 +113,7 @@ impl Machine<'_> {
         }
         cold_path();
         self.forget_operands();
-        self.finish_with_word(find_item(self.register(B), self.read(C, key), vm)?.word())
+        self.finish(find_item(self.register(B), self.read(C, key), vm)?)
     }
 
     #[inline(always)]

@@ -1,14 +1,33 @@
 //! `for` loops, generators and `finally`.
 
-use anthill_compiler::isa;
+use anthill_compiler::isa::{self, Op, REGISTER_SCALE};
 
 use super::machine::Operand::{A, B};
 use super::machine::{Done, Machine, Tried};
+use crate::heap::WORD;
 use crate::prelude::*;
 use crate::types::generator::Generator;
+use crate::types::sequence_iterator::Cursor;
 use crate::vm::frame::Exit;
 use crate::vm::instructions::{Advance, advance_loop};
 use crate::vm::step::Flow;
+
+/// Does the `ForNext` at `pc` and the `Unpack` that its body starts with, and gives the instruction after that.
+#[inline(never)]
+#[hot]
+fn unpack_next_pair<'c>(cursor: &Cursor, pc: *const u8, registers: *mut usize) -> Option<&'c u8> {
+    // SAFETY: a distance follows the word of a `ForNext`, and an `Unpack` has its registers and is never last.
+    unsafe {
+        let body = pc.offset(*pc.cast::<i32>().add(1) as isize);
+        let ([_, item, state, _], [op, first, unpacked, count]) = (*pc.cast::<[u8; 4]>(), *body.cast::<[u8; 4]>());
+        // Above the loop's state there are only temporaries, so no variable wants the tuple.
+        if op != Op::Unpack as u8 || count != 2 || unpacked != item || item < state {
+            return None;
+        }
+        cursor.take_pair(&*registers.byte_add(usize::from(first) * (WORD / REGISTER_SCALE)).cast())?;
+        Some(&*body.add(isa::WORD))
+    }
+}
 
 impl Machine<'_> {
     #[inline(always)]
@@ -33,7 +52,12 @@ impl Machine<'_> {
             return Ok(self.resume(generator, Value::NONE, Exit::NextItem, vm));
         }
         let Some(cursor) = self.handle(B).as_built_in_cursor(vm) else { return Ok(None) };
-        self.step_out(vm);
+        self.note_place();
+        if let Some(after_unpacking) = unpack_next_pair(cursor.view(vm), self.pc, self.registers) {
+            return Ok(self.go_to(Some(after_unpacking)));
+        }
+        self.switch_to(self.registers);
+        vm.claim_frame(self.frame());
         let item = cursor.next_item(vm)?;
         self.switch_to(self.registers);
         let Some(item) = item else { return Ok(self.jump_if(false)) };
@@ -60,6 +84,9 @@ impl Machine<'_> {
     /// `None` if the value has gone back to Rust.
     #[inline(always)]
     pub fn yield_value(&mut self, vm: &mut Vm) -> Option<Done> {
+        if vm.absorbs(self.registers, || self.register(B)) {
+            return self.finish(Value::NONE);
+        }
         self.note_place();
         let flow = vm.suspend(self.register(B), isa::WORD, self.number(A));
         if flow == Flow::LEAVE {

@@ -9,7 +9,7 @@ use crate::heap::words::cold_path;
 use crate::object::protocol::{quick_comparison, quick_truth};
 use crate::prelude::*;
 use crate::types::int::small_binary;
-use crate::vm::instructions::{comparison_of, quick_arithmetic};
+use crate::vm::instructions::{comparison_of, quick_arithmetic, quick_square};
 
 #[inline(always)]
 fn truth(value: Value) -> Option<bool> {
@@ -74,6 +74,14 @@ impl Machine<'_> {
         unsafe { *self.address(A) = result.get() };
         self.fuse();
         Some(Done)
+    }
+
+    #[inline(always)]
+    pub fn square(&mut self, vm: &mut Vm) -> Tried {
+        if self.read(C, Source::Constant) != Value::wrapping_small(2) {
+            return None;
+        }
+        self.finish_with_word(quick_square(self.register(B), vm)?.get())
     }
 
     #[inline(always)]

@@ -78,9 +78,7 @@ pub fn prepare(step: &Step, vm: &mut Vm) -> Result<Flow> {
     }
     let state = match () {
         _ if item_by_index(source.get(vm), 0).is_some() => [source.get(vm), Value::wrapping_small(0), Value::NONE],
-        _ if step.c == 1 && source.as_small().is_none() && !source.is_exactly(Range::native())
-            || source.is_exactly(&GENERATOR) =>
-        {
+        _ if step.c == 1 && source.as_small().is_none() && !source.is_exactly(Range::native()) => {
             [source.get(vm), Value::NONE, Value::NONE]
         }
         _ => [source.iter(vm)?.get(vm), Value::NONE, Value::NONE],

@@ -3,17 +3,18 @@
 use core::num::NonZeroUsize;
 
 use anthill_compiler::isa::Op;
+use anthill_number::binary::is_finite;
 
 use crate::features::SPEED_OVER_SIZE;
 use crate::heap::WORD;
 use crate::object::protocol::{OperatorNames, UnaryOp, comparison_method};
 use crate::prelude::*;
 use crate::types::array::exact_array;
-use crate::types::exact;
 use crate::types::float::{BoxedFloat, exact_float, float_binary, plain_real};
 use crate::types::function::Function;
-use crate::types::int::wide_binary;
+use crate::types::int::{small_binary, wide_binary};
 use crate::types::memoryview::MemoryView;
+use crate::types::{exact, sequence};
 use crate::vm::frame::Exit;
 use crate::vm::step::{Flow, Step};
 
@@ -42,6 +43,13 @@ pub fn quick_arithmetic(op: BinaryOp, left: Value, right: Value, vm: &mut Vm) ->
         return Some(result.bits());
     }
     if WORD == 4 { boxed_float_arithmetic(op, left, right, vm) } else { mixed_float_arithmetic(op, left, right, vm) }
+}
+
+/// `base ** 2`, on the same terms. A float that overflows has to raise.
+#[inline(never)]
+pub fn quick_square(base: Value, vm: &mut Vm) -> Option<NonZeroUsize> {
+    let Some(number) = exact_float(base) else { return Some(small_binary(BinaryOp::Multiply, base, base)?.bits()) };
+    vm.try_new_float(Some(number * number).filter(|&square| is_finite(square))?).map(|square| square.bits())
 }
 
 #[inline(never)]
@@ -96,7 +104,7 @@ fn enter_method(
     exit: Exit,
     vm: &mut Vm,
 ) -> Result<bool> {
-    let (own, other) = (left.get(vm).class(), right.get(vm).class());
+    let (own, other) = (left.get(vm).class_inline(), right.get(vm).class_inline());
     if vm.operator_has_declined || own != other && other.as_class().is_some() && other.is_subtype_of(own) {
         return Ok(false);
     }
@@ -220,7 +228,9 @@ pub fn get_item(step: &Step, vm: &mut Vm) -> Result<Flow> {
     } else if let Some(array) = exact_array(container) {
         return step.finish(array.get_item(key, vm)?);
     }
-    if let Some(item) = exact::stored_item(container.get(vm), key.get(vm), vm) {
+    if let Some(slice) = key.cast().filter(|_| container.get(vm).exact_sequence_items().is_some()) {
+        return step.finish(sequence::slice_of(container, slice, vm)?);
+    } else if let Some(item) = exact::stored_item(container.get(vm), key.get(vm), vm) {
         return step.finish(item);
     }
     match vm.special(container.get(vm), names::__getitem__) {
