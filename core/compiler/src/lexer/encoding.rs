@@ -3,7 +3,7 @@
 use anthill_packed::packed;
 use anthill_unicode::{is_identifier_continue, is_identifier_start};
 
-use super::{Decimal, Lexer, Span, Token, is_name_byte, run, unicode};
+use super::{Digits, Lexer, Span, Token, is_name_byte, run, unicode};
 use crate::WHOLE_LANGUAGE;
 use crate::known;
 use crate::word::class;
@@ -131,7 +131,7 @@ impl Lexer<'_> {
                           see https://peps.python.org/pep-0263/ for details"
                     }
                 });
-                let (byte, line) = (Decimal::in_radix(first.into(), 16, 2, b'a'), Decimal::new(self.cursor.end_line));
+                let (byte, line) = (Digits::in_radix(first.into(), 16, 2, b'a'), Digits::decimal(self.cursor.end_line));
                 self.reject(Span::at(at), template, &[byte.text(), line.text()]);
                 ('?', at + 1)
             }

@@ -1,6 +1,6 @@
 //! Records the first error. Its place is kept as offsets, and turned into lines and columns at the end.
 
-use anthill_packed::{Packed, Template, packed};
+use anthill_packed::{Packed, packed};
 use anthill_unicode::HAS_ALL_PROPERTIES;
 
 use super::{Bracket, Cursor, FIELD_BRACE, Lexer, Token, run};
@@ -33,19 +33,19 @@ pub struct Failure {
 }
 
 /// A number as text, for a message.
-pub struct Decimal {
+pub struct Digits {
     digits: [u8; 10],
     start: usize,
 }
 
-impl Decimal {
-    pub fn new(value: u32) -> Decimal {
-        Decimal::in_radix(value, 10, 1, b'A')
+impl Digits {
+    pub fn decimal(value: u32) -> Digits {
+        Digits::in_radix(value, 10, 1, b'A')
     }
 
     /// At least `width` digits, where ten is written as `ten`.
-    pub fn in_radix(mut value: u32, radix: u32, width: usize, ten: u8) -> Decimal {
-        let mut text = Decimal { digits: [0; 10], start: 10 };
+    pub fn in_radix(mut value: u32, radix: u32, width: usize, ten: u8) -> Digits {
+        let mut text = Digits { digits: [0; 10], start: 10 };
         while value != 0 || text.start + width > 10 {
             let digit = (value % radix) as u8;
             text.start -= 1;
@@ -151,12 +151,18 @@ impl<'a> Lexer<'a> {
     }
 
     #[cold]
+    pub(super) fn reject_unindent(&mut self) {
+        let at = self.window.skip(self.cursor.start, run::COMMENT);
+        self.reject_as(ErrorKind::Indentation, at, packed!("unindent does not match any outer indentation level"));
+    }
+
+    #[cold]
     pub(super) fn reject_indentation(&mut self, kind: ErrorKind, message: Packed) {
-        let at = if message.read(|text| text.starts_with('u')) {
-            self.window.skip(self.cursor.start, run::COMMENT)
-        } else {
-            self.line_start(self.cursor.start)
-        };
+        let at = self.line_start(self.cursor.start);
+        self.reject_as(kind, at, message);
+    }
+
+    fn reject_as(&mut self, kind: ErrorKind, at: u32, message: Packed) {
         if let Some((error, _)) = self.record(Span::at(at), true) {
             error.kind = kind;
             error.word(message, &[]);
@@ -186,7 +192,7 @@ impl<'a> Lexer<'a> {
                     true => "closing parenthesis '%' does not match opening parenthesis '%'",
                     false => "closing parenthesis '%' does not match opening parenthesis '%' on line %",
                 });
-                self.reject(span, template, &[&[closer], &[opener], Decimal::new(line).text()]);
+                self.reject(span, template, &[&[closer], &[opener], Digits::decimal(line).text()]);
             }
         }
     }
@@ -195,7 +201,7 @@ impl<'a> Lexer<'a> {
     #[inline(never)]
     pub(super) fn reject_character(&mut self, at: u32) {
         let character = self.character(at).0;
-        let code = Decimal::in_radix(character.into(), 16, 4, b'A');
+        let code = Digits::in_radix(character.into(), 16, 4, b'A');
 
         let is_printable =
             HAS_ALL_PROPERTIES && anthill_unicode::has(character.into(), anthill_unicode::property::PRINTABLE);

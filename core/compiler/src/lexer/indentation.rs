@@ -73,10 +73,7 @@ impl Lexer<'_> {
             consistent = characters == current.characters;
             (self.cursor.token, self.cursor.dedents) = (Token::Dedent, (depth - self.indents.len() - 1) as u8);
             if columns != current.columns {
-                self.reject_indentation(
-                    ErrorKind::Indentation,
-                    packed!("unindent does not match any outer indentation level"),
-                );
+                self.reject_unindent();
             }
         }
         if !consistent {

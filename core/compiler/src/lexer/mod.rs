@@ -16,7 +16,7 @@ mod token;
 mod unicode;
 mod window;
 
-pub use failure::{Decimal, Failure, Span};
+pub use failure::{Digits, Failure, Span};
 pub use punctuation::{Bracket, FIELD_BRACE};
 pub use recent::RecentNames;
 pub use string::{Quote, Stop};

@@ -3,7 +3,7 @@
 use anthill_macros::together;
 use anthill_packed::packed;
 
-use super::{Decimal, Lexer, Span, Token, is_name_byte, run};
+use super::{Digits, Lexer, Span, Token, is_name_byte, run};
 use crate::error::detailed;
 use crate::known;
 use crate::word::{Word, class, tag};
@@ -122,7 +122,7 @@ impl Lexer<'_> {
                 "Exceeds the limit (4300 digits) for integer string conversion: value has % digits; \
                             consider hexadecimal for huge integer literals"
             ));
-            self.reject(self.token_span(), template, &[Decimal::new(count as u32).text()]);
+            self.reject(self.token_span(), template, &[Digits::decimal(count as u32).text()]);
         }
         self.cursor.word = match value {
             Some(value) => self.pool.int(value),

@@ -6,7 +6,7 @@
 use anthill_macros::together;
 use anthill_packed::packed;
 
-use super::{Decimal, Lexer, Span, Token, run, unicode};
+use super::{Digits, Lexer, Span, Token, run, unicode};
 use crate::WHOLE_LANGUAGE;
 use crate::error::detailed;
 use crate::word::Word;
@@ -149,7 +149,7 @@ impl Lexer<'_> {
     fn reject_unterminated(&mut self, quote: Quote, at: u32) {
         let is_cut_short = self.window.is_end(at);
         let after_newline = is_cut_short && self.window.byte(at - 1) == b'\n';
-        let line = Decimal::new(self.cursor.end_line - u32::from(after_newline));
+        let line = Digits::decimal(self.cursor.end_line - u32::from(after_newline));
         let span = Span::at(quote.start);
         if self.is_like_enclosing(quote) {
             return self.reject(span, packed!("f-string: expecting '}'"), &[]);
@@ -259,7 +259,7 @@ impl Lexer<'_> {
         } else {
             "(unicode error) 'unicodeescape' codec can't decode bytes in position %-%: %"
         });
-        let (first, last) = (Decimal::new(at - 1 - body), Decimal::new(end - 1 - body));
+        let (first, last) = (Digits::decimal(at - 1 - body), Digits::decimal(end - 1 - body));
         let span = Span { start: quote.start, end: self.window.skip(end, run::TEXT) + 1 };
         self.reject(span, template, &[first.text(), last.text(), reason.as_bytes()]);
     }

@@ -7,7 +7,7 @@ use super::{Parser, Place};
 use crate::WHOLE_LANGUAGE;
 use crate::error::{ErrorKind, INVALID_SYNTAX};
 use crate::known;
-use crate::lexer::{Decimal, Span, Token};
+use crate::lexer::{Digits, Span, Token};
 use crate::tree::{Kind, Node, flag};
 
 impl Parser<'_> {
@@ -83,7 +83,7 @@ impl Parser<'_> {
             _ => "expected an indented block after '%' statement on line %",
         });
         let is_at_end = self.is_at_end();
-        let line = Decimal::new(node.line);
+        let line = Digits::decimal(node.line);
         self.lexer.fail_as(ErrorKind::Indentation, self.lexer.token_span(), template, &[word, line.text()]);
         if is_at_end {
             self.lexer.mark_incomplete();

@@ -51,11 +51,7 @@ impl Parser<'_> {
     #[cold]
     #[inline(never)]
     pub(super) fn fail_operand(&mut self, lowest: u8) {
-        if WHOLE_LANGUAGE
-            && self.token() == Token::Not
-            && lowest > precedence::BITWISE_OR + 3
-            && self.lexer.failure.is_none()
-        {
+        if WHOLE_LANGUAGE && self.token() == Token::Not && lowest > precedence::SHIFT && self.lexer.failure.is_none() {
             let not = self.binary(precedence::NOT);
             self.fail(not, packed!("'not' after an operator must be parenthesized"));
         }
@@ -209,24 +205,39 @@ impl Parser<'_> {
 
     #[cold]
     pub(super) fn fail_describing_at(&mut self, span: Span, template: Packed, node: Node) {
-        self.lexer.fail_as(ErrorKind::Syntax, span, template, &[Self::describe(node)]);
+        self.lexer.fail_as(ErrorKind::Syntax, span, template, &[Self::describe(node).as_bytes()]);
     }
 
     /// What messages call an expression.
     #[cold]
-    fn describe(node: Node) -> &'static [u8] {
-        const KINDS: &str = ",,literal,name,attribute,subscript,function call,expression,expression,expression,\
-            expression,expression,comparison,conditional expression,tuple,list,set display,dict literal,,starred,,,,,\
-            f-string expression,,named expression,yield expression,yield expression,await expression,lambda,\
-            None,False,True,ellipsis";
-        let index = match node.kind {
-            Kind::Comprehension => return Display::DESCRIPTIONS[usize::from(node.detail) % 4].as_bytes(),
-            Kind::Constant if node.word.0 & !Word::ELLIPSIS.0 == 0 => {
-                Kind::Comprehension as usize + node.word.0 as usize / 2
-            }
-            kind => kind as usize,
-        };
-        known::part(KINDS.as_bytes(), b',', index).unwrap_or_default()
+    fn describe(node: Node) -> &'static str {
+        match node.kind {
+            Kind::Constant => match node.word {
+                Word::NONE => "None",
+                Word::FALSE => "False",
+                Word::TRUE => "True",
+                Word::ELLIPSIS => "ellipsis",
+                _ => "literal",
+            },
+            Kind::Name => "name",
+            Kind::Attribute => "attribute",
+            Kind::Subscript => "subscript",
+            Kind::Call => "function call",
+            Kind::Compare => "comparison",
+            Kind::Conditional => "conditional expression",
+            Kind::Tuple => "tuple",
+            Kind::List => "list",
+            Kind::Set => "set display",
+            Kind::Dict => "dict literal",
+            Kind::Starred => "starred",
+            Kind::Joined => "f-string expression",
+            Kind::Walrus => "named expression",
+            Kind::Yield | Kind::YieldFrom => "yield expression",
+            Kind::Await => "await expression",
+            Kind::Lambda => "lambda",
+            Kind::Comprehension => Display::DESCRIPTIONS[usize::from(node.detail) % 4],
+            _ => "expression",
+        }
     }
 
     /// Gives a plain error in the expression of a replacement field the wording of an f-string.

@@ -5,12 +5,14 @@
 
 #![forbid(unsafe_code)]
 
+mod annotation;
 mod batch;
 mod building;
 mod call;
 mod compound;
 mod diagnosis;
 mod display;
+mod docstring;
 mod expression;
 mod parameters;
 mod pattern;

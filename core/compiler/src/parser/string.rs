@@ -1,4 +1,4 @@
-//! String literals, f-strings and docstrings.
+//! String literals and f-strings.
 
 use anthill_macros::together;
 use anthill_packed::packed;
@@ -7,10 +7,9 @@ use super::Parser;
 use crate::Mode;
 use crate::WHOLE_LANGUAGE;
 use crate::error::detailed;
-use crate::known;
-use crate::lexer::{FIELD_BRACE, Quote, Span, Stop, Token, is_name_byte};
+use crate::lexer::{FIELD_BRACE, Quote, Span, Stop, Token};
 use crate::tree::{Kind, Node};
-use crate::word::{Word, class};
+use crate::word::class;
 
 /// How deep fields may nest in format specifications.
 const MAX_FIELD_DEPTH: u32 = 2;
@@ -51,22 +50,6 @@ impl Parser<'_> {
             });
         }
         self.finish(node)
-    }
-
-    /// Keeps a string that is a statement by itself out of the image, unless something can see it.
-    #[together(first_pass)]
-    fn lone_string(&mut self, draft: usize) -> Word {
-        let (is_kept, pool) = (self.keeps_docstring(), &mut self.lexer.pool);
-        let word = if is_kept {
-            let cleaned = clean_docstring(&mut pool.draft, draft);
-            pool.finish_string(cleaned)
-        } else if self.options.mode == Mode::Interactive {
-            pool.finish_string(draft)
-        } else {
-            known::EMPTY
-        };
-        pool.draft.truncate(draft);
-        word
     }
 
     /// Makes the text drafted so far a part of an f-string.
@@ -176,97 +159,4 @@ impl Parser<'_> {
         }
         0
     }
-
-    /// The source of an annotation as bytes, if it is simple enough to mean the same wherever it is compiled.
-    pub fn plain_source(&mut self, annotation: Node) -> Option<Word> {
-        let source = self.lexer.window.span(annotation.span.start, annotation.span.end);
-        let mut previous = 0;
-        for &byte in source {
-            let is_plain = matches!(byte, b' ' | b'.' | b',' | b'[' | b']' | b'|' | b'"' | b'\'') || is_name_byte(byte);
-            if !is_plain || !byte.is_ascii() || (previous, byte) == (b'_', b'_') {
-                return None;
-            }
-            previous = byte;
-        }
-        Some(self.lexer.pool.entries.intern(class::BYTES, source))
-    }
-
-    /// The text of an annotation under `from __future__ import annotations`: its source on one line.
-    pub fn annotation_text(&mut self, annotation: Node) -> Word {
-        let Span { start, end } = annotation.span;
-        let draft = self.lexer.pool.draft.len();
-        let (mut quote, mut in_comment, mut space_is_due) = (0, false, false);
-        let has_single_quote = self.lexer.window.span(start, end).iter().any(|&byte| byte == b'\'');
-        for at in start..end {
-            let mut byte = self.lexer.window.byte(at);
-            let text = &mut self.lexer.pool.draft;
-            if quote == 0 {
-                in_comment = byte == b'#' || in_comment && byte != b'\n';
-                if in_comment || byte <= b' ' || byte == b'\\' {
-                    space_is_due = true;
-                    continue;
-                }
-                let previous = text.get(draft..).and_then(|text| text.last()).copied().unwrap_or(b'(');
-                let is_closer = matches!(byte, b')' | b']');
-                if byte == b']' && previous == b',' && space_is_due {
-                    text.pop();
-                } else if (space_is_due || previous == b',') && !is_closer && !matches!(previous, b'(' | b'[') {
-                    text.push(b' ');
-                }
-                space_is_due = false;
-            }
-            if matches!(byte, b'"' | b'\'') && (quote == 0 || quote == byte) {
-                quote ^= byte;
-                byte = if has_single_quote { byte } else { b'\'' };
-            }
-            text.push(byte);
-        }
-        self.lexer.pool.finish_string(draft)
-    }
-}
-
-/// Expands the tabs of the text from `start` on and removes its margin, as CPython does to a docstring.
-/// Returns where the result starts.
-#[inline(never)]
-fn clean_docstring(text: &mut crate::memory::Stack<u8>, mut start: usize) -> usize {
-    if text[start..].iter().any(|&byte| byte == b'\t') {
-        let (end, mut column) = (text.len(), 0usize);
-        for at in core::mem::replace(&mut start, end)..end {
-            let byte = text[at];
-            for _ in 0..if byte == b'\t' { 8 - column % 8 } else { 1 } {
-                text.push(if byte == b'\t' { b' ' } else { byte });
-                column = if matches!(byte, b'\n' | b'\r') { 0 } else { column + usize::from(byte & 0xc0 != 0x80) };
-            }
-        }
-    }
-    // `indent` counts the spaces at the start of a line, until something else comes.
-    let (mut margin, mut indent) = (usize::MAX, None);
-    for &byte in &text[start..] {
-        indent = match (byte, indent) {
-            (b'\n', _) => Some(0),
-            (b' ', Some(count)) => Some(count + 1),
-            (_, Some(count)) => {
-                margin = margin.min(count);
-                None
-            }
-            _ => None,
-        };
-    }
-    let margin = match margin.min(indent.filter(|&count| count > 0).unwrap_or(usize::MAX)) {
-        usize::MAX => 0,
-        margin => margin,
-    };
-    let (mut end, mut to_skip) = (start, usize::MAX);
-    for at in start..text.len() {
-        let byte = text[at];
-        if byte == b' ' && to_skip > 0 {
-            to_skip -= 1;
-        } else {
-            to_skip = if byte == b'\n' { margin } else { 0 };
-            text[end] = byte;
-            end += 1;
-        }
-    }
-    text.truncate(end);
-    start
 }

@@ -97,17 +97,20 @@ impl Generator<'_> {
     /// Takes `@micropython.native` and its kin, which need no import, off the list. Returns whether one was `viper`.
     #[inline(never)]
     pub(super) fn take_emitters(&mut self, decorators: Node) -> bool {
+        const EMITTERS: &str = "viper asm_thumb native bytecode";
+        const VIPER: usize = 0;
+        const ASSEMBLY: usize = 1;
         let (mut is_viper, mut kept) = (false, Node::NONE);
         for decorator in decorators.children() {
-            let emitter = self.name_among(decorator, Kind::Attribute, "native bytecode viper asm_thumb");
+            let emitter = self.name_among(decorator, Kind::Attribute, EMITTERS);
             match emitter.filter(|_| self.name_among(decorator.first, Kind::Name, "micropython").is_some()) {
                 None => kept = decorator,
-                Some(2) if !crate::VIPER => {
+                Some(VIPER) if !crate::VIPER => {
                     self.parser.fail(decorator, packed!("viper needs a build with the feature viper"))
                 }
-                Some(3) => self.parser.fail(decorator, packed!("inline assembly is not supported")),
+                Some(ASSEMBLY) => self.parser.fail(decorator, packed!("inline assembly is not supported")),
                 Some(emitter) => {
-                    is_viper |= emitter == 2;
+                    is_viper |= emitter == VIPER;
                     if kept.exists() { kept.set_next(decorator.next) } else { decorators.set_first(decorator.next) }
                 }
             }
