@@ -474,3 +474,11 @@ def quote_as_ascii() -> object:
 
 def to_str() -> object:
     return str(WORD)
+
+
+def length_new_wide_large() -> object:
+    return len(WIDE_LARGE + "!")
+
+
+def rsplit_large() -> object:
+    return LARGE.rsplit()

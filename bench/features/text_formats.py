@@ -198,3 +198,7 @@ def decode_replace_large() -> object:
 
 def decode_utf_16_large() -> object:
     return UTF_16.decode("utf-16")
+
+
+def decode_ignore_large() -> object:
+    return WIDE_LARGE_BYTES.decode("ascii", "ignore")

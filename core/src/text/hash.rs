@@ -11,7 +11,10 @@ pub const IS_SEEDED: bool = HAS_OS;
 
 const PRIME: u64 = (1 << 61) - 1;
 const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
+/// How many bytes make a coefficient.
 const COEFFICIENT: usize = 7;
+/// How many steps a long text takes at once, so that their products do not wait for each other.
+const STEPS: usize = 8;
 
 /// Zero for the empty text. The top bits are the best.
 #[inline(always)]
@@ -48,16 +51,16 @@ fn with_seed(mut bytes: &[u8], seed: u64) -> u64 {
     let point = (!seed).wrapping_mul(SPREAD) >> 3;
     // The leading coefficient is one, so that zeros at the start count.
     let mut sum = point;
-    if bytes.len() > 8 * COEFFICIENT {
-        // Four steps at once, whose products do not wait for each other.
-        let square = reduce(times(point, point));
-        let [cube, fourth] = [point, square].map(|factor| reduce(times(square, factor)));
-        while let Some(block) = bytes.first_chunk::<{ 4 * COEFFICIENT + 1 }>() {
+    if bytes.len() > 2 * STEPS * COEFFICIENT {
+        let mut powers = [point; STEPS];
+        for index in 1..STEPS {
+            powers[index] = reduce(times(powers[index / 2], powers[(index - 1) / 2]));
+        }
+        while let Some(block) = bytes.first_chunk::<{ STEPS * COEFFICIENT + 1 }>() {
             let nth = |index: usize| block[index * COEFFICIENT..].first_chunk().map_or(0, coefficient);
-            sum = reduce(
-                times(sum + nth(0), fourth) + (times(nth(1), cube) + times(nth(2), square) + times(nth(3), point)),
-            );
-            bytes = &bytes[4 * COEFFICIENT..];
+            let others: u128 = (1..STEPS).map(|index| times(nth(index), powers[STEPS - 1 - index])).sum();
+            sum = reduce(times(sum + nth(0), powers[STEPS - 1]) + others);
+            bytes = &bytes[STEPS * COEFFICIENT..];
         }
     }
     while let Some(word) = bytes.first_chunk() {
@@ -80,8 +83,8 @@ mod tests {
 
     #[test]
     fn every_bit_and_the_length_and_the_seed_count() {
-        for length in 1..80 {
-            let mut text = [0; 80];
+        for length in 1..180 {
+            let mut text = [0; 180];
             let plain = with_seed(&text[..length], 1);
             assert_ne!(plain, with_seed(&text[..=length], 1));
             assert_ne!(plain, with_seed(&text[..length], 2));

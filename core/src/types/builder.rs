@@ -50,12 +50,14 @@ impl<'s> Builder<'s> {
     }
 
     #[cold]
+    #[inline(never)]
     fn grow(&self, least: usize, vm: &mut Vm) -> Result<()> {
         let capacity = least.max(self.len() + self.len() / if IS_LARGE { 1 } else { 2 } + 32);
         vm.scope(|vm| self.storage().enlarged(capacity, vm).map(|larger| self.storage.set(larger)))
     }
 
     /// Makes room for `more` bytes, so that [`Builder::write`] need not go over them twice.
+    #[inline(always)]
     pub fn reserve(&self, more: usize, vm: &mut Vm) -> Result<()> {
         let end = self.len().saturating_add(more);
         if end > self.storage.get(vm).view().own_bytes().len() { self.grow(end, vm) } else { Ok(()) }
@@ -75,15 +77,16 @@ impl<'s> Builder<'s> {
     }
 
     /// Adds `count` bytes for the caller to fill.
+    #[outlined]
     pub fn extend<'v>(&self, count: usize, vm: &'v mut Vm) -> Result<&'v mut [u8]> {
-        let start = self.len();
-        self.write(&mut move |_: &Vm, out: &mut Sink| _ = out.reserve(count), vm)?;
-        Ok(self.bytes_mut(vm).get_mut(start..).unwrap_or(&mut []))
+        self.reserve(count, vm)?;
+        let start = self.length.replace(self.len() + count);
+        Ok(self.storage().new_bytes_mut(vm).get_mut(start..start + count).unwrap_or(&mut []))
     }
 
     #[outlined]
     pub fn push(&self, bytes: &[u8], vm: &mut Vm) -> Result<()> {
-        self.write(&mut move |_: &Vm, out: &mut Sink| out.put(bytes), vm)
+        self.extend(bytes.len(), vm).map(|place| Sink::new(place).put(bytes))
     }
 
     /// Adds the bytes of a str or a bytes.

@@ -73,6 +73,7 @@ impl Codec {
             b"latin-1" | b"latin1" | b"iso-8859-1" if IS_LARGE => return Some(Codec(LATIN1)),
             b"utf-16" if IS_LARGE && WHOLE_LANGUAGE => return Some(Codec(UTF16 | MARKED)),
             b"utf-16-le" if IS_LARGE && WHOLE_LANGUAGE => return Some(Codec(UTF16)),
+            b"unicode_escape" if IS_LARGE && WHOLE_LANGUAGE => return Some(Codec(ESCAPES)),
             _ => {}
         }
         let mut names = words(CODEC_NAMES);

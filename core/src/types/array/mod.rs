@@ -105,8 +105,10 @@ impl This<'_> {
     /// `self[key]`
     #[inline(never)]
     pub fn get_item<'s>(self, key: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        match self.view(vm).small_item(key.as_small().unwrap_or(-1) as usize) {
+        let position = key.as_small().unwrap_or(-1) as usize;
+        match self.view(vm).small_item(position) {
             Some(number) => Ok(vm.root(number)),
+            None if position < self.count(vm) => self.item(position, vm),
             None => look_up(self, key, vm),
         }
     }

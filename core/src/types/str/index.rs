@@ -1,14 +1,14 @@
 //! Finding characters by number in text that is not ASCII.
 //!
 //! A long text gets a table with its length and, once a place far from both ends is wanted, the byte offset of every
-//! 32nd character, so that no lookup walks further than that. The tables are kept in a dict by the text's address, and
+//! `STRIDE`th character, so that no lookup walks further than that. The tables are kept in a dict by the text's address, and
 //! each collection drops the dict: they cost no memory for long, keep nothing alive, and making one again is no more
 //! work than the collection was. Where there is no room for a table, lookups walk.
 
 use crate::prelude::*;
-use crate::text::{part, tail, utf8};
+use crate::text::{IS_LARGE, part, tail, utf8};
 
-const STRIDE: usize = 32;
+const STRIDE: usize = if IS_LARGE { 16 } else { 32 };
 /// Up to this far, walking from an end is as quick as finding a table.
 const NEAR: usize = 128;
 
