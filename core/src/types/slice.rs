@@ -146,6 +146,13 @@ impl Slice {
         if start <= stop { Some(Span { start, step: 1, count: stop - start }) } else { None }
     }
 
+    /// Whether it has no step and counts only from the start, so that any length which is not too short serves.
+    #[inline(always)]
+    pub fn counts_from_start(&self) -> bool {
+        let is_forward = |bound: Value| bound.is_none() || bound.as_small().is_some_and(|index| index >= 0);
+        self.step.get().is_none() && is_forward(self.start.get()) && is_forward(self.stop.get())
+    }
+
     /// Reversed for any other slice.
     #[inline(never)]
     #[hot]

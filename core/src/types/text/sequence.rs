@@ -56,7 +56,12 @@ impl Text<'_> {
     fn pick<'s>(self, slice: Handle<Slice>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         /// Up to this many characters, walking to the end of a slice is quicker than looking it up.
         const NEAR: usize = 32;
-        let span = slice.bounds(vm)?.within(self.len(vm));
+        // A text has no more characters than bytes, and an index beyond them means its end.
+        let is_uncounted = IS_LARGE && slice.view(vm).counts_from_start();
+        let span = match is_uncounted.then(|| slice.view(vm).plain_span(self.bytes(vm).len())).flatten() {
+            Some(span) => span,
+            None => slice.bounds(vm)?.within(self.len(vm)),
+        };
         let start = self.offset_of(span.start, vm);
         if IS_LARGE && span.step == 1 && span.count <= NEAR {
             return self.part(start..self.alphabet(vm).advance(self.bytes(vm), start, span.count), vm);
@@ -64,13 +69,15 @@ impl Text<'_> {
             return self.part(start..self.offset_of(span.start + span.count, vm), vm);
         } else if self.alphabet(vm) != Alphabet::Unicode {
             return self.wrap(self.buffer().gather(span, 1, vm)?, true, vm);
+        } else if IS_LARGE && span.step == -1 && span.count > 0 {
+            let range = self.offset_of(span.start + 1 - span.count, vm)..self.offset_of(span.start + 1, vm);
+            let write = |vm: &Vm, out: &mut Sink| {
+                utf8::reverse(self.bytes_in(range.clone(), vm), out.reserve(range.len()).unwrap_or(&mut []));
+            };
+            return self.build(self.0, write, vm);
         }
         let write = |vm: &Vm, out: &mut Sink| {
             let (text, distance, mut at) = (self.bytes(vm), span.step.unsigned_abs(), start);
-            if IS_LARGE && span.step == -1 && span.count > 0 {
-                let picked = part(text, utf8::retreat(text, start, span.count - 1)..utf8::advance(text, start, 1));
-                return utf8::reverse(picked, out.reserve(picked.len()).unwrap_or(&mut []));
-            }
             for _ in 0..span.count {
                 out.put(part(text, at..at + utf8::length_from(*text.get(at).unwrap_or(&0))));
                 at = if span.step < 0 { utf8::retreat(text, at, distance) } else { utf8::advance(text, at, distance) };
@@ -153,11 +160,12 @@ impl Sequence {
 
     fn __repr__<'s>(this: Text, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
         let is_array = this.is_array();
-        let literal = vm.build_str(false, &mut move |vm, out| {
-            if !this.is_str() {
+        let alphabet = this.alphabet(vm);
+        let literal = vm.build_str(alphabet != Alphabet::Unicode, &mut move |vm, out| {
+            if alphabet == Alphabet::Bytes {
                 out.push(b'b');
             }
-            escape::quote(this.alphabet(vm), this.bytes(vm), is_array, out);
+            escape::quote(alphabet, this.bytes(vm), is_array, out);
         })?;
         if is_array { message!(vm, "{t}({})", this.0, literal) } else { Ok(literal) }
     }
