@@ -130,6 +130,10 @@ fn ordinary_argument(
             let entry = signature.keywords.len();
             signature.keywords.push(position.clone());
             signature.keywords.extend([name.len() as u8].into_iter().chain(name.bytes()).map(|byte| quote!(#byte)));
+            let is_none = |default: &Expr| default.to_token_stream().to_string() == quote!(Handle::NONE).to_string();
+            if required || default.as_ref().is_some_and(is_none) {
+                return Ok(quote!(call.convert(call.named_or_none(#position, #entry, vm), vm)?));
+            }
             quote!(call.named(#position, #entry, vm))
         }
         // SAFETY: the signature is checked before an adapter runs.
@@ -138,7 +142,6 @@ fn ordinary_argument(
     };
     Ok(match default {
         Some(default) => quote!(match #found { Some(given) => call.convert(given, vm)?, None => #default }),
-        None if optional => quote!(match #found { Some(given) => Some(call.convert(given, vm)?), None => None }),
-        None => quote!(call.convert(#found.unwrap_or(::anthill_core::heap::Handle::NONE), vm)?),
+        None => quote!(match #found { Some(given) => Some(call.convert(given, vm)?), None => None }),
     })
 }

@@ -55,11 +55,11 @@ pub fn resolve<'v>(
 /// The rules that `hook` (`__getattribute__`, `__setattr__` or `__delattr__`) follows, unless it is overridden.
 #[cfg_attr(target_pointer_width = "64", inline(always))]
 pub fn default_viewpoint(object: Value, hook: Handle<Str>, vm: &Vm) -> Option<Viewpoint> {
-    let owner = vm.special(object, hook)?.native_owner()?;
-    if core::ptr::eq(owner, &OBJECT) {
+    let method = vm.special(object, hook)?;
+    if method.is_native_of(&OBJECT) {
         Some(Viewpoint::Instance)
     } else {
-        (core::ptr::eq(owner, &TYPE) && object.is::<Type>()).then_some(Viewpoint::Class)
+        (method.is_native_of(&TYPE) && object.is::<Type>()).then_some(Viewpoint::Class)
     }
 }
 
@@ -123,9 +123,9 @@ pub fn set_class_attribute(class: Handle<Type>, name: Handle<Str>, value: Option
     };
     // Caches hold the place of a plain value and not the value, so a counter in a class disturbs none.
     let is_plain = |value| Role::of(value, vm) == Role::PLAIN && name != names::__new__;
-    if let (Some(slot), Some(value)) = (namespace.view(vm).find_name(name.get(vm), vm), value)
+    if let Some(value) = value.filter(|value| is_plain(value.get(vm)))
+        && let Some(slot) = namespace.view(vm).find_name(name.get(vm), vm)
         && is_plain(slot.get())
-        && is_plain(value.get(vm))
     {
         slot.set(value);
         return Ok(true);
@@ -254,8 +254,7 @@ impl Handle<'_> {
 /// Whether what `class` has under `name` is what `object` gives it.
 #[cfg_attr(target_pointer_width = "64", inline(always))]
 pub fn is_inherited_from_object(class: Value<Type>, name: Handle<Str>, vm: &Vm) -> bool {
-    let owner = vm.class_attribute(class, name).and_then(|found| found.value.native_owner());
-    owner.is_some_and(|owner| core::ptr::eq(owner, &OBJECT))
+    vm.class_attribute(class, name).is_some_and(|found| found.value.is_native_of(&OBJECT))
 }
 
 /// The interned form of what was passed as the name of an attribute.

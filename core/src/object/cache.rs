@@ -124,7 +124,8 @@ impl Entry {
     /// The key for `super` is the sum of the name and the action.
     #[inline(always)]
     fn is_about(&self, name: Value<Str>) -> bool {
-        [0, self.answer.get().action].contains(&self.key.get().name.wrapping_sub(name.word()))
+        let excess = self.key.get().name.wrapping_sub(name.word());
+        excess == 0 || excess == self.answer.get().action
     }
 
     /// Whether the answer may have come from the namespace of `class`. An empty entry counts, so that its note goes.
@@ -136,7 +137,8 @@ impl Entry {
         // SAFETY: an owner is a class or a shape, and the cache is emptied before any object moves.
         let owner = unsafe { Value::<Any>::from_word(address) };
         let own = owner.cast().unwrap_or_else(|| owner.as_shape().class());
-        own.is_subtype_of(class) || own.class().is_subtype_of(class)
+        let derives = |other: Value<Type>| other.as_native().is_none() && other.is_subtype_of(class);
+        derives(own) || derives(own.class())
     }
 }
 
@@ -199,7 +201,9 @@ impl Cache {
 
     #[inline(always)]
     fn entry_at(&self, index: usize) -> &Entry {
-        self.entries.get(index).unwrap_or(&self.spilled[index % SPILLED_ENTRIES])
+        debug_assert!(index < ENTRIES + SPILLED_ENTRIES);
+        // SAFETY: the cache starts with the two tables, and every index comes from one of their hashes or counts them.
+        unsafe { &*core::ptr::from_ref(self).cast::<Entry>().add(index) }
     }
 
     pub const SCRATCH_WORDS: usize = ENTRIES * size_of::<Entry>() / WORD;
@@ -233,13 +237,18 @@ impl Cache {
         let filled = self.first_filled.get(..self.filled.get());
         let Some(filled) = filled.filter(|_| self.searched.get() < MOST_SEARCHED) else { return self.clear() };
         let mut count = filled.len();
-        for note in filled.iter().rev() {
+        let mut drop_if_stale = |note: &Cell<u16>| {
             let entry = self.entry_at(note.get().into());
-            if name.is_none_or(|name| entry.is_about(name)) && entry.depends_on(class) {
+            if entry.depends_on(class) {
                 entry.empty();
                 count -= 1;
                 note.set(filled[count].get());
             }
+        };
+        let notes = filled.iter().rev();
+        match name {
+            Some(name) => notes.filter(|note| self.entry_at(note.get().into()).is_about(name)).for_each(drop_if_stale),
+            None => notes.for_each(&mut drop_if_stale),
         }
         self.filled.set(count);
     }

@@ -69,6 +69,7 @@ impl Handle<'_> {
     }
 
     /// `self.__dict__`, if the object can have one.
+    #[outlined]
     pub fn attribute_dict<'s>(self, vm: &mut Vm<'s>) -> Result<Option<Handle<'s, Dict>>> {
         if let Some(module) = self.cast::<Module>() {
             module.complete(vm)?;
@@ -145,7 +146,7 @@ impl Handle<'_> {
             }
             let Some(dict) = self.dict_in_use(vm)? else { return Ok(false) };
             dict.insert(name.any(), value, vm)?;
-            learn_size(self.class(vm), dict.view(vm).len(), vm)?;
+            learn_size(self, dict.view(vm).len(), vm)?;
             Ok(true)
         })
     }
@@ -187,9 +188,11 @@ fn shape_with<'s>(object: Handle, name: Handle<Str>, vm: &mut Vm<'s>) -> Result<
     Ok(Some(made))
 }
 
-fn learn_size(class: Handle<Type>, attributes: usize, vm: &mut Vm) -> Result<()> {
-    let extension = class.get(vm).extension();
+/// Gives later instances of the object's class room for so many attributes.
+fn learn_size(object: Handle, attributes: usize, vm: &mut Vm) -> Result<()> {
+    let extension = object.get(vm).class().extension();
     if extension.attributes.is_some_and(|room| room > 0 && attributes > room.into()) && attributes <= MOST_LEARNED {
+        let class = object.class(vm);
         let larger = vm.new_shape(class, Extension { attributes: Some(attributes as u16), ..extension })?;
         class.get(vm).as_class().inspect(|class| class.shape.set(larger));
     }

@@ -3,6 +3,7 @@
 use crate::features::{WHOLE_LANGUAGE, when};
 use crate::heap::RomEmpty;
 use crate::object::protocol::TupleHasher;
+use crate::object::protocol::Visitor;
 use crate::prelude::*;
 use crate::types::sequence::{self, count_ahead, items_of, next_forward, optional_iterable};
 use crate::types::sequence_iterator::{Cursor, Walk, cursor_type};
@@ -67,11 +68,16 @@ pub type Replacer<'f> = &'f mut dyn for<'s> FnMut(Handle, &mut Vm<'s>) -> Result
 
 impl Handle<'_, Tuple> {
     /// Whether `test` holds for any item. Unlike iterating, it makes nothing and heeds no subclass. It lets Ctrl-C in.
+    #[inline(always)]
+    pub fn any_member(self, test: &mut impl FnMut(Handle, &mut Vm) -> Result<bool>, vm: &mut Vm) -> Result<bool> {
+        self.visit_members(test, vm)
+    }
+
     #[inline(never)]
-    pub fn any_member(self, test: &mut dyn FnMut(Handle, &mut Vm) -> Result<bool>, vm: &mut Vm) -> Result<bool> {
+    fn visit_members(self, test: &mut dyn Visitor<bool>, vm: &mut Vm) -> Result<bool> {
         for index in 0..self.view(vm).len() {
             vm.poll()?;
-            if vm.scope(|vm| test(vm.root(self.view(vm).items()[index].get()), vm))? {
+            if vm.scope(|vm| test.visit(vm.root(self.view(vm).items()[index].get()), vm))? {
                 return Ok(true);
             }
         }
@@ -79,8 +85,8 @@ impl Handle<'_, Tuple> {
     }
 
     /// Calls `visit` with each item, in the same way.
-    #[inline(never)]
-    pub fn each_member(self, visit: &mut dyn FnMut(Handle, &mut Vm) -> Result<()>, vm: &mut Vm) -> Result<()> {
+    #[inline(always)]
+    pub fn each_member(self, visit: &mut impl FnMut(Handle, &mut Vm) -> Result<()>, vm: &mut Vm) -> Result<()> {
         self.any_member(&mut |item, vm| visit(item, vm).map(|()| false), vm).map(drop)
     }
 

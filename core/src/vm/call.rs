@@ -37,11 +37,8 @@ pub(super) mod construction {
     }
 }
 
-fn belongs_to(method: Option<Value>, owner: &NativeType) -> bool {
-    method
-        .and_then(Value::as_native_function)
-        .and_then(|native| native.owner_type())
-        .is_some_and(|own| core::ptr::eq(own, owner))
+fn belongs_to(method: Option<Value>, owner: &'static NativeType) -> bool {
+    method.is_some_and(|method| method.is_native_of(owner))
 }
 
 #[inline(always)]

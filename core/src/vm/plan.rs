@@ -193,7 +193,7 @@ fn plan_load_from_class(class: Value, name: Handle<Str>, vm: &Vm) -> Option<Answ
 
 fn plan_store(object: Value, name: Handle<Str>, vm: &Vm) -> Option<Answer> {
     if object.is::<Type>() {
-        return None;
+        return Some(GENERAL);
     }
     default_viewpoint(object, names::__setattr__, vm)?;
     if let Some(descriptor) = vm.special(object, name).filter(|&found| Role::of(found, vm).sets) {

@@ -2,7 +2,7 @@
 
 use super::classes::BYTES_IO;
 use super::stream::{IS_TEXT, Stream};
-use super::{call_rare, limit_of, unsupported};
+use super::{call_rare, limit_of, unsupported_method};
 use crate::prelude::*;
 use crate::types::object::Object;
 
@@ -67,7 +67,7 @@ impl IoBase {
 
     #[name("fileno seek truncate")]
     fn fileno(_this: Handle, #[own_name] name: &[u8], _arguments: Handles, vm: &mut Vm) -> Result<()> {
-        unsupported(name, vm)
+        unsupported_method(name, vm)
     }
 
     fn tell<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
@@ -123,7 +123,7 @@ struct BufferedBase;
 impl BufferedBase {
     #[name("detach read read1 write")]
     fn detach(_this: Handle, #[own_name] name: &[u8], _arguments: Handles, vm: &mut Vm) -> Result<()> {
-        unsupported(name, vm)
+        unsupported_method(name, vm)
     }
 
     /// As in MicroPython, `size` limits how much is read.
@@ -167,7 +167,7 @@ struct TextBase;
 impl TextBase {
     #[name("detach read readline write")]
     fn detach(_this: Handle, #[own_name] name: &[u8], _arguments: Handles, vm: &mut Vm) -> Result<()> {
-        unsupported(name, vm)
+        unsupported_method(name, vm)
     }
 
     #[getter]

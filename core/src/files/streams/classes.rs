@@ -222,8 +222,8 @@ mod buffered {
             match needed & !abilities(raw, vm)? {
                 0 if buffer_size > 0 => this.attach(raw, needed, vm),
                 0 => return raise!(vm, ValueError, "buffer size must be strictly positive"),
-                WRITES => return unsupported(b"File or stream is not writable.", vm),
-                _ => return unsupported(b"File or stream is not readable.", vm),
+                WRITES => return unsupported(packed!("File or stream is not writable."), vm),
+                _ => return unsupported(packed!("File or stream is not readable."), vm),
             }
             Ok(())
         }

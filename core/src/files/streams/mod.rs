@@ -20,6 +20,8 @@ mod reading;
 pub(crate) mod stream;
 pub(crate) mod text;
 
+use core::convert::Infallible;
+
 use crate::prelude::*;
 
 /// Calls the function in `_streams` that stands for a method.
@@ -31,9 +33,22 @@ fn call_rare<'s>(name: &[u8], this: Handle, arguments: Args, vm: &mut Vm<'s>) ->
 
 /// Raises `io.UnsupportedOperation`.
 #[cold]
-pub(crate) fn unsupported<T>(message: &[u8], vm: &mut Vm) -> Result<T> {
+fn unsupported<T>(message: Packed, vm: &mut Vm) -> Result<T> {
+    let Err(raised) = refuse(message, b"", vm);
+    Err(raised)
+}
+
+/// The same, for a method that a class lacks.
+#[cold]
+fn unsupported_method(name: &[u8], vm: &mut Vm) -> Result<()> {
+    let Err(raised) = refuse(packed!("{}"), name, vm);
+    Err(raised)
+}
+
+#[inline(never)]
+fn refuse(template: Packed, name: &[u8], vm: &mut Vm) -> Result<Infallible> {
     let class = vm.import_member("_streams", "UnsupportedOperation")?;
-    let error = class.call(&[vm.new_str_from_utf8(message)?.any()], vm)?;
+    let error = class.call(&[message!(vm, template, name)?.any()], vm)?;
     vm.raise_instance(error)
 }
 

@@ -36,7 +36,8 @@ pub(super) fn open_raw<'s>(file: Handle, mode: Mode, closes: bool, vm: &mut Vm<'
         return adopt(file, mode, vm);
     }
     let opened = open_path(file, mode.spelled(vm)?.any(), closes, vm)?;
-    Stream::raw_file_under(opened, vm).map_or_else(|| super::unsupported(b"the filesystem has no raw files", vm), Ok)
+    Stream::raw_file_under(opened, vm)
+        .map_or_else(|| super::unsupported(packed!("the filesystem has no raw files"), vm), Ok)
 }
 
 impl Handle<'_, RawFile> {

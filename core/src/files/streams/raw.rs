@@ -93,8 +93,8 @@ impl Handle<'_, RawFile> {
     fn require(self, writing: bool, vm: &mut Vm) -> Result<()> {
         self.driver(vm)?;
         match (writing, self.view(vm).mode()) {
-            (true, mode) if !mode.writes() => unsupported(b"File not open for writing", vm),
-            (false, mode) if !mode.reads() => unsupported(b"File not open for reading", vm),
+            (true, mode) if !mode.writes() => unsupported(packed!("File not open for writing"), vm),
+            (false, mode) if !mode.reads() => unsupported(packed!("File not open for reading"), vm),
             _ => Ok(()),
         }
     }
@@ -264,7 +264,7 @@ impl RawFile {
 
     fn fileno(this: Handle<RawFile>, vm: &mut Vm) -> Result<usize> {
         this.driver(vm)?;
-        this.view(vm).platform_number().map_or_else(|| unsupported(b"fileno", vm), |number| Ok(number as usize))
+        this.view(vm).platform_number().map_or_else(|| unsupported(packed!("fileno"), vm), |number| Ok(number as usize))
     }
 
     #[getter]

@@ -128,9 +128,10 @@ impl Handle<'_, Stream> {
             None if this.flags.get() == 0 => raise!(vm, ValueError, "I/O operation on uninitialized object"),
             None if is_text => raise!(vm, ValueError, "underlying buffer has been detached"),
             None => raise!(vm, ValueError, "raw stream has been detached"),
-            Some(false) => {
-                unsupported(if is_text { ["not readable", "not writable"][index] } else { action }.as_bytes(), vm)
-            }
+            Some(false) => unsupported(
+                packed!(if is_text { ["not readable", "not writable"][index] } else { ["read", "write"][index] }),
+                vm,
+            ),
             Some(true) if is_text && in_memory => raise!(vm, ValueError, "I/O operation on closed file"),
             Some(true) if is_text || in_memory || needed == 0 => refuse_closed(vm),
             Some(true) => raise!(vm, ValueError, "{} {} closed file", action, ["of", "to"][index]),

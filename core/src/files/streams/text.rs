@@ -230,8 +230,8 @@ pub fn seek(stream: Handle<Stream>, holder: Handle<Stream>, offset: i64, whence:
         // MicroPython's text files are files of bytes, and programs seek back from their ends.
         _ if whence == Whence::Start || offset == 0 || !in_memory && vm.in_micropython_module() => {}
         _ if in_memory => return raise!(vm, OSError, "Can't do nonzero cur-relative seeks"),
-        Whence::Current => return unsupported(b"can't do nonzero cur-relative seeks", vm),
-        _ => return unsupported(b"can't do nonzero end-relative seeks", vm),
+        Whence::Current => return unsupported(packed!("can't do nonzero cur-relative seeks"), vm),
+        _ => return unsupported(packed!("can't do nonzero end-relative seeks"), vm),
     }
     stream.view(vm).set(BEFORE_MARK, stream.view(vm).units.get() & Units::MARKED != 0);
     holder.seek(offset, whence, vm)

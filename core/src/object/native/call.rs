@@ -37,6 +37,18 @@ impl<'a> NativeCall<'a> {
     #[doc(hidden)]
     #[inline(never)]
     pub fn named(&self, position: u8, entry: usize, vm: &Vm) -> Option<Handle<'a>> {
+        self.find_named(position, entry, vm)
+    }
+
+    /// The same, for a parameter that is required or whose default is `None`.
+    #[doc(hidden)]
+    #[inline(never)]
+    pub fn named_or_none(&self, position: u8, entry: usize, vm: &Vm) -> Handle<'a> {
+        self.find_named(position, entry, vm).unwrap_or(Handle::NONE)
+    }
+
+    #[inline(always)]
+    fn find_named(&self, position: u8, entry: usize, vm: &Vm) -> Option<Handle<'a>> {
         let position = if position == KEYWORD_ONLY { usize::MAX } else { position.into() };
         if !self.args.has_keywords() {
             return self.args.positional().get(position);

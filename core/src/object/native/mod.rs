@@ -232,7 +232,13 @@ impl Native {
     }
 }
 
-impl<'v> Value<'v> {
+impl Value<'_> {
+    /// Whether this is a method or an accessor of that very built-in type.
+    #[outlined]
+    pub fn is_native_of(self, owner: &'static NativeType) -> bool {
+        self.view_as::<Native>().is_some_and(|native| native.owner() == owner.value())
+    }
+
     #[inline(always)]
     #[allow(unsafe_code)]
     pub fn as_native_function(self) -> Option<&'static Native> {

@@ -9,7 +9,17 @@ use crate::types::generator::{GENERATOR, Generator};
 use crate::types::sequence_iterator::{BY_SUBSCRIPT, Item};
 use crate::vm::Resumption;
 
-type ItemTest<'f> = &'f mut dyn FnMut(Handle, &mut Vm) -> Result<bool>;
+/// A closure that is given items. As a `dyn FnMut`, each would carry a spare entry point in flash.
+pub trait Visitor<R> {
+    fn visit(&mut self, item: Handle, vm: &mut Vm) -> Result<R>;
+}
+
+impl<R, F: FnMut(Handle, &mut Vm) -> Result<R>> Visitor<R> for F {
+    #[inline]
+    fn visit(&mut self, item: Handle, vm: &mut Vm) -> Result<R> {
+        self(item, vm)
+    }
+}
 
 /// Steps through an exact list, tuple, bytes, bytearray or ASCII str, which needs no iterator object.
 /// The outer `None` is for any other value, and the inner one for the end.
@@ -113,20 +123,25 @@ impl Handle<'_> {
     }
 
     /// Calls `test` with each item of this iterable, each in a scope of its own, until it gives true.
-    #[inline(never)]
-    #[hot]
-    pub fn any_item(self, test: ItemTest, vm: &mut Vm) -> Result<bool> {
-        self.search_items(test, vm)
+    #[inline(always)]
+    pub fn any_item(self, test: &mut impl FnMut(Handle, &mut Vm) -> Result<bool>, vm: &mut Vm) -> Result<bool> {
+        self.visit_items(test, vm)
     }
 
     /// The same for a `test` so short that calling it would cost more. A PC has a copy of the loop for each.
     #[inline(always)]
-    pub fn any_item_inline(self, test: ItemTest, vm: &mut Vm) -> Result<bool> {
+    pub fn any_item_inline(self, test: &mut impl FnMut(Handle, &mut Vm) -> Result<bool>, vm: &mut Vm) -> Result<bool> {
         if SPEED_OVER_SIZE { self.search_items(test, vm) } else { self.any_item(test, vm) }
     }
 
+    #[inline(never)]
+    #[hot]
+    fn visit_items(self, test: &mut dyn Visitor<bool>, vm: &mut Vm) -> Result<bool> {
+        self.search_items(test, vm)
+    }
+
     #[inline(always)]
-    fn search_items(self, test: ItemTest, vm: &mut Vm) -> Result<bool> {
+    fn search_items(self, test: &mut dyn Visitor<bool>, vm: &mut Vm) -> Result<bool> {
         vm.scope(|vm| {
             let iterator = if item_by_index(self.get(vm), 0).is_some() { None } else { Some(self.iter(vm)?) };
             let mut index = 0;
@@ -139,7 +154,7 @@ impl Handle<'_> {
                             item_by_index(self.get(vm), index).flatten().map(|item| vm.root(item))
                         }
                     };
-                    item.map(|item| test(item, vm)).transpose()
+                    item.map(|item| test.visit(item, vm)).transpose()
                 })?;
                 if outcome != Some(false) {
                     return Ok(outcome.is_some());

@@ -16,4 +16,4 @@ pub use comparison::{
 };
 pub use container::quick_len;
 pub use hash::{TupleHasher, quick_hash, scalar_hash};
-pub use iteration::next_by_index;
+pub use iteration::{Visitor, next_by_index};

@@ -6,6 +6,7 @@ use super::{check_version, item_at, items_of, version_of};
 use crate::features::SPEED_OVER_SIZE;
 use crate::object::protocol::{compare_by_default, quick_equal};
 use crate::prelude::*;
+use crate::types::object::Object;
 use crate::types::order::plain_order;
 
 /// Whether two items are equal, if that can be told without running Python, and Ctrl-C is not waiting.
@@ -19,6 +20,9 @@ fn settled_equal(left: Value, right: Value, vm: &Vm) -> Option<bool> {
     }
     if vm.needs_attention() {
         return None;
+    }
+    if SPEED_OVER_SIZE && right.is::<Object>() {
+        return compare_by_default(left, names::__eq__, right, vm).then_some(false);
     }
     if let Some(is_equal) = quick_equal(left, right) {
         return Some(is_equal);
