@@ -5,15 +5,17 @@ from __future__ import annotations
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from typing import Any
 
 _being_shown: set[int] = set()
 
 
-def shown_once(subject: object, describe: Callable[[], str], instead: str = "...") -> str:
-    if id(subject) in _being_shown:
+def shown_once(subject: object, describe: Callable[[Any], str], instead: str = "...") -> str:
+    key = id(subject)
+    if key in _being_shown:
         return instead
-    _being_shown.add(id(subject))
+    _being_shown.add(key)
     try:
-        return describe()
+        return describe(subject)
     finally:
-        _being_shown.remove(id(subject))
+        _being_shown.remove(key)

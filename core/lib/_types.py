@@ -25,7 +25,7 @@ class SimpleNamespace:
         self.__dict__.update(more)
 
     def __repr__(self) -> Any:
-        def describe() -> str:
+        def describe(_: object) -> str:
             fields = [f"{name}={value!r}" for name, value in self.__dict__.items() if name and isinstance(name, str)]
             return f"{title}({', '.join(fields)})"
 

@@ -53,8 +53,11 @@ class InitVar:
         return InitVar(type)
 
 
-def _show(self: object, title: str, names: Iterable[str], separator: str) -> Any:
-    return shown_once(self, lambda: f"{title}({separator.join([f'{it}={getattr(self, it)!r}' for it in names])})")
+def _describer(names: Iterable[str], separator: str) -> Callable[[object], str]:
+    def describe(self: object) -> str:
+        return f"{self.__class__.__qualname__}({separator.join([f'{it}={getattr(self, it)!r}' for it in names])})"
+
+    return describe
 
 
 class Field:
@@ -80,7 +83,7 @@ class Field:
         self.metadata = _NO_METADATA if metadata is None else MappingProxyType(metadata)
 
     def __repr__(self) -> Any:
-        return _show(self, "Field", Field.__slots__, ",")
+        return shown_once(self, _describer(Field.__slots__, ","))
 
     def __set_name__(self, owner: object, name: str) -> None:
         if tell := getattr(type(self.default), "__set_name__", None):
@@ -92,7 +95,7 @@ class _DataclassParams:
         self.__dict__.update(options)
 
     def __repr__(self) -> Any:
-        return _show(self, "_DataclassParams", _OPTIONS, ",")
+        return shown_once(self, _describer(_OPTIONS, ","))
 
 
 def field(
@@ -240,9 +243,10 @@ def _add_methods(cls: Any, options: Any) -> None:
     stored = fields(cls)
     shown, compared = [it.name for it in stored if it.repr], [it.name for it in stored if it.compare]
     has_hash = "__hash__" in vars(cls) and not (cls.__hash__ is None and "__eq__" in vars(cls))
+    describe = _describer(shown, ", ")
 
     def __repr__(self: object) -> Any:
-        return _show(self, self.__class__.__qualname__, shown, ", ")
+        return shown_once(self, describe)
 
     if options.init:
         _add(cls, "__init__", _make_init(cls, members, options))

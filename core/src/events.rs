@@ -110,7 +110,8 @@ impl Vm<'_> {
         result
     }
 
-    /// Tries again what was put off for a poll. Events may come faster than it can be tried, so this time it ignores them.
+    /// Tries again what was put off for a poll. Events may come faster than it can be tried, so this time
+    /// it ignores them.
     #[inline(always)]
     pub(crate) fn unattended<R>(&mut self, retry: impl FnOnce(&mut Self) -> R) -> R {
         static NEVER_RAISED: AtomicBool = AtomicBool::new(false);

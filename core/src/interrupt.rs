@@ -3,7 +3,8 @@
 use core::sync::atomic::AtomicBool;
 use core::sync::atomic::Ordering::SeqCst;
 
-/// Stops a script, from an interrupt handler or another thread. Give one to [`Builder::interrupt`](crate::Builder::interrupt).
+/// Stops a script, from an interrupt handler or another thread.
+/// Give one to [`Builder::interrupt`](crate::Builder::interrupt).
 ///
 /// The script notices at its next backward jump, call or sleep, and so do built-ins that can take long.
 ///

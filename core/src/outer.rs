@@ -2,9 +2,12 @@
 
 use crate::object::Native;
 use crate::prelude::*;
+use crate::types::code::Code;
 
 /// Finds and runs the module with this absolute name.
-pub type Importer = for<'s> fn(Handle<Str>, &mut Vm<'s>) -> Result<Handle<'s>>;
+type Importer = for<'s> fn(Handle<Str>, &mut Vm<'s>) -> Result<Handle<'s>>;
+/// Is given source, and the name of its file.
+type Compiler = for<'s> fn(Handle<Bytes>, Handle<Str>, &mut Vm<'s>) -> Result<Handle<'s, Code>>;
 
 /// The one table of these is in `interpreter/start.rs`.
 pub(crate) struct Outer {
@@ -13,6 +16,7 @@ pub(crate) struct Outer {
     /// The modules in Rust that this build has.
     pub library: &'static [&'static NativeModule],
     pub import: Importer,
+    pub compile_expression: Compiler,
     pub report_unraisable: fn(Handle, &mut Vm),
 }
 

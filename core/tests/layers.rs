@@ -1,7 +1,8 @@
 //! Imports between the parts of the core run one way, as docs/architecture.md says.
 
+use std::collections::HashMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// From the bottom up. A part may name those on its own line and on earlier ones.
 const LAYERS: &[&str] = &[
@@ -32,27 +33,48 @@ fn first_word(text: &str) -> &str {
     text.split(|letter: char| !letter.is_alphanumeric() && letter != '_').find(|word| !word.is_empty()).unwrap_or("")
 }
 
-fn find_wrong_way(path: &Path, layer: usize, found: &mut Vec<String>) {
-    if path.is_dir() {
-        return fs::read_dir(path).unwrap().for_each(|entry| find_wrong_way(&entry.unwrap().path(), layer, found));
+struct Source {
+    path: PathBuf,
+    layer: usize,
+    text: String,
+}
+
+fn read_all(path: &Path, layer: usize) -> Vec<Source> {
+    match fs::read_dir(path) {
+        Ok(entries) => entries.flat_map(|entry| read_all(&entry.unwrap().path(), layer)).collect(),
+        Err(_) => vec![Source { path: path.to_owned(), layer, text: fs::read_to_string(path).unwrap() }],
     }
-    let source = fs::read_to_string(path).unwrap();
-    for (index, line) in source.lines().enumerate().filter(|(_, line)| !line.trim_start().starts_with("//")) {
-        // `$crate::` is in a macro that expands elsewhere.
-        if line.replace("$crate::", "").split("crate::").skip(1).any(|rest| layer_of(first_word(rest)) > layer) {
-            found.push(format!("{}:{}: {}", path.display(), index + 1, line.trim()));
-        }
-    }
+}
+
+/// Any layer can add methods to `Vm`, and a call of one needs no import.
+fn methods_of_vm(text: &str) -> impl Iterator<Item = &str> {
+    let blocks = text.split("\nimpl").filter(|block| block.starts_with(" Vm<") || block.starts_with("<'s> Vm<"));
+    blocks.flat_map(|block| block.split("\n}").next().unwrap().split(" fn ").skip(1).map(first_word))
 }
 
 #[test]
 fn no_part_names_one_above_it() {
-    let mut found = Vec::new();
+    let mut sources = Vec::new();
     for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src")).unwrap() {
         let path = entry.unwrap().path();
         let part = path.file_stem().unwrap().to_str().unwrap();
         assert!(LAYERS.iter().any(|parts| parts.split(' ').any(|known| known == part)), "{part} is in no layer");
-        find_wrong_way(&path, layer_of(part), &mut found);
+        sources.extend(read_all(&path, layer_of(part)));
     }
-    assert!(found.is_empty(), "these imports run the wrong way:\n{}", found.join("\n"));
+    let methods: HashMap<&str, usize> =
+        sources.iter().flat_map(|source| methods_of_vm(&source.text).map(|name| (name, source.layer))).collect();
+
+    let mut found = Vec::new();
+    for Source { path, layer, text } in &sources {
+        for (index, line) in text.lines().enumerate().filter(|(_, line)| !line.trim_start().starts_with("//")) {
+            // `$crate::` is in a macro that expands elsewhere.
+            let code = line.replace("$crate::", "");
+            let imported = code.split("crate::").skip(1).map(|rest| layer_of(first_word(rest)));
+            let called = code.split("vm.").skip(1).filter_map(|rest| methods.get(first_word(rest)).copied());
+            if imported.chain(called).any(|used| used > *layer) {
+                found.push(format!("{}:{}: {}", path.display(), index + 1, line.trim()));
+            }
+        }
+    }
+    assert!(found.is_empty(), "these run the wrong way:\n{}", found.join("\n"));
 }

@@ -74,3 +74,21 @@ try:
     space["size"]()
 except NameError as error:
     print(error)
+
+
+class Point:
+    def __init__(self):
+        self.x = 1
+        self.y = 2
+
+
+for names in "y", "yx", "x", "xy", "yy":
+    point = Point()
+    try:
+        for name in names:
+            delattr(point, name)
+    except AttributeError as error:
+        print(error)
+    print(hasattr(point, "x"), hasattr(point, "y"), end=" ")
+    point.y = 3
+    print(vars(point))

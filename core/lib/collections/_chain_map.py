@@ -71,7 +71,7 @@ class ChainMap(MutableMapping):  # type: ignore[type-arg]
         return any(self.maps)
 
     def __repr__(self) -> Any:
-        return shown_once(self, lambda: f"{type(self).__name__}({repr([*self.maps])[1:-1]})")
+        return shown_once(self, lambda _: f"{type(self).__name__}({repr([*self.maps])[1:-1]})")
 
     def __setitem__(self, key: Any, value: Any) -> None:
         self.maps[0][key] = value

@@ -46,7 +46,7 @@ class OrderedDict(dict):  # type: ignore[type-arg]
     def __repr__(self) -> Any:
         from _repr_guard import shown_once  # type: ignore[import-not-found]
 
-        return shown_once(self, lambda: f"{type(self).__name__}({dict(self.items()) or ''})")
+        return shown_once(self, lambda _: f"{type(self).__name__}({dict(self.items()) or ''})")
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (), self.__getstate__(), None, iter(self.items())

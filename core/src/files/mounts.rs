@@ -67,7 +67,7 @@ impl<'s> Vm<'s> {
         self.hold_handlers(were_held);
     }
 
-    /// Has every filesystem write what its open files hold back. A failure is printed, and the rest still have their turn.
+    /// Has every filesystem write what its open files hold back. A failure is printed, and stops no other.
     pub fn sync_files(&mut self) {
         self.notes.writing = Writing::default();
         let sync = |index, vm: &mut Vm| {

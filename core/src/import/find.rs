@@ -13,7 +13,8 @@ const FIXED: &str = "builtins gc micropython sys";
 /// Nor, as in CPython, do files on a PC replace these or a native module.
 const FIXED_ON_PC: &str = "abc os.path";
 /// These also go by their name with a `u` before it, which no file replaces.
-const WITH_ALIAS: &str = "array asyncio binascii collections errno hashlib heapq io json machine os platform random re select socket struct sys time";
+const WITH_ALIAS: &str = "array asyncio binascii collections errno hashlib heapq io json machine os platform \
+    random re select socket struct sys time";
 
 #[derive(Clone, Copy)]
 pub enum Found<'s> {

@@ -9,6 +9,7 @@ use core::convert::Infallible;
 use find::{Found, find, last_part, own_name, parent_name};
 pub(crate) use find::{alias_target, look_for_replacements, run_in};
 pub use source::Origin;
+pub(crate) use source::compile_expression;
 
 use crate::features::SPEED_OVER_SIZE;
 use crate::prelude::*;

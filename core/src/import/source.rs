@@ -1,6 +1,6 @@
 //! Compiles source, from memory or streamed from a file, into code.
 
-use anthill_compiler::{Error, ErrorKind, Options, Source, Unreadable, compile};
+use anthill_compiler::{Error, ErrorKind, Mode, Options, Source, Unreadable, compile};
 
 use crate::features::{FILES, HAS_OS, PLATFORM_HAS_FILES};
 use crate::files::streams::stream::Stream;
@@ -206,6 +206,15 @@ impl<'s> Vm<'s> {
             Ok(line.handle(vm).cast())
         })
     }
+}
+
+pub fn compile_expression<'s>(
+    source: Handle<Bytes>,
+    filename: Handle<Str>,
+    vm: &mut Vm<'s>,
+) -> Result<Handle<'s, Code>> {
+    let options = Options { mode: Mode::Expression, ..Options::default() };
+    vm.compile(Origin::Object(source.any(), usize::MAX), filename, options)
 }
 
 #[inline(never)]

@@ -3,9 +3,9 @@
 use core::mem::MaybeUninit;
 
 use crate::heap::Settings;
-use crate::import::import;
+use crate::import::{compile_expression, import};
 use crate::modules::LIBRARY;
-use crate::modules::builtins::BUILTINS;
+use crate::modules::builtins::{BUILTINS, LEN};
 use crate::outer::Outer;
 use crate::platform::Platform;
 use crate::prelude::*;
@@ -13,7 +13,7 @@ use crate::report::report_unraisable;
 use crate::types::exception::Exception as ExceptionObject;
 
 static OUTER: Outer =
-    Outer { builtins: &BUILTINS, len: crate::modules::builtins::LEN, library: LIBRARY, import, report_unraisable };
+    Outer { builtins: &BUILTINS, len: LEN, library: LIBRARY, import, compile_expression, report_unraisable };
 
 impl<'s> Vm<'s> {
     /// An interpreter in `memory`, with its builtins and an empty `sys.modules`. `None` if that is too small.

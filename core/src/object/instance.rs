@@ -1,7 +1,8 @@
 //! An object's own attributes: inline under its shape, or in a dict.
 //!
 //! An instance starts with room for the attributes that its class is known to set. If it outgrows
-//! that, loses an attribute or is asked for its `__dict__`, its attributes move to a real dict for good.
+//! that, loses any attribute but its newest or is asked for its `__dict__`, its attributes move to a real
+//! dict for good.
 
 use super::Class;
 use crate::heap::{ClassShape, Extension, Storage};
@@ -161,9 +162,17 @@ impl Handle<'_> {
 
     /// False if the object has no such attribute of its own.
     pub fn delete_own_attribute(self, name: Handle<Str>, vm: &mut Vm) -> Result<bool> {
-        vm.scope(|vm| match self.attribute_dict(vm)? {
-            Some(dict) => Ok(dict.remove(name.any(), vm)?.is_some()),
-            None => Ok(false),
+        let object = self.get(vm);
+        if let Some(shape) = object.class_shape().filter(|shape| shape.name.find() == Some(name.get(vm))) {
+            object.slot(shape.last_word()).inspect(|slot| slot.clear());
+            return Ok(object.reshape(shape.parent.get(), vm));
+        }
+        vm.scope(|vm| {
+            let Some(dict) = self.attribute_dict(vm)? else { return Ok(false) };
+            let was_there = dict.remove(name.any(), vm)?.is_some();
+            // An attribute that comes back then has the place that plans expect.
+            dict.view(vm).trim();
+            Ok(was_there)
         })
     }
 }

@@ -281,8 +281,10 @@ pub(super) fn follow<'v>(mut plan: Answer, object: Value<'v>, name: Value<Str>, 
         plan = of_class;
     }
     let Answer { action: kind, target } = plan;
+    // A name that is expected just beyond the dict's end is likely to be new, and setting it searches anyway.
     if kind & action::IN_DICT != 0
         && let Some(dict) = dict_of(object, kind)
+        && !(SPEED_OVER_SIZE && kind & (action::IN_DICT - 1) == action::SET_OWN && target == dict.entries().len())
         && let Some(own) = dict.find_name_at(target, name, vm)
     {
         return Access::Place(own);

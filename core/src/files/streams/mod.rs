@@ -1,7 +1,7 @@
 //! The file objects, which the module `io` lists.
 //!
-//! There are two layouts. A `RawFile` is a `FileIO`: a number, and a `Driver` that knows what it means. A `Stream` is all
-//! the rest, buffered or text, on a file or in memory. It reads out of a *window* of bytes, which is the whole
+//! There are two layouts. A `RawFile` is a `FileIO`: a number, and a `Driver` that knows what it means. A `Stream` is
+//! all the rest, buffered or text, on a file or in memory. It reads out of a *window* of bytes, which is the whole
 //! contents if it is in memory, and otherwise what has been read ahead. A text stream has no buffer of its own: it
 //! finds the end of a line in the window of the stream below, and decodes just that. So `tell` is a plain offset.
 //!

@@ -9,6 +9,7 @@ use crate::object::class::Kinship;
 use crate::prelude::*;
 use crate::types::exact;
 use crate::types::float::{BoxedFloat, plain_real};
+use crate::types::object::Object;
 use crate::types::order::plain_order;
 
 /// In the order of `CompareOp`.
@@ -161,12 +162,14 @@ impl Handle<'_> {
 
     /// `self op other`, which may be any object.
     pub fn compare<'s>(self, op: CompareOp, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        if let Some(order) = plain_order(self.get(vm), op, other.get(vm), vm) {
-            return Ok(Handle::bool(op.holds(order)));
-        }
         let is_equality = matches!(op, CompareOp::Equal | CompareOp::NotEqual);
-        if is_equality && scalars_equal(self.get(vm), other.get(vm)) == Some(false) {
-            return Ok(Handle::bool(op == CompareOp::NotEqual));
+        if !(SPEED_OVER_SIZE && self.is::<Object>()) {
+            if let Some(order) = plain_order(self.get(vm), op, other.get(vm), vm) {
+                return Ok(Handle::bool(op.holds(order)));
+            }
+            if is_equality && scalars_equal(self.get(vm), other.get(vm)) == Some(false) {
+                return Ok(Handle::bool(op == CompareOp::NotEqual));
+            }
         }
         let by_default = |method| compare_by_default(self.get(vm), method, other.get(vm), vm);
         if SPEED_OVER_SIZE

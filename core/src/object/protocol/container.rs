@@ -59,7 +59,8 @@ impl Handle<'_> {
         })
     }
 
-    /// How many items the object says it will give, by `__len__` or else by `__length_hint__`. It leaves handles in the scope.
+    /// How many items the object says it will give, by `__len__` or else by `__length_hint__`.
+    /// It leaves handles in the scope.
     #[inline(never)]
     pub fn expected_len(self, vm: &mut Vm) -> Result<Option<usize>> {
         match self.find_len(vm) {

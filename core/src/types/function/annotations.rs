@@ -1,10 +1,7 @@
 //! Annotations, which are evaluated when they are first asked for.
 
-use anthill_compiler::{Mode, Options};
-
 use super::attributes::{get_extra, must_be};
 use super::{FUNCTION, Function, extra};
-use crate::import::Origin;
 use crate::prelude::*;
 use crate::types::code::Code;
 use crate::types::extras::HasExtras;
@@ -44,8 +41,7 @@ pub(super) fn compile_annotations<'s>(
     )?;
     source.push(b"}", vm)?;
     let (source, filename) = (source.finish_bytes(vm)?, vm.new_str("<annotations>")?);
-    let options = Options { mode: Mode::Expression, ..Options::default() };
-    let lambda = vm.compile(Origin::Object(source.any(), usize::MAX), filename, options)?;
+    let lambda = (vm.outer.compile_expression)(source, filename, vm.again())?;
     let annotate = lambda.run(globals, globals.any(), vm)?;
     function.set_extra(extra::ANNOTATE, Some(annotate), vm).map(|()| annotate)
 }

@@ -3,6 +3,7 @@
 use anthill_compiler::isa::Op;
 
 use crate::features::SPEED_OVER_SIZE;
+use crate::object::attribute::is_inherited_from_object;
 use crate::object::cache::Question;
 use crate::prelude::*;
 use crate::types::method::Method;
@@ -82,7 +83,13 @@ pub fn store(step: &Step, vm: &mut Vm) -> Result<Flow> {
 }
 
 pub fn delete(step: &Step, vm: &mut Vm) -> Result<Flow> {
-    step.handle(step.b).assign_attribute(step.name(vm), None, vm)?;
+    let (object, name) = (step.handle(step.b), step.name(vm));
+    let is_own = SPEED_OVER_SIZE
+        && is_inherited_from_object(object.get(vm).class(), names::__delattr__, vm)
+        && vm.special(object.get(vm), name).is_none();
+    if !(is_own && object.delete_own_attribute(name, vm)?) {
+        object.assign_attribute(name, None, vm)?;
+    }
     step.next()
 }
 
