@@ -8,6 +8,7 @@
 
 use super::frame::Exit;
 use crate::object::Returned;
+use crate::object::protocol::Visitor;
 use crate::prelude::*;
 use crate::types::generator::{GENERATOR, Generator};
 use crate::types::sequence_iterator::Item;
@@ -70,14 +71,10 @@ impl Handle<'_> {
     }
 
     #[inline(never)]
-    fn drain(
-        self,
-        absorber: Absorber,
-        test: &mut dyn FnMut(Handle, &mut Vm) -> Result<bool>,
-        vm: &mut Vm,
-    ) -> Result<bool> {
+    fn drain(self, absorber: Absorber, test: &mut dyn Visitor<bool>, vm: &mut Vm) -> Result<bool> {
         loop {
-            let outcome = vm.scope(|vm| self.next_unabsorbed(absorber, vm)?.map(|item| test(item, vm)).transpose())?;
+            let outcome =
+                vm.scope(|vm| self.next_unabsorbed(absorber, vm)?.map(|item| test.visit(item, vm)).transpose())?;
             if outcome != Some(false) {
                 return Ok(outcome.is_some());
             }

@@ -8,6 +8,7 @@
 
 mod bind;
 mod call;
+mod construct;
 mod dispatch;
 mod drain;
 mod frame;

@@ -15,7 +15,7 @@ use crate::types::list::APPEND;
 use crate::types::method::Method;
 use crate::types::native_function::{BUILTIN_FUNCTION, METHOD_DESCRIPTOR};
 use crate::types::range::RANGE;
-use crate::vm::call::construction;
+use crate::vm::construct::construction;
 use crate::vm::frame::Exit;
 use crate::vm::instructions::start_counting;
 
