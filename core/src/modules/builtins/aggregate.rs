@@ -2,6 +2,8 @@
 
 use core::cmp::Ordering;
 
+use anthill_number::binary::{is_finite, is_zero};
+
 use super::BUILTINS;
 use crate::object::protocol::quick_truth;
 use crate::prelude::*;
@@ -183,13 +185,18 @@ impl<'s> Sum<'s> {
         if self.may_start_floats && !total.is::<BoxedInt>() && total.as_small().is_none() {
             (self.floats, self.may_start_floats) = (exact_float(total).map(|total| (total, 0.0)), false);
         }
-        match (self.floats, exact_float(item.get(vm)), item.get(vm).int_as_isize()) {
-            (Some((total, error)), Some(number), _) => {
-                let (larger, smaller) = if total.abs() >= number.abs() { (total, number) } else { (number, total) };
+        match (self.floats, exact_float(item.get(vm))) {
+            (Some((total, error)), Some(number)) => {
+                // Magnitudes are in the order of their bits, which a chip compares far sooner.
+                let is_larger = total.abs().to_bits() >= number.abs().to_bits();
+                let (larger, smaller) = if is_larger { (total, number) } else { (number, total) };
                 let sum = total + number;
                 self.floats = Some((sum, error + (larger - sum + smaller)));
             }
-            (Some((total, error)), _, Some(whole)) if item.class(vm).get(vm).as_native().is_some() => {
+            (Some((total, error)), None)
+                if item.get(vm).is_built_in_int()
+                    && let Some(whole) = item.get(vm).int_as_isize() =>
+            {
                 self.floats = Some((total + whole as f64, error));
             }
             _ => {
@@ -202,7 +209,7 @@ impl<'s> Sum<'s> {
 
     fn end_floats(&mut self, vm: &mut Vm) -> Result<()> {
         if let Some((total, error)) = self.floats.take() {
-            self.total.set(vm.new_float(if error != 0.0 && error.is_finite() { total + error } else { total })?);
+            self.total.set(vm.new_float(if !is_zero(error) && is_finite(error) { total + error } else { total })?);
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use crate::prelude::*;
 use crate::text::spec::Spec;
 use crate::text::utf8;
 use crate::types::bytearray::ByteArray;
-use crate::types::float::exact_float;
+use crate::types::float::{self, exact_float};
 use crate::types::int::{self, format_int};
 
 struct Scalars;
@@ -60,6 +60,9 @@ impl Scalars {
     }
 
     fn round<'s>(#[keyword] number: Handle, #[keyword] ndigits: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        if let Some(number) = exact_float(number.get(vm)) {
+            return float::round(number, ndigits, vm);
+        }
         match number.call_special(names::__round__, ndigits.and_then(Handle::unless_none).as_slice(), vm)? {
             Some(rounded) => Ok(rounded),
             None => raise!(vm, TypeError, "type {t} doesn't define __round__ method", number),

@@ -10,6 +10,7 @@ use crate::types::memoryview::byte_items;
 use crate::types::range::Range;
 use crate::types::sequence;
 use crate::types::set::Set;
+use crate::types::slice::resolve_index;
 
 /// The length of an exact built-in container that keeps count.
 #[outlined]
@@ -112,6 +113,11 @@ impl Handle<'_> {
     pub fn delete_item(self, key: Handle, vm: &mut Vm) -> Result<()> {
         if SPEED_OVER_SIZE && let Some(array) = self.cast::<ByteArray>().filter(|_| self.is_exactly(&BYTEARRAY)) {
             return vm.scope(|vm| array.delete(key, vm));
+        }
+        if let Some(list) = self.cast::<List>().filter(|_| self.is_exactly(List::native()))
+            && let Some(position) = key.as_small().and_then(|index| resolve_index(index, list.view(vm).len()))
+        {
+            return list.splice(position, 1, 0, vm);
         }
         self.assign_item(key, None, vm)
     }

@@ -45,23 +45,28 @@ impl BoxedFloat {
     }
 
     fn __round__<'s>(this: f64, places: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        let Some(places) = places.and_then(Handle::unless_none) else {
-            return vm.new_int_from_f64(nearest_whole(this));
-        };
-        let places = places.to_isize_saturating(vm)?.clamp(-FAR_OUT, FAR_OUT) as i32;
-        if !is_finite(this) {
-            return vm.new_float(this);
-        }
-        let rounded = digits::round(this, places);
-        if !is_finite(rounded) {
-            return raise!(vm, OverflowError, "rounded value too large to represent");
-        }
-        vm.new_float(rounded)
+        round(this, places, vm)
     }
 
     fn is_integer(this: f64) -> bool {
         is_finite(this) && libm::floor(this) == this
     }
+}
+
+/// `round(number, places)`
+pub fn round<'s>(number: f64, places: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    let Some(places) = places.and_then(Handle::unless_none) else {
+        return vm.new_int_from_f64(nearest_whole(number));
+    };
+    let places = places.to_isize_saturating(vm)?.clamp(-FAR_OUT, FAR_OUT) as i32;
+    if !is_finite(number) {
+        return vm.new_float(number);
+    }
+    let rounded = digits::round(number, places);
+    if !is_finite(rounded) {
+        return raise!(vm, OverflowError, "rounded value too large to represent");
+    }
+    vm.new_float(rounded)
 }
 
 /// `float(source)`

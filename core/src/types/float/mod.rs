@@ -8,7 +8,7 @@ mod rare;
 
 pub use arithmetic::{binary, compare_with_int, div_mod, floor_or_ceiling, hash_float};
 pub use format::{float_text, format_float};
-pub use methods::parse_float;
+pub use methods::{parse_float, round};
 
 use super::number;
 use crate::features::{WHOLE_LANGUAGE, when};
