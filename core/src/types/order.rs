@@ -17,17 +17,16 @@ use crate::prelude::*;
 const DEPTH: usize = 4;
 const SHORT_TEXT: usize = 256;
 
-/// The order of two small ints, which is that of their tagged words.
+/// The order of two tagged words, if they are small ints. It is that of their numbers.
 #[inline(always)]
-pub fn small_order(left: Value, right: Value) -> Option<Ordering> {
-    let (left, right) = (left.word() as isize, right.word() as isize);
-    if left & right & 1 != 0 { Some(left.cmp(&right)) } else { None }
+pub fn small_order(left: usize, right: usize) -> Option<Ordering> {
+    if left & right & 1 != 0 { Some((left as isize).cmp(&(right as isize))) } else { None }
 }
 
 /// `left < right`, where that takes so little that it belongs in the caller's loop.
 #[inline(always)]
 pub fn quick_less(left: Value, right: Value) -> Option<bool> {
-    if let Some(order) = small_order(left, right) {
+    if let Some(order) = small_order(left.word(), right.word()) {
         return Some(order.is_lt());
     } else if !SPEED_OVER_SIZE {
         return None;

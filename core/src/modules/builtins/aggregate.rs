@@ -69,7 +69,7 @@ fn quick_extreme<'v>(wanted: Ordering, candidates: &'v [Field], vm: &Vm) -> Opti
     let (first, rest) = candidates.split_first()?;
     let mut best = first.get();
     for candidate in rest {
-        let order = match small_order(candidate.get(), best) {
+        let order = match small_order(candidate.word(), best.word()) {
             Some(order) => order,
             None if vm.needs_attention() => return None,
             None => plain_order(candidate.get(), comparison_for(wanted), best, vm)?,
@@ -101,7 +101,7 @@ fn general_extreme<'s>(wanted: Ordering, args: &Args, vm: &mut Vm<'s>) -> Result
     let key = key.and_then(Handle::unless_none);
     let (best, best_rank) = (vm.local(default.unwrap_or(Handle::NONE).get(vm)), vm.local(Value::NONE));
     let mut is_empty = true;
-    let beats = |rank: Handle, best: Handle, vm: &mut Vm| match small_order(rank.get(vm), best.get(vm)) {
+    let beats = |rank: Handle, best: Handle, vm: &mut Vm| match small_order(rank.get(vm).word(), best.get(vm).word()) {
         Some(order) => Ok(order == wanted),
         None => rank.test(comparison_for(wanted), vm.root(best.get(vm)), vm),
     };
@@ -138,7 +138,7 @@ fn sum_of_small_ints<'v>(sequence: Value<'v>, start: Value<'v>) -> Option<Value<
         return Some(total);
     }
     for item in sequence.exact_sequence_items()? {
-        total = small_binary(BinaryOp::Add, total, item.get().with_bool_as_int())?;
+        total = small_binary(BinaryOp::Add, total, item.get())?;
     }
     Some(total)
 }

@@ -26,9 +26,9 @@ fn is_exact_int(value: Handle) -> bool {
 
 /// The factors of a finite product of a float with a float, an int or a bool.
 fn float_factors(a: Handle, b: Handle, vm: &mut Vm) -> Result<Option<(f64, f64)>> {
-    let floats = [a, b].map(|factor| exact_float(factor.get(vm)).is_some());
-    let is_int = |factor: Handle| factor.get(vm).is_built_in_int();
-    if !(floats[0] && (floats[1] || is_int(b)) || floats[1] && is_int(a)) {
+    let is_float = |factor: Handle| exact_float(factor.get(vm)).is_some();
+    let (float, other) = if is_float(a) { (a, b) } else { (b, a) };
+    if !is_float(float) || !(is_float(other) || other.get(vm).is_built_in_int()) {
         return Ok(None);
     }
     let (a, b) = (a.to_f64(vm)?, b.to_f64(vm)?);

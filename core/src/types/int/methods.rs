@@ -180,10 +180,9 @@ fn is_little_endian(byteorder: Option<Handle>, function: &str, vm: &mut Vm) -> R
     let Some(text) = byteorder.get(vm).view_as().map(Str::bytes) else {
         return raise!(vm, TypeError, "{}() argument 'byteorder' must be str, not {t}", function, byteorder);
     };
-    let is_little = text == b"little";
-    if is_little || text == b"big" {
-        Ok(is_little)
-    } else {
-        raise!(vm, ValueError, "byteorder must be either 'little' or 'big'")
+    static ORDERS: [&[u8]; 2] = [b"big", b"little"];
+    match ORDERS.iter().position(|&order| order == text) {
+        Some(position) => Ok(position == 1),
+        None => raise!(vm, ValueError, "byteorder must be either 'little' or 'big'"),
     }
 }

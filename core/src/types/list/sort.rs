@@ -7,8 +7,9 @@
 //! The work is done on a copy in the VM's stack. Those slots never move and the collector keeps them
 //! current, so one routine serves whether or not a comparison runs Python, and leaves no garbage.
 
+use crate::features::SPEED_OVER_SIZE;
 use crate::prelude::*;
-use crate::types::order::quick_less;
+use crate::types::order::{quick_less, small_order};
 use crate::types::sequence::{self, item_at};
 
 const SHORTEST_RUN: usize = 32;
@@ -22,7 +23,10 @@ struct Records<'a> {
 /// Compares two keys, each given as a run of slots and a position. The commonest need no handles.
 #[inline(always)]
 fn is_less(left: (Handles, usize), right: (Handles, usize), vm: &mut Vm) -> Result<bool> {
-    if let Some(is_less) = quick_less(left.0.fields(vm)[left.1].get(), right.0.fields(vm)[right.1].get()) {
+    let (left_key, right_key) = (&left.0.fields(vm)[left.1], &right.0.fields(vm)[right.1]);
+    if let Some(order) = small_order(left_key.word(), right_key.word()) {
+        return Ok(order.is_lt());
+    } else if SPEED_OVER_SIZE && let Some(is_less) = quick_less(left_key.get(), right_key.get()) {
         return Ok(is_less);
     }
     match (left.0.get(left.1), right.0.get(right.1)) {

@@ -38,10 +38,16 @@ impl Handle<'_, List> {
         }
     }
 
+    /// The same, with one copy for the callers that are not in a chip's RAM.
+    #[outlined]
+    fn make_room(self, more: usize, vm: &mut Vm) -> Result<()> {
+        self.prepare_for(more, vm)
+    }
+
     /// Adds `more` slots at the end, and returns them to be set.
     #[outlined]
     pub fn lengthen<'v>(self, more: usize, vm: &'v mut Vm) -> Result<&'v [Field]> {
-        self.prepare_for(more, vm)?;
+        self.make_room(more, vm)?;
         Ok(self.view(vm).claim(more))
     }
 
@@ -107,13 +113,13 @@ impl Handle<'_, List> {
         }
         let is_built_in = iterable.get(vm).class().as_native().is_some();
         if SPEED_OVER_SIZE && is_built_in && is_table(iterable.get(vm)) {
-            self.prepare_for(iterable.len(vm)?, vm)?;
+            self.make_room(iterable.len(vm)?, vm)?;
             self.view(vm).take_from_table(iterable.get(vm), vm);
             return Ok(());
         }
         vm.scope(|vm| {
             let iterator = iterable.iter(vm)?;
-            self.prepare_for(iterable.expected_len(vm)?.unwrap_or(0), vm)?;
+            self.make_room(iterable.expected_len(vm)?.unwrap_or(0), vm)?;
             // No handler or finalizer gets in between the items of a built-in container. Programs rely on
             // `list(table.items())` being safe from those.
             let is_snapshot = is_built_in && iterator != iterable;
