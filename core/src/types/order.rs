@@ -1,7 +1,7 @@
 //! The order of built-in values, for code that compares many of them.
 //!
-//! These functions run no Python and need no handles. Each gives `None` for a pair that is beyond it, which the caller
-//! then leaves to `Handle::compare`.
+//! The functions of values run no Python and need no handles. Each gives `None` for a pair that is beyond it, which the
+//! caller then leaves to `Handle::compare`, as `Handle::is_less` does.
 
 use core::cmp::Ordering;
 

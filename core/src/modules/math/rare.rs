@@ -76,7 +76,8 @@ impl Math {
     }
 
     fn nextafter(x: f64, y: f64, #[keyword_only] steps: Option<Handle>, vm: &mut Vm) -> Result<f64> {
-        let steps = steps.and_then(Handle::unless_none).unwrap_or(ONE).index(vm)?.integer(vm);
+        let given = steps.and_then(Handle::unless_none);
+        let steps = given.unwrap_or(ONE).index(vm)?.integer(vm);
         if steps.negative {
             return raise!(vm, ValueError, "steps must be a non-negative integer");
         }
@@ -85,7 +86,8 @@ impl Math {
         let reached = if from < to { from.wrapping_add_unsigned(steps) } else { from.wrapping_sub_unsigned(steps) };
         Ok(match reached {
             _ if steps == 0 || x.is_nan() => x,
-            _ if steps >= from.abs_diff(to) && (to != 0 || from == 0 || steps > from.unsigned_abs()) || y.is_nan() => y,
+            // As in CPython, a step onto zero keeps the sign of `x`, unless it ends a given count of them.
+            _ if steps >= from.abs_diff(to) && (to != 0 || from == 0 || given.is_some()) || y.is_nan() => y,
             0 => 0f64.copysign(x),
             _ => f64::from_bits(reached.unsigned_abs() | reached as u64 & 1 << 63),
         })
