@@ -568,6 +568,14 @@ def attribute_delete() -> None:
         del each.z
 
 
+def attribute_delete_from_dict() -> None:
+    each = Base()
+    vars(each)
+    for i in TURNS:
+        each.z = i
+        del each.z
+
+
 def attribute_class_name() -> object:
     return BASE.__class__.__name__
 

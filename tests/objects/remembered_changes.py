@@ -92,3 +92,21 @@ for names in "y", "yx", "x", "xy", "yy":
     print(hasattr(point, "x"), hasattr(point, "y"), end=" ")
     point.y = 3
     print(vars(point))
+
+
+class Wide:
+    def __init__(self):
+        self.a = self.b = self.c = self.d = self.e = self.f = 0
+
+
+wide, expected, seed = Wide(), dict.fromkeys("abcdef", 0), 1
+for turn in range(60):
+    seed = seed * 75 % 65537
+    name = "abcdef"[seed % 6]
+    delattr(wide, name)
+    del expected[name]
+    assert not hasattr(wide, name)
+    setattr(wide, name, turn)
+    expected[name] = turn
+    assert all(getattr(wide, name) == value for name, value in expected.items())
+print(vars(wide))

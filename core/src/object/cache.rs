@@ -44,6 +44,8 @@ struct Key {
 }
 
 impl Key {
+    const NONE: Key = Key { owner: 0, name: 0 };
+
     #[inline(always)]
     fn new(question: Question, owner: usize, name: usize) -> Key {
         Key { owner: owner.wrapping_add(question as usize), name }
@@ -87,6 +89,8 @@ pub(crate) struct Cache {
     first_filled: [Cell<u16>; if SPEED_OVER_SIZE { ENTRIES / 2 } else { 8 }],
     /// How many entries `forget` has gone through since the cache was last empty.
     searched: Cell<usize>,
+    /// The class and the name that it was last given, until anything more is remembered.
+    forgotten: Cell<Key>,
     /// While set nothing is remembered, here or in code objects, so tests can compare the results.
     pub is_off: Cell<bool>,
 }
@@ -113,7 +117,7 @@ impl core::ops::Deref for CacheHome {
 impl Entry {
     #[inline(always)]
     fn empty(&self) {
-        self.key.set(Key { owner: 0, name: 0 });
+        self.key.set(Key::NONE);
     }
 
     #[inline(always)]
@@ -182,6 +186,9 @@ impl Cache {
         if self.is_off.get() {
             return;
         }
+        if SPEED_OVER_SIZE {
+            self.forgotten.set(Key::NONE);
+        }
         let key = Key::new(question, owner, name);
         let mut newly_filled = index(question, owner, name);
         let first = &self.entries[newly_filled % ENTRIES];
@@ -232,6 +239,10 @@ impl Cache {
 
     /// Drops at least what is known about `name`, or else about any, for `class` and the classes that it bears on.
     pub fn forget(&self, class: Value<Type>, name: Option<Value<Str>>) {
+        let request = Key { owner: class.word(), name: name.map_or(0, Value::word) };
+        if self.forgotten.replace(request) == request {
+            return;
+        }
         // Going through many entries at each change costs more than finding again those that are still in use.
         self.searched.set(self.searched.get().saturating_add(self.filled.get()));
         let filled = self.first_filled.get(..self.filled.get());

@@ -33,6 +33,8 @@ impl Value<'_> {
 #[object(TYPE)]
 pub struct Class {
     pub flags: Raw<u16>,
+    /// How many shapes it has got from the deleting of attributes.
+    pub(super) reordered: Raw<u8>,
     /// The collector's link to the class that was made before this one.
     pub(crate) older: Raw<usize>,
     /// The shape of a new instance, and that of one whose attributes are in a dict. The second is made when needed.

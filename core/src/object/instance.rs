@@ -2,9 +2,10 @@
 //!
 //! An instance starts with room for the attributes that its class is known to set. If it outgrows
 //! that, loses any attribute but its newest or is asked for its `__dict__`, its attributes move to a real
-//! dict for good.
+//! dict for good. A PC spends the code to keep them inline after most other deletions too.
 
 use super::Class;
+use crate::features::SPEED_OVER_SIZE;
 use crate::heap::{ClassShape, Extension, Storage};
 use crate::prelude::*;
 use crate::types::module::Module;
@@ -13,6 +14,8 @@ use crate::types::module::Module;
 const MOST_CHILDREN: usize = 8;
 /// A class whose instances outgrow their room makes later ones larger, up to this.
 const MOST_LEARNED: usize = 32;
+/// How many shapes deletions may add to a class. They could otherwise go on to make every order of its attributes.
+const MOST_REORDERED: u8 = 100;
 
 impl ClassShape {
     /// The inline attributes, last first.
@@ -134,12 +137,12 @@ impl Handle<'_> {
     /// Sets the object's own attribute with this interned name. False if it can have none.
     pub fn set_own_attribute(self, name: Handle<Str>, value: Handle, vm: &mut Vm) -> Result<bool> {
         vm.scope(|vm| {
-            if self.get(vm).shape().storage == Storage::Inline {
+            if let Some(shape) = self.get(vm).class_shape().filter(|shape| shape.shape.storage == Storage::Inline) {
                 if let Some(slot) = self.get(vm).own_attribute(name.get(vm), vm) {
                     slot.set(value);
                     return Ok(true);
                 }
-                if let Some(shape) = shape_with(self, name, vm)? {
+                if let Some(shape) = shape_with(vm.root(shape.value()), name, vm)? {
                     self.get(vm).reshape(shape.get(vm).any(), vm);
                     self.get(vm).slot(shape.view(vm).last_word()).inspect(|slot| slot.set(value));
                     return Ok(true);
@@ -161,25 +164,45 @@ impl Handle<'_> {
     }
 
     /// False if the object has no such attribute of its own.
+    #[outlined]
     pub fn delete_own_attribute(self, name: Handle<Str>, vm: &mut Vm) -> Result<bool> {
-        let object = self.get(vm);
-        if let Some(shape) = object.class_shape().filter(|shape| shape.name.find() == Some(name.get(vm))) {
-            object.slot(shape.last_word()).inspect(|slot| slot.clear());
-            return Ok(object.reshape(shape.parent.get(), vm));
+        if (self.get(vm).existing_dict().is_none() || self.is::<Module>())
+            && delete_inline_or_make_dict(self, name, vm)?
+        {
+            return Ok(true);
         }
-        vm.scope(|vm| {
-            let Some(dict) = self.attribute_dict(vm)? else { return Ok(false) };
-            let was_there = dict.remove(name.any(), vm)?.is_some();
-            // An attribute that comes back then has the place that plans expect.
-            dict.view(vm).trim();
-            Ok(was_there)
-        })
+        let Some(dict) = self.get(vm).existing_dict() else { return Ok(false) };
+        let Some(entry) = dict.entry_named(name.get(vm), vm) else { return Ok(false) };
+        dict.remove_at(dict.position_of(entry), vm);
+        // An attribute that comes back then has the place that plans expect.
+        dict.trim();
+        Ok(true)
     }
 }
 
-/// The shape that `object` would have with one more inline attribute, if it can have that.
-fn shape_with<'s>(object: Handle, name: Handle<Str>, vm: &mut Vm<'s>) -> Result<Option<Handle<'s, ClassShape>>> {
-    let Some(shape) = object.get(vm).class_shape() else { return Ok(None) };
+/// True if it has deleted the attribute. Otherwise all that the object has are in its dict.
+#[cfg_attr(target_pointer_width = "64", inline(never))]
+fn delete_inline_or_make_dict(object: Handle, name: Handle<Str>, vm: &mut Vm) -> Result<bool> {
+    let value = object.get(vm);
+    if let Some(shape) = value.class_shape().filter(|shape| shape.name.find() == Some(name.get(vm))) {
+        value.slot(shape.last_word()).inspect(|slot| slot.clear());
+        return Ok(value.reshape(shape.parent.get(), vm));
+    }
+    vm.scope(|vm| {
+        if SPEED_OVER_SIZE && close_gap(object, name, vm)? {
+            return Ok(true);
+        }
+        object.attribute_dict(vm).map(|_| false)
+    })
+}
+
+/// The shape with one more inline attribute, if there can be one.
+fn shape_with<'s>(
+    parent: Handle<ClassShape>,
+    name: Handle<Str>,
+    vm: &mut Vm<'s>,
+) -> Result<Option<Handle<'s, ClassShape>>> {
+    let shape = parent.view(vm);
     if let Some(child) = shape.child_with(name.get(vm)) {
         return Ok(Some(vm.root(child.value())));
     }
@@ -187,8 +210,7 @@ fn shape_with<'s>(object: Handle, name: Handle<Str>, vm: &mut Vm<'s>) -> Result<
     if shape.count() >= extension.attributes.unwrap_or(0).into() || shape.children().count() >= MOST_CHILDREN {
         return Ok(None);
     }
-    let parent = vm.root(shape.value());
-    let made = vm.new_shape(object.class(vm), extension)?;
+    let made = vm.new_shape(vm.root(shape.shape.class()), extension)?;
     let child = made.view(vm);
     child.parent.set(parent);
     child.name.set(name);
@@ -197,12 +219,53 @@ fn shape_with<'s>(object: Handle, name: Handle<Str>, vm: &mut Vm<'s>) -> Result<
     Ok(Some(made))
 }
 
+/// The shape that has the same attributes but `name`, if there is or can be one.
+fn shape_without<'s>(
+    shape: Handle<ClassShape>,
+    name: Handle<Str>,
+    vm: &mut Vm<'s>,
+) -> Result<Option<Handle<'s, ClassShape>>> {
+    vm.escape_option(|vm| {
+        let view = shape.view(vm);
+        let (Some(last), Some(parent)) = (vm.root_field(&view.name), vm.root_field(&view.parent)) else {
+            return Ok(None);
+        };
+        if last == name {
+            return Ok(Some(parent));
+        }
+        let Some(others) = shape_without(parent, name, vm)? else { return Ok(None) };
+        if others.view(vm).child_with(last.get(vm)).is_none() {
+            let class = others.view(vm).shape.class().as_class();
+            let Some(class) = class.filter(|class| class.reordered.get() < MOST_REORDERED) else { return Ok(None) };
+            class.reordered.set(class.reordered.get() + 1);
+        }
+        shape_with(others, last, vm)
+    })
+}
+
+/// Deletes an inline attribute by moving the newer ones down. False if it is not there, or no shape is to be had.
+fn close_gap(object: Handle, name: Handle<Str>, vm: &mut Vm) -> Result<bool> {
+    let Some(old) = object.get(vm).class_shape() else { return Ok(false) };
+    let Some(newer) = old.names().position(|own| own == name) else { return Ok(false) };
+    let last = old.last_word();
+    let Some(new) = shape_without(vm.root(old.value()), name, vm)? else { return Ok(false) };
+    let object = object.get(vm);
+    for word in last - newer..=last {
+        let next = object.slot(word + 1).and_then(Field::find);
+        object.slot(word).inspect(|slot| slot.set_or_clear(next));
+    }
+    Ok(object.reshape(new.get(vm).any(), vm))
+}
+
 /// Gives later instances of the object's class room for so many attributes.
+#[inline(always)]
 fn learn_size(object: Handle, attributes: usize, vm: &mut Vm) -> Result<()> {
-    let extension = object.get(vm).class().extension();
-    if extension.attributes.is_some_and(|room| room > 0 && attributes > room.into()) && attributes <= MOST_LEARNED {
+    let shape = object.get(vm).class().instance_shape().as_shape();
+    let is_outgrown = shape.storage == Storage::Inline && attributes > usize::from(shape.words - shape.attributes_at);
+    if is_outgrown && attributes <= MOST_LEARNED {
+        let extension = Extension { attributes: Some(attributes as u16), ..shape.extension() };
         let class = object.class(vm);
-        let larger = vm.new_shape(class, Extension { attributes: Some(attributes as u16), ..extension })?;
+        let larger = vm.new_shape(class, extension)?;
         class.get(vm).as_class().inspect(|class| class.shape.set(larger));
     }
     Ok(())
