@@ -127,7 +127,11 @@ fn the_prompt_survives_every_kind_of_failure() {
         ("1 1\n", "SyntaxError"),
         ("[][0]\n", "IndexError"),
         ("def f(): f()\n\nf()\n", "RecursionError"),
-        ("class A:\n def __repr__(self): return repr([self])\n\nA()\n", "RecursionError"),
+        // Without the lower limit, this would fill the heap, with either a frame or an object.
+        (
+            "import sys; sys.setrecursionlimit(99)\nclass A:\n def __repr__(self): return repr([self])\n\nA()\n",
+            "RecursionError",
+        ),
         ("def f():\n x = None\n while True: x = [x]\n\nf()\n", "MemoryError"),
         ("x = None\nwhile True: x = (x,)\n\nx = None\n", "MemoryError"),
         ("x = None\nwhile True: x = (x,)\n\nwhile True: x = (x,)\n\nwhile True: x = (x,)\n\ndel x\n", "MemoryError"),

@@ -58,7 +58,7 @@ fn compound_order(left: Value, op: CompareOp, right: Value, depth: usize, vm: &V
     } else if left.is_built_in_int() && right.is_built_in_int() {
         return Some(left.integer().signed().compare(right.integer().signed()));
     }
-    if depth == 0 || !core::ptr::eq(left.header()?, right.header()?) || vm.needs_attention() {
+    if depth == 0 || !core::ptr::eq(left.header()?, right.header()?) {
         return None;
     }
     let (lefts, rights) = (left.sequence_items()?, right.sequence_items()?);
@@ -74,6 +74,10 @@ fn compound_order(left: Value, op: CompareOp, right: Value, depth: usize, vm: &V
         return Some(by_length);
     }
     for (left, right) in lefts.iter().zip(rights).filter(|(left, right)| left.word() != right.word()) {
+        // Any item may be a long text.
+        if vm.needs_attention() {
+            return None;
+        }
         let order = nested_order(left.get(), op, right.get(), depth - 1, vm)?;
         if order.is_ne() {
             return Some(order);
