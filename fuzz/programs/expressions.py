@@ -140,6 +140,10 @@ class Expressions:
         return self.expression(code, depth) if code.islower() else self.special(code, depth)
 
     def special(self, code: str, depth: int) -> str:
+        """K is a constant that is not zero, N a small count, C a comparison, X an index and S a slice.
+
+        O is a class, F a call, G a generator, and a bracket or a brace is a comprehension.
+        """
         match code:
             case "K":
                 return self.literal("i").replace("(0)", "1")

@@ -1,5 +1,6 @@
 """Random programs that end, and print as they go."""
 
+import re
 from collections.abc import Callable
 
 from expressions import KINDS, Expressions, templates
@@ -45,10 +46,11 @@ class Program(Expressions):
     globals: list[str]
 
     def line(self, template: str) -> str:
-        while (start := template.find("<!")) >= 0:
-            name = self.variable(template[start + 2], self.scope.writable) or self.fresh("unused")
-            template = template[:start] + name + template[start + 4 :]
+        template = re.sub(r"<!(.)>", lambda found: self.target(found[1]), template)
         return self.fill(template, self.random.choice([0, 1, 1, 2, 2, 3]))
+
+    def target(self, kind: str) -> str:
+        return self.variable(kind, self.scope.writable) or self.fresh("unused")
 
     def block(self, depth: int, length: int = 0) -> Lines:
         count = length or self.random.randint(1, 3)

@@ -5,12 +5,13 @@
 
 import gc
 import sys
+from itertools import count
 from typing import Any
 
 DEPTH, STRIDE = map(int, sys.argv[1:] or (500, 1))
-turns = iter(range(1000))
+turns = count()
 
-# Source: what comes first, what is repeated before and after the middle, and the middle.
+# Source: what comes first, what is repeated before the middle, the middle, and what is repeated after it.
 SOURCES = [
     ("", "(", "1", ")"),
     ("", "[", "1", "]"),
@@ -41,8 +42,8 @@ SOURCES = [
     ("del ", "(", "x", ",)"),
     ("for ", "[", "x", "]"),
     ("if not ", "(x and not ", "x", ")"),
-    ("if x:0\n", "elif x:0\n", "", ""),
-    ("with ", "m,", "m:0", ""),
+    ("if x", ":0\nelif x", "", ""),
+    ("with ", "m,", "m", ""),
     ("y=[x ", "for x in s ", "]", ""),
     ("y=[x for x in s ", "if x ", "]", ""),
     ("", "@f\n", "def g():0", ""),
@@ -50,11 +51,13 @@ SOURCES = [
     ("y:", "x|", "x", ""),
     ("async def g():", "await (", "x", ")"),
     ("def g():", "(yield ", "x", ")"),
-    ("match x:\n case ", "1|", "2:0", ""),
+    ("match x:\n case ", "1|", "2", ""),
     ("match x:\n case ", "[", "y", "]"),
-    ("match x:\n case a", ".a", ":0", ""),
+    ("match x:\n case a", ".a", "", ""),
     ("", "x;", "x", ""),
 ]
+# What completes a source that starts with one of these words.
+ENDINGS = {"for": " in s:0", "if": ":0", "match": ":0", "with": ":0"}
 BLOCKS = "if x:", "for x in s:", "def g():", "class C:", "with m:"
 # Objects: the innermost, what wraps it, and the things then done to `a`. `b` is built the same way.
 COMMON = "repr(a); a == b; a < b; hash(a); a in [b]; format(a)"
@@ -162,7 +165,7 @@ class Node:
     def __getitem__(self, key): return self.a[key]
     def __call__(self): return self.a()
     def __getattr__(self, name): return getattr(self.a, name)
-    deep = property(lambda self: self.a.deep)
+    deep = property(lambda self: type(self.a) is int or self.a.deep)
 class Dying(Node):
     def __del__(self): self.a = None
 class Quiet:
@@ -220,8 +223,7 @@ for source in RARE_HELPERS:
 del HELPERS
 # Brackets may nest 200 deep and blocks 100, so the first depth gets past the lexer.
 for first, before, middle, after in SOURCES:
-    last = " in s:0" if first == "for " else ":0" if first in ("if not ", "match x:\n case ") and after else ""
-    depths = 45, 190, min(DEPTH, 100_000)
+    last, depths = ENDINGS.get(first.partition(" ")[0], ""), (45, 190, min(DEPTH, 100_000))
     attempt(first + before + middle + after, (first + before * n + middle + after * n + last for n in depths))
 for header in BLOCKS:
     attempt(header, ("".join(" " * i + header + "\n" for i in range(n)) + " " * n + "0" for n in (19, 98, 200)))
