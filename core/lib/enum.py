@@ -276,7 +276,8 @@ def _inherit_text(cls: Any, body: EnumDict, bases: tuple[Any, ...]) -> None:
         as_str = data_type.__repr__ if data_type.__str__ is object.__str__ else data_type.__str__
         for name, method in ("__format__", data_type.__format__), ("__str__", as_str):
             setattr(cls, name, body.setdefault(name, method))
-    for name in "__repr__", "__str__", "__format__", "__reduce_ex__":
+    is_mixed = data_type is not object or len(bases) > 1
+    for name in ("__repr__", "__str__", "__format__", "__reduce_ex__") if is_mixed else ():
         if name not in body and getattr(cls, name) in (getattr(data_type, name), getattr(object, name)):
             setattr(cls, name, getattr(bases[-1], name))
     if issubclass(cls, _Flag):
@@ -324,7 +325,8 @@ class EnumType(type):
             _inherit_text(cls, body, bases)
             if "__new__" in body:
                 cls.__new_member__ = maker
-            cls.__new__ = _Enum.__new__
+            if cls.__new__ is not _Enum.__new__:
+                cls.__new__ = _Enum.__new__
         if order is not None:
             _check_order(cls, order)
         return cls
