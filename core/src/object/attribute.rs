@@ -254,7 +254,11 @@ impl Handle<'_> {
 /// Whether what `class` has under `name` is what `object` gives it.
 #[cfg_attr(target_pointer_width = "64", inline(always))]
 pub fn is_inherited_from_object(class: Value<Type>, name: Handle<Str>, vm: &Vm) -> bool {
-    vm.class_attribute(class, name).is_some_and(|found| found.value.is_native_of(&OBJECT))
+    let Some(found) = vm.class_attribute(class, name).filter(|found| found.value.is_native_of(&OBJECT)) else {
+        return false;
+    };
+    // A class statement can put one of those under the name of another.
+    found.slot.is_none() || vm.class_attribute(OBJECT.value(), name).is_some_and(|own| own.value == found.value)
 }
 
 /// The interned form of what was passed as the name of an attribute.

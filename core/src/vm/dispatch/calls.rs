@@ -12,6 +12,7 @@ use crate::prelude::*;
 use crate::types::function::Function;
 use crate::types::generator::{Generator, is_send};
 use crate::types::list::APPEND;
+use crate::types::memo;
 use crate::types::method::Method;
 use crate::types::native_function::{BUILTIN_FUNCTION, METHOD_DESCRIPTOR};
 use crate::types::range::RANGE;
@@ -22,6 +23,18 @@ use crate::vm::instructions::start_counting;
 #[inline(always)]
 fn try_append([list, item]: &[Value; 2]) -> bool {
     list.view_exact::<List>().is_some_and(|list| list.try_push(*item))
+}
+
+/// The `__call__` of an object, such as a pin, if that is in Python or is a method of exactly the object's type.
+#[inline(never)]
+fn call_method_of<'v>(callee: Value<'v>, vm: &'v Vm) -> Option<Value<'v>> {
+    let method = vm.special(callee, names::__call__)?;
+    if method.is_exactly(Function::native()) {
+        return Some(method);
+    }
+    let has_own_way = callee.is::<Type>() || callee.is::<Native>() || memo::redirects(callee);
+    let is_own = method.is_exactly(&METHOD_DESCRIPTOR) && method.as_native_function()?.is_owned_by_type_of(callee);
+    if is_own && !has_own_way { Some(method) } else { None }
 }
 
 impl Machine<'_> {
@@ -68,6 +81,13 @@ impl Machine<'_> {
                 if plan.action == construction::INITIALISE {
                     self.note_place();
                     let pushed = vm.try_construct(plan.target as *const Function, first, count, self.frame().floor());
+                    return Ok(self.enter(pushed, Exit::Assign, vm));
+                }
+            } else if let Some(method) = call_method_of(callee, vm).map(Value::word) {
+                (first, count, native) = (slot, count + 1, method);
+                if let Some(function) = Value::<Any>::from_word(method).view_exact::<Function>() {
+                    self.note_place();
+                    let pushed = vm.try_enter(function, first, count, self.frame().floor());
                     return Ok(self.enter(pushed, Exit::Assign, vm));
                 }
             }
