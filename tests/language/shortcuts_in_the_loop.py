@@ -25,6 +25,8 @@ def store(code, index, value):
 
 for code, index, value in ("b", 1, -128), ("b", 0, 128), ("H", -1, 65535), ("H", 0, -1), ("i", 2, 1), ("f", 0, 1):
     attempt(lambda: store(code, index, value)[index])
+for code, value in ("f", 0.1), ("f", -1e300), ("d", 0.1), ("i", 0.5):
+    attempt(lambda: store(code, 1, value)[1])
 
 
 class Listing(list):

@@ -9,7 +9,6 @@ use anthill_number::binary::{from_half, is_finite, to_half};
 
 use crate::features::WHOLE_LANGUAGE;
 use crate::prelude::*;
-use crate::text::wide::word_at;
 use crate::text::{IS_LARGE, copy};
 use crate::types::buffer::Buffer;
 
@@ -106,43 +105,49 @@ impl Scalar {
         Some(Scalar::new(code, kind, size, big_endian))
     }
 
-    /// The bits of the scalar at `offset`. Bytes that are out of bounds read as zero.
-    #[inline(always)]
-    fn load(self, bytes: &[u8], offset: usize) -> u64 {
-        if let Some(word) = word_at(bytes, offset) {
-            let spare = 64 - 8 * self.size();
-            return if self.is_big_endian() { word.swap_bytes() } else { word << spare } >> spare;
-        }
-        let (mut at, step) = if self.is_big_endian() { (offset, 1) } else { (offset + self.size() - 1, -1) };
-        let (mut bits, mut left) = (0, self.size());
-        while left > 0 {
-            bits = bits << 8 | u64::from(if at < bytes.len() { bytes[at] } else { 0 });
-            (at, left) = (at.wrapping_add_signed(step), left - 1);
-        }
-        bits
-    }
-
-    /// The same, for callers that are short of flash.
-    #[inline(never)]
+    /// The bits of the scalar at `offset`, or zero if that is out of bounds.
+    #[outlined]
     pub fn bits(self, bytes: &[u8], offset: usize) -> u64 {
-        self.load(bytes, offset)
+        match bytes.get(offset..).and_then(<[u8]>::first_chunk).filter(|_| self.size() == 8) {
+            Some(&long) if self.is_big_endian() => u64::from_be_bytes(long),
+            Some(&long) => u64::from_le_bytes(long),
+            None => self.short_bits(bytes, offset).unwrap_or(0).into(),
+        }
     }
 
-    /// Writes the scalar at `offset`, as far as that is in bounds.
+    /// The same for a scalar of at most four bytes, which a chip holds in one register.
+    #[inline(always)]
+    fn short_bits(self, bytes: &[u8], offset: usize) -> Option<u32> {
+        let bits = match *bytes.get(offset..offset.wrapping_add(self.size()))? {
+            [only] => return Some(only.into()),
+            [a, b] => u32::from_le_bytes([a, b, 0, 0]),
+            [a, b, c, d] => u32::from_le_bytes([a, b, c, d]),
+            _ => return None,
+        };
+        Some(if self.is_big_endian() { bits.swap_bytes() >> (32 - 8 * self.size()) } else { bits })
+    }
+
+    /// Writes the scalar at `offset`, unless that is out of bounds.
     #[outlined]
     #[hot]
-    pub fn store(self, mut bits: u64, bytes: &mut [u8], offset: usize) {
-        if IS_LARGE {
-            let ordered = if self.is_big_endian() { bits.swap_bytes() >> (64 - 8 * self.size()) } else { bits };
-            copy(bytes.get_mut(offset..).unwrap_or(&mut []), &ordered.to_le_bytes()[..self.size()]);
-            return;
+    pub fn store(self, bits: u64, bytes: &mut [u8], offset: usize) {
+        let Some(place) = bytes.get_mut(offset..offset.wrapping_add(self.size())) else { return };
+        let short = if self.is_big_endian() {
+            (bits as u32).swap_bytes().rotate_left(8 * self.size() as u32)
+        } else {
+            bits as u32
+        };
+        match place {
+            [only] => *only = short as u8,
+            [a, b] => [*a, *b] = (short as u16).to_le_bytes(),
+            [a, b, c, d] => [*a, *b, *c, *d] = short.to_le_bytes(),
+            _ => self.store_long(bits, place),
         }
-        let (mut at, step) = if self.is_big_endian() { (offset + self.size() - 1, -1) } else { (offset, 1) };
-        let mut left = self.size();
-        while left > 0 && at < bytes.len() {
-            bytes[at] = bits as u8;
-            (bits, at, left) = (bits >> 8, at.wrapping_add_signed(step), left - 1);
-        }
+    }
+
+    #[outlined]
+    fn store_long(self, bits: u64, place: &mut [u8]) {
+        copy(place, &if self.is_big_endian() { bits.to_be_bytes() } else { bits.to_le_bytes() });
     }
 
     /// The scalar at `offset`, if it is a small int of at most a word.
@@ -152,7 +157,9 @@ impl Scalar {
         if self.size() > size_of::<usize>() || !matches!(self.kind(), ScalarKind::Signed | ScalarKind::Unsigned) {
             return None;
         }
-        let (bits, spare) = (self.load(bytes, offset) as isize, usize::BITS - 8 * self.size() as u32);
+        let bits =
+            if usize::BITS > 32 { self.bits(bytes, offset) as isize } else { self.short_bits(bytes, offset)? as isize };
+        let spare = usize::BITS - 8 * self.size() as u32;
         match self.kind() {
             ScalarKind::Signed => Value::small(bits << spare >> spare),
             _ if bits >= 0 => Value::small(bits),
@@ -166,7 +173,7 @@ impl Scalar {
         let bytes = source.bytes(vm);
         match self.read_small(bytes, offset) {
             Some(number) => Ok(vm.root(number)),
-            None => self.decode_any(self.load(bytes, offset), vm),
+            None => self.decode_any(self.bits(bytes, offset), vm),
         }
     }
 
@@ -195,18 +202,39 @@ impl Scalar {
 
     #[inline]
     pub(crate) fn decode_any<'s>(self, bits: u64, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        let number = match (self.kind(), self.size()) {
-            (ScalarKind::Signed, size) => {
-                return vm.new_int(if size == 4 { (bits as i32).into() } else { bits as i64 });
-            }
-            (ScalarKind::Unsigned, _) => return vm.new_unsigned(bits),
-            (ScalarKind::Bool, _) => return Ok(Handle::bool(bits != 0)),
-            (ScalarKind::Char, _) => return vm.new_bytes(&[bits as u8]).map(Handle::any),
-            (ScalarKind::Float, 2) if WHOLE_LANGUAGE => from_half(bits as u16),
-            (ScalarKind::Float, 4) => f32::from_bits(bits as u32).into(),
-            (ScalarKind::Float, _) => f64::from_bits(bits),
+        match self.kind() {
+            ScalarKind::Signed => vm.new_int(if self.size() == 4 { (bits as i32).into() } else { bits as i64 }),
+            ScalarKind::Unsigned => vm.new_unsigned(bits),
+            ScalarKind::Bool => Ok(Handle::bool(bits != 0)),
+            _ => match self.decode_float(bits) {
+                Some(number) => vm.new_float(number),
+                None => vm.new_bytes(&[bits as u8]).map(Handle::any),
+            },
+        }
+    }
+
+    /// `None` unless the scalar is a float.
+    #[outlined]
+    pub fn decode_float(self, bits: u64) -> Option<f64> {
+        Some(match self.size() {
+            _ if self.kind() != ScalarKind::Float => return None,
+            2 if WHOLE_LANGUAGE => from_half(bits as u16),
+            4 => f32::from_bits(bits as u32).into(),
+            _ => f64::from_bits(bits),
+        })
+    }
+
+    /// `None` unless the scalar is a float that can hold `number`, as `encode` means that.
+    #[outlined]
+    pub fn encode_float(self, number: f64, saturate: bool) -> Option<u64> {
+        let (bits, infinity) = match self.size() {
+            _ if self.kind() != ScalarKind::Float => return None,
+            2 if WHOLE_LANGUAGE => (to_half(number).into(), 0x7c00),
+            4 => ((number as f32).to_bits(), f32::INFINITY.to_bits()),
+            _ => return Some(number.to_bits()),
         };
-        vm.new_float(number)
+        let overflows = bits & infinity == infinity && is_finite(number);
+        (!overflows || saturate && self.size() == 4).then_some(bits.into())
     }
 
     /// The bits for `value`, or `None` if it is out of range, for which each caller has its own error. A value of the
@@ -242,16 +270,7 @@ impl Scalar {
                 Some(_) => None,
                 None => return raise!(vm, TypeError, "a bytes object is required, not '{t}'", value),
             },
-            ScalarKind::Float => {
-                let number = value.to_f64(vm)?;
-                let (bits, infinity) = match self.size() {
-                    2 if WHOLE_LANGUAGE => (to_half(number).into(), 0x7c00),
-                    4 => ((number as f32).to_bits(), f32::INFINITY.to_bits()),
-                    _ => return Ok(Some(number.to_bits())),
-                };
-                let overflows = bits & infinity == infinity && is_finite(number);
-                (!overflows || saturate && self.size() == 4).then_some(bits.into())
-            }
+            ScalarKind::Float => self.encode_float(value.to_f64(vm)?, saturate),
             ScalarKind::Signed | ScalarKind::Unsigned => {
                 let integer = value.index(vm)?.integer(vm);
                 // A pointer may be given with either sign.

@@ -6,7 +6,7 @@
 
 #![allow(unsafe_code)]
 
-use super::frame::Exit;
+use super::frame::{Exit, Frame};
 use crate::object::Returned;
 use crate::object::protocol::Visitor;
 use crate::prelude::*;
@@ -20,7 +20,7 @@ pub struct Absorber<'h> {
     pub state: Local<'h>,
 }
 
-/// The innermost generator that is being drained. It starts as zeros, which is no frame's address.
+/// The innermost generator that is being drained. It starts as zeros.
 #[derive(Clone, Copy)]
 pub struct Drain {
     frame: *mut usize,
@@ -28,11 +28,15 @@ pub struct Drain {
 }
 
 impl Vm<'_> {
-    /// Offers what the frame with these registers is about to yield to its absorber, if it has one.
+    /// Offers what `frame` is about to yield to the absorber, if that is where it would end up.
     #[inline(always)]
-    pub(super) fn absorbs<'v>(&self, registers: *mut usize, item: impl FnOnce() -> Value<'v>) -> bool {
-        self.drain.frame == registers
-            && self.drain.absorber.is_some_and(|absorber| (absorber.take)(absorber.state, item(), self))
+    pub(super) fn absorbs<'v>(&self, mut frame: Frame, item: impl FnOnce() -> Value<'v>) -> bool {
+        let Some(absorber) = self.drain.absorber else { return false };
+        while frame.header().exit.get() == Exit::Delegate {
+            // SAFETY: the generator that delegates is its caller.
+            frame = unsafe { Frame::at(frame.header().caller) };
+        }
+        frame.address() == self.drain.frame && (absorber.take)(absorber.state, item(), self)
     }
 }
 

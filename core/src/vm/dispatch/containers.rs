@@ -10,6 +10,7 @@ use crate::prelude::*;
 use crate::types::adapter::item_by_index;
 use crate::types::array::TypedArray;
 use crate::types::bytearray::ByteArray;
+use crate::types::float::exact_float;
 use crate::types::memoryview::byte_items;
 use crate::types::set::Set;
 use crate::types::slice::{Slice, resolve_index};
@@ -20,13 +21,13 @@ const LONGEST_GLANCED_AT: usize = 4;
 /// `container[key]` for a key that an exact dict has, an index from the end, or one into an ASCII str or an array.
 #[inline(never)]
 #[hot]
-fn find_item<'v>(container: Value<'v>, key: Value, vm: &'v Vm) -> Option<Value<'v>> {
+fn find_item<'v>(container: Value<'v>, key: Value, vm: &'v mut Vm) -> Option<Value<'v>> {
     if let Some(dict) = container.view_exact::<Dict>() {
         return Some(dict.find_quickly(key, vm)??.value.get());
     }
     let index = key.as_small()?;
     if let Some(array) = as_array(container) {
-        return array.small_item(index as usize);
+        return array.small_item(index as usize).or_else(|| find_float(array, index as usize, vm));
     }
     item_by_index(container, if index < 0 { quick_len(container)?.wrapping_add_signed(index) } else { index as usize })?
 }
@@ -52,12 +53,18 @@ fn as_array(container: Value<'_>) -> Option<&TypedArray> {
 }
 
 #[inline(never)]
+fn find_float<'v>(array: &TypedArray, position: usize, vm: &'v mut Vm) -> Option<Value<'v>> {
+    let bytes = array.storage.view().filter(|_| position < array.count())?.bytes();
+    vm.try_new_float(array.scalar().decode_float(array.scalar().bits(bytes, position << array.shift.get()))?)
+}
+
+#[inline(never)]
 fn put_number(array: &TypedArray, position: usize, value: Value) -> Option<()> {
     let (storage, shift) = (array.storage.view()?, array.shift.get());
     if position >= storage.length.get() >> shift || array.is_text() {
         return None;
     }
-    let bits = array.scalar().encode_small(value)?;
+    let bits = array.scalar().encode_small(value).or_else(|| array.scalar().encode_float(exact_float(value)?, true))?;
     // SAFETY: the storage has that many bytes, and nothing else is looking at them.
     let bytes = unsafe { core::slice::from_raw_parts_mut(storage.address(), storage.length.get()) };
     array.scalar().store(bits, bytes, position << shift);
@@ -87,7 +94,7 @@ fn has_item(container: Value, item: Value, vm: &Vm) -> Option<bool> {
 
 impl Machine<'_> {
     #[inline(always)]
-    pub fn get_item(&mut self, key: Source, vm: &Vm) -> Tried {
+    pub fn get_item(&mut self, key: Source, vm: &mut Vm) -> Tried {
         if let Some(index) = self.read(C, key).as_small() {
             let (container, index) = (self.register(B), index as usize);
             // SAFETY: each index has been tested.

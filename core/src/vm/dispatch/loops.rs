@@ -84,7 +84,7 @@ impl Machine<'_> {
     /// `None` if the value has gone back to Rust.
     #[inline(always)]
     pub fn yield_value(&mut self, vm: &mut Vm) -> Option<Done> {
-        if vm.absorbs(self.registers, || self.register(B)) {
+        if vm.absorbs(self.frame(), || self.register(B)) {
             return self.finish(Value::NONE);
         }
         self.note_place();
