@@ -38,6 +38,12 @@ impl Bitmap {
         self.bits.wrapping_add(self.blocks)
     }
 
+    /// The length of the table that `plan` fills.
+    #[inline(always)]
+    pub fn destinations_needed(&self) -> usize {
+        self.blocks / 2
+    }
+
     /// Whether `word` is the address of an object in the heap.
     #[inline(always)]
     pub fn covers(&self, word: usize) -> bool {

@@ -192,10 +192,11 @@ impl Vm<'_> {
 
         // SAFETY: the arena's limits keep room for the tables above the heap.
         let bitmap = unsafe { Bitmap::new(self.arena.start, heap.end) };
-        let destinations = if self.arena.plans_in_cache() { self.cache.lend() } else { bitmap.end() };
-        let tables_end =
-            bitmap.end() as usize + usize::from(destinations == bitmap.end()) * (bitmap.end() as usize - heap.end) / 2;
-        assert!(tables_end < stack.start);
+        let (destinations, tables_end) = match self.arena.plans_in_cache() {
+            true => (self.cache.lend(), bitmap.end()),
+            false => (bitmap.end(), bitmap.end().wrapping_add(bitmap.destinations_needed())),
+        };
+        assert!((tables_end as usize) < stack.start);
         let mut marker = Marker { bitmap, stack_end: stack.start as *mut usize, put_off: NOTHING };
         let weak_tables = [Root::Interned, Root::Identities].map(|table| self[table].word());
         weak_tables.iter().filter(|&&table| table != 0).for_each(|&table| marker.mark_only(table));

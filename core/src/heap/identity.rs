@@ -14,7 +14,8 @@ use crate::features::SPEED_OVER_SIZE;
 #[derive(Default)]
 pub(super) struct Identities {
     count: usize,
-    issued: usize,
+    /// Numbers that no object has.
+    free: Range<usize>,
     is_scrambled: bool,
 }
 
@@ -36,6 +37,24 @@ fn find<'v>(pairs: &'v [[Field; 2]], object: Value<'_>) -> &'v [Field; 2] {
     }
 }
 
+/// Numbers are kept as small ints. A busy board gets through them in weeks, and then starts again.
+const NUMBERS: usize = Value::SMALL_MAX as usize;
+
+/// The first run of numbers from `start` on that are not `taken`.
+#[cold]
+fn next_free_run(mut start: usize, taken: impl Iterator<Item = usize> + Clone) -> Range<usize> {
+    loop {
+        if start == NUMBERS {
+            start = 0;
+        }
+        let end = taken.clone().filter(|&number| number >= start).fold(NUMBERS, usize::min);
+        if end > start {
+            return start..end;
+        }
+        start += 1;
+    }
+}
+
 impl Vm<'_> {
     fn identity_pairs(&self) -> &[[Field; 2]] {
         self[Root::Identities].get().view_as::<Array>().map_or(&[], |table| table.items().as_chunks().0)
@@ -51,15 +70,20 @@ impl Vm<'_> {
         if self.identities.is_scrambled || self.identities.count * 4 >= self.identity_pairs().len() * 3 {
             self.rebuild_identities()?;
         }
+        if self.identities.free.is_empty() {
+            let living = self.identity_pairs().iter().filter(|[object, _]| object.is_set());
+            self.identities.free =
+                next_free_run(self.identities.free.end, living.map(|[_, number]| number.word() >> 1));
+        }
         let [occupant, number] = find(self.identity_pairs(), object.get(self));
         let is_new = !occupant.is_set();
         if is_new {
             occupant.set(object);
-            number.set(Value::wrapping_small(self.identities.issued as isize));
+            number.set(Value::wrapping_small(self.identities.free.start as isize));
         }
         let number = number.word() >> 1;
         self.identities.count += usize::from(is_new);
-        self.identities.issued = self.identities.issued.wrapping_add(usize::from(is_new));
+        self.identities.free.start += usize::from(is_new);
         Ok(self.identity_numbered(number))
     }
 
@@ -110,5 +134,17 @@ impl Vm<'_> {
         if SPEED_OVER_SIZE && !self.identities.is_scrambled {
             self.identities.is_scrambled = self.identity_pairs().iter().any(|pair| moving.contains(&pair[0].word()));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_start_again_around_those_in_use() {
+        let taken = [5, 0, 1, NUMBERS - 1].into_iter();
+        assert_eq!(next_free_run(NUMBERS - 1, taken.clone()), 2..5);
+        assert_eq!(next_free_run(5, taken), 6..NUMBERS - 1);
     }
 }

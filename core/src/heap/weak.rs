@@ -6,6 +6,7 @@
 
 use anthill_macros::object;
 
+use super::bitmap::Bitmap;
 use super::collector::{Marker, Mover};
 use super::{Field, Handle, Layout, Raw, Root, Value, Vm, WORD};
 use crate::error::Result;
@@ -47,6 +48,29 @@ unsafe fn watcher<'v>(address: usize) -> Option<&'v Weak> {
     unsafe { (address as *const Weak).as_ref() }
 }
 
+enum End {
+    Front,
+    Back,
+}
+
+/// The list of the watchers that are due, while a collection adds to it.
+struct Queue<'v, 's> {
+    vm: &'v Vm<'s>,
+    last: Option<&'v Weak>,
+}
+
+impl<'v> Queue<'v, '_> {
+    fn add(&mut self, due: &'v Weak, end: End) {
+        match (end, self.last) {
+            (End::Back, Some(last)) => last.next_due.set(due.value()),
+            _ => self.vm.put_first(due),
+        }
+        if !due.next_due.is_set() {
+            self.last = Some(due);
+        }
+    }
+}
+
 impl<'s> Vm<'s> {
     /// Points a new watcher at `target`.
     pub fn watch(&mut self, weak: Handle<Weak>, target: Handle) {
@@ -83,7 +107,19 @@ impl<'s> Vm<'s> {
         }
     }
 
-    /// The next watcher whose target has died.
+    /// The watchers whose targets have died, in the order in which they will run.
+    pub fn due_watchers(&self) -> impl Iterator<Item = &Weak> {
+        core::iter::successors(self[Root::DueWatchers].get().view_as::<Weak>(), |due| due.next_due.view())
+    }
+
+    /// Has the next poll run those, if there are any.
+    pub fn attend_to_due_watchers(&self) {
+        if self[Root::DueWatchers].is_set() {
+            self.request_attention();
+        }
+    }
+
+    /// The first of them.
     pub fn take_due_watcher(&mut self) -> Option<Handle<'s, Weak>> {
         let due = self.root(self[Root::DueWatchers].find()?.cast::<Weak>()?);
         self[Root::DueWatchers].set_or_clear(due.view(self).next_due.find());
@@ -96,17 +132,10 @@ impl<'s> Vm<'s> {
         self[Root::DueWatchers].set(due.value());
     }
 
+    /// Deals with the watchers whose targets have not been marked, and marks what their finalizers will need.
     pub(super) fn settle_weak_references(&mut self, marker: &mut Marker) {
         let bitmap = marker.bitmap;
-        let first_due = self[Root::DueWatchers].get().view_as::<Weak>();
-        let mut last_due = core::iter::successors(first_due, |due| due.next_due.view()).last();
-        let mut make_due = |weak, goes_last| {
-            match last_due.filter(|_| goes_last) {
-                Some(last) => last.next_due.set(Weak::value(weak)),
-                None => self.put_first(weak),
-            }
-            last_due = if weak.next_due.is_set() { last_due } else { Some(weak) };
-        };
+        let mut queue = Queue { vm: self, last: self.due_watchers().last() };
         // All deaths are decided before any object is brought back, so that a whole cycle is finalized at once.
         for weak in self.watchers().filter(|weak| weak.target.get() != 0 && bitmap.is_unreached(weak.target.get())) {
             // Most generators have run to their end, and bringing those back would only fill the heap.
@@ -116,23 +145,25 @@ impl<'s> Vm<'s> {
             }
             weak.target.set(0);
             if weak.callback.is_set() && bitmap.is_marked(weak.value().word()) {
-                make_due(weak, true);
+                queue.add(weak, End::Back);
             }
         }
         // An owner's `__del__` may use what it owns, so an object that another has brought back waits its turn.
         for weak in self.watchers().filter(|weak| weak.is_finalizer() && weak.target.get() != 0) {
             if weak.callback.is_set() {
-                make_due(weak, !bitmap.is_unreached(weak.target.get()));
+                queue.add(weak, if bitmap.is_unreached(weak.target.get()) { End::Front } else { End::Back });
                 weak.target.set(0);
             }
             let slot = weak.value().word();
             marker.mark_from(&raw const slot as usize..&raw const slot as usize + WORD);
         }
-        if self[Root::DueWatchers].is_set() {
-            self.request_attention();
-        }
-
+        self.attend_to_due_watchers();
         self.sweep_classes(&bitmap);
+        self.sweep_watchers(&bitmap);
+    }
+
+    /// Takes off the list those that have died, or have no target any more.
+    fn sweep_watchers(&mut self, bitmap: &Bitmap) {
         let mut link = &raw mut self.watchers;
         // SAFETY: nothing has moved yet, and each link is the head or a watcher's `next`.
         unsafe {

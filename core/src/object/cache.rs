@@ -27,12 +27,42 @@ const PROMOTION_STEP: usize = 1 << (usize::BITS - 5);
 pub(crate) enum Question {
     /// For a shape: what does loading this attribute do?
     Load = 0,
-    /// For a shape: what does storing it do? For a class, with another in place of a name: `isinstance`.
+    /// For a shape: what does storing it do?
     Store = 1,
     /// For a class: what does its MRO have under this name?
     Lookup = 2,
-    /// For a class: what does loading this attribute from the class itself do, or calling the class?
+    /// For a class: what does loading this attribute from the class itself do?
     OnClass = 3,
+}
+
+/// What a few entries have in place of a name. None of them can be mistaken for another under the same question.
+pub(crate) mod topic {
+    use crate::prelude::*;
+
+    /// With `OnClass`: calling the class. It is odd, which no name is.
+    #[inline(always)]
+    pub fn construction(vm: &Vm) -> usize {
+        names::EMPTY.get(vm).word() | 1
+    }
+
+    /// With `Lookup`: a name in the tables of a built-in type alone. It is odd too.
+    #[inline(always)]
+    pub fn in_tables(name: Value<Str>) -> usize {
+        name.word() | 1
+    }
+
+    /// With `Store`: whether an instance belongs to `class`. It is odd too.
+    #[inline(always)]
+    pub fn membership_of(class: Value) -> usize {
+        class.word() | 1
+    }
+
+    /// With `Load`: `super(start, instance).name`. The owner is a class written in Python, which no shape is.
+    /// Two sums can be the same, so the answer's action is `start`.
+    #[inline(always)]
+    pub fn after_class(start: Value, name: Value<Str>) -> usize {
+        name.word().wrapping_add(start.word())
+    }
 }
 
 const QUESTION_BITS: usize = 3;
@@ -125,7 +155,7 @@ impl Entry {
         self.key.get().name == key.name && self.key.get().owner == key.owner
     }
 
-    /// The key for `super` is the sum of the name and the action.
+    /// It may have been remembered under `topic::after_class`.
     #[inline(always)]
     fn is_about(&self, name: Value<Str>) -> bool {
         let excess = self.key.get().name.wrapping_sub(name.word());
@@ -301,8 +331,7 @@ impl Vm<'_> {
         name: Value<Str>,
         search: impl FnOnce() -> Option<Value<'static>>,
     ) -> Option<Value<'static>> {
-        // It is odd, so it is not any name.
-        let key = name.word() | 1;
+        let key = topic::in_tables(name);
         let target =
             self.cache.find(Question::Lookup, class.word(), key).map(|known| known.target).unwrap_or_else(|| {
                 let target = search().map_or(0, Value::word);

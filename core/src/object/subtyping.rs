@@ -1,6 +1,6 @@
 //! `isinstance` and `issubclass`.
 
-use super::cache::{Answer, Question};
+use super::cache::{Answer, Question, topic};
 use crate::features::WHOLE_LANGUAGE;
 use crate::prelude::*;
 use crate::types::type_object::TYPE;
@@ -33,7 +33,7 @@ impl Handle<'_> {
                         vm.cache.remember(
                             Question::Store,
                             self.get(vm).class().word(),
-                            key(class.get(vm).any()),
+                            topic::membership_of(class.get(vm).any()),
                             answer,
                         );
                     }
@@ -62,11 +62,6 @@ impl Handle<'_> {
     }
 }
 
-/// The cache has verdicts under the object's type and this. It is odd, so it is not any name.
-fn key(class: Value) -> usize {
-    class.word() | 1
-}
-
 /// What `isinstance` has said before of an instance of `own`, given a class or a flat tuple of them.
 #[inline(never)]
 fn known_verdict(own: Value<Type>, classes: Value, vm: &Vm) -> Option<bool> {
@@ -74,7 +69,13 @@ fn known_verdict(own: Value<Type>, classes: Value, vm: &Vm) -> Option<bool> {
         return Some(true);
     }
     let remembered = |class: Value| {
-        Some(vm.cache.find(Question::Store, own.word(), key(class)).filter(|_| class.is_object())?.action != 0)
+        Some(
+            vm.cache
+                .find(Question::Store, own.word(), topic::membership_of(class))
+                .filter(|_| class.is_object())?
+                .action
+                != 0,
+        )
     };
     let Some(classes) = classes.view_exact::<Tuple>() else { return remembered(classes) };
     for class in classes.items() {

@@ -12,21 +12,18 @@ pub static WEAK_REFERENCE: NativeType = NativeType::new::<Weak>(&WEAK_REFERENCE,
 const REUSED_AMONG: usize = 64;
 
 impl Vm<'_> {
-    /// What they raise is printed. Only Ctrl-C gets out, since each may make another due, and the rest then wait.
+    /// Runs as many as are due now. Each may make another due, so more than that wait for the next poll.
+    /// What they raise is printed. Only Ctrl-C gets out, and the rest then wait for the next collection.
     pub fn run_due_watchers(&mut self) -> Result<()> {
         // One that collects must not let the next in before it has finished.
         // With no stack they would only fail, so they wait for the next time.
         if self.is_native_stack_low() || core::mem::replace(&mut self.notes.is_running_watchers, true) {
             return Ok(());
         }
-        let ending = loop {
-            match self.scope(|vm| vm.take_due_watcher().map(|weak| run_watcher(weak, vm))) {
-                Some(Ok(())) => {}
-                ending => break ending,
-            }
-        };
+        let result = (0..self.due_watchers().count())
+            .try_for_each(|_| self.scope(|vm| vm.take_due_watcher().map_or(Ok(()), |weak| run_watcher(weak, vm))));
         self.notes.is_running_watchers = false;
-        ending.unwrap_or(Ok(()))
+        result.map(|()| self.attend_to_due_watchers())
     }
 }
 

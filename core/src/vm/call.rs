@@ -3,7 +3,7 @@
 use super::construct::{belongs_to, construction, plan_construction};
 use super::frame::{Exit, Frame};
 use crate::features::SPEED_OVER_SIZE;
-use crate::object::cache::{Answer, Question};
+use crate::object::cache::{Answer, Question, topic};
 use crate::object::{Class, Native, NativeKind, Returned};
 use crate::prelude::*;
 use crate::types::function::Function;
@@ -116,7 +116,7 @@ impl<'s> Vm<'s> {
             // SAFETY: those are the two sorts of type.
             let class = unsafe { callee.cast_unchecked::<Type>() };
             let Answer { action, target } =
-                match self.cache.find(Question::OnClass, value.word(), construction::key(self)) {
+                match self.cache.find(Question::OnClass, value.word(), topic::construction(self)) {
                     Some(known) => known,
                     None => plan_construction(class.get(self), self),
                 };

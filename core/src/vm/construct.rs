@@ -3,7 +3,7 @@
 use super::call::Begun;
 use super::frame::{Exit, Frame};
 use crate::features::SPEED_OVER_SIZE;
-use crate::object::cache::{Answer, Question};
+use crate::object::cache::{Answer, Question, topic};
 use crate::prelude::*;
 use crate::types::exact;
 use crate::types::function::Function;
@@ -13,8 +13,6 @@ use crate::types::type_object::TYPE;
 
 /// What calling a class comes down to.
 pub(super) mod construction {
-    use crate::prelude::*;
-
     /// Anything else. The target is zero.
     pub const GENERAL: usize = 0;
     /// Allocate a plain object, and call the target, which is `__init__` in Python.
@@ -23,12 +21,6 @@ pub(super) mod construction {
     pub const NEW_ONLY: usize = 2;
     /// The same, if there are no keywords for `__init__` to refuse.
     pub const NEW_EXCEPTION: usize = 3;
-
-    /// The cache has the plan under this. It is odd, so it is not any name, not even the empty one.
-    #[inline(always)]
-    pub fn key(vm: &Vm) -> usize {
-        names::EMPTY.get(vm).word() + 1
-    }
 }
 
 pub(super) fn belongs_to(method: Option<Value>, owner: &'static NativeType) -> bool {
@@ -69,7 +61,7 @@ pub(super) fn plan_construction(class: Value<Type>, vm: &Vm) -> Answer {
         _ => (construction::GENERAL, 0),
     };
     let answer = Answer { action, target };
-    vm.cache.remember(Question::OnClass, class.word(), construction::key(vm), answer);
+    vm.cache.remember(Question::OnClass, class.word(), topic::construction(vm), answer);
     answer
 }
 

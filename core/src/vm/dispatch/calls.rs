@@ -5,7 +5,7 @@ use anthill_compiler::isa::Op;
 use super::machine::Operand::{A, B, C};
 use super::machine::{Machine, Tried};
 use crate::heap::words::cold_path;
-use crate::object::cache::Question;
+use crate::object::cache::{Question, topic};
 use crate::object::protocol::quick_len;
 use crate::object::{Native, Returned};
 use crate::prelude::*;
@@ -76,7 +76,7 @@ impl Machine<'_> {
             } else if seldom!(self.starts_counting(callee, core::slice::from_raw_parts(first.cast(), count))) {
                 self.fuse();
                 return Ok(self.jump());
-            } else if let Some(plan) = vm.cache.find(Question::OnClass, callee.word(), construction::key(vm)) {
+            } else if let Some(plan) = vm.cache.find(Question::OnClass, callee.word(), topic::construction(vm)) {
                 (first, count, native) = (slot, count + 1, plan.target);
                 if plan.action == construction::INITIALISE {
                     self.note_place();
@@ -104,7 +104,8 @@ impl Machine<'_> {
             let arguments = Handles::from_slots(core::slice::from_raw_parts(first.cast(), count));
             self.step_out(vm);
             // Only a function that was found to apply to the first argument comes with one more than was written.
-            let result = native.invoke_knowing(count != self.number(C), arguments.into(), vm)?;
+            let is_known_to_apply = count != self.number(C);
+            let result = native.invoke_knowing(is_known_to_apply, arguments.into(), vm)?;
             Ok(self.finish_native_call(result, vm))
         }
     }

@@ -12,7 +12,7 @@ use making::{make_plan, plan_super_method};
 
 use super::frame::Frame;
 use crate::features::SPEED_OVER_SIZE;
-use crate::object::cache::{Answer, Question};
+use crate::object::cache::{Answer, Question, topic};
 use crate::prelude::*;
 
 /// The low byte of an `Answer`'s action. Each says what the target is.
@@ -200,8 +200,7 @@ impl Vm<'_> {
 /// The function that `super(start, object).name` binds to `object`, if that is all that it does.
 #[inline(always)]
 pub(super) fn super_method<'v>(start: Value, object: Value<'v>, name: Value<Str>, vm: &'v Vm) -> Option<Value<'v>> {
-    // No shape is a class written in Python, so these keys meet no other's. The action tells the starts apart.
-    let (owner, key) = (object.class_inline().as_class()?.value().word(), name.word().wrapping_add(start.word()));
+    let (owner, key) = (object.class_inline().as_class()?.value().word(), topic::after_class(start, name));
     match vm.cache.find(Question::Load, owner, key) {
         // SAFETY: the target is a function, and the cache is cleared before it could go stale.
         Some(Answer { action, target }) if action == start.word() => Some(unsafe { Value::from_word(target) }),
