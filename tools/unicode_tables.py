@@ -75,7 +75,8 @@ def wrapped(items: Iterable[object], indent: int) -> str:
 def basic_properties(char: str) -> int:
     """What reading a number, splitting and `repr` need. Most runs of the rest are gaps between assigned characters."""
     kept = ["DECIMAL", "SPACE", "PRINTABLE"]
-    flags = properties("¿" if unicodedata.category(char) == "Cn" else char)
+    plain_printable = "¿"
+    flags = properties(plain_printable if unicodedata.category(char) == "Cn" else char)
     return flags & sum(1 << list(PROPERTIES).index(name) for name in kept)
 
 

@@ -7,17 +7,10 @@ import heapq
 import random
 import sys
 
+from _samples import FEW, MANY, ORDERED, PAIRS, SIZE, TURNS, WORDS, N, Point
+
 if sys.implementation.name != "micropython":
     import bisect
-N = 37
-SIZE = 100 if sys.platform == "rp2" else 2000
-TURNS = range(100)
-FEW = [5, 3, 9, 1, 7]
-ORDERED = list(range(SIZE))
-MANY = [(i * i * 37 + i * 11) % 10007 for i in ORDERED]
-WORDS = [f"w{i}" for i in MANY]
-PAIRS = [(i % 13, i) for i in MANY]
-Point = collections.namedtuple("Point", ("x", "y"))
 
 
 def deque_queue() -> None:

@@ -2,27 +2,8 @@
 
 # ruff: noqa: B007, B015, B905
 # mypy: ignore-errors
-import sys
 
-N = 37
-SIZE = 100 if sys.platform == "rp2" else 2000
-TURNS = range(100)
-FEW = [5, 3, 9, 1, 7]
-ORDERED = list(range(SIZE))
-MANY = [(i * i * 37 + i * 11) % 10007 for i in ORDERED]
-FLOATS = [i / 7 for i in MANY]
-WORDS = [f"w{i}" for i in MANY]
-
-
-class Thing:
-    def __init__(self, rank: int) -> None:
-        self.rank = rank
-
-    def __lt__(self, other: "Thing") -> bool:
-        return self.rank < other.rank
-
-
-THINGS = [Thing(i) for i in MANY]
+from _samples import FEW, FLOATS, MANY, SIZE, THINGS, TURNS, WORDS, N, Thing
 
 
 def range_short_loop() -> None:

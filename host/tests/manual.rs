@@ -3,7 +3,7 @@
 //! A page's `python` blocks run as one program, in an empty folder, and must print its `text` blocks. A block that
 //! imports a module of the board is only compiled here: `tools/board-tests/manual.test.js` runs those, unless they are
 //! marked `python device` for needing something wired to it. `rust` blocks are doctests of the core. Links, and the
-//! tools that a page names, must exist.
+//! files of the project that a page names, must exist.
 
 mod support;
 
@@ -14,6 +14,7 @@ use libtest_mimic::{Arguments, Trial};
 use support::{anthill, run};
 
 const BOARD_MODULES: &[&str] = &["dht", "ds18x20", "machine", "neopixel", "onewire", "rp2"];
+const TOP_FOLDERS: &[&str] = &["bench", "boards", "core", "docs", "host", "packages", "tools"];
 const DOCTESTED_PAGES: &str = include_str!("../../core/src/embed/manual.rs");
 
 fn root() -> PathBuf {
@@ -83,8 +84,8 @@ fn check_references(text: &str, page: &Path) {
         assert!(anchor.is_empty() || has_anchor(), "the link to {link} has no such heading");
     }
     let words = text.split(|character: char| !character.is_alphanumeric() && !"/-_.".contains(character));
-    for tool in words.filter(|word| word.starts_with("tools/")) {
-        assert!(root().join(tool.trim_end_matches('.')).exists(), "there is no {tool}");
+    for path in words.filter(|word| word.split_once('/').is_some_and(|(folder, _)| TOP_FOLDERS.contains(&folder))) {
+        assert!(root().join(path.trim_end_matches('.')).exists(), "there is no {path}");
     }
 }
 

@@ -1,14 +1,51 @@
 // What the firmware adds to the interpreter: USB, sleep, memory and restarting after a crash.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { assertPromptWorks, atPrompt, finish, image, inRawMode, start } from './setup.js';
+import {
+  assertPromptWorks,
+  assertStackIsLeft,
+  atPrompt,
+  finish,
+  image,
+  inRawMode,
+  interrupt,
+  printed,
+  start,
+} from './setup.js';
 
 /** How much unread input the board holds, as docs/pico.md gives it. */
 const INPUT_QUEUE = 1024;
 
+/**
+ * Asks for a USB descriptor that fits in one packet.
+ * @param {import('../vpico/raw-repl.js').RawRepl} pico
+ * @param {number} kind
+ * @param {number} index
+ */
+async function descriptor(pico, kind, index) {
+  const [TO_HOST, GET_DESCRIPTOR, ENGLISH, LONGEST] = [0x80, 6, [0x09, 0x04], [64, 0]];
+  const usb = pico.board.chip.usbCtrl;
+  const { onEndpointWrite } = usb;
+  let answer = Buffer.alloc(0);
+  usb.onEndpointWrite = (_, bytes) => (answer = Buffer.from(bytes));
+  usb.sendSetupPacket(Uint8Array.of(TO_HOST, GET_DESCRIPTOR, index, kind, ...(index ? ENGLISH : [0, 0]), ...LONGEST));
+  await pico.wait(0.01);
+  usb.onEndpointWrite = onEndpointWrite;
+  return answer;
+}
+
 test('the chip runs at 125 MHz with its flash in quad mode', async () => {
   const { chip } = (await atPrompt()).board;
   assert.deepEqual([chip.clkSys, chip.ssi.missCycles], [125e6, 56]);
+});
+
+test('the USB serial number is the unique id of the flash, in lower case as under MicroPython', async () => {
+  const [DEVICE, STRING, SERIAL_NUMBER_INDEX] = [1, 3, 16];
+  const pico = await inRawMode();
+  const id = await printed(pico, 'import machine\nprint(end=machine.unique_id().hex())');
+  const device = await descriptor(pico, DEVICE, 0);
+  const serialNumber = await descriptor(pico, STRING, device[SERIAL_NUMBER_INDEX]);
+  assert.equal(serialNumber.toString('utf16le', 2), id);
 });
 
 test('Python has at least 190,000 bytes', async () => {
@@ -26,9 +63,7 @@ class A:
         return repr([self])
 repr(A())`);
   assert.match(stderr, /RecursionError/);
-  const { sram } = pico.board.chip;
-  const untouched = sram.findIndex((byte) => byte !== sram[0]);
-  assert.ok(untouched >= 512, `only ${untouched} bytes were left`);
+  assertStackIsLeft(pico);
 });
 
 test('the processor sleeps at the prompt and in time.sleep', async () => {
@@ -60,8 +95,7 @@ test('Ctrl-C gets through when the input queue is full', async () => {
   await start(pico, 'while True: pass');
   pico.board.serial.send('x'.repeat(INPUT_QUEUE));
   await pico.settle();
-  pico.board.serial.send('\x03');
-  assert.match((await finish(pico)).stderr, /KeyboardInterrupt/);
+  await interrupt(pico);
 });
 
 test('a terminal that opens the port gets its Ctrl-C past any backlog', async () => {

@@ -6,7 +6,7 @@ import { SdCard } from '../vpico/devices/sd-card.js';
 import { onSpiController, shiftRegisterOnPins } from '../vpico/devices/spi.js';
 import { wire } from '../vpico/devices/wires.js';
 import { withMachine } from './hardware.js';
-import { finish, start } from './setup.js';
+import { interrupt, start } from './setup.js';
 
 const I2C_KINDS = [
   { make: 'I2C(1, scl=Pin(7), sda=Pin(6))', shown: 'I2C(1, freq=399361, scl=7, sda=6, timeout=50000)', errno: 5 },
@@ -109,7 +109,7 @@ test('SPI exchanges bytes, and keeps its settings', async () => {
   /** @type {number[]} */
   const sent = [];
   onSpiController(chip, 1, (byte) => (sent.push(byte), byte ^ 0xff));
-  const printed = await run(`
+  const shown = await run(`
 spi = SPI(1, 8_000_000, polarity=1, sck=Pin(14), mosi=Pin(15))
 spi.write(bytes(20))
 both = bytearray(range(11))
@@ -119,7 +119,7 @@ Pin(8, Pin.OUT)
 spi.init(baudrate=1_000_000)
 print(SPI(1), Pin(8))`);
   assert.equal(
-    printed,
+    shown,
     "b'aa' [255, 250, 245]\nSPI(1, baudrate=992063, polarity=1, phase=0, bits=8, sck=14, mosi=15, miso=8) Pin(GPIO8, mode=OUT)",
   );
   assert.deepEqual([sent.length, sent.slice(-4), chip.gpio[14].functionSelect], [33, [9, 10, 0x9e, 0x9e], 1]);
@@ -136,17 +136,17 @@ test('SoftSPI has all four modes', async () => {
     const [sck, mosi, miso, polarity, phase] = [3 * mode, 3 * mode + 1, 3 * mode + 2, mode >> 1, mode & 1];
     await run(`spi = SoftSPI(polarity=${polarity}, phase=${phase}, sck=${sck}, mosi=${mosi}, miso=${miso})`);
     const received = shiftRegisterOnPins(chip, { sck, mosi, miso, polarity, phase });
-    const printed = await run(
+    const shown = await run(
       'spi.write_readinto(b"abc", got := bytearray(3))\nspi.init(firstbit=SPI.LSB); spi.write(b"\\1")\nprint(got)',
     );
-    assert.deepEqual([printed, received], ["bytearray(b'\\x00ab')", [97, 98, 99, 0x80]]);
+    assert.deepEqual([shown, received], ["bytearray(b'\\x00ab')", [97, 98, 99, 0x80]]);
   }
 });
 
 test('an SD card starts, and gives a block', async () => {
   const { chip, run } = await withMachine();
   new SdCard(chip, { unit: 0, cs: 17 }).bytes.set(Buffer.from('third'), 2 * 512);
-  const printed = await run(`
+  const shown = await run(`
 spi, cs = SPI(0, 25_000_000), Pin(17, Pin.OUT, value=0)
 def command(index, argument=0):
     spi.write(bytes([0x40 | index]) + argument.to_bytes(4) + b"\\x95")
@@ -156,7 +156,7 @@ while command(55) and command(41, 1 << 30): pass
 command(17, 2)
 while spi.read(1, 0xff) != b"\\xfe": pass
 print(spi.read(512, 0xff).rstrip(b"\\0"))`);
-  assert.equal(printed, "b'third'");
+  assert.equal(shown, "b'third'");
 });
 
 test('Ctrl-C ends a long transfer', async () => {
@@ -173,8 +173,7 @@ test('Ctrl-C ends a long transfer', async () => {
   ]) {
     await start(pico, call);
     const { seconds } = pico.board;
-    pico.board.serial.send('\x03');
-    assert.match((await finish(pico)).stderr, /KeyboardInterrupt/);
+    await interrupt(pico);
     assert.ok(pico.board.seconds - seconds < 0.1, call);
   }
   assert.equal(await run('print(I2C(0, freq=400_000).writeto(0x50, b"ab"))'), '2');

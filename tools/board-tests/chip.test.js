@@ -122,10 +122,7 @@ test('lightsleep ends on time or at an event, and idle at an interrupt', async (
   await run('Timer(period=7, callback=id)');
   const timed = (/** @type {string} */ call) =>
     `t = time.ticks_us(); ${call}; print(round((time.ticks_us() - t) / 1000))`;
-  assert.equal(
-    await run(`${timed('lightsleep(30)')}\n${timed('idle()')}`).then((text) => text.replace(/0$/, '1')),
-    '30\n1',
-  );
+  assert.match(await run(`${timed('lightsleep(30)')}\n${timed('idle()')}`), /^30\n[01]$/);
   await pico.enter();
   await start(
     pico,

@@ -5,7 +5,7 @@ import { Thermometer, attachDht, attachThermometers } from '../vpico/devices/one
 import { UartPeer } from '../vpico/devices/uart.js';
 import { wire } from '../vpico/devices/wires.js';
 import { assertNear, lastPulse, withMachine } from './hardware.js';
-import { finish, start } from './setup.js';
+import { finish, interrupt, start } from './setup.js';
 
 async function withRp2() {
   const board = await withMachine();
@@ -142,8 +142,7 @@ print(sm.rx_fifo(), sm.tx_fifo(), hex(sm.get()), sm.get(None, 1), sm.get(array("
   assert.deepEqual(await errors('sm.put(array("f", [1]))'), ['ValueError: unsupported buffer type']);
   for (const program of ['sm.get()', 'sm.put(bytes(99))']) {
     await start(pico, program);
-    pico.board.serial.send('\x03');
-    assert.match((await finish(pico)).stderr, /KeyboardInterrupt/);
+    await interrupt(pico);
   }
 });
 
@@ -172,8 +171,7 @@ PIO(0).irq(lambda pio: seen.append((pio, pio.irq().flags())), PIO.IRQ_SM2)`);
     pico,
     'flood = StateMachine(4, asm_pio()(lambda: irq(0)), 1_000_000); flood.irq(repr); flood.active(1)\nwhile True: pass',
   );
-  pico.board.serial.send('\x03');
-  assert.match((await finish(pico)).stderr, /KeyboardInterrupt/);
+  await interrupt(pico);
 });
 
 test('DMA copies between buffers that a collection leaves in place, and feeds a state machine', async () => {
@@ -266,8 +264,7 @@ sio.pin2 = 0`);
   assert.deepEqual([shown, edges.length], ["1 b'Mu'", 10]);
   assert.ok(edges[8].nanos - edges[7].nanos < 500);
   await start(pico, 'toggle(-1)');
-  pico.board.serial.send('\x03');
-  assert.match((await finish(pico)).stderr, /KeyboardInterrupt/);
+  await interrupt(pico);
 });
 
 test('asyncio sleeps until a UART or a handler has news', async () => {

@@ -5,16 +5,23 @@ import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { after, test } from 'node:test';
-import { fileURLToPath } from 'node:url';
 import { Board } from '../vpico/board.js';
 import { NorFlash, PowerCut } from '../vpico/flash.js';
 import { RawRepl } from '../vpico/raw-repl.js';
-import { assertPromptWorks, finish, image, start, type } from './setup.js';
+import {
+  assertPromptWorks,
+  assertStackIsLeft,
+  image,
+  inProject,
+  interrupt,
+  printed,
+  PYTHON,
+  start,
+  type,
+} from './setup.js';
 
 const FILES_START = 640 << 10;
-const [PYTHON, HELPER] = ['../../target/tools/venv/bin/python', 'littlefs_image.py'].map((name) =>
-  fileURLToPath(new URL(name, import.meta.url)),
-);
+const HELPER = inProject('tools/board-tests/littlefs_image.py');
 const folder = fs.mkdtempSync(path.join(tmpdir(), 'anthill-'));
 after(() => fs.rmSync(folder, { recursive: true }));
 
@@ -44,16 +51,6 @@ function boot(contents) {
   const flash = new NorFlash();
   flash.bytes.set(contents);
   return new RawRepl(new Board(image, flash), 30);
-}
-
-/**
- * @param {RawRepl} pico
- * @param {string} source
- */
-async function printed(pico, source) {
-  const { stdout, stderr } = await pico.exec(source);
-  assert.equal(stderr, '');
-  return stdout;
 }
 
 test("MicroPython's files run and stay, and littlefs-python reads ours", async () => {
@@ -223,16 +220,13 @@ class A:
 repr(A())
 print(len(open('2').read()))`;
   assert.equal(await printed(pico, program), '800\n');
-  const { sram } = pico.board.chip;
-  const untouched = sram.findIndex((byte) => byte !== sram[0]);
-  assert.ok(untouched >= 512, `only ${untouched} bytes were left`);
+  assertStackIsLeft(pico);
 });
 
 test('Ctrl-C stops a long write', async () => {
   const pico = boot(flashWith({}));
   await pico.enter();
   await start(pico, "open('long', 'wb').truncate(1_000_000)");
-  pico.board.serial.send('\x03');
-  assert.match((await finish(pico)).stderr, /KeyboardInterrupt/);
+  await interrupt(pico);
   assert.ok(pico.board.flash.writes < 50);
 });

@@ -1,6 +1,6 @@
 // What the tests of the hardware have in common.
 import assert from 'node:assert/strict';
-import { inRawMode } from './setup.js';
+import { inRawMode, printed } from './setup.js';
 
 /** A Pico in raw mode that has imported all of `machine`, and `time`. */
 export async function withMachine() {
@@ -9,11 +9,7 @@ export async function withMachine() {
    * Returns what `source` prints, which must not fail.
    * @param {string} source
    */
-  const run = async (source) => {
-    const { stdout, stderr } = await pico.exec(source);
-    assert.equal(stderr, '');
-    return stdout.trimEnd();
-  };
+  const run = async (source) => (await printed(pico, source)).trimEnd();
   /**
    * Returns the exception that each line raises, with its message.
    * @param {string[]} lines

@@ -2,36 +2,30 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
-import { plugIn } from './setup.js';
+import { assertStackIsLeft, inProject, inRawMode, printed } from './setup.js';
 
-/** An interrupt takes a little less. */
-const LEAST_STACK_LEFT = 512;
+/** Simulated seconds. */
+const PATIENCE = 300;
 
-/** @param {import('../vpico/raw-repl.js').RawRepl} pico */
-function assertStackIsLeft(pico) {
-  const { sram } = pico.board.chip;
-  const untouched = sram.findIndex((byte) => byte !== sram[0]);
-  assert.ok(untouched >= LEAST_STACK_LEFT, `only ${untouched} bytes were left`);
-}
-
-/** A Pico in raw mode that waits long for an answer. */
-async function patientPico() {
-  const pico = plugIn(300);
-  await pico.enter();
-  return pico;
+/**
+ * Runs a program of fuzz/python with these arguments, and returns what it prints.
+ * @param {import('../vpico/raw-repl.js').RawRepl} pico
+ * @param {string} name
+ * @param {(number | string)[]} args
+ */
+async function runProgram(pico, name, ...args) {
+  await printed(pico, `import sys\nsys.argv[:] = ['', ${args}]`);
+  return printed(pico, fs.readFileSync(inProject('fuzz/python', name)));
 }
 
 test('deep nesting leaves stack for an interrupt', async () => {
-  const pico = await patientPico();
-  await pico.exec(`import sys\nsys.argv[:] = ['', 300, ${process.env.STRIDE ?? 9}]`);
-  const { stdout, stderr } = await pico.exec(fs.readFileSync(new URL('../../fuzz/python/nesting.py', import.meta.url)));
-  assert.equal(stderr, '');
-  assert.match(stdout, /RecursionError.*all survived\n$/s);
+  const pico = await inRawMode(PATIENCE);
+  assert.match(await runProgram(pico, 'nesting.py', 300, process.env.STRIDE ?? 9), /RecursionError.*all survived\n$/s);
   assertStackIsLeft(pico);
 });
 
 test('so do files and floats at the deepest recursion', async () => {
-  const pico = await patientPico();
+  const pico = await inRawMode(PATIENCE);
   const { stdout, stderr } = await pico.exec(`
 import os
 def files():
@@ -48,7 +42,7 @@ print(deepest(files), deepest(floats))`);
 });
 
 test('a module of 4,000 lines in functions imports', async () => {
-  const pico = await patientPico();
+  const pico = await inRawMode(PATIENCE);
   await pico.exec(`
 with open('large.py', 'w') as file:
     for n in range(500):
@@ -66,7 +60,7 @@ with open('large.py', 'w') as file:
 });
 
 test('a module of 800 short functions imports, and they are whole', async () => {
-  const pico = await patientPico();
+  const pico = await inRawMode(PATIENCE);
   await pico.exec(`
 with open('short.py', 'w') as file:
     for n in range(800):
@@ -82,9 +76,7 @@ print(s.A().m(), s.A.m.__doc__, s.A.n.__qualname__, s.made[0].__code__ is s.made
 });
 
 test('memory stays flat in a soak', async () => {
-  const [pico, turns, smallestObject] = [await patientPico(), 60, 8];
-  await pico.exec(`import sys\nsys.argv[:] = ['', 3, ${turns}]`);
-  const { stdout, stderr } = await pico.exec(fs.readFileSync(new URL('../../fuzz/python/soak.py', import.meta.url)));
-  assert.equal(stderr, '');
+  const [pico, turns, smallestObject] = [await inRawMode(PATIENCE), 60, 8];
+  const stdout = await runProgram(pico, 'soak.py', 3, turns);
   assert.ok(Number.parseInt(stdout) < turns * smallestObject, `${turns} turns kept ${stdout} bytes`);
 });

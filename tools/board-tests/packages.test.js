@@ -1,16 +1,9 @@
 // The modules that the firmware lacks, copied to the board as the manual says.
 import assert from 'node:assert/strict';
-import { execFile, spawn } from 'node:child_process';
-import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { fileURLToPath } from 'node:url';
-import { promisify } from 'node:util';
-import { FIRMWARE, inRawMode } from './setup.js';
-
-/** @param {string[]} parts */
-const inProject = (...parts) => path.join(fileURLToPath(new URL('../..', import.meta.url)), ...parts);
+import { inProject, inRawMode, MPREMOTE, outputOf, printed, serve } from './setup.js';
 
 /** Packages, and a script in tests/ that uses them. */
 const USES = [
@@ -39,7 +32,7 @@ async function install(pico, name) {
     const [file, text] = [`/lib/${target}`, fs.readFileSync(inProject('packages', source), 'utf8')];
     const write = `with open('${file}', 'w') as file: file.write(${JSON.stringify(text)})`;
     const script = `import os\nos.makedirs('${path.posix.dirname(file)}', exist_ok=True)\n${write}`;
-    assert.equal((await pico.exec(Buffer.from(script))).stderr, '');
+    await printed(pico, script);
   }
 }
 
@@ -71,13 +64,8 @@ test('each package lists the files that its modules import by name', () => {
 });
 
 test('mpremote installs a package', async (context) => {
-  const server = spawn(inProject('tools/vpico/vpico'), ['serve', FIRMWARE], { stdio: ['ignore', 'pipe', 'inherit'] });
-  context.after(() => server.kill());
-  const address = String(await once(server.stdout, 'data')).trim();
+  const address = await serve(context);
   const use = 'import importlib; print(importlib.__file__, importlib.import_module("math").pi)';
   const steps = ['connect', address, 'mip', 'install', inProject('packages/importlib.json'), '+', 'exec', use];
-  const { stdout } = await promisify(execFile)(inProject('target/tools/venv/bin/mpremote'), steps, {
-    timeout: 120_000,
-  });
-  assert.match(stdout, /\/lib\/importlib\.py 3\.14159/);
+  assert.match(await outputOf([MPREMOTE, ...steps]), /\/lib\/importlib\.py 3\.14159/);
 });

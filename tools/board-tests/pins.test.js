@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { GPIOPinState } from 'rp2040js';
 import { wire } from '../vpico/devices/wires.js';
 import { assertNear, pulses, withMachine } from './hardware.js';
-import { assertPromptWorks, atPrompt, finish, start, type } from './setup.js';
+import { assertPromptWorks, atPrompt, interrupt, start, type } from './setup.js';
 
 test('a pin has its modes, pulls, drive and names', async () => {
   const { chip, run, errors } = await withMachine();
@@ -58,8 +58,7 @@ test('an edge reaches its handler, in a loop and asleep', async () => {
     input.play(pulses(3, 1000));
     await pico.wait(0.007);
     assert.equal(answers.length, 6);
-    pico.board.serial.send('\x03');
-    assert.match((await finish(pico)).stderr, /KeyboardInterrupt/);
+    await interrupt(pico);
   }
 });
 
@@ -162,8 +161,7 @@ test('Ctrl-C gets through while the exception of a handler is being printed', as
   const { pico, run } = await withMachine();
   await run('class Slow(Exception):\n    def __str__(self): time.sleep(5)\ndef fail(_): raise Slow');
   await start(pico, 'Timer(mode=0, period=1, callback=fail)\nwhile True: pass');
-  pico.board.serial.send('\x03');
-  assert.match((await finish(pico)).stderr, /KeyboardInterrupt/);
+  await interrupt(pico);
 });
 
 test('handlers run at the prompt, and cannot lock anyone out', async () => {
@@ -198,15 +196,14 @@ Timer(period=1, callback=print)`);
 test('time_pulse_us measures a pulse, or says which wait ran out', async () => {
   const { chip, run } = await withMachine();
   const echo = wire(chip, 3);
-  wire(chip, 2).onChange(
-    (level) =>
-      level ||
-      echo.play([
-        [false, 400],
-        [true, 1234],
-        [false, 0],
-      ]),
-  );
+  wire(chip, 2).onChange((level) => {
+    if (level) return;
+    echo.play([
+      [false, 400],
+      [true, 1234],
+      [false, 0],
+    ]);
+  });
   const [length, ...timeouts] = (
     await run(`
 trigger, echo = Pin(2, Pin.OUT), Pin(3, Pin.IN)

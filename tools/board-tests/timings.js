@@ -5,7 +5,7 @@ import { onSpiController } from '../vpico/devices/spi.js';
 import { wire } from '../vpico/devices/wires.js';
 import { RawRepl } from '../vpico/raw-repl.js';
 import { pulses, withMachine } from './hardware.js';
-import { finish, image, start } from './setup.js';
+import { image, interrupt, start } from './setup.js';
 
 const TURNS = 1000;
 const { pico, chip, run } = await withMachine();
@@ -35,8 +35,7 @@ for (const [state, program] of [
   await pico.wait(0.007);
   const delays = edges.map(({ nanos }, index) => (answers[index].nanos - nanos) / 1000);
   show(`an edge to its handler's toggle, ${state}`, delays[5], `, and ${delays[0].toFixed(0)} the first time`);
-  pico.board.serial.send('\x03');
-  await finish(pico);
+  await interrupt(pico);
 }
 
 new I2cBus().onController(chip, 0).targets.set(0x50, new RegisterFile());

@@ -1,24 +1,17 @@
 // Unmodified mpremote and Thonny, and the firmware as a UF2 file.
 import assert from 'node:assert/strict';
-import { execFile, spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { once } from 'node:events';
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { after, test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
-import { promisify } from 'node:util';
-import { FIRMWARE } from './setup.js';
+import { FIRMWARE, inProject, MPREMOTE, outputOf, PYTHON, serve, VPICO } from './setup.js';
 
-/** @param {string} name */
-const inTools = (name) => fileURLToPath(new URL(`../${name}`, import.meta.url));
 const folder = fs.mkdtempSync(path.join(tmpdir(), 'anthill-'));
 after(() => fs.rmSync(folder, { recursive: true }));
-/** @type {(command: string, ...args: string[]) => Promise<string>} */
-const run = async (command, ...args) =>
-  (await promisify(execFile)(command, args, { cwd: folder, timeout: 300_000 })).stdout;
+/** @param {string[]} words */
+const run = (...words) => outputOf(words, folder);
 
 const script = path.join(folder, 'script.py');
 fs.writeFileSync(
@@ -27,23 +20,13 @@ fs.writeFileSync(
 );
 
 /**
- * Starts a virtual Pico with blank flash, and returns its address.
- * @param {import('node:test').TestContext} context
- */
-async function serve(context) {
-  const server = spawn(inTools('vpico/vpico'), ['serve', FIRMWARE], { stdio: ['ignore', 'pipe', 'inherit'] });
-  context.after(() => server.kill());
-  return String(await once(server.stdout, 'data')).trim();
-}
-
-/**
- * The same, with a function that runs mpremote on it.
+ * Starts a virtual Pico, and returns a function that runs mpremote on it.
  * @param {import('node:test').TestContext} context
  */
 async function connect(context) {
   const address = await serve(context);
   /** @type {(...args: string[]) => Promise<string>} */
-  return (...args) => run(inTools('../target/tools/venv/bin/mpremote'), 'connect', address, ...args);
+  return (...args) => run(MPREMOTE, 'connect', address, ...args);
 }
 
 /** @param {Record<string, string | Uint8Array>} files */
@@ -96,11 +79,11 @@ print(sorted(os.listdir()), list(open('made.txt')))`;
 });
 
 test("Thonny's back end connects, runs a program, shows variables and browses files", async (context) => {
-  await run(inTools('../target/tools/venv/bin/python'), inTools('board-tests/thonny_session.py'), await serve(context));
+  await run(PYTHON, inProject('tools/board-tests/thonny_session.py'), await serve(context));
 });
 
 test('the UF2 file boots', async () => {
   const uf2 = path.join(folder, 'anthill.uf2');
-  await run(process.execPath, inTools('firmware/uf2.js'), FIRMWARE, uf2);
-  assert.equal(await run(inTools('vpico/vpico'), 'run', uf2, script), 'rp2 42\n');
+  await run(process.execPath, inProject('tools/firmware/uf2.js'), FIRMWARE, uf2);
+  assert.equal(await run(VPICO, 'run', uf2, script), 'rp2 42\n');
 });

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { UartPeer } from '../vpico/devices/uart.js';
 import { assertNear, withMachine } from './hardware.js';
-import { finish, start } from './setup.js';
+import { finish, interrupt, start } from './setup.js';
 
 /** @param {string} settings */
 async function withUart(settings) {
@@ -54,9 +54,7 @@ test('reads wait as long as they are told to', async () => {
   await start(pico, 'uart.init(timeout=10**9)\nprint(uart.readline())\nuart.read(1)');
   peer.send('late\n');
   await pico.wait(0.01);
-  pico.board.serial.send('\x03');
-  const { stdout, stderr } = await finish(pico);
-  assert.deepEqual([stdout, /KeyboardInterrupt/.test(stderr)], ["b'late\\n'\n", true]);
+  assert.equal(await interrupt(pico), "b'late\\n'\n");
 });
 
 test('bytes that come during collections are kept, and those without room are counted', async () => {

@@ -1,4 +1,4 @@
-"""Stand-ins for unittest and test.support, plain enough for a young interpreter.
+"""Stand-ins for unittest and test.support, so plain that a test's result does not depend on the library.
 
 `run` appends the real SOURCES (module name -> statements) and a call of main() to this text.
 """

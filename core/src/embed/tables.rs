@@ -13,6 +13,10 @@ use crate::object::{self, Native, NativeCall, NativeKind, Returned};
 use crate::prelude::{Handle, NativeModule, NativeType, Vm};
 
 const COUNTS: usize = size_of::<Counts>();
+/// Where each of the counts is in a signature.
+const REQUIRED: usize = 0;
+const MOST: usize = 1;
+const NAME_LENGTH: usize = 2;
 const MOST_PARAMETERS: usize = 32;
 
 /// One function.
@@ -43,8 +47,8 @@ impl<const N: usize> Signature<N> {
     pub const fn of<B: Body>() -> Self {
         assert!(B::PARAMETERS.len() <= MOST_PARAMETERS && B::REQUIRED as usize <= B::PARAMETERS.len());
         let mut this = Signature { text: [NO_MORE_KEYWORDS; N] };
-        (this.text[0], this.text[1]) = (B::REQUIRED, B::PARAMETERS.len() as u8);
-        this.text[2] = B::NAME.len() as u8 | HAS_KEYWORDS;
+        (this.text[REQUIRED], this.text[MOST]) = (B::REQUIRED, B::PARAMETERS.len() as u8);
+        this.text[NAME_LENGTH] = B::NAME.len() as u8 | HAS_KEYWORDS;
         let (mut end, mut position) = (this.put(COUNTS, B::NAME), 0);
         while position < B::PARAMETERS.len() {
             let name = B::PARAMETERS[position];
@@ -60,12 +64,18 @@ impl<const N: usize> Signature<N> {
 
     /// Makes a getter's signature that of an attribute which can be set too.
     pub const fn with_setter(mut self) -> Self {
-        self.text[1] += 1;
+        self.text[MOST] += 1;
         self
     }
 
     const fn has_counts(&self, required: u8, most: u8) -> bool {
-        self.text[0] == required && self.text[1] == most
+        self.text[REQUIRED] == required && self.text[MOST] == most
+    }
+
+    /// Whether the first parameter is required and has no keyword.
+    const fn takes_self(&self) -> bool {
+        let first_with_keyword = self.text[COUNTS + (self.text[NAME_LENGTH] & LONGEST_NAME) as usize];
+        self.text[REQUIRED] > 0 && first_with_keyword != 0
     }
 
     const fn put(&mut self, start: usize, name: &str) -> usize {
@@ -92,10 +102,7 @@ impl Row {
     }
 
     pub const fn method<B: Body, const N: usize>(owner: &'static ClassTable, signature: &'static Signature<N>) -> Row {
-        assert!(
-            signature.text[0] > 0 && signature.text[COUNTS + (signature.text[2] & LONGEST_NAME) as usize] != 0,
-            "a method takes `self`"
-        );
+        assert!(signature.takes_self(), "a method takes `self`");
         Row(Native::of_type(&owner.0, NativeKind::Method, &signature.text, adapt::<B>))
     }
 

@@ -2,6 +2,11 @@
 import { GPIOPinState } from 'rp2040js';
 import { delayer, wire } from './wires.js';
 
+const [SKIP_ROM, SEARCH_ROM] = [0xcc, 0xf0];
+const [CONVERT, WRITE_SCRATCHPAD, READ_SCRATCHPAD] = [0x44, 0x4e, 0xbe];
+/** In microseconds. A master writes a 1, or reads, with a short pulse, and writes a 0 with a long one. */
+const [RESET, LONGEST_SHORT, SHORTEST_LONG, LONGEST_LONG, RECOVERY] = [480, 15, 60, 120, 1];
+
 /** @param {number[]} bytes */
 function withCrc(bytes) {
   let crc = 0;
@@ -45,18 +50,18 @@ export class Thermometer {
   /** @returns {Talk<void>} */
   *talk() {
     const selection = yield* receive();
-    for (const bit of selection === 0xcc ? [] : bitsOf(this.rom)) {
-      if (selection === 0xf0) {
+    for (const bit of selection === SKIP_ROM ? [] : bitsOf(this.rom)) {
+      if (selection === SEARCH_ROM) {
         yield bit;
         yield bit ^ 1;
       }
       if ((yield 1) !== bit) return;
     }
     const command = yield* receive();
-    if (command === 0x44) this.reading = this.degrees * 16;
-    if (command === 0x4e) this.settings = [yield* receive(), yield* receive(), yield* receive()];
+    if (command === CONVERT) this.reading = this.degrees * 16;
+    if (command === WRITE_SCRATCHPAD) this.settings = [yield* receive(), yield* receive(), yield* receive()];
     const scratchpad = withCrc([this.reading & 0xff, (this.reading >> 8) & 0xff, ...this.settings, 0xff, 0x0c, 0x10]);
-    for (const bit of command === 0xbe ? bitsOf(scratchpad) : []) yield bit;
+    for (const bit of command === READ_SCRATCHPAD ? bitsOf(scratchpad) : []) yield bit;
   }
 }
 
@@ -94,10 +99,10 @@ export function attachThermometers(chip, number, devices) {
     if (isLow) {
       if (micros < shortestGap) faults.push(`high for ${micros}`);
       if (!offered()) line.drive(false);
-      return later(15_000, () => line.drive(null));
+      return later(LONGEST_SHORT * 1000, () => line.drive(null));
     }
-    if (micros >= 480) {
-      shortestGap = 480;
+    if (micros >= RESET) {
+      shortestGap = RESET;
       talks = devices.map((device) => device.talk()).map((talk) => ({ talk, bit: talk.next().value ?? 1 }));
       return line.play([
         [null, 60],
@@ -105,9 +110,10 @@ export function attachThermometers(chip, number, devices) {
         [null, 0],
       ]);
     }
-    if (!((micros >= 1 && micros <= 15) || (micros >= 60 && micros <= 120))) faults.push(`low for ${micros}`);
-    shortestGap = Math.max(1, 61 - micros);
-    const level = micros <= 15 ? offered() : 0;
+    const isShort = micros >= 1 && micros <= LONGEST_SHORT;
+    if (!isShort && (micros < SHORTEST_LONG || micros > LONGEST_LONG)) faults.push(`low for ${micros}`);
+    shortestGap = Math.max(0, SHORTEST_LONG - micros) + RECOVERY;
+    const level = isShort ? offered() : 0;
     for (const device of talks) device.bit = device.talk.next(level).value ?? 1;
   });
   return faults;
