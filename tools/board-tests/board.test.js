@@ -24,6 +24,7 @@ const INPUT_QUEUE = 1024;
  */
 async function descriptor(pico, kind, index) {
   const [TO_HOST, GET_DESCRIPTOR, ENGLISH, LONGEST] = [0x80, 6, [0x09, 0x04], [64, 0]];
+  await pico.settle();
   const usb = pico.board.chip.usbCtrl;
   const { onEndpointWrite } = usb;
   let answer = Buffer.alloc(0);
