@@ -16,7 +16,7 @@ const HELPERS: &[(&str, &str)] = &[
     ("copy", "copyreg"),
     ("dataclasses", "_annotations"),
     ("drivers", "dht ds18x20 neopixel onewire"),
-    ("enum", "_enum_flags _enum_tools"),
+    ("enum", "_enum_body _enum_flags _enum_tools"),
     ("full-library", "_mail_codecs _random_tools"),
     ("fat", "_fat"),
     ("functools", "_single_dispatch"),
