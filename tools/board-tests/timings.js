@@ -63,6 +63,8 @@ def lines(name):
 def pieces(name):
     with open(name, 'rb') as file:
         while file.readinto(part): pass
+# The first change after a format takes an erase that no later one does.
+write('log', 'w', line, 1)
 `);
 for (const [what, call, turns] of /** @type {[string, string, number][]} */ ([
   ['pin.value(1)', 'pin.value(1)', TURNS],

@@ -104,7 +104,7 @@ impl Handle<'_, RawFile> {
     pub fn read<'s>(self, limit: usize, vm: &mut Vm<'s>) -> Result<Handle<'s, Bytes>> {
         self.require(false, vm)?;
         // Knowing the size, it need not grow, so a file may take all of the free memory.
-        let expected = if limit > CHUNK { self.remaining(vm)? } else { 0 };
+        let expected = if limit > CHUNK { self.remaining(vm)? } else { limit };
         if let Some(number) = self.view(vm).platform_number().filter(|_| HAS_OS && expected > CHUNK) {
             return read_at_once(File(number), expected.min(limit), vm);
         }

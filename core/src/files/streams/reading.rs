@@ -11,7 +11,7 @@ use crate::types::buffer::{Buffer, BufferMut};
 use crate::types::bytearray::ByteArray;
 
 /// How much is read ahead.
-const READ_AHEAD: usize = if HAS_OS { 8192 } else { 256 };
+const READ_AHEAD: usize = if HAS_OS { 8192 } else { CHUNK };
 
 /// What ends a read before its limit does, besides the end of the stream.
 #[derive(Clone, Copy, PartialEq, Eq)]
