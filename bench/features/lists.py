@@ -117,7 +117,7 @@ def list_contains_float() -> object:
 
 
 def list_contains_object() -> object:
-    return THINGS[-1] in THINGS is None
+    return THINGS[-1] in THINGS
 
 
 def list_equal() -> None:

@@ -156,6 +156,17 @@ fn USBCTRL_IRQ() {
     }
 }
 
+/// The flash's unique id in lower-case hexadecimal, as under MicroPython.
+#[cfg(feature = "hardware")]
+fn serial_number(ram: &mut FreeRam) -> &'static str {
+    let (id, digits) = (crate::flash::unique_id(), ram.keep(heapless::String::<16>::new()));
+    for index in 0..digits.capacity() {
+        let nibble = id[index / 2] >> (4 - 4 * (index % 2)) & 15;
+        let _there_is_room = digits.push(char::from(if nibble < 10 { b'0' } else { b'a' - 10 } + nibble));
+    }
+    digits
+}
+
 /// Kept out of line so that its large temporaries leave the stack before the interpreter starts.
 #[inline(never)]
 pub fn start(usb: Peri<'static, USB>, ram: &mut FreeRam) {
@@ -166,12 +177,7 @@ pub fn start(usb: Peri<'static, USB>, ram: &mut FreeRam) {
     #[cfg(feature = "hardware")]
     {
         // With it a host keeps the port's name from one socket to the next, and `mpremote connect id:` finds the board.
-        let (id, digits) = (crate::flash::unique_id(), ram.keep(heapless::String::<16>::new()));
-        for index in 0..digits.capacity() {
-            let nibble = id[index / 2] >> (4 - 4 * (index % 2)) & 15;
-            let _there_is_room = digits.push(char::from(if nibble < 10 { b'0' } else { b'a' - 10 } + nibble));
-        }
-        config.serial_number = Some(digits);
+        config.serial_number = Some(serial_number(ram));
     }
     config.max_power = 250;
 

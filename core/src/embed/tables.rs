@@ -4,6 +4,8 @@
 
 #![allow(missing_docs, unsafe_code)]
 
+use core::mem::offset_of;
+
 use super::IntoPython;
 use super::call::{Call, Done, Failed, adapt};
 use super::class::{self, Class};
@@ -14,9 +16,9 @@ use crate::prelude::{Handle, NativeModule, NativeType, Vm};
 
 const COUNTS: usize = size_of::<Counts>();
 /// Where each of the counts is in a signature.
-const REQUIRED: usize = 0;
-const MOST: usize = 1;
-const NAME_LENGTH: usize = 2;
+const REQUIRED: usize = offset_of!(Counts, required);
+const MOST: usize = offset_of!(Counts, most);
+const NAME_LENGTH: usize = COUNTS - 1;
 const MOST_PARAMETERS: usize = 32;
 
 /// One function.
