@@ -38,3 +38,7 @@ list.append(items, 1)
 attempt(lambda: list.append((), 1))
 attempt(lambda: len(items, items))
 print(items, 1.0 in {1}, (1, "a") in {(1, "a")}, 9 in {1, 17, 25})
+for base, exponent in (2, 0), (-2, 29), (-2, 31), (2, -1), (0, 0), (True, 1), (1.5, 3), (3, 2.0):
+    attempt(lambda: base**exponent)
+for method in items.append, "a-b".split, dict.fromkeys, [].clear:
+    attempt(lambda: method("-"))

@@ -7,7 +7,7 @@ use anthill_number::signed::Signed;
 
 use super::deque::Deque;
 use super::float::{exact_float, hash_float};
-use super::int::{BoxedInt, INT, four_limbs, hash_int, small_binary};
+use super::int::{BoxedInt, INT, four_limbs, hash_int, immediate_binary, small_binary};
 use super::number::Operation;
 use super::object::{Object, hash_of_identity};
 use super::sequence;
@@ -27,7 +27,9 @@ pub fn binary<'s>(
     in_place: bool,
     vm: &mut Vm<'s>,
 ) -> Result<Option<Handle<'s>>> {
-    if SPEED_OVER_SIZE && let Some(result) = small_binary(op, left.get(vm), right.get(vm)) {
+    if left.as_small().is_some()
+        && let Some(result) = immediate_binary(op, left.get(vm), right.get(vm))
+    {
         return Ok(Some(vm.root(result)));
     }
     if let Some(numbers) = Operation::between_exact(left, right, vm)

@@ -93,7 +93,7 @@ pub fn binary<'s>(op: BinaryOp, a: Handle, b: Handle, vm: &mut Vm<'s>) -> Result
 }
 
 #[outlined]
-pub(super) fn immediate_binary(op: BinaryOp, a: Value, b: Value) -> Option<Value<'static>> {
+pub fn immediate_binary(op: BinaryOp, a: Value, b: Value) -> Option<Value<'static>> {
     small_binary(op, a.with_bool_as_int(), b.with_bool_as_int())
 }
 

@@ -18,9 +18,11 @@ use core::cmp::Ordering;
 
 use anthill_number::signed::Signed;
 use anthill_number::{limbs, word};
+pub use arithmetic::immediate_binary;
 pub use arithmetic::{Work, binary, compute, div_mod};
 pub use format::{PlainInt, format_int, repr};
 pub use parse::{DigitLimit, ascii_numeral, numeral_bytes};
+pub use power::small_power;
 pub use power::{check_room, modular_power};
 pub use wide::{four_limbs, wide_binary};
 

@@ -33,7 +33,7 @@ pub fn power<'s>(base: Handle, exponent: Handle, vm: &mut Vm<'s>) -> Result<Hand
 }
 
 /// `base ** exponent`, for an exponent that is not negative, if every step is a small int.
-fn small_power(mut base: Value, mut exponent: isize) -> Option<Value<'static>> {
+pub fn small_power(mut base: Value, mut exponent: isize) -> Option<Value<'static>> {
     let mut power = Value::wrapping_small(1);
     loop {
         if exponent & 1 != 0 {

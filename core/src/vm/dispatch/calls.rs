@@ -13,7 +13,7 @@ use crate::types::function::Function;
 use crate::types::generator::{Generator, is_send};
 use crate::types::list::APPEND;
 use crate::types::memo;
-use crate::types::method::Method;
+use crate::types::method::{BOUND_NATIVE, Method};
 use crate::types::native_function::{BUILTIN_FUNCTION, METHOD_DESCRIPTOR};
 use crate::types::range::RANGE;
 use crate::vm::construct::construction;
@@ -23,6 +23,12 @@ use crate::vm::instructions::start_counting;
 #[inline(always)]
 fn try_append([list, item]: &[Value; 2]) -> bool {
     list.view_exact::<List>().is_some_and(|list| list.try_push(*item))
+}
+
+/// Such as `items.append`, kept in a variable. Binding it has checked that it applies.
+#[inline(always)]
+fn bound_built_in(callee: Value<'_>) -> Option<&Method> {
+    if callee.is_exactly(&BOUND_NATIVE) { callee.view_as() } else { None }
 }
 
 /// The `__call__` of an object, such as a pin, if that is in Python or is a method of exactly the object's type.
@@ -73,6 +79,9 @@ impl Machine<'_> {
                 self.note_place();
                 let pushed = vm.try_enter_bound(method, slot, count + 1, self.frame().floor());
                 return Ok(self.enter(pushed, Exit::Assign, vm));
+            } else if let Some(method) = seldom!(bound_built_in(callee)) {
+                *slot = method.receiver.word();
+                (first, count, native) = (slot, count + 1, method.function.word());
             } else if seldom!(self.starts_counting(callee, core::slice::from_raw_parts(first.cast(), count))) {
                 self.fuse();
                 return Ok(self.jump());

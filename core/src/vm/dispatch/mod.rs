@@ -93,7 +93,8 @@ pub(super) unsafe fn run(vm: &mut Vm) -> Result<()> {
             XorConstant | XorInPlaceConstant => seldom!(machine.arithmetic(BinaryOp::Xor, Constant, vm)),
             Divide | DivideInPlace => seldom!(machine.arithmetic(BinaryOp::Divide, Register, vm)),
             DivideConstant | DivideInPlaceConstant => seldom!(machine.arithmetic(BinaryOp::Divide, Constant, vm)),
-            PowerConstant => seldom!(machine.square(vm)),
+            Power => seldom!(machine.power(Register, vm)),
+            PowerConstant => seldom!(machine.power(Constant, vm)),
             Negate | Invert => seldom!(machine.negate_or_invert()),
             Not => seldom!(machine.not()),
             Less | LessEqual | Equal | NotEqual | Greater | GreaterEqual => seldom!(machine.compare()),
@@ -141,7 +142,7 @@ pub(super) unsafe fn run(vm: &mut Vm) -> Result<()> {
 
             // Naming these spares every instruction a test that its opcode is in the jump table.
             Wide | DeleteGlobal | DeleteName | JumpIfInNamespace | MakeCell | DeleteCell | DeleteFree |
-            DeleteAttribute | LoadSuperAttribute | DeleteItem | Power | MatrixMultiply | PowerInPlace |
+            DeleteAttribute | LoadSuperAttribute | DeleteItem | MatrixMultiply | PowerInPlace |
             MatrixMultiplyInPlace | MatrixMultiplyConstant | PowerInPlaceConstant |
             MatrixMultiplyInPlaceConstant | Positive | GetIterator | BuildSet | BuildDict | BuildString |
             BuildSliceWithStep | SetAdd | DictInsert | ListExtend | SetUpdate | DictUpdate | KeywordsMerge |

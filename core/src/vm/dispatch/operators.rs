@@ -9,7 +9,7 @@ use crate::heap::words::cold_path;
 use crate::object::protocol::{quick_comparison, quick_truth};
 use crate::prelude::*;
 use crate::types::int::small_binary;
-use crate::vm::instructions::{comparison_of, quick_arithmetic, quick_square};
+use crate::vm::instructions::{comparison_of, quick_arithmetic, quick_power};
 
 #[inline(always)]
 fn truth(value: Value) -> Option<bool> {
@@ -77,11 +77,8 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    pub fn square(&mut self, vm: &mut Vm) -> Tried {
-        if self.read(C, Source::Constant) != Value::wrapping_small(2) {
-            return None;
-        }
-        self.finish_with_word(quick_square(self.register(B), vm)?.get())
+    pub fn power(&mut self, exponent: Source, vm: &mut Vm) -> Tried {
+        self.finish_with_word(quick_power(self.register(B), self.read(C, exponent), vm)?.get())
     }
 
     #[inline(always)]

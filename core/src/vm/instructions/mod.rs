@@ -10,7 +10,7 @@ mod variables;
 
 use anthill_compiler::isa::Op;
 pub(super) use loops::{Advance, advance_loop, start_counting};
-pub(super) use operators::{comparison_of, conclude_operator, quick_arithmetic, quick_square};
+pub(super) use operators::{comparison_of, conclude_operator, quick_arithmetic, quick_power};
 
 use super::step::{Flow, Handler, Step};
 use crate::prelude::{Result, Vm};

@@ -12,7 +12,7 @@ use crate::prelude::*;
 use crate::types::array::exact_array;
 use crate::types::float::{BoxedFloat, exact_float, float_binary, plain_real};
 use crate::types::function::Function;
-use crate::types::int::{small_binary, wide_binary};
+use crate::types::int::{small_power, wide_binary};
 use crate::types::memoryview::MemoryView;
 use crate::types::{exact, sequence};
 use crate::vm::frame::Exit;
@@ -45,10 +45,14 @@ pub fn quick_arithmetic(op: BinaryOp, left: Value, right: Value, vm: &mut Vm) ->
     if WORD == 4 { boxed_float_arithmetic(op, left, right, vm) } else { mixed_float_arithmetic(op, left, right, vm) }
 }
 
-/// `base ** 2`, on the same terms. A float that overflows has to raise.
+/// `base ** exponent` for small ints, or the square of a float, on the same terms. One that overflows has to raise.
 #[inline(never)]
-pub fn quick_square(base: Value, vm: &mut Vm) -> Option<NonZeroUsize> {
-    let Some(number) = exact_float(base) else { return Some(small_binary(BinaryOp::Multiply, base, base)?.bits()) };
+pub fn quick_power(base: Value, exponent: Value, vm: &mut Vm) -> Option<NonZeroUsize> {
+    let exponent = exponent.as_small().filter(|&exponent| exponent >= 0)?;
+    if base.as_small().is_some() {
+        return Some(small_power(base, exponent)?.bits());
+    }
+    let number = exact_float(base).filter(|_| exponent == 2)?;
     vm.try_new_float(Some(number * number).filter(|&square| is_finite(square))?).map(|square| square.bits())
 }
 
