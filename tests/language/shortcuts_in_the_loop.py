@@ -1,3 +1,4 @@
+# needs: whole-language
 from array import array
 
 
