@@ -104,7 +104,8 @@ impl Twister {
     fn random(this: Handle<Twister>, vm: &mut Vm) -> f64 {
         let words = words_of(this, vm);
         let bits = u64::from(next_word(this, words, vm) >> 5) << 26 | u64::from(next_word(this, words, vm) >> 6);
-        bits as i64 as f64 * (f64::EPSILON / 2.0)
+        // Knowing that it is not negative, the compiler would bring in a second routine to convert it.
+        core::hint::black_box(bits as i64) as f64 * (f64::EPSILON / 2.0)
     }
 
     fn getrandbits<'s>(this: Handle<Twister>, count: isize, vm: &mut Vm<'s>) -> Result<Handle<'s>> {

@@ -74,7 +74,15 @@ struct Choice {
 fn choose_symbols(tallies: &[Tally], above: Option<&Costs>) -> Choice {
     let (mut best, mut symbols) = (Choice::default(), Vec::new());
     let (mut rest, mut bits, mut saved) = (total(tallies), 0.0, 0.0);
-    for (symbol, count) in histogram(tallies) {
+    let mut candidates = histogram(tallies);
+    if let Some(above) = above {
+        // Those that the node above serves worst come first.
+        let gain = |&(symbol, count): &(u8, u32)| {
+            count as f32 * (above[usize::from(symbol)] - bits_for(chance_of(count, rest)))
+        };
+        candidates.sort_by(|a, b| gain(b).total_cmp(&gain(a)));
+    }
+    for (symbol, count) in candidates {
         let (chance, otherwise) = (chance_of(count, rest), above.map_or(1e3, |costs| costs[usize::from(symbol)]));
         if count as f32 * (otherwise - bits_for(chance)) < SYMBOL_BITS {
             continue;
@@ -112,11 +120,23 @@ fn costs_with(symbols: &[(u8, u8)], above: Option<&Costs>) -> Costs {
 
 /// The tallies are in order of context, and agree in its first `depth` bytes.
 fn fit(tallies: &[Tally], depth: usize, above: Option<&Costs>) -> Fitted {
+    let first = fit_assuming(&choose_symbols(tallies, above).symbols, tallies, depth, above);
+    if first.node.children.is_empty() {
+        return first;
+    }
+    // The children took some symbols away, which changed the costs that they were fitted against.
+    let second = fit_assuming(&first.node.symbols, tallies, depth, above);
+    let bits = |fitted: &Fitted| fitted.bits + above.map_or(0.0, |above| cost(&fitted.left, above));
+    if bits(&first) < bits(&second) { first } else { second }
+}
+
+/// The same, where the children count on the node's listing `symbols`.
+fn fit_assuming(symbols: &[(u8, u8)], tallies: &[Tally], depth: usize, above: Option<&Costs>) -> Fitted {
     let (mut children, mut left, mut bits) = (Vec::new(), Vec::new(), NODE_BITS);
     if depth == 4 || total(tallies) < 6 {
         left.extend(tallies);
     } else {
-        let costs = costs_with(&choose_symbols(tallies, above).symbols, above);
+        let costs = costs_with(symbols, above);
         for group in tallies.chunk_by(|a, b| a.context[depth] == b.context[depth]) {
             let child = fit(group, depth + 1, Some(&costs));
             if child.bits + cost(&child.left, &costs) < cost(group, &costs) {
