@@ -30,7 +30,7 @@ const HELPERS: &[(&str, &str)] = &[
     ("types", "_repr_guard _types"),
     ("typing", "_annotations _typing_hints _typing_protocols _typing_records"),
     ("weakref", "_weak_containers _weak_proxy"),
-    ("whole-language", "_help _typing"),
+    ("whole-language", "_help _typing _typing_substitution _typing_variables"),
 ];
 const IN_EVERY_BUILD: &str = "__future__";
 

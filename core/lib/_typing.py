@@ -1,206 +1,59 @@
-"""The part of `typing` that the language needs: type parameters, `Generic`, and what subscripting them gives."""
+"""The part of `typing` that the language needs: `Generic`, `Union`, and what subscripting them gives."""
 
 from __future__ import annotations
 
 import sys
+
+from _typing_variables import (  # type: ignore[import-not-found]
+    ForwardRef,
+    ParamSpec,
+    TypeAliasType,
+    TypeVar,
+    TypeVarTuple,
+    _NativeAlias,
+    _Operand,
+    _Parameter,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from typing import Any, NoReturn
 
-    Lazy = Callable[[], object] | None
+    from _typing_variables import Lazy
 
 # The classes below take this as their module, since that is where programs find them.
 __name__ = "typing"
 
-_NativeAlias: Any = type(list[int])
 _NativeUnion: Any = type(int | str)
+# A board has little memory to spare.
+_MOST_SUBSCRIPTS = 512 if sys.maxsize >> 32 else 4
+_subscripts: dict[object, object] = {}
 
 
-def _caller() -> Any:
-    """The module that called the caller. What the compiler calls avoids this, since a build may lack frames."""
-    return sys._getframe(2).f_globals.get("__name__")
+def _remembered(make: Callable[[Any, Any], object]) -> Any:
+    """A method for subscripts that keeps what `make` gives. Equal keys are kept apart if their `kinds` differ."""
+
+    def subscript(owner: object, key: object, kinds: object = None) -> object:
+        try:
+            made = _subscripts.get((owner, key, kinds))
+        except TypeError:
+            return make(owner, key)
+        if made is None:
+            if len(_subscripts) >= _MOST_SUBSCRIPTS:
+                _subscripts.clear()
+            made = _subscripts[owner, key, kinds] = make(owner, key)
+        return made
+
+    return subscript
 
 
-class NoDefaultType:
-    __slots__ = ()
-
-    def __repr__(self) -> str:
-        return "typing.NoDefault"
-
-    def __reduce__(self) -> str:
-        return "NoDefault"
+def _substitution() -> Any:
+    """A module that most programs never need."""
+    return __import__("_typing_substitution")
 
 
-NoDefault = NoDefaultType()
-
-
-class _Operand:
-    """What `|` makes a union of."""
-
-    __slots__ = ()
-
-    def __init_subclass__(cls) -> None:
-        if cls.__module__ != __name__ and issubclass(cls, (_Named, _Component)):
-            raise TypeError(f"type 'typing.{cls.__mro__[1].__name__}' is not an acceptable base type")
-        if cls.__module__ != __name__:
-            raise TypeError("Cannot subclass special typing classes")
-
-    def __or__(self, other: object) -> Any:
-        return Union[self, other]
-
-    def __ror__(self, other: object) -> Any:
-        return Union[other, self]
-
-    def __mro_entries__(self, bases: tuple[object, ...]) -> tuple[object, ...]:
-        raise TypeError(f"Cannot subclass an instance of {type(self).__name__}")
-
-
-class _Named(_Operand):
-    """Has a name, and attributes that a function works out when they are first asked for."""
-
-    __name__: str
-    _pending: dict[str, Any]
-
-    def __init__(self, name: str, module: str | None, **attributes: object) -> None:
-        if not isinstance(name, str):
-            raise TypeError(f"{type(self).__name__.lower()}() argument 'name' must be str, not {type(name).__name__}")
-        self.__dict__.update(attributes, __name__=name, __module__=module, _pending={})
-
-    def _defer(self, attribute: str, evaluate: Lazy) -> None:
-        if evaluate:
-            del self.__dict__[attribute]
-            self._pending[attribute] = evaluate
-
-    def __getattr__(self, attribute: str) -> Any:
-        evaluate = self.__dict__.get("_pending", {}).get(attribute)
-        if not evaluate:
-            return object.__getattribute__(self, attribute)
-        value = self.__dict__[attribute] = evaluate()
-        return value
-
-    def __repr__(self) -> str:
-        return self.__name__
-
-    def __reduce__(self) -> str:
-        return self.__name__
-
-
-class _Parameter(_Named):
-    def __init__(
-        self,
-        name: str,
-        *constraints: object,
-        bound: object = None,
-        default: object = NoDefault,
-        covariant: bool = False,
-        contravariant: bool = False,
-        infer_variance: bool = False,
-        _module: Any = NoDefault,
-    ) -> None:
-        super().__init__(name, _caller() if _module is NoDefault else _module, __default__=default)
-        if covariant and contravariant:
-            raise ValueError("Bivariant types are not supported.")
-        if infer_variance and (covariant or contravariant):
-            raise ValueError("Variance cannot be specified with infer_variance.")
-        if len(constraints) == 1:
-            raise TypeError("A single constraint is not allowed")
-        if constraints and bound is not None:
-            raise TypeError("Constraints cannot be combined with bound=...")
-        self.__constraints__ = constraints
-        self.__bound__ = None if bound is None else _as_type(bound, "Bound must be a type.")
-        self.__covariant__, self.__contravariant__ = bool(covariant), bool(contravariant)
-        self.__infer_variance__ = bool(infer_variance)
-
-    def has_default(self) -> bool:
-        return "__default__" in self._pending or self.__default__ is not NoDefault
-
-    def __repr__(self) -> str:
-        sign = "+" if self.__covariant__ else "-" if self.__contravariant__ else "~"
-        return self.__name__ if self.__infer_variance__ or type(self) is TypeVarTuple else sign + self.__name__
-
-
-class TypeVar(_Parameter):
-    pass
-
-
-class TypeVarTuple(_Parameter):
-    def __iter__(self) -> Iterator[object]:
-        yield Unpack[self]
-
-
-class _Component(_Operand):
-    def __init__(self, origin: ParamSpec) -> None:
-        self.__origin__ = origin
-
-    def __repr__(self) -> str:
-        return f"{self.__origin__.__name__}.{type(self).__name__[9:].lower()}"
-
-    def __eq__(self, other: Any) -> bool:
-        return type(other) is type(self) and other.__origin__ is self.__origin__
-
-    def __hash__(self) -> int:
-        return hash(self.__origin__)
-
-
-class ParamSpecArgs(_Component):
-    pass
-
-
-class ParamSpecKwargs(_Component):
-    pass
-
-
-class ParamSpec(_Parameter):
-    @property
-    def args(self) -> object:
-        return ParamSpecArgs(self)
-
-    @property
-    def kwargs(self) -> object:
-        return ParamSpecKwargs(self)
-
-
-class TypeAliasType(_Named):
-    def __init__(
-        self, name: str, value: object, *, type_params: tuple[object, ...] = (), _module: Any = NoDefault
-    ) -> None:
-        if not isinstance(type_params, tuple):
-            raise TypeError("type_params must be a tuple")
-        parameters = _unpacked(type_params)
-        module = _caller() if _module is NoDefault else _module
-        super().__init__(name, module, __value__=value, __type_params__=type_params, __parameters__=parameters)
-
-    def __setattr__(self, name: str, value: object = None) -> NoReturn:
-        raise AttributeError(f"attribute '{name}' of 'typing.TypeAliasType' objects is not writable")
-
-    __delattr__ = __setattr__
-
-    def __getitem__(self, arguments: object) -> object:
-        if not self.__type_params__:
-            raise TypeError("Only generic type aliases are subscriptable")
-        return _NativeAlias(self, arguments)
-
-
-class ForwardRef(_Operand):
-    def __init__(self, arg: str, is_argument: bool = True, module: Any = None, *, is_class: bool = False) -> None:
-        if not isinstance(arg, str):
-            raise TypeError(f"Forward reference must be a string -- got {arg!r}")
-        self.__forward_arg__, self.__forward_module__ = arg, module
-
-    def __eq__(self, other: object) -> bool:
-        return vars(self) == vars(other) if isinstance(other, ForwardRef) else NotImplemented
-
-    def __hash__(self) -> int:
-        return hash(self.__forward_arg__)
-
-    def __repr__(self) -> str:
-        module = self.__forward_module__
-        return f"ForwardRef({self.__forward_arg__!r}{'' if module is None else f', module={module!r}'})"
-
-
-class _Subscripted(_Operand):
+class _Subscripted(_Operand):  # type: ignore[misc]
     """What stands for a type in annotations, but is not a class."""
 
     __slots__ = ()
@@ -224,6 +77,7 @@ class _SpecialForm(_Subscripted):
     def __getattr__(self, name: str) -> Any:
         return self.__name__ if name in ("__qualname__", "_name") else object.__getattribute__(self, name)
 
+    @_remembered
     def __getitem__(self, key: object) -> Any:
         if not self._subscript:
             raise TypeError(f"{self} is not subscriptable")
@@ -361,7 +215,7 @@ class _GenericAlias(_Alias):
     def __getitem__(self, key: object) -> Any:
         if self._is("Generic", "Protocol"):
             raise TypeError(f"Cannot subscript already-subscripted {self}")
-        return self.copy_with(_substitute(self, key))
+        return self.copy_with(_substitution()._substitute(self, key))
 
     def __iter__(self) -> Iterator[object]:
         yield Unpack[self]
@@ -436,6 +290,7 @@ class Generic:
     __slots__ = ()
     _is_protocol = False
 
+    @_remembered
     def __class_getitem__(cls: Any, key: object) -> object:
         arguments = tuple(map(_convert, _as_tuple(key)))
         if _declares_variables(cls):
@@ -455,7 +310,8 @@ class Generic:
                         f"Type parameter {variable!r} without a default follows type parameter with a default"
                     )
             return _GenericAlias(cls, arguments)
-        return _GenericAlias(cls, tuple([item for items in _bind(cls, arguments).values() for item in items]))
+        values = _substitution()._bind(cls, arguments).values()
+        return _GenericAlias(cls, tuple([item for items in values for item in items]))
 
     def __init_subclass__(cls: Any, *args: object, **keywords: object) -> None:
         super().__init_subclass__(*args, **keywords)
@@ -495,66 +351,6 @@ def _is_signature(argument: object) -> bool:
     return is_concatenation or argument is ... or isinstance(argument, (tuple, list, ParamSpec))
 
 
-def _bind(owner: Any, given: tuple[Any, ...]) -> dict[object, tuple[Any, ...]]:
-    """The arguments that each of `owner`'s type variables gets."""
-    variables = owner.__parameters__
-    if not variables:
-        raise TypeError(f"{owner!r} is not a generic class")
-    if len(variables) == 1 and isinstance(variables[0], ParamSpec) and not (given and _is_signature(given[0])):
-        given = (given,) if given or not variables[0].has_default() else ()
-    if sum(isinstance(variable, TypeVarTuple) for variable in variables) > 1:
-        raise TypeError(f"More than one TypeVarTuple parameter in {owner}")
-    values, rest = {}, given
-    for position, variable in enumerate(variables):
-        is_variadic = isinstance(variable, TypeVarTuple)
-        count = max(len(rest) - len(variables) + position + 1, 0) if is_variadic else 1
-        chosen, rest = rest[:count], rest[count:]
-        if not chosen and variable.has_default():
-            chosen = _spread((variable.__default__,))
-        if not (chosen or is_variadic):
-            raise TypeError(f"Too few arguments for {owner!r}; actual {len(given)}, expected at least {position + 1}")
-        if isinstance(variable, ParamSpec):
-            if not _is_signature(chosen[0]):
-                raise TypeError(f"Expected a list of types, an ellipsis, ParamSpec, or Concatenate. Got {chosen[0]}")
-            chosen = (tuple(map(_convert, chosen[0])),) if isinstance(chosen[0], list) else chosen
-        values[variable] = chosen
-    if rest:
-        raise TypeError(f"Too many arguments for {owner!r}; actual {len(given)}, expected {len(variables)}")
-    return values
-
-
-def _replace(arguments: Any, values: dict[object, tuple[Any, ...]]) -> tuple[object, ...]:
-    replaced: list[object] = []
-    for argument in arguments:
-        chosen = tuple([value for variable in _variables_in(argument) for value in values[variable]])
-        if isinstance(argument, TypeVar):
-            if _starred(chosen[0]) is not None:
-                raise TypeError(f"{chosen[0]} is not valid as type argument")
-            replaced.append(_as_type(chosen[0], "Parameters to generic types must be types."))
-        elif isinstance(_starred(argument) or argument, _Parameter):
-            replaced += chosen
-        elif isinstance(argument, (tuple, list)):
-            replaced.append(type(argument)(_replace(argument, values)))
-        else:
-            replaced.append(argument[chosen] if _variables_in(argument) else argument)
-    return tuple(replaced)
-
-
-def _spread(arguments: tuple[object, ...]) -> tuple[object, ...]:
-    """Puts `X, Y` in place of `*tuple[X, Y]`."""
-    given: list[object] = []
-    for argument in arguments:
-        inner = _starred(argument)
-        is_fixed = getattr(inner, "__origin__", None) is tuple and ... not in inner.__args__
-        given += inner.__args__ if is_fixed else [argument]
-    return tuple(given)
-
-
-def _substitute(alias: Any, key: object) -> tuple[object, ...]:
-    """The arguments of `alias`, with the items of `key` in place of its type variables."""
-    return _replace(alias.__args__, _bind(alias, _spread(_as_tuple(key))))
-
-
 def _flattened(arguments: Any) -> tuple[object, ...]:
     """How `Callable` keeps its arguments: the parameters and the result in one tuple."""
     return tuple([item for given in arguments for item in (given if isinstance(given, (list, tuple)) else (given,))])
@@ -578,31 +374,13 @@ class _NativeCallable(_NativeAlias):  # type: ignore[misc]
         return super().__new__(cls, origin, _flattened(key))
 
     def __getitem__(self, key: object) -> Any:
-        return _NativeCallable(self.__origin__, _signature(_flattened(_substitute(self, key))))
+        return _NativeCallable(self.__origin__, _signature(_flattened(_substitution()._substitute(self, key))))
 
     def __reduce__(self) -> tuple[object, ...]:
         return _NativeCallable, (self.__origin__, _signature(self.__args__))
 
     def __repr__(self) -> str:
         return _show(self.__origin__) + _show(_signature(self.__args__))
-
-
-def _substitute_union(union: object, key: object) -> object:
-    members: Any = _substitute(union, key)
-    result = members[0]
-    for member in members[1:]:
-        result |= member
-    return result
-
-
-def _star(alias: Any) -> object:
-    return next(iter(alias))
-
-
-def _reduce_alias(alias: Any) -> tuple[object, ...]:
-    if alias.__unpacked__:
-        return _star, (_starred(alias),)
-    return type(alias), (alias.__origin__, alias.__args__)
 
 
 def _type_parameter(kind: int, name: str, bound: Lazy, default: Lazy) -> _Parameter:

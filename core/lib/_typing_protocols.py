@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from _typing import Generic, TypeVar, _caller  # type: ignore[import-not-found]
+from _typing import Generic, TypeVar  # type: ignore[import-not-found]
 from abc import ABCMeta, abstractmethod
 
 import _annotations  # type: ignore[import-not-found]
+from _typing_variables import _caller  # type: ignore[import-not-found]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,9 +26,8 @@ _STRUCTURAL = (
 _ABSENT = object()
 
 
-def _require_runtime(cls: Any) -> None:
-    if not cls._is_runtime_protocol:
-        raise TypeError("Instance and class checks can only be used with @runtime_checkable protocols")
+def _refuse_check() -> None:
+    raise TypeError("Instance and class checks can only be used with @runtime_checkable protocols")
 
 
 def _lookup(owners: Any, name: str) -> Any:
@@ -58,13 +58,15 @@ class _ProtocolMeta(ABCMeta):
     def __instancecheck__(cls: Any, instance: object) -> bool:
         if cls is Protocol:
             return type.__instancecheck__(cls, instance)
-        if not is_protocol(cls):
+        if not getattr(cls, "_is_protocol", False):
             return super().__instancecheck__(instance)
-        _require_runtime(cls)
+        if not cls._is_runtime_protocol:
+            _refuse_check()
+        if ABCMeta.__instancecheck__(cls, instance):
+            return True
         owners = instance, *(instance.__mro__ if isinstance(instance, type) else ()), *type(instance).__mro__
         found = [(name, _lookup(owners, name)) for name in cls.__protocol_attrs__]
-        is_complete = all(it is not _ABSENT and (it is not None or name in _data_members(cls)) for name, it in found)
-        return is_complete or super().__subclasscheck__(type(instance))
+        return all(it is not _ABSENT and (it is not None or name in _data_members(cls)) for name, it in found)
 
     def __subclasscheck__(cls: Any, other: type) -> bool:
         if cls is Protocol:
@@ -73,7 +75,8 @@ class _ProtocolMeta(ABCMeta):
         if is_protocol(cls) and _caller() not in ("abc", "functools", "_single_dispatch"):
             if not isinstance(other, type):
                 raise TypeError("issubclass() arg 1 must be a class")
-            _require_runtime(cls)
+            if not cls._is_runtime_protocol:
+                _refuse_check()
             if (data := _data_members(cls)) and vars(cls)["__subclasshook__"].__func__ is _has_members:
                 raise TypeError(
                     f"Protocols with non-method members don't support issubclass()."

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import typing
-from _typing import ForwardRef, Generic, _caller, _convert  # type: ignore[import-not-found]
+from _typing import ForwardRef, Generic, _convert  # type: ignore[import-not-found]
 
 import _annotations  # type: ignore[import-not-found]
+from _typing_variables import _caller  # type: ignore[import-not-found]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -89,8 +90,7 @@ class _TypedDictMeta(type):
         cls.__readonly_keys__, cls.__mutable_keys__ = frozenset(fixed), frozenset(types) - fixed
         return cls
 
-    def __call__(cls, /, *args: Any, **items: object) -> Any:
-        return dict(*args, **items)
+    __call__: Any = dict
 
     def __subclasscheck__(cls, other: object) -> NoReturn:
         raise TypeError("TypedDict does not support instance and class checks")

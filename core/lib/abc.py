@@ -120,8 +120,10 @@ class ABCMeta(type):
 
     def __instancecheck__(cls, instance: Any) -> bool:
         claimed, actual = instance.__class__, type(instance)
-        if (record := cls._abc_impl.get(id(claimed))) is not None and record.verdict < 0:
-            return True
+        record: _Record | None = cls._abc_impl.get(id(claimed))
+        if record is not None:
+            if record.verdict < 0 or record.verdict == _registrations and claimed is actual:
+                return record.verdict < 0
         return cls.__subclasscheck__(claimed) or claimed is not actual and cls.__subclasscheck__(actual)
 
     def __subclasscheck__(cls, subclass: Any) -> bool:

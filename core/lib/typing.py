@@ -5,19 +5,20 @@ from __future__ import annotations
 import _typing  # type: ignore[import-not-found]
 from _typing import _as_tuple, _as_type, _convert, _GenericAlias, _show, _SpecialForm
 
+import _typing_variables  # type: ignore[import-not-found]
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import collections.abc as abc
     import typing as t
 
-_CORE = (
-    "ForwardRef Generic NoDefault ParamSpec ParamSpecArgs ParamSpecKwargs "
-    "TypeAliasType TypeVar TypeVarTuple Union Unpack"
-)
 _PLAIN = "LiteralString Never NoReturn Self TypeAlias"
 _QUALIFIERS = "ClassVar Final NotRequired ReadOnly Required"
 _GUARDS = "TypeGuard TypeIs"
 _ELSEWHERE = {
+    "_typing": "Generic Union Unpack",
+    "_typing_variables": "ForwardRef NoDefault ParamSpec ParamSpecArgs ParamSpecKwargs TypeAliasType TypeVar "
+    "TypeVarTuple",
     "_typing_protocols": "Protocol runtime_checkable is_protocol get_protocol_members SupportsAbs SupportsBytes "
     "SupportsComplex SupportsFloat SupportsIndex SupportsInt SupportsRound",
     "_typing_records": "NamedTuple TypedDict is_typeddict",
@@ -69,6 +70,7 @@ class _SpecialGenericAlias(_typing._Alias):  # type: ignore[misc]
     def __init__(self, origin: type, count: int, name: str) -> None:
         self.__dict__.update(__origin__=origin, _count=count, _name=name)
 
+    @_typing._remembered  # type: ignore[untyped-decorator]
     def __getitem__(self, key: t.Any) -> object:
         name, given = self._name, _as_tuple(key)
         if name == "Callable":
@@ -183,9 +185,16 @@ def _concatenate(form: object, key: object) -> object:
     return _ConcatenateGenericAlias(form, (*first, last))
 
 
-Annotated = _SpecialForm("Annotated", _annotate)
+class _ValueForm(_SpecialForm):  # type: ignore[misc]
+    """A form whose subscripts hold values, among which `1` is not `True`."""
+
+    def __getitem__(self, key: object) -> object:
+        return super().__getitem__(key, (*map(type, _as_tuple(key)),))
+
+
+Annotated = _ValueForm("Annotated", _annotate)
 Concatenate = _SpecialForm("Concatenate", _concatenate)
-Literal = _SpecialForm("Literal", _literal)
+Literal = _ValueForm("Literal", _literal)
 Optional = _SpecialForm(
     "Optional", lambda form, key: _typing.Union[_as_type(key, f"{form} requires a single type."), None]
 )
@@ -194,7 +203,7 @@ Optional = _SpecialForm(
 class NewType(_typing._Operand):  # type: ignore[misc]
     def __init__(self, name: str, tp: object) -> None:
         self.__qualname__, self.__name__ = name, name.rpartition(".")[2]
-        self.__supertype__, self.__module__ = tp, _typing._caller()
+        self.__supertype__, self.__module__ = tp, _typing_variables._caller()
 
     def __call__(self, value: object, /) -> object:
         return value
@@ -211,7 +220,7 @@ class NewType(_typing._Operand):  # type: ignore[misc]
 
 
 def get_origin(tp: t.Any) -> t.Any:
-    if isinstance(tp, (_typing._Alias, _typing._NativeAlias, _typing.ParamSpecArgs, _typing.ParamSpecKwargs)):
+    if isinstance(tp, (_typing._Alias, _typing._NativeAlias, _typing_variables._Component)):
         return Annotated if isinstance(tp, _AnnotatedAlias) else tp.__origin__
     return tp if tp is _typing.Generic else type(tp) if isinstance(tp, _typing._NativeUnion) else None
 
@@ -304,8 +313,6 @@ def _aliases() -> abc.Iterator[tuple[str, int, str, str]]:
 
 def _make(name: str) -> object:
     spaced = f" {name} "
-    if spaced in f" {_CORE} ":
-        return getattr(_typing, name)
     for names, subscript in (_PLAIN, None), (_QUALIFIERS, _qualify), (_GUARDS, _typing._wrap_one):
         if spaced in f" {names} ":
             return _SpecialForm(name, subscript)
@@ -321,7 +328,7 @@ def _make(name: str) -> object:
         base = _typing.Generic[_get("AnyStr")] if name == "IO" else _get("IO")[str if name == "TextIO" else bytes]
         return type(name, (base.__origin__,), {"__orig_bases__": (base,), "__slots__": ()})
     if name == "__all__":
-        listed = " ".join([_CORE, _PLAIN, _QUALIFIERS, _GUARDS, _OWN, *_ELSEWHERE.values()])
+        listed = " ".join([_PLAIN, _QUALIFIERS, _GUARDS, _OWN, *_ELSEWHERE.values()])
         return listed.split() + [alias[0] for alias in _aliases()]
     raise AttributeError(f"module 'typing' has no attribute {name!r}")
 

@@ -31,3 +31,6 @@ for attempt in lambda: Box[int, str], lambda: Closable(), lambda: isinstance([],
         attempt()
     except TypeError as error:
         print(error)
+
+print(Literal[1], Literal[True], Literal[1, "a"], Literal[True, "a"], Annotated[int, 0], Annotated[int, False])
+print(Optional[int] is Optional[int], Annotated[int, []], Union[int, str], Union[str, int])

@@ -80,9 +80,9 @@ fn push_types(out: &Builder, items: Handle<Tuple>, vm: &mut Vm) -> Result<()> {
     out.push(b"]", vm)
 }
 
-/// Calls one of the functions that deal with type variables, which are beside those in `lib/_typing.py`.
+/// Calls one of the functions that deal with type variables, which are in `lib/_typing_substitution.py`.
 pub(super) fn in_python<'s>(function: &str, arguments: &[Handle], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-    vm.import_member("_typing", function)?.call(arguments, vm)
+    vm.import_member("_typing_substitution", function)?.call(arguments, vm)
 }
 
 #[methods(GENERIC_ALIAS)]
