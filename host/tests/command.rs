@@ -34,6 +34,15 @@ fn arguments_after_the_program_are_its_own() {
 }
 
 #[test]
+fn a_path_in_bytes_gives_names_in_bytes() {
+    let folder = tempfile::tempdir().unwrap();
+    std::os::unix::fs::symlink("é", folder.path().join("link")).unwrap();
+    let source = "import os; print(os.listdir(b'.'), os.readlink(b'link'), os.listdir('.'), os.readlink('link'))";
+    let outcome = run(anthill().current_dir(&folder).args(["-c", source]), "");
+    assert_eq!(outcome.stdout, "[b'link'] b'\\xc3\\xa9' ['link'] é\n");
+}
+
+#[test]
 fn a_package_runs_as_main() {
     let modules = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/system/modules");
     let outcome = run(anthill().current_dir(modules).args(["-m", "shop", "-v"]), "");

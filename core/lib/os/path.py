@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from os import fspath
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,14 +12,9 @@ if TYPE_CHECKING:
 sep, altsep, extsep, pathsep, curdir, pardir = "/", None, ".", ":", ".", ".."
 _DIRECTORY, _REGULAR_FILE = 0o040000, 0o100000
 _file_type: Callable[[Any], int] = os._file_type  # type: ignore[attr-defined]
+_text: Callable[[Any], str] = os._path_text  # type: ignore[attr-defined]
+normpath: Callable[[Any], str] = os._normpath  # type: ignore[attr-defined]
 _MOST_LINKS = 40
-
-
-def _text(path: Any) -> str:
-    path = fspath(path)
-    if not isinstance(path, str):
-        raise TypeError("a path must be a str, not bytes")
-    return path
 
 
 def _parts(path: str) -> list[str]:
@@ -75,19 +69,6 @@ def splitext(path: Any) -> tuple[str, str]:
 
 def splitdrive(path: Any) -> tuple[str, str]:
     return "", _text(path)
-
-
-def normpath(path: Any) -> str:
-    text = _text(path)
-    slashes = len(text) - len(text.lstrip("/"))
-    root = "//" if slashes == 2 else "/" if slashes else ""
-    kept: list[str] = []
-    for part in _parts(text):
-        if part == ".." and kept and kept[-1] != "..":
-            kept.pop()
-        elif part != ".." or not root:
-            kept.append(part)
-    return root + "/".join(kept) or "."
 
 
 def abspath(path: Any) -> str:

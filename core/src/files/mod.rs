@@ -15,7 +15,7 @@ mod unmounted;
 
 pub use driver::{Driver, Request};
 pub use mode::Mode;
-pub use path::{fspath, path_text};
+pub use path::{fspath, normal_path, path_text};
 pub use streams::raw::RawFile;
 pub use unmounted::PLATFORM_FILES;
 pub(crate) use unmounted::text_of as platform_path;

@@ -1,8 +1,7 @@
 //! `os`. What is seldom used is loaded from `lib/os` when it is first asked for.
 
 use crate::features::HAS_OS;
-use crate::files::Operation;
-use crate::files::{fspath, path_text};
+use crate::files::{Operation, fspath, normal_path, path_text};
 use crate::platform::{Errno, Metadata};
 use crate::prelude::*;
 use crate::text::{is_among, words};
@@ -149,6 +148,16 @@ impl Os {
         let path = path_text(path, vm);
         let Some(path) = vm.catching(ValueError, path)?.filter(|path| !path.bytes(vm).is_empty()) else { return Ok(0) };
         Ok(vm.file_type(path)? as usize)
+    }
+
+    /// For `os.path`, which takes no bytes: the text of a path, and `normpath`.
+    #[name("_path_text _normpath")]
+    fn text_of<'s>(#[which] which: usize, path: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
+        match fspath(path, vm)?.cast() {
+            Some(text) if which == 0 => Ok(text),
+            Some(text) => normal_path(text, vm),
+            None => raise!(vm, TypeError, "a path must be a str, not bytes"),
+        }
     }
 
     /// MicroPython's `ilistdir` gives the name, type, inode and size of each entry.
