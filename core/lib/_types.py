@@ -12,13 +12,14 @@ if TYPE_CHECKING:
     from typing import Any
 
 _ITERABLE_COROUTINE = 0x100
+_NO_ITEMS = ()
 
 
 class SimpleNamespace:
     __module__ = "types"
 
-    def __init__(self, items: Any = (), /, **more: Any) -> None:
-        if items != ():
+    def __init__(self, items: Any = _NO_ITEMS, /, **more: Any) -> None:
+        if items is not _NO_ITEMS:
             self.__dict__.update(items)
             if not all(isinstance(name, str) for name in self.__dict__):
                 raise TypeError("keywords must be strings")

@@ -143,6 +143,7 @@ class WeakSet(MutableSet):  # type: ignore[type-arg]
 
     def __init__(self, data: Iterable[Any] | None = None) -> None:
         self._members = WeakKeyDictionary()
+        self.data = self._members.data
         self.update(data or ())
 
     def __len__(self) -> int:
@@ -151,8 +152,7 @@ class WeakSet(MutableSet):  # type: ignore[type-arg]
     def __iter__(self) -> Iterator[Any]:
         return iter(self._members)
 
-    def __contains__(self, item: Any) -> bool:
-        return item in self._members
+    __contains__: Any = WeakKeyDictionary.__contains__
 
     def add(self, item: Any) -> None:
         self._members[item] = None
@@ -179,7 +179,7 @@ class WeakSet(MutableSet):  # type: ignore[type-arg]
         return self >= set(other)
 
     def __repr__(self) -> str:
-        return repr(set(self._members.data))
+        return repr(set(self.data))
 
     union, intersection = MutableSet.__or__, MutableSet.__and__
     difference, symmetric_difference = MutableSet.__sub__, MutableSet.__xor__

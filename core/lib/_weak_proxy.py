@@ -9,12 +9,14 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+_own_attribute = object.__getattribute__
+
 
 def _behind(value: Any) -> Any:
     """The object behind a proxy. Anything else stands for itself."""
-    if type(value) not in ProxyTypes:
+    if type(value) is not ProxyType and type(value) is not CallableProxyType:
         return value
-    target = object.__getattribute__(value, "_reference")()
+    target = _own_attribute(value, "_reference")()
     if target is None:
         raise ReferenceError("weakly-referenced object no longer exists")
     return target
@@ -40,7 +42,7 @@ def _pairs(table: str) -> list[list[str]]:
 
 
 def _show(self: Any) -> str:
-    return f"<weakproxy at {id(self):#x}; " + repr(object.__getattribute__(self, "_reference")).partition("; ")[2]
+    return f"<weakproxy at {id(self):#x}; " + repr(_own_attribute(self, "_reference")).partition("; ")[2]
 
 
 def _make_types() -> tuple[type, type]:
@@ -49,7 +51,7 @@ def _make_types() -> tuple[type, type]:
         "__slots__": ("_reference",),
         "__repr__": _show,
         "__hash__": None,
-        "__getattribute__": _forward(getattr),
+        "__getattribute__": lambda self, name: getattr(_behind(self), name),
         "__setattr__": lambda self, name, value: setattr(_behind(self), name, value),
         "__setitem__": _operation("a, b, c", "_behind(a)[b] = c"),
         "__delitem__": _forward(_operation("a, b", "del a[b]")),

@@ -9,10 +9,12 @@ from __future__ import annotations
 import math as _math
 from math import atan2 as _atan2
 from math import copysign as _copysign
+from math import cos as _cos
 from math import e, inf, nan, pi, tau  # noqa: F401
 from math import isfinite as _isfinite
 from math import isinf as _isinf
 from math import ldexp as _ldexp
+from math import sin as _sin
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,9 +35,12 @@ _as_built_in: Callable[[Function], Function] = staticmethod  # type: ignore[assi
 _LN_2, _LN_10 = 0.6931471805599453, 2.302585092994046
 
 
+def _complex(z: Any) -> complex:
+    return complex(z if hasattr(type(z), "__complex__") else _ldexp(z, 0))
+
+
 def _parts(z: Any) -> Pair:
-    if type(z) is not complex:
-        z = complex(z if hasattr(type(z), "__complex__") else _ldexp(z, 0))
+    z = z if type(z) is complex else _complex(z)
     return z.real, z.imag
 
 
@@ -73,7 +78,7 @@ def _times(a: float, b: float) -> float:
 def _turn(x: float, y: float, angle: float) -> Pair:
     """`x * cos(angle), y * sin(angle)`"""
     if _isfinite(angle):
-        return _times(x, _math.cos(angle)), _times(y, _math.sin(angle))
+        return x * _cos(angle), y * _sin(angle) if angle else _times(y, angle)
     return inf if _isinf(x) else _times(x, nan), _times(y, nan)
 
 
@@ -81,9 +86,12 @@ def _growing(real: Real, imaginary: Real) -> OfParts:
     """A function of the form `real(x) * cos(y), imaginary(x) * sin(y)`, that grows as `e**x`."""
 
     def function(x: float, y: float) -> Pair:
-        x, rest = (x - _copysign(1.0, x), e) if abs(x) > _LOG_LARGE else (x, 1.0)
+        if not abs(x) > _LOG_LARGE:
+            length = real(x)
+            return _turn(length, length if imaginary is real else imaginary(x), y)
+        x -= _copysign(1.0, x)
         length = _quietly(real, x)
-        rest = 1.0 / rest if 0.0 < length < 1.0 else rest
+        rest = 1.0 / e if 0.0 < length < 1.0 else e
         x, y = _turn(length, _quietly(imaginary, x), y)
         return x * rest, y * rest
 
@@ -103,9 +111,9 @@ def _turned(function: OfParts) -> OfParts:
 def _sqrt(x: float, y: float) -> Pair:
     if _isinf(y) or not (x or y):
         return abs(y), y
-    half_scale = 27 if abs(x) < 1.0 and abs(y) < 1.0 else -1
-    across, up = _ldexp(abs(x), 2 * half_scale), _ldexp(y, 2 * half_scale)
-    larger = _ldexp(_math.sqrt((across + _math.hypot(across, up)) / 2.0), -half_scale)
+    scale = 2.0**27 if -1.0 < x < 1.0 and -1.0 < y < 1.0 else 0.5
+    across = abs(x) * (scale * scale)
+    larger = _math.sqrt((across + _math.hypot(across, y * (scale * scale))) / 2.0) / scale
     smaller = abs(y) / (2.0 * larger)
     return (larger, _copysign(smaller, y)) if x >= 0.0 else (smaller, _copysign(larger, y))
 
@@ -124,7 +132,7 @@ def _log10(x: float, y: float) -> Pair:
 
 def _tanh(x: float, y: float) -> Pair:
     if _isinf(x) or abs(x) > _LOG_LARGE and _isfinite(y):
-        wave = 4.0 * _quietly(_math.sin, y) * _quietly(_math.cos, y)
+        wave = 4.0 * _quietly(_sin, y) * _quietly(_cos, y)
         return _copysign(1.0, x), _times(wave, _math.exp(-2.0 * abs(x)))
     if not y:
         return _math.tanh(x), y
@@ -169,22 +177,23 @@ def _atanh(x: float, y: float) -> Pair:
     return _math.log1p(4.0 * x / (gap * gap + y * y)) / 4.0, -_atan2(-2.0 * y, gap * (1.0 + x) - y * y) / 2.0
 
 
-def _checked(function: OfParts, x: float, y: float, has_poles: bool = False) -> complex:
+def _check(x: float, y: float, real: float, imaginary: float, has_poles: bool = False) -> None:
     """Raises for a NaN that came from numbers, and for an infinity that came from finite ones."""
-    real, imaginary = function(x, y)
     if not (_isfinite(real) and _isfinite(imaginary)) and x == x and y == y:
         is_new = _isfinite(x) and _isfinite(y)
         if real != real or imaginary != imaginary or is_new and has_poles:
             raise ValueError("math domain error")
         if is_new:
             raise OverflowError("math range error")
-    return complex(real, imaginary)
 
 
 def _public(name: str, of_parts: OfParts, has_poles: bool = False) -> Any:
     def function(z: Any, /) -> complex:
-        x, y = _parts(z)
-        return _checked(of_parts, x, y, has_poles)
+        z = z if type(z) is complex else _complex(z)
+        real, imaginary = of_parts(z.real, z.imag)
+        if not _isfinite(real + imaginary):
+            _check(z.real, z.imag, real, imaginary, has_poles)
+        return complex(real, imaginary)
 
     function.__name__ = function.__qualname__ = name
     return _as_built_in(function)
@@ -200,6 +209,7 @@ atanh = _public("atanh", _atanh, True)
 cos = _public("cos", lambda x, y: _cosh(-y, x))
 cosh = _public("cosh", _cosh)
 exp = _public("exp", _growing(_math.exp, _math.exp))
+_natural_log: Callable[[Any], complex] = _public("log", _log, True)
 log10 = _public("log10", _log10, True)
 sin = _public("sin", _turned(_sinh))
 sinh = _public("sinh", _sinh)
@@ -211,7 +221,7 @@ tanh = _public("tanh", _tanh)
 @_as_built_in
 def log(z: Any, base: Any = _NO_BASE, /) -> complex:
     if base is _NO_BASE:
-        return _checked(_log, *_parts(z), True)
+        return _natural_log(z)
     logarithm, divisor = complex(*_log(*_parts(z))), log(base)
     if not divisor:
         raise ValueError("math domain error")
@@ -220,18 +230,27 @@ def log(z: Any, base: Any = _NO_BASE, /) -> complex:
 
 @_as_built_in
 def phase(z: Any, /) -> float:
-    x, y = _parts(z)
-    return _atan2(y, x)
+    z = z if type(z) is complex else _complex(z)
+    return _atan2(z.imag, z.real)
 
 
 @_as_built_in
 def polar(z: Any, /) -> Pair:
-    return _parts(_checked(lambda x, y: (_math.hypot(x, y), _atan2(y, x)), *_parts(z)))
+    x, y = _parts(z)
+    length, angle = _math.hypot(x, y), _atan2(y, x)
+    if length == inf:
+        _check(x, y, length, angle)
+    return length, angle
 
 
 @_as_built_in
 def rect(r: float, phi: float, /) -> complex:
-    return _checked(lambda length, angle: _turn(length, length, angle), _ldexp(r, 0), _ldexp(phi, 0))
+    if type(r) is not float or type(phi) is not float:
+        r, phi = _ldexp(r, 0), _ldexp(phi, 0)
+    x, y = _turn(r, r, phi)
+    if not _isfinite(phi):
+        _check(r, phi, x, y)
+    return complex(x, y)
 
 
 @_as_built_in
@@ -251,10 +270,11 @@ def isnan(z: Any, /) -> bool:
 
 @_as_built_in
 def isclose(a: Any, b: Any, *, rel_tol: float = 1e-9, abs_tol: float = 0.0) -> bool:
-    one, other = _parts(a), _parts(b)
+    a, b = a if type(a) is complex else _complex(a), b if type(b) is complex else _complex(b)
     # For its checks of the tolerances.
     _math.isclose(0.0, 0.0, rel_tol=rel_tol, abs_tol=abs_tol)
-    if complex(*one) == complex(*other):
+    if a == b:
         return True
+    one, other = _parts(a), _parts(b)
     distance, size = _math.dist(one, other), max(_math.hypot(*one), _math.hypot(*other))
-    return not any(map(_isinf, one + other)) and (distance <= rel_tol * size or distance <= abs_tol)
+    return (distance <= rel_tol * size or distance <= abs_tol) and not any(map(_isinf, one + other))

@@ -28,6 +28,8 @@ _METHOD: Any = type(_same.__get__(0))
 # Objects of these types serve as their own copies, however deep.
 _INDIVISIBLE = {type(sample) for sample in (None, ..., NotImplemented, len, _same, _same.__code__)}
 _INDIVISIBLE |= {bool, bytes, complex, float, int, property, range, str}
+_UNCHANGING = {frozenset, slice, super, tuple}
+_CONTAINERS = {bytearray, dict, list, set}
 
 
 def _is_indivisible(cls: type) -> bool:
@@ -48,11 +50,12 @@ def _recipe(original: Any, kind: str) -> Any:
 
 def _follow(recipe: Any, treat: Callable[[Any], Any], made: Callable[[Any], Any]) -> Any:
     """Builds what a `__reduce__` describes. Each part goes through `treat`, and the bare object through `made`."""
-    recipe = tuple(recipe)
-    if not 2 <= len(recipe) <= 5:
-        raise TypeError(f"a copy is made from 2 to 5 values of __reduce__, not {len(recipe)}")
-    maker, arguments, state, items, pairs = recipe + (None,) * (5 - len(recipe))
-    result = made(maker(*[treat(argument) for argument in arguments]))
+    if len(recipe := tuple(recipe)) != 5:
+        if not 2 <= len(recipe) < 5:
+            raise TypeError(f"a copy is made from 2 to 5 values of __reduce__, not {len(recipe)}")
+        recipe += (None,) * (5 - len(recipe))
+    maker, arguments, state, items, pairs = recipe
+    result = made(maker(*(arguments if treat is _same else [treat(argument) for argument in arguments])))
     if state is not None:
         _restore(result, treat(state))
     if items is not None:
@@ -69,18 +72,21 @@ def _restore(instance: Any, state: Any) -> None:
     if hasattr(instance, "__setstate__"):
         instance.__setstate__(state)
         return
-    attributes, slots = state if isinstance(state, tuple) and len(state) == 2 else (state, None)
-    if attributes is not None:
-        instance.__dict__.update(attributes)
-    for name, value in (slots or {}).items():
-        setattr(instance, name, value)
+    slots = None
+    if isinstance(state, tuple) and len(state) == 2:
+        state, slots = state
+    if state is not None:
+        instance.__dict__.update(state)
+    if slots:
+        for name, value in slots.items():
+            setattr(instance, name, value)
 
 
 def copy(x: Any) -> Any:
     cls = type(x)
-    if cls in (list, dict, set, bytearray):
+    if cls in _CONTAINERS:
         return cls(x)
-    if cls in (tuple, frozenset, slice, super) or _is_indivisible(cls):
+    if cls in _UNCHANGING or _is_indivisible(cls):
         return x
     if (method := getattr(cls, "__copy__", None)) is not None:
         return method(x)

@@ -49,6 +49,8 @@ def _state(instance: Any) -> Any:
         attributes = object.__getattribute__(instance, "__dict__") or None
     except AttributeError:
         attributes = None
+    if not hasattr(type(instance), "__slots__"):
+        return attributes
     slots = {name: getattr(instance, name) for name in _slotnames(type(instance)) if hasattr(instance, name)}
     return (attributes, slots) if slots else attributes
 
@@ -80,12 +82,12 @@ def _take_apart(instance: Any, has_hidden_state: bool) -> tuple[Any, ...]:
     given = _new_arguments(instance)
     items = iter(instance) if issubclass(cls, list) else None
     pairs = iter(instance.items()) if issubclass(cls, dict) else None
-    is_described = given or items or pairs or cls.__getstate__ is not object.__getstate__
-    if has_hidden_state and not is_described:
+    if has_hidden_state and not (given or items or pairs or cls.__getstate__ is not object.__getstate__):
         raise TypeError(f"cannot pickle '{cls.__name__}' object")
-    arguments, keywords = given or ((), {})
-    maker = (__newobj_ex__, (cls, arguments, keywords)) if keywords else (__newobj__, (cls, *arguments))
-    return *maker, instance.__getstate__(), items, pairs
+    state = instance.__getstate__()
+    if given and given[1]:
+        return __newobj_ex__, (cls, *given), state, items, pairs
+    return __newobj__, (cls, *given[0]) if given else (cls,), state, items, pairs
 
 
 def _reduce_set(items: Any) -> tuple[Any, ...]:

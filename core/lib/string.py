@@ -16,6 +16,7 @@ octdigits = "01234567"
 punctuation = "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~"
 whitespace = " \t\n\r\v\f"
 printable = digits + ascii_letters + punctuation + whitespace
+_CONVERTERS: dict[str, Callable[[object], str]] = {"s": str, "r": repr, "a": ascii}
 
 
 def capwords(s: str, sep: str | None = None) -> str:
@@ -90,20 +91,25 @@ class Template:
 
 
 def _find_any(text: str, wanted: str, at: int) -> int:
-    while at < len(text) and text[at] not in wanted:
+    length = len(text)
+    while at < length and text[at] not in wanted:
         at += 1
     return at
 
 
 def _read_field(text: str, start: int) -> tuple[str, str, str | None, int]:
     """The name, the specification and the conversion of the field after a `{`, and where it ends."""
+    end = text.find("}", start)
+    name, _, spec = text[start:end].partition(":")
+    if end >= 0 and (not name or name.isalnum() or name.isidentifier()) and "{" not in spec:
+        return name, spec, None, end + 1
     at = _find_any(text, "{}[:!", start)
-    while text[at : at + 1] == "[":
+    while (sign := text[at : at + 1]) == "[":
         at = _find_any(text, "{}[:!", _find_any(text, "]", at))
     name, conversion = text[start:at], None
-    if at == len(text) or text[at] == "{":
-        raise ValueError("unexpected '{' in field name" if text[at:] else "expected '}' before end of string")
-    if text[at] == "!":
+    if sign in "{":
+        raise ValueError("unexpected '{' in field name" if sign else "expected '}' before end of string")
+    if sign == "!":
         conversion, at = text[at + 1 : at + 2], at + 2
         if not conversion:
             raise ValueError("end of string while looking for conversion specifier")
@@ -136,18 +142,20 @@ class Formatter:
                 raise ValueError("Max string recursion exceeded")
             pieces = []
             for literal, name, spec, conversion in self.parse(text):
-                pieces.append(literal or "")
+                if literal:
+                    pieces.append(literal)
                 if name is None:
                     continue
-                is_manual |= name.isdigit()
                 if not name:
                     name, automatic = str(automatic), automatic + 1
+                elif name.isdigit():
+                    is_manual = True
                 if is_manual and automatic:
                     raise ValueError("cannot switch from manual field specification to automatic field numbering")
                 value, key = self.get_field(name, args, kwargs)
                 used.add(key)
                 value = self.convert_field(value, conversion)
-                pieces.append(self.format_field(value, expand(spec or "", depth + 1)))
+                pieces.append(self.format_field(value, expand(spec or "", depth + 1) if spec or depth == 2 else ""))
             return "".join(pieces)
 
         result = expand(format_string, 0)
@@ -157,9 +165,12 @@ class Formatter:
     def parse(self, format_string: str) -> Iterator[tuple[str, str | None, str | None, str | None]]:
         if not isinstance(format_string, str):
             raise TypeError(f"expected str, got {type(format_string).__name__}")
-        start = 0
-        while start < len(format_string):
-            at = _find_any(format_string, "{}", start)
+        start, opening, length = 0, -1, len(format_string)
+        while start < length:
+            if opening < start and (opening := format_string.find("{", start)) < 0:
+                opening = length
+            if (at := format_string.find("}", start, opening)) < 0:
+                at = opening
             literal, pair = format_string[start:at], format_string[at : at + 2]
             if pair in ("", "{{", "}}"):
                 yield literal + pair[:1], None, None, None
@@ -171,7 +182,7 @@ class Formatter:
                 yield literal, name, spec, conversion
 
     def get_field(self, field_name: str, args: Any, kwargs: Any) -> tuple[Any, int | str]:
-        at = _find_any(field_name, ".[", 0)
+        at = len(field_name) if field_name.isalnum() else _find_any(field_name, ".[", 0)
         key = _key(field_name[:at])
         value = self.get_value(key, args, kwargs)
         while at < len(field_name):
@@ -197,7 +208,8 @@ class Formatter:
         return format(value, format_spec)
 
     def convert_field(self, value: object, conversion: str | None) -> object:
-        converters: dict[str, Callable[[object], str]] = {"s": str, "r": repr, "a": ascii}
-        if conversion is not None and conversion not in converters:
+        if conversion is None:
+            return value
+        if conversion not in _CONVERTERS:
             raise ValueError(f"Unknown conversion specifier {conversion}")
-        return value if conversion is None else converters[conversion](value)
+        return _CONVERTERS[conversion](value)

@@ -173,8 +173,13 @@ def shorten(text: str, width: int, **options: Any) -> str:
 
 
 def dedent(text: str) -> str:
-    lines = [line if line.strip(" \t") else "" for line in text.split("\n")]
-    margins = [line[: -len(line.lstrip(" \t"))] for line in lines if line] or [""]
+    lines, margins = text.split("\n"), []
+    for number, line in enumerate(lines):
+        if rest := line.lstrip(" \t"):
+            margins.append(line[: -len(rest)])
+        else:
+            lines[number] = ""
+    margins = margins or [""]
     # What the first and the last in order share, all do.
     first, last, shared = min(margins), max(margins), 0
     while shared < len(first) and first[shared] == last[shared]:

@@ -67,9 +67,11 @@ class Counter(dict):  # type: ignore[type-arg]
         if source is None:
             pass
         elif _is_mapping(source):
-            was_empty = not self
-            for key, count in source.items():
-                self[key] = count if was_empty else count + self.get(key, 0)
+            if not self:
+                super().update(source)
+            else:
+                for key, count in source.items():
+                    self[key] = count + self.get(key, 0)
         elif type(self) is Counter:
             tally(self, source)
         else:

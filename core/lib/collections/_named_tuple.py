@@ -43,8 +43,7 @@ def _methods(fields: tuple[str, ...]) -> dict[str, Any]:
         return dict(zip(fields, self, strict=False))
 
     def __repr__(self: Any) -> str:
-        shown = [f"{name}={value!r}" for name, value in zip(fields, self, strict=False)]
-        return f"{type(self).__name__}({', '.join(shown)})"
+        return f"{type(self).__name__}({'=%r, '.join(fields + ('',))[:-2] % self})"
 
     def __getnewargs__(self: Any) -> tuple[Any, ...]:
         return tuple(self)

@@ -8,20 +8,24 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Self
 
+_NO_ITEMS = ()
+
 
 class OrderedDict(dict):  # type: ignore[type-arg]
     __module__ = "collections"
 
-    def update(self, source: Any = (), /, **keywords: Any) -> None:
+    def update(self, source: Any = _NO_ITEMS, /, **keywords: Any) -> None:
         # Every pair goes through `__setitem__`, which subclasses rely on.
-        if hasattr(source, "keys"):
+        if source is _NO_ITEMS:
+            pass
+        elif hasattr(source, "keys"):
             for key in list(source.keys()):
                 self[key] = source[key]
         else:
             for key, value in source:
                 self[key] = value
-        for key, value in keywords.items():
-            self[key] = value
+        for key in keywords:
+            self[key] = keywords[key]
 
     __init__ = update
 
@@ -53,7 +57,11 @@ class OrderedDict(dict):  # type: ignore[type-arg]
 
     def __eq__(self, other: object) -> bool:
         is_equal = dict.__eq__(self, other)
-        return list(self) == list(other) if is_equal is True and isinstance(other, OrderedDict) else is_equal
+        return (
+            [*dict.keys(self)] == [*dict.keys(other)]
+            if is_equal is True and isinstance(other, OrderedDict)
+            else is_equal
+        )
 
     def __ne__(self, other: object) -> bool:
         is_equal = OrderedDict.__eq__(self, other)

@@ -43,6 +43,10 @@ def _contains(self: Any, item: object) -> bool:
     return item in self.data
 
 
+def _set_item(self: Any, key: object, item: object) -> None:
+    self.data[key] = item
+
+
 _COMPARISONS = "__lt__ __le__ __eq__ __gt__ __ge__"
 _BY_OPERATOR = f"{_COMPARISONS} __mul__ __mod__".split()
 
@@ -55,8 +59,8 @@ def _clone(self: Any) -> Any:
 
 class UserDict(MutableMapping):  # type: ignore[type-arg]
     __module__ = "collections"
-    _pass_on(locals(), "__repr__ __iter__ __setitem__ __delitem__")
-    __len__, __contains__ = _length, _contains
+    _pass_on(locals(), "__repr__ __iter__ __delitem__")
+    __len__, __contains__, __setitem__ = _length, _contains, _set_item
     copy = __copy__ = _clone
 
     def __init__(self, source: Any = None, /, **entries: Any) -> None:
@@ -95,10 +99,10 @@ class UserDict(MutableMapping):  # type: ignore[type-arg]
 
 class UserList(MutableSequence):  # type: ignore[type-arg]
     __module__ = "collections"
-    _pass_on(locals(), f"{_COMPARISONS} __repr__ __setitem__ __delitem__")
-    _pass_on(locals(), "append clear count index insert pop remove reverse sort")
+    _pass_on(locals(), f"{_COMPARISONS} __repr__ __delitem__")
+    _pass_on(locals(), "clear index insert pop remove reverse sort")
     _pass_on(locals(), "__mul__ __rmul__ copy", rewraps=True)
-    __len__, __contains__, __copy__ = _length, _contains, _clone
+    __len__, __contains__, __setitem__, __copy__ = _length, _contains, _set_item, _clone
 
     def __init__(self, initlist: Iterable[Any] | None = None) -> None:
         self.data = [] if initlist is None else list(_plain(initlist))
@@ -119,6 +123,12 @@ class UserList(MutableSequence):  # type: ignore[type-arg]
     def __imul__(self, count: int) -> Self:
         self.data *= count
         return self
+
+    def append(self, item: Any) -> None:
+        self.data.append(item)
+
+    def count(self, item: Any) -> int:
+        return self.data.count(item)
 
     def extend(self, other: Iterable[Any]) -> None:
         self.data.extend(_plain(other))
