@@ -12,6 +12,10 @@ from _samples import FEW, MANY, ORDERED, PAIRS, SIZE, TURNS, WORDS, N, Point
 if sys.implementation.name != "micropython":
     import bisect
 
+POINT, BY_POINT = Point(1, 2), {Point(1, 2): 0}
+ORDERED_TABLE, EQUAL_TABLE = collections.OrderedDict(PAIRS), collections.OrderedDict(PAIRS)
+QUEUE = collections.deque(TURNS, 100)
+
 
 def deque_queue() -> None:
     q = collections.deque((), 200)
@@ -197,3 +201,27 @@ def random_sample() -> object:
 
 def random_choices() -> object:
     return random.choices(FEW, FEW, k=100) is None
+
+
+def ordered_dict_empty() -> object:
+    return collections.OrderedDict()
+
+
+def ordered_dict_from_pairs() -> object:
+    return len(collections.OrderedDict(PAIRS))
+
+
+def ordered_dict_equal() -> object:
+    return ORDERED_TABLE == EQUAL_TABLE
+
+
+def ordered_dict_copy() -> object:
+    return len(ORDERED_TABLE.copy())
+
+
+def named_tuple_key() -> object:
+    return BY_POINT[POINT]
+
+
+def deque_to_list() -> object:
+    return list(QUEUE)

@@ -9,6 +9,7 @@ SMALL_TABLE = {"a": 1, "b": 2, "c": 3}
 SET = set(MANY)
 OTHER_SET = set(ORDERED)
 EQUAL_SET = set(MANY)
+BY_PLACE = {(1.5, N): 1, ((1, N), 3): 2}
 
 
 def dict_display() -> object:
@@ -222,3 +223,11 @@ def set_loop() -> None:
 
 def frozenset_hash() -> object:
     return hash(frozenset(FEW)) is None
+
+
+def dict_key_with_float() -> object:
+    return BY_PLACE[1.5, N]
+
+
+def dict_key_nested() -> object:
+    return BY_PLACE[(1, N), 3]

@@ -175,3 +175,7 @@ def builtin_callable() -> object:
 
 def builtin_bool() -> object:
     return bool(N)
+
+
+def range_equal() -> object:
+    return TURNS == range(100)

@@ -11,6 +11,7 @@ import functools
 import os.path
 import string
 import textwrap
+import time
 import traceback
 import types
 import typing
@@ -25,6 +26,7 @@ INDENTED = "    first\n      second\n\n    third\n" * 4
 RECORD = {"id": 7, "tags": ["a", "b"], "place": {"x": 1.5, "y": (2, 3)}}
 TEMPLATE = string.Template("$name is at ${place}, for $$5")
 FORMATTER = string.Formatter()
+MOMENT = time.gmtime(1_000_000_000)
 T = typing.TypeVar("T")
 
 
@@ -303,3 +305,19 @@ def traceback_format() -> bool:
         raise ValueError("no")
     except ValueError:
         return traceback.format_exc().endswith("no\n")
+
+
+def path_absolute() -> object:
+    return os.path.abspath(PATH)
+
+
+def time_format() -> object:
+    return time.strftime("%Y-%m-%d %H:%M:%S", MOMENT)
+
+
+def typing_union() -> object:
+    return typing.Union[int, str] is None  # noqa: UP007
+
+
+def typing_literal() -> object:
+    return typing.Literal["on", "off"] is None

@@ -10,7 +10,7 @@ WIDE = 0xFEDCBA9876543210
 BIG, OTHER_BIG = 3**200, 7**60
 HUGE = 3 ** (2000 if sys.platform == "rp2" else 8000)
 OTHER_HUGE = 7 ** (500 if sys.platform == "rp2" else 2000)
-HUGE_TEXT = str(HUGE)
+HUGE_TEXT, HUGE_HEX = str(HUGE), hex(HUGE)
 FLOATS = [i / 7 for i in TURNS]
 
 
@@ -450,3 +450,7 @@ def math_factorial_large() -> object:
 
 def math_comb() -> object:
     return math.comb(40, N & 15)
+
+
+def huge_from_hex() -> object:
+    return int(HUGE_HEX, 16)

@@ -482,3 +482,7 @@ def length_new_wide_large() -> object:
 
 def rsplit_large() -> object:
     return LARGE.rsplit()
+
+
+def stride_wide_large() -> object:
+    return WIDE_LARGE[::2]

@@ -202,3 +202,15 @@ def decode_utf_16_large() -> object:
 
 def decode_ignore_large() -> object:
     return WIDE_LARGE_BYTES.decode("ascii", "ignore")
+
+
+def format_lone_field_large() -> object:
+    return "{}".format(LARGE)
+
+
+def f_string_lone_field_large() -> object:
+    return f"{LARGE}"
+
+
+def percent_lone_field_large() -> object:
+    return "%s" % LARGE

@@ -13,3 +13,7 @@ attempt(sum, ["a"], "")
 attempt(sum, [b"a"], b"")
 attempt(sum, [1, "a"])
 attempt(sum, 5)
+try:
+    sum()
+except TypeError as error:
+    print(error)

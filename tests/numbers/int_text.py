@@ -20,3 +20,4 @@ show("'%5d|%-5x|%#.4o|%+d' % (42, 255, 8, 1 << 70)", "f'{True} {True:d} {False:>
 sys.set_int_max_str_digits(640)
 show("len(str(10**639))", "str(10**640)", "int('1' * 641)", "len(hex(int('1' * 641, 16)))")
 sys.set_int_max_str_digits(4300)
+print(int("f0A1" * 20, 16) % 1009, int("f0A1" * 20 + "_7", 16) % 1009, int("0" * 70 + "5"), int("10" * 40, 2))

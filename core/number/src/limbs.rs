@@ -60,7 +60,7 @@ pub fn compare(a: &[u32], b: &[u32]) -> Ordering {
 /// Sets `x` to `value`, filling the limbs above it with zeros.
 pub fn assign(x: &mut [u32], value: &[u32]) {
     // The library's routines for copying and clearing are quick on long runs, and slow to start.
-    if let Some((copy, above)) = x.split_at_mut_checked(value.len()).filter(|_| IS_WIDE && value.len() > 8) {
+    if let Some((copy, above)) = x.split_at_mut_checked(value.len()).filter(|_| IS_WIDE && value.len() > 16) {
         copy.copy_from_slice(value);
         return above.fill(0);
     }

@@ -41,6 +41,14 @@ pub fn parse(text: &[u8], base: u32, out: &mut [u32]) {
 }
 
 fn parse_bits(text: &[u8], base: u32, out: &mut [u32]) {
+    if IS_WIDE && base == 16 && text.iter().fold(true, |all, byte| all & byte.is_ascii_hexdigit()) {
+        // A letter has bit 6, and its low bits count from one.
+        let limb =
+            |digits: &[u8]| digits.iter().fold(0, |above, byte| above << 4 | u32::from(byte % 16 + byte / 64 * 9));
+        let (top, whole) = text.as_rchunks::<8>();
+        let limbs = whole.iter().rev().map(|digits| limb(digits)).chain([limb(top)]);
+        return out.iter_mut().zip(limbs).for_each(|(slot, limb)| *slot = limb);
+    }
     let (mut slots, width) = (out.iter_mut(), digit_bits(base));
     let (mut limb, mut filled) = (0, 0);
     for digit in text.iter().rev().map(|&byte| digit_value(byte)).filter(|&digit| digit < base) {

@@ -57,8 +57,11 @@ impl<'a> Signed<'a> {
 
     /// Adds. `out` is longer than either operand.
     pub fn add(self, other: Signed, out: &mut [u32]) -> bool {
-        let (large, small) =
-            if limbs::compare(self.limbs, other.limbs).is_lt() { (other, self) } else { (self, other) };
+        let is_smaller = match IS_WIDE && self.negative == other.negative {
+            true => self.limbs.len() < other.limbs.len(),
+            false => limbs::compare(self.limbs, other.limbs).is_lt(),
+        };
+        let (large, small) = if is_smaller { (other, self) } else { (self, other) };
         assign(out, large.limbs);
         if large.negative == small.negative {
             limbs::add(out, small.limbs);

@@ -20,6 +20,7 @@ pub(super) struct Identities {
 }
 
 /// The pair of object and number that is `object`'s, or the free one where it belongs.
+#[cfg_attr(target_pointer_width = "64", inline(always))]
 fn find<'v>(pairs: &'v [[Field; 2]], object: Value<'_>) -> &'v [Field; 2] {
     let mixed = (object.word() / WORD).wrapping_mul(0x9e37_79b9);
     let mut at = mixed ^ mixed >> 15;

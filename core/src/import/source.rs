@@ -7,7 +7,7 @@ use crate::files::streams::stream::Stream;
 use crate::files::{Operation, Request, platform_path};
 use crate::platform::{Access, Errno, File, Metadata, Whence};
 use crate::prelude::*;
-use crate::text::{tail, utf8};
+use crate::text::{search, tail, utf8};
 use crate::types::code::Code;
 
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
@@ -111,11 +111,23 @@ impl Origin<'_> {
     /// Line `number`, counted from 1, with its line break. `None` if it is not there or not UTF-8.
     pub fn line<'s>(self, number: u32, vm: &mut Vm<'s>) -> Result<Option<Handle<'s, Str>>> {
         let line = Builder::new(vm)?;
-        let (mut offset, mut current, mut previous, mut chunk) = (0, 1, 0, [0; 128]);
+        let (mut offset, mut current, mut previous, mut chunk) = (0, 1, 0, [0; if HAS_OS { 4096 } else { 128 }]);
         while current <= number {
             let Ok(count @ 1..) = Reader { origin: self, vm, failure: None }.read_at(offset, &mut chunk) else { break };
             let skipped = if offset == 0 && chunk.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
-            for &byte in tail(&chunk[..count], skipped) {
+            let mut text = tail(&chunk[..count], skipped);
+            // A PC leaps over the lines before, unless they may end in other ways.
+            if HAS_OS && previous != b'\r' && !text.contains(&b'\r') {
+                while current < number
+                    && let Some(end) = search::find_byte(text, b'\n')
+                {
+                    (text, current) = (tail(text, end + 1), current + 1);
+                }
+            }
+            for &byte in text {
+                if HAS_OS && current > number {
+                    break;
+                }
                 if (core::mem::replace(&mut previous, byte), byte) != (b'\r', b'\n') {
                     let byte = if byte == b'\r' { b'\n' } else { byte };
                     if current == number {

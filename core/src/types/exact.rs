@@ -6,7 +6,7 @@
 use anthill_number::signed::Signed;
 
 use super::deque::Deque;
-use super::float::{exact_float, hash_float};
+use super::float::{self, exact_float, hash_float, hash_unless_nan, plain_real};
 use super::int::{BoxedInt, INT, four_limbs, hash_int, immediate_binary, small_binary};
 use super::number::Operation;
 use super::object::{Object, hash_of_identity};
@@ -14,8 +14,9 @@ use super::sequence;
 use super::set::{self, FROZENSET, SET, Set};
 use super::slice::resolve_index;
 use crate::features::SPEED_OVER_SIZE;
+use crate::heap::Weak;
 use crate::object::attribute::is_inherited_from_object;
-use crate::object::protocol::{OperatorNames, comparison_method, quick_equal};
+use crate::object::protocol::{OperatorNames, TupleHasher, comparison_method, quick_equal, scalar_hash};
 use crate::prelude::*;
 
 /// `left op right`, or `left op= right` if `in_place`.
@@ -31,6 +32,12 @@ pub fn binary<'s>(
         && let Some(result) = immediate_binary(op, left.get(vm), right.get(vm))
     {
         return Ok(Some(vm.root(result)));
+    }
+    if SPEED_OVER_SIZE
+        && op == BinaryOp::Power
+        && let (Some(base), Some(exponent)) = (exact_float(left.get(vm)), plain_real(right.get(vm)))
+    {
+        return vm.escape(|vm| float::binary(op, base, exponent, vm)).map(Some);
     }
     if let Some(numbers) = Operation::between_exact(left, right, vm)
         && numbers.supports(op)
@@ -109,18 +116,43 @@ pub fn has_method_of(object: Value, base: &'static NativeType, name: Handle<Str>
     vm.special(object, name) == vm.class_attribute(base.value(), name).map(|found| found.value)
 }
 
-/// The hash of a bool, of a bytes, or of an object that is known by its identity, if that is at hand.
-#[inline(never)]
+/// The hash of a bool, a float, a bytes, a weak reference, an object that is known by its identity, or a tuple of
+/// those and of ints and strs, if that is at hand.
+#[inline(always)]
 pub fn known_hash(object: Value, vm: &Vm) -> Option<isize> {
-    if let Some(truth) = object.as_bool() {
-        return Some(truth.into());
-    } else if let Some(bytes) = object.view_exact::<Bytes>() {
-        return Some(bytes.hash(vm) as isize);
-    } else if object.is_int() || object.as_float().is_some() {
+    /// How many levels of tuples are entered.
+    const DEPTH: usize = 3;
+    nested_hash(object, DEPTH, vm)
+}
+
+#[inline(never)]
+fn nested_hash(object: Value, depth: usize, vm: &Vm) -> Option<isize> {
+    if !object.is::<Object>() {
+        if let Some(tuple) = object.view_as::<Tuple>() {
+            return tuple_hash(tuple, depth.checked_sub(1)?, vm);
+        } else if let Some(truth) = object.as_bool() {
+            return Some(truth.into());
+        } else if let Some(bytes) = object.view_exact::<Bytes>() {
+            return Some(bytes.hash(vm) as isize);
+        } else if let Some(number) = exact_float(object) {
+            return hash_unless_nan(number);
+        } else if let Some(reference) = object.view_exact::<Weak>() {
+            return reference.hash.find()?.as_small();
+        } else if object.is_int() {
+            return None;
+        }
+    }
+    let is_plain = is_inherited_from_object(object.class_inline(), names::__hash__, vm);
+    if is_plain { vm.known_identity(object).map(hash_of_identity) } else { None }
+}
+
+#[inline(never)]
+fn tuple_hash(tuple: &Tuple, depth: usize, vm: &Vm) -> Option<isize> {
+    let (value, base) = (tuple.value().any(), Tuple::native());
+    if vm.needs_attention() || !(value.is_exactly(base) || has_method_of(value, base, names::__hash__, vm)) {
         return None;
     }
-    let is_plain = is_inherited_from_object(object.class(), names::__hash__, vm);
-    if is_plain { vm.known_identity(object).map(hash_of_identity) } else { None }
+    TupleHasher::of(tuple, |item| scalar_hash(item, vm).or_else(|| nested_hash(item, depth, vm)))
 }
 
 /// `hash(object)`

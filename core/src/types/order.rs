@@ -10,7 +10,8 @@ use super::function::Function;
 use super::int::BoxedInt;
 use super::tuple::TUPLE;
 use crate::features::SPEED_OVER_SIZE;
-use crate::object::protocol::{comparison_method, quick_order};
+use crate::heap::Weak;
+use crate::object::protocol::{compare_by_default, comparison_method, quick_equal, quick_order};
 use crate::prelude::*;
 
 /// How many levels of lists and tuples are entered.
@@ -35,7 +36,24 @@ pub fn quick_less(left: Value, right: Value) -> Option<bool> {
     }
     let (left, right) = (left.view_exact::<Str>()?.bytes(), right.view_exact::<Str>()?.bytes());
     // The caller does not stop for Ctrl-C, so the comparison must be short.
-    (left.len() <= SHORT_TEXT).then(|| left < right)
+    if left.len() > SHORT_TEXT {
+        return None;
+    }
+    let (ours, theirs) = (leading_word(left), leading_word(right));
+    Some(if ours == theirs { left < right } else { ours < theirs })
+}
+
+/// The first eight bytes as a big-endian number, with zeros after a shorter text. Its reads overlap, to need no loop.
+#[inline(always)]
+fn leading_word(text: &[u8]) -> u64 {
+    let text = text.get(..8).unwrap_or(text);
+    let word = match (text.first_chunk(), text.last_chunk()) {
+        (Some(&first), Some(&last)) => {
+            u64::from(u32::from_le_bytes(first)) | u64::from(u32::from_le_bytes(last)) << (8 * (text.len() - 4))
+        }
+        _ => text.iter().rev().fold(0, |above, &byte| above << 8 | u64::from(byte)),
+    };
+    word.swap_bytes()
 }
 
 /// An order of two numbers, strs or bytes from which `left op right` follows. A PC also enters lists and tuples.
@@ -44,9 +62,28 @@ pub fn plain_order(left: Value, op: CompareOp, right: Value, vm: &Vm) -> Option<
     nested_order(left, op, right, DEPTH, vm)
 }
 
+/// Whether two keys of a table are the same or equal.
+#[inline(always)]
+pub fn keys_equal(left: Value, right: Value, vm: &Vm) -> Option<bool> {
+    match quick_equal(left, right) {
+        None if SPEED_OVER_SIZE => compound_keys_equal(left, right, vm),
+        verdict => verdict,
+    }
+}
+
+#[inline(never)]
+fn compound_keys_equal(left: Value, right: Value, vm: &Vm) -> Option<bool> {
+    if let (Some(left), Some(right)) = (left.view_exact::<Weak>(), right.view_exact::<Weak>()) {
+        let (left, right) = (left.target()?, right.target()?);
+        return compare_by_default(left, names::__eq__, right, vm).then_some(left == right);
+    }
+    compound_order(left, CompareOp::Equal, right, DEPTH, vm).map(Ordering::is_eq)
+}
+
 #[inline(always)]
 fn nested_order(left: Value, op: CompareOp, right: Value, depth: usize, vm: &Vm) -> Option<Ordering> {
-    match quick_order(left, right) {
+    let is_sequence = SPEED_OVER_SIZE && left.exact_sequence_items().is_some();
+    match if is_sequence { None } else { quick_order(left, right) } {
         None if SPEED_OVER_SIZE => compound_order(left, op, right, depth, vm),
         order => order,
     }

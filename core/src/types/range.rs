@@ -97,6 +97,13 @@ impl Range {
         Value::small(self.start.get().as_small()? + position * self.step.get().as_small()?)
     }
 
+    /// Where a small int is in a range that has a `quick_len`. The inner `None` is for one that is not there.
+    fn quick_position(&self, item: Value) -> Option<Option<isize>> {
+        let (distance, step) = (item.as_small()? - self.start.get().as_small()?, self.step.get().as_small()?);
+        let (position, is_whole) = if step == 1 { (distance, true) } else { (distance / step, distance % step == 0) };
+        Some((is_whole && (position as usize) < self.quick_len()?).then_some(position))
+    }
+
     /// The numbers of a range that has a `quick_len`.
     #[inline(always)]
     pub fn small_numbers(&self) -> Option<impl ExactSizeIterator<Item = Value<'static>> + use<>> {
@@ -143,6 +150,9 @@ impl Handle<'_, Range> {
     }
 
     fn position_of<'s>(self, item: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
+        if SPEED_OVER_SIZE && let Some(position) = self.view(vm).quick_position(item.get(vm)) {
+            return Ok(position.map(|position| vm.root(Value::wrapping_small(position))));
+        }
         // Anything else may have its own idea of equality.
         if !item.get(vm).is_built_in_int() {
             let mut seen = 0;
@@ -248,6 +258,10 @@ impl Range {
 
     fn __eq__<'s>(this: Handle<Range>, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let Some(other) = other.cast::<Range>() else { return Ok(Handle::NOT_IMPLEMENTED) };
+        let words = |range: &Range| [range.start.word(), range.stop.word(), range.step.word()];
+        if SPEED_OVER_SIZE && words(this.view(vm)) == words(other.view(vm)) {
+            return Ok(Handle::TRUE);
+        }
         this.essence(vm)?.equals(other.essence(vm)?.any(), vm).map(Handle::bool)
     }
 

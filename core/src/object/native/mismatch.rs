@@ -96,6 +96,11 @@ impl NativeCall<'_> {
         } else if given > most && native.has_keywords() {
             arguments[1] = "at most ".into();
             "{}() takes {}{} argument{s} ({} given)"
+        } else if native.has_keywords() {
+            if required == most {
+                arguments[1] = "exactly ".into();
+            }
+            "{}() takes {}{} positional argument{s} ({} given)"
         } else if matches!(self.title(), [b'_', b'_', ..]) {
             arguments[0] = "".into();
             "{}expected {}{} argument{s}, got {}"

@@ -22,6 +22,16 @@ const PRIME_5: usize = by_width(2_870_177_450_012_600_261, 374_761_393);
 impl TupleHasher {
     pub const START: TupleHasher = TupleHasher { state: PRIME_5, count: 0 };
 
+    /// The hash of a tuple, if `hash_item` knows those of all its items.
+    #[inline(always)]
+    pub fn of(tuple: &Tuple, hash_item: impl Fn(Value) -> Option<isize>) -> Option<isize> {
+        let mut hasher = TupleHasher::START;
+        for item in tuple.items() {
+            hasher.add(hash_item(item.get())?);
+        }
+        Some(hasher.finish())
+    }
+
     #[inline(always)]
     pub fn add(&mut self, hash: isize) {
         let mixed = self.state.wrapping_add((hash as usize).wrapping_mul(PRIME_2));
@@ -38,12 +48,10 @@ impl TupleHasher {
     }
 }
 
-/// The hash of a small int, a str, or a tuple of those. A PC may know that of a plain object too.
+/// The hash of a small int, a str, or a tuple of those. A PC knows those of more: see `known_hash`.
 #[inline(always)]
 pub fn quick_hash(value: Value, vm: &Vm) -> Option<isize> {
-    scalar_hash(value, vm).or_else(|| {
-        if SPEED_OVER_SIZE && !value.is::<Tuple>() { known_hash(value, vm) } else { flat_tuple_hash(value, vm) }
-    })
+    scalar_hash(value, vm).or_else(|| if SPEED_OVER_SIZE { known_hash(value, vm) } else { flat_tuple_hash(value, vm) })
 }
 
 #[inline(always)]
@@ -57,11 +65,7 @@ pub fn scalar_hash(value: Value, vm: &Vm) -> Option<isize> {
 #[inline(never)]
 #[hot]
 fn flat_tuple_hash(value: Value, vm: &Vm) -> Option<isize> {
-    let mut hasher = TupleHasher::START;
-    for item in value.view_exact::<Tuple>()?.items() {
-        hasher.add(scalar_hash(item.get(), vm)?);
-    }
-    Some(hasher.finish())
+    TupleHasher::of(value.view_exact::<Tuple>()?, |item| scalar_hash(item, vm))
 }
 
 impl Handle<'_> {

@@ -5,9 +5,9 @@ mod text;
 
 pub use arithmetic::{Complex, binary};
 
-use super::float::hash_float;
+use super::float::{exact_float, hash_float};
 use super::number::{self, parse_spec, real_value};
-use crate::features::WHOLE_LANGUAGE;
+use crate::features::{SPEED_OVER_SIZE, WHOLE_LANGUAGE};
 use crate::prelude::*;
 use crate::text::spec::Spec;
 
@@ -106,7 +106,11 @@ impl BoxedComplex {
         #[keyword] imag: Option<Handle>,
         vm: &mut Vm<'s>,
     ) -> Result<Handle<'s>> {
+        let float = |part: Handle| exact_float(part.get(vm));
         let number = match imag {
+            Some(imag) if SPEED_OVER_SIZE && let (Some(re), Some(im)) = (float(real), float(imag)) => {
+                Complex { re, im }
+            }
             None if real.is_exactly(&COMPLEX) && class == COMPLEX.handle() => return Ok(vm.root(real.get(vm))),
             None if real.is::<Str>() => text::parse(real, vm)?,
             Some(_) if real.is::<Str>() => {

@@ -12,6 +12,7 @@ use crate::features::SPEED_OVER_SIZE;
 use crate::heap::{Entry, IndexTable};
 use crate::object::protocol::{quick_equal, quick_hash};
 use crate::prelude::*;
+use crate::types::order::keys_equal;
 
 const LARGEST_WITHOUT_INDEX: usize = 5;
 const MANY_NAMES: usize = 200;
@@ -132,22 +133,22 @@ impl Dict {
     /// The entry for `key`, where the first with its hash settles that. The outer `None` means that it does not.
     #[inline]
     #[hot]
-    fn search_quickly(&self, key: Value, hash: Hash) -> Option<Option<&Entry>> {
+    fn search_quickly(&self, key: Value, hash: Hash, vm: &Vm) -> Option<Option<&Entry>> {
         let Some(entry) = self.first_candidate(hash) else { return Some(None) };
-        (entry.key.word() == key.word() || quick_equal(entry.key.get(), key)?).then_some(Some(entry))
+        (entry.key.word() == key.word() || keys_equal(entry.key.get(), key, vm)?).then_some(Some(entry))
     }
 
     /// The same, for any key whose hash needs no Python either.
     #[inline(always)]
     pub fn find_quickly(&self, key: Value, vm: &Vm) -> Option<Option<&Entry>> {
-        self.search_quickly(key, Hash::of(quick_hash(key, vm)?))
+        self.search_quickly(key, Hash::of(quick_hash(key, vm)?), vm)
     }
 
     /// Sets the value of such a key, unless it is new and the dict must grow or tell anybody.
     #[inline(always)]
     pub fn insert_quickly(&self, key: Value, value: Value, vm: &Vm) -> Option<()> {
         let hash = Hash::of(quick_hash(key, vm)?);
-        match self.search_quickly(key, hash)? {
+        match self.search_quickly(key, hash, vm)? {
             Some(entry) => entry.value.set(value),
             None if self.spare.get() == 0 || self.is_watched() => return None,
             None => {
@@ -161,7 +162,7 @@ impl Dict {
     /// The first position from `start` on whose entry is not plainly in `other` too.
     pub(super) fn skip_shared(&self, other: &Dict, start: usize, vm: &Vm) -> usize {
         let is_shared = |entry: &&Entry| {
-            let twin = other.search_quickly(entry.key.get(), Hash::of(entry.hash())).flatten();
+            let twin = other.search_quickly(entry.key.get(), Hash::of(entry.hash()), vm).flatten();
             let is_equal = twin.is_some_and(|twin| quick_equal(entry.value.get(), twin.value.get()) == Some(true));
             is_equal && !vm.needs_attention()
         };
@@ -172,7 +173,7 @@ impl Dict {
     #[inline(never)]
     #[hot]
     pub fn entry_named(&self, name: Value<Str>, vm: &Vm) -> Option<&Entry> {
-        match self.search_quickly(name.any(), Hash::of(name.view().hash(vm) as isize)) {
+        match self.search_quickly(name.any(), Hash::of(name.view().hash(vm) as isize), vm) {
             Some(entry) => entry,
             None => self.entry_spelled(name.view()),
         }
@@ -369,7 +370,7 @@ impl Handle<'_, Dict> {
     #[hot]
     pub(super) fn locate(self, key: Handle, hash: Hash, vm: &mut Vm) -> Result<Option<usize>> {
         let dict = self.view(vm);
-        match dict.search_quickly(key.get(vm), hash) {
+        match dict.search_quickly(key.get(vm), hash, vm) {
             Some(entry) => Ok(entry.map(|entry| dict.position_of(entry))),
             None => self.locate_by_comparing(key, hash, vm),
         }

@@ -98,13 +98,18 @@ pub fn compare_with_int(number: f64, int: Handle, vm: &Vm) -> Option<Ordering> {
 
 /// The hash of `number`, which is `owner` or a part of it. A NaN has its owner's identity hash.
 pub fn hash_float(number: f64, owner: Handle, vm: &mut Vm) -> Result<isize> {
+    hash_unless_nan(number).map_or_else(|| owner.identity_hash(vm), Ok)
+}
+
+#[inline(always)]
+pub fn hash_unless_nan(number: f64) -> Option<isize> {
     const INFINITY: isize = HASH_OF_INFINITY as isize;
     if is_finite(number) {
         let (mantissa, exponent) = decompose(number);
-        Ok(hash_scaled(Signed::new(number.is_sign_negative(), &word::split(mantissa)), exponent))
+        Some(hash_scaled(Signed::new(number.is_sign_negative(), &word::split(mantissa)), exponent))
     } else if number.is_nan() {
-        owner.identity_hash(vm)
+        None
     } else {
-        Ok(if number.is_sign_negative() { -INFINITY } else { INFINITY })
+        Some(if number.is_sign_negative() { -INFINITY } else { INFINITY })
     }
 }

@@ -6,7 +6,7 @@ mod hexadecimal;
 mod methods;
 mod rare;
 
-pub use arithmetic::{binary, compare_with_int, div_mod, floor_or_ceiling, hash_float};
+pub use arithmetic::{binary, compare_with_int, div_mod, floor_or_ceiling, hash_float, hash_unless_nan};
 pub use format::{float_text, format_float};
 pub use methods::{parse_float, round};
 

@@ -7,7 +7,7 @@ use anthill_number::signed::Signed;
 
 use super::{Work, binary, compute};
 use crate::prelude::*;
-use crate::text::{part, tail, utf8};
+use crate::text::{IS_LARGE, part, run_of, tail, utf8};
 
 /// The most decimal digits that are converted, since the time that takes is quadratic. Zero means any number.
 #[derive(Clone, Copy)]
@@ -146,7 +146,15 @@ fn scan(text: &[u8], given_base: u32) -> Option<Scan> {
     start += 2 * usize::from(underscore_allowed);
 
     let (mut value, mut count) = (0, 0);
-    for &byte in tail(text, start) {
+    let mut digits = tail(text, start);
+    // A PC checks the bulk of a long numeral at one go. It is too large for `value`, unless it starts with zeros.
+    if IS_LARGE
+        && !digits.starts_with(b"0")
+        && let checked @ 64.. = run_of(digits, |byte| digit_value(byte) < base)
+    {
+        (digits, count, value, underscore_allowed) = (tail(digits, checked), checked, Value::SMALL_MAX, true);
+    }
+    for &byte in digits {
         let digit = digit_value(byte);
         if digit < base {
             let is_small = value < Value::SMALL_MAX >> 6;

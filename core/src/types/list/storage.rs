@@ -3,6 +3,7 @@
 use crate::features::SPEED_OVER_SIZE;
 use crate::object::protocol::next_by_index;
 use crate::prelude::*;
+use crate::types::deque::Deque;
 use crate::types::dict::views::keys_or_values;
 use crate::types::range::Range;
 use crate::types::sequence::items_of;
@@ -127,11 +128,16 @@ impl Handle<'_, List> {
                 list.get(vm).view_as().is_some_and(|list: &List| list.try_push(item))
             };
             let absorber = Absorber { take: append, state: vm.local(self.get(vm).any()) };
+            let cursor = if SPEED_OVER_SIZE { iterator.as_built_in_cursor(vm) } else { None };
             let take = |vm: &mut Vm| {
                 if !is_snapshot {
                     vm.poll()?;
                 }
-                iterator.next_unabsorbed(absorber, vm)?.map(|item| self.push(item, vm)).transpose()
+                let item = match cursor {
+                    Some(cursor) => cursor.next_item(vm)?,
+                    None => iterator.next_unabsorbed(absorber, vm)?,
+                };
+                item.map(|item| self.push(item, vm)).transpose()
             };
             while vm.scope(take)?.is_some() {}
             self.shorten(self.view(vm).len(), vm);
@@ -142,17 +148,19 @@ impl Handle<'_, List> {
 
 /// Whether `take_from_table` can read this built-in object.
 fn is_table(object: Value) -> bool {
-    object.is::<Set>() || keys_or_values(object).is_some() || next_by_index(object, 0).is_some()
+    object.is::<Set>() || object.is::<Deque>() || keys_or_values(object).is_some() || next_by_index(object, 0).is_some()
 }
 
 impl List {
-    /// Adds the keys of a set or a dict, its values or the items of a text, for which there is room.
+    /// Adds the keys of a set or a dict, its values, or the items of a deque or a text, for which there is room.
     fn take_from_table(&self, table: Value, vm: &Vm) {
         if let Some(set) = table.view_as::<Set>() {
             let mut next = 0;
             self.claim(set.len())
                 .iter()
                 .for_each(|slot| slot.set_or_clear(set.next_key(&mut next, vm).map(|(key, _)| key)));
+        } else if let Some(deque) = table.view_as::<Deque>() {
+            Field::copy(self.claim(deque.items().len()), deque.items());
         } else if let Some((dict, are_values)) = keys_or_values(table) {
             let parts = dict.iter().map(|(key, value)| if are_values { value } else { key });
             self.claim(dict.len()).iter().zip(parts).for_each(|(slot, part)| slot.set(part));

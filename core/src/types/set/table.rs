@@ -7,8 +7,9 @@
 //! at once, so a second array for hashes is made only when some other key arrives.
 
 use super::SET;
-use crate::object::protocol::{quick_equal, quick_hash, scalar_hash};
+use crate::object::protocol::{quick_hash, scalar_hash};
 use crate::prelude::*;
+use crate::types::order::keys_equal;
 
 const SMALLEST: usize = 8;
 const NEIGHBOURS: usize = 9;
@@ -151,7 +152,7 @@ impl Set {
                     }
                     Some(other) if other.as_small().and(key.as_small()).is_some() => continue,
                     Some(other) if self.hash_of(other, slot, vm) != hash => continue,
-                    Some(other) => match quick_equal(other, key) {
+                    Some(other) => match keys_equal(other, key, vm) {
                         Some(false) => continue,
                         verdict => verdict,
                     },

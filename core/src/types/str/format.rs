@@ -62,6 +62,11 @@ impl Formatter<'_> {
             let (mut literal, mut field) = (0..0, Replacement::default());
             let has_field = self.cursor(&mut rest, vm).piece(&mut literal, &mut field);
             let has_field = has_field.map_err(|message| vm.raise_text(ValueError, message))?;
+            if IS_LARGE && has_field && literal.is_empty() && rest.is_empty() && out.is_empty() {
+                // A lone field needs no copying.
+                let text = self.render(&mut field, levels, vm)?;
+                return vm.substring(text, 0..usize::MAX);
+            }
             out.push_part(self.template, literal, vm)?;
             if has_field {
                 vm.scope(|vm| out.push_text(self.render(&mut field, levels, vm)?, vm))?;

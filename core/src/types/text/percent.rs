@@ -6,7 +6,7 @@
 use super::Text;
 use crate::prelude::*;
 use crate::text::spec::{Align, Spec};
-use crate::text::{Sink, part, run_of, search, tail};
+use crate::text::{IS_LARGE, Sink, part, run_of, search, tail};
 use crate::types::buffer::Buffer;
 use crate::types::float::format_float;
 use crate::types::int::{INT, PlainInt, format_int};
@@ -34,6 +34,9 @@ struct Formatter<'a> {
 }
 
 pub fn format<'s>(this: Text, arguments: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    if IS_LARGE && this.is_str() && this.bytes(vm) == b"%s" && arguments.is_exactly(Str::native()) {
+        return Ok(vm.root(arguments.get(vm)));
+    }
     let template = if this.is_array() { Text(this.buffer().copy(vm)?.any()) } else { this };
     let (length, is_str, chosen) = (template.bytes(vm).len(), this.is_str(), vm.local(Value::NONE));
     let out = Builder::with_capacity(length + 32, vm)?;

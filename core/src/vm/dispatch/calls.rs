@@ -4,6 +4,7 @@ use anthill_compiler::isa::Op;
 
 use super::machine::Operand::{A, B, C};
 use super::machine::{Machine, Tried};
+use crate::features::SPEED_OVER_SIZE;
 use crate::heap::words::cold_path;
 use crate::object::cache::{Question, topic};
 use crate::object::protocol::quick_len;
@@ -32,6 +33,7 @@ fn bound_built_in(callee: Value<'_>) -> Option<&Method> {
 }
 
 /// The `__call__` of an object, such as a pin, if that is in Python or is a method of exactly the object's type.
+/// On a PC it may be a base's, as that of a `partial` is.
 #[inline(never)]
 fn call_method_of<'v>(callee: Value<'v>, vm: &'v Vm) -> Option<Value<'v>> {
     let method = vm.special(callee, names::__call__)?;
@@ -39,7 +41,11 @@ fn call_method_of<'v>(callee: Value<'v>, vm: &'v Vm) -> Option<Value<'v>> {
         return Some(method);
     }
     let has_own_way = callee.is::<Type>() || callee.is::<Native>() || memo::redirects(callee);
-    let is_own = method.is_exactly(&METHOD_DESCRIPTOR) && method.as_native_function()?.is_owned_by_type_of(callee);
+    let applies = |native: &Native| {
+        let is_base = |owner: &'static NativeType| callee.class_inline().is_subtype_of(owner.value());
+        native.is_owned_by_type_of(callee) || SPEED_OVER_SIZE && native.owner_type().is_some_and(is_base)
+    };
+    let is_own = method.is_exactly(&METHOD_DESCRIPTOR) && applies(method.as_native_function()?);
     if is_own && !has_own_way { Some(method) } else { None }
 }
 
