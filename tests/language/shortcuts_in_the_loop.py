@@ -43,3 +43,6 @@ for base, exponent in (2, 0), (-2, 29), (-2, 31), (2, -1), (0, 0), (True, 1), (1
     attempt(lambda: base**exponent)
 for method in items.append, "a-b".split, dict.fromkeys, [].clear:
     attempt(lambda: method("-"))
+send = (item for item in "ab").send
+for value in 1, None, None, None, None:
+    attempt(lambda: send(value))

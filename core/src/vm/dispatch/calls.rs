@@ -107,7 +107,8 @@ impl Machine<'_> {
                 }
             }
             let Some(native) = (native as *const Native).as_ref() else { return Ok(None) };
-            if is_send(native) && count == 2 && native.is_owned_by_type_of(Value::from_word(*first)) {
+            // Resuming may be left to the general handler, so the callee must still be in its slot.
+            if is_send(native) && first != slot && count == 2 && native.is_owned_by_type_of(Value::from_word(*first)) {
                 cold_path();
                 return Ok(self.resume(
                     &*(*first as *const Generator),
