@@ -2,7 +2,6 @@
 
 # ruff: noqa: B018
 # mypy: ignore-errors
-import contextlib
 
 N = 37
 TURNS = range(100)
@@ -23,11 +22,6 @@ def fail(depth: int) -> None:
 def count(n: int) -> object:
     for i in range(n):
         yield i + 1
-
-
-@contextlib.contextmanager
-def managed(value: object) -> object:
-    yield value
 
 
 class Plain:
@@ -182,13 +176,3 @@ def with_class() -> None:
 def with_exception() -> None:
     with SWALLOWING:
         raise ValueError
-
-
-def with_contextmanager() -> object:
-    with managed(1) as value:
-        return value
-
-
-def with_suppress() -> None:
-    with contextlib.suppress(KeyError):
-        OPTIONS["z"]

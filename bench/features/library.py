@@ -1,4 +1,4 @@
-"""The modules that are written in Python, but for those that other tables have."""
+"""The modules that are written in Python, but for those that other tables have. The default firmware lacks most."""
 
 import abc
 import base64
@@ -82,6 +82,13 @@ def _kind(value: object) -> str:
 
 
 _kind.register(int, lambda value: "int")
+
+
+@contextlib.contextmanager
+def _managed(value: int) -> typing.Iterator[int]:
+    yield value
+
+
 SQUARE, LARGER, TABLE = Square(2), Square(3), Table()
 CHAIN = collections.ChainMap[str, object]({"depth": 1}, RECORD)
 USER_DICT, USER_LIST = collections.UserDict(RECORD), collections.UserList(range(10))
@@ -292,6 +299,16 @@ def weak_value() -> int:
 
 def weak_set() -> bool:
     return SQUARE in WEAK_SET
+
+
+def with_contextmanager() -> int:
+    with _managed(1) as value:
+        return value
+
+
+def with_suppress() -> None:
+    with contextlib.suppress(KeyError):
+        RECORD["absent"]
 
 
 def exit_stack() -> None:
