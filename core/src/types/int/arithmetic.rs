@@ -8,8 +8,8 @@ use super::{BoxedInt, ZERO, as_immediate, power, small_binary};
 use crate::features::SPEED_OVER_SIZE;
 use crate::prelude::*;
 
-/// Work on this many limbs is done on the native stack.
-const SHORT: usize = if SPEED_OVER_SIZE { 24 } else { 12 };
+/// Work on this many limbs is done on the native stack. A PC makes a longer result in place sooner than it copies one.
+const SHORT: usize = if SPEED_OVER_SIZE { 6 } else { 12 };
 
 /// Makes a result from two operands, somewhere in the zeroed limbs that it is lent.
 pub type Work<'a> = dyn for<'w> FnMut(Value, Value, &'w mut [u32]) -> Signed<'w> + 'a;
@@ -118,8 +118,9 @@ fn apply<'w>(op: BinaryOp, a: Signed, b: Signed, count: usize, out: &'w mut [u32
             a.negative != b.negative
         }
         BinaryOp::ShiftLeft => {
-            limbs::assign(out, a.limbs);
-            limbs::shift_left(out, count);
+            let above = out.get_mut(count / 32..).unwrap_or_default();
+            limbs::assign(above, a.limbs);
+            limbs::shift_left(above, count % 32);
             a.negative
         }
         BinaryOp::ShiftRight => a.shift_right(count, out),
