@@ -5,26 +5,21 @@
 mod arguments;
 mod console;
 mod files;
+mod memory;
 mod pc;
 
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
-use std::{env, fs, iter, path};
+use std::{env, fs, path};
 
 use anthill_core::heap::Vm;
 use anthill_core::{Runtime, Settings, Stop};
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use signal_hook::consts::SIGINT;
-use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
 use crate::arguments::{Arguments, Program};
 use crate::console::{Console, die_of};
+use crate::memory::{reserve_heap, reserve_stack};
 use crate::pc::Pc;
-
-/// Room for some ten thousand levels, as in CPython. With more, a `repr` that is too deep would take seconds to fail.
-const STACK_SIZE: u64 = if cfg!(debug_assertions) { 48 << 20 } else { 12 << 20 };
-const SMALLEST_USUAL_HEAP: u64 = 16 << 20;
-const LARGEST_HEAP: u64 = 1 << if usize::BITS > 32 { 38 } else { 30 };
 
 const USAGE_STATUS: u8 = 2;
 const UNFLUSHED_STATUS: u8 = 120;
@@ -95,38 +90,6 @@ fn locate(script: &str) -> io::Result<(String, String)> {
     rustix::fs::access(&path, rustix::fs::Access::READ_OK)?;
     let real = path.canonicalize().unwrap_or_else(|_| path.clone());
     Ok((path.to_string_lossy().into(), real.parent().unwrap_or(&real).to_string_lossy().into()))
-}
-
-/// Returns how much of this thread's stack Python may use. A thread with a larger one would take too long to start.
-fn reserve_stack() -> usize {
-    let limit = getrlimit(Resource::Stack);
-    // Only Linux lets the stack of a running process grow to a new limit.
-    let wanted = Some(limit.maximum.map_or(STACK_SIZE, |most| most.min(STACK_SIZE)));
-    let has_grown =
-        cfg!(target_os = "linux") && setrlimit(Resource::Stack, Rlimit { current: wanted, ..limit }).is_ok();
-    let size = if has_grown { wanted } else { limit.current }.map_or(STACK_SIZE, |size| size.min(STACK_SIZE));
-    // The rest is for the arguments, the environment, and what runs between two checks of the stack.
-    (size / 8 * 5) as usize
-}
-
-/// Address space only: the interpreter touches as much as its live data needs.
-fn reserve_heap(size: Option<usize>) -> Option<Vec<u8>> {
-    let reserve = |size| {
-        let mut heap = Vec::new();
-        heap.try_reserve_exact(size).ok().map(|()| heap)
-    };
-    // A limit on address space may refuse even the usual size.
-    size.map_or_else(|| iter::successors(Some(usual_heap()), |size| Some(size / 2)).find_map(reserve), reserve)
-}
-
-/// Half of the memory that is to be had, so that a program meets `MemoryError` before the system kills it.
-fn usual_heap() -> usize {
-    let wanted = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
-    let available = System::new_with_specifics(wanted).map_or(0, |system| {
-        let in_container = system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
-        system.available_memory().min(in_container.unwrap_or(u64::MAX))
-    });
-    (available / 2).clamp(SMALLEST_USUAL_HEAP, LARGEST_HEAP) as usize
 }
 
 fn prepare(python: &mut Runtime, arguments: &Arguments, first_folder: &str) -> Result<(), Stop> {
