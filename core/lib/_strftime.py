@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from _operator import index
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -110,7 +111,7 @@ def _checked(moment: Moment) -> Moment:
         raise TypeError("Tuple or struct_time argument required")
     if len(moment) not in (8, 9):
         raise TypeError("strftime(): illegal time tuple argument")
-    year, month, day, hour, minute, second, weekday, yearday = moment[:8]
+    year, month, day, hour, minute, second, weekday, yearday = map(index, moment[:8])
     problem = (
         (not 0 <= month <= 12 and "month")
         or (not 0 <= day <= 31 and "day of month")

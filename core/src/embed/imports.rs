@@ -16,7 +16,8 @@ use crate::text::{is_among, words};
 const RAW_MEMORY: &str = "_uctypes uctypes";
 
 /// What `typing` imports by names that it keeps in tables.
-const NEEDED_BY_TYPING: &str = "_typing_hints _typing_protocols _typing_records collections contextlib re";
+const NEEDED_BY_TYPING: &str =
+    "_typing _typing_hints _typing_protocols _typing_records _typing_variables collections contextlib re";
 
 /// Takes out of `sys.modules` what is there already and was not given.
 pub fn restrict(allowed: Option<&'static [&'static str]>, vm: &mut Vm) -> Result<()> {
