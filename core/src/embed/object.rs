@@ -7,7 +7,7 @@ use super::convert::{next, text};
 use super::python::{check_intact, guarded};
 use super::{Arguments, FromPython, IntoPython, Python, Result, Ticket};
 use crate::error::Result as Outcome;
-use crate::prelude::{Dict, Handle, Root, RuntimeError, Vm, raise};
+use crate::prelude::{Dict, Handle, Root, Vm, raise};
 
 /// A Python object, which is kept alive until the scope `'s` ends. It stays valid when the collector moves it.
 ///

@@ -44,13 +44,32 @@ macro_rules! raise {
         let arguments = [$($crate::error::Argument::from($argument)),+];
         Err($vm.raise_with_several($class, $crate::error::packed!($template), &arguments))
     }};
-    // Half of all errors are of this class, and `None` is shorter to pass than its address.
-    ($vm:expr, TypeError, $($rest:tt)*) => {
-        $crate::raise!(@ $vm, None, $($rest)*)
-    };
-    ($vm:expr, $class:expr, $($rest:tt)*) => {
-        $crate::raise!(@ $vm, Some($class), $($rest)*)
-    };
+    ($vm:expr, TypeError, $($rest:tt)*) => { $crate::raise!(@ $vm, $crate::error::Common::Type, $($rest)*) };
+    ($vm:expr, ValueError, $($rest:tt)*) => { $crate::raise!(@ $vm, $crate::error::Common::Value, $($rest)*) };
+    ($vm:expr, OverflowError, $($rest:tt)*) => { $crate::raise!(@ $vm, $crate::error::Common::Overflow, $($rest)*) };
+    ($vm:expr, RuntimeError, $($rest:tt)*) => { $crate::raise!(@ $vm, $crate::error::Common::Runtime, $($rest)*) };
+    ($vm:expr, IndexError, $($rest:tt)*) => { $crate::raise!(@ $vm, $crate::error::Common::Index, $($rest)*) };
+    ($vm:expr, AttributeError, $($rest:tt)*) => { $crate::raise!(@ $vm, $crate::error::Common::Attribute, $($rest)*) };
+    ($vm:expr, $class:expr, $($rest:tt)*) => { $crate::raise!(@ $vm, $class, $($rest)*) };
+}
+
+/// The classes that `raise!` names most often. A small number is shorter to pass than an address.
+#[doc(hidden)]
+#[derive(Clone, Copy)]
+pub enum Common {
+    Type,
+    Value,
+    Overflow,
+    Runtime,
+    Index,
+    Attribute,
+}
+
+impl From<Common> for Handle<'_, Type> {
+    #[inline(never)]
+    fn from(class: Common) -> Self {
+        [TypeError, ValueError, OverflowError, RuntimeError, IndexError, AttributeError][class as usize]
+    }
 }
 
 impl<'s> Vm<'s> {
@@ -86,32 +105,32 @@ impl<'s> Vm<'s> {
         })
     }
 
-    /// This and the next three are for `raise!`. The class is `TypeError` unless one is given.
+    /// This and the next three are for `raise!`.
     #[doc(hidden)]
     #[cold]
     #[inline(never)]
-    pub fn raise_with_none(&mut self, class: Option<Handle<Type>>, text: impl Template) -> Raised {
-        self.raise_text(class.unwrap_or(TypeError), text)
+    pub fn raise_with_none<'c>(&mut self, class: impl Into<Handle<'c, Type>>, text: impl Template) -> Raised {
+        self.raise_text(class.into(), text)
     }
 
     #[doc(hidden)]
     #[cold]
     #[inline(never)]
-    pub fn raise_with_several(
+    pub fn raise_with_several<'c>(
         &mut self,
-        class: Option<Handle<Type>>,
+        class: impl Into<Handle<'c, Type>>,
         template: impl Template,
         arguments: &[Argument],
     ) -> Raised {
-        self.raise_message(class.unwrap_or(TypeError), template, arguments)
+        self.raise_message(class.into(), template, arguments)
     }
 
     #[doc(hidden)]
     #[cold]
     #[inline(never)]
-    pub fn raise_with_one<'a>(
+    pub fn raise_with_one<'a, 'c>(
         &mut self,
-        class: Option<Handle<Type>>,
+        class: impl Into<Handle<'c, Type>>,
         template: impl Template,
         only: impl Into<Argument<'a>>,
     ) -> Raised {
@@ -121,9 +140,9 @@ impl<'s> Vm<'s> {
     #[doc(hidden)]
     #[cold]
     #[inline(never)]
-    pub fn raise_with_two<'a>(
+    pub fn raise_with_two<'a, 'c>(
         &mut self,
-        class: Option<Handle<Type>>,
+        class: impl Into<Handle<'c, Type>>,
         template: impl Template,
         first: impl Into<Argument<'a>>,
         second: impl Into<Argument<'a>>,
