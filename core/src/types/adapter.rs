@@ -14,7 +14,7 @@ macro_rules! adapter_type {
         pub static $class: NativeType = NativeType::new::<$crate::types::sequence_iterator::Cursor>(&$class, $name)
             .subclassable()
             .methods(&[$($tables,)* $crate::types::sequence_iterator::ITERATING]);
-        static $walk: Walk = Walk::without_hint(&$class, $next)$(.with_pairs(Some($take_pair)))?;
+        static $walk: Walk = Walk::without_hint(&$class, $next)$(.with_pairs($take_pair))?;
     };
 }
 pub(crate) use adapter_type;

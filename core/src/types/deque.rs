@@ -9,10 +9,10 @@ use crate::features::{SPEED_OVER_SIZE, WHOLE_LANGUAGE, when};
 use crate::prelude::*;
 use crate::types::range::refuse_absurd_range;
 use crate::types::sequence::{
-    self, clamp_index, count_ahead, count_behind, find, items_of, next_backward, next_forward, position_of, push_items,
+    self, clamp_index, count_ahead, count_behind, find, items_of, position_of, push_items, take_backward, take_forward,
     repetitions,
 };
-use crate::types::sequence_iterator::{Cursor, Walk, cursor_type};
+use crate::types::sequence_iterator::{Cursor, Item, Walk, cursor_type};
 
 #[object(DEQUE)]
 pub struct Deque {
@@ -45,21 +45,20 @@ pub static DEQUE: NativeType = NativeType::new::<Deque>(&DEQUE, "collections.deq
 cursor_type!(DEQUE_ITERATOR, DEQUE_ITERATOR_METHODS, "collections._deque_iterator");
 cursor_type!(DEQUE_REVERSE_ITERATOR, DEQUE_REVERSE_ITERATOR_METHODS, "collections._deque_reverse_iterator");
 
-static FORWARD: Walk = Walk::new(
-    &DEQUE_ITERATOR,
-    |cursor, deque, vm| check_unchanged(cursor, deque, vm).and_then(|()| next_forward(cursor, deque, vm)),
-    count_ahead,
-);
-static BACKWARD: Walk = Walk::new(
-    &DEQUE_REVERSE_ITERATOR,
-    |cursor, deque, vm| check_unchanged(cursor, deque, vm).and_then(|()| next_backward(cursor, deque, vm)),
-    count_behind,
-);
+static FORWARD: Walk = Walk::new(&DEQUE_ITERATOR, end_or_refuse, count_ahead)
+    .taking(|cursor, deque| take_forward(cursor, unchanged(cursor, deque)?));
+static BACKWARD: Walk = Walk::new(&DEQUE_REVERSE_ITERATOR, end_or_refuse, count_behind)
+    .taking(|cursor, deque| take_backward(cursor, unchanged(cursor, deque)?));
 
-fn check_unchanged(cursor: Handle<Cursor>, deque: Handle, vm: &mut Vm) -> Result<()> {
-    // The cursor is then put past either end, so that nothing is said to remain.
-    sequence::check_version(deque, cursor.view(vm).expected.get(), RuntimeError, vm)
-        .inspect_err(|_| cursor.view(vm).position.set(isize::MAX as usize))
+#[inline(always)]
+fn unchanged<'v>(cursor: &Cursor, deque: Value<'v>) -> Option<Value<'v>> {
+    (deque.view_as::<Deque>()?.version() == cursor.expected.get()).then_some(deque)
+}
+
+fn end_or_refuse<'s>(cursor: Handle<Cursor>, deque: Handle, vm: &mut Vm<'s>) -> Item<'s> {
+    // The cursor is put past either end, so that nothing is said to remain.
+    cursor.view(vm).position.set(isize::MAX as usize);
+    sequence::check_version(deque, cursor.view(vm).expected.get(), RuntimeError, vm).map(|()| None)
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -6,11 +6,13 @@
 use anthill_number::signed::Signed;
 
 use super::deque::Deque;
+use super::dict::views::{KEYS, View};
 use super::float::{self, exact_float, hash_float, hash_unless_nan, plain_real};
 use super::int::{BoxedInt, INT, four_limbs, hash_int, immediate_binary, small_binary};
 use super::number::Operation;
 use super::object::{Object, hash_of_identity};
 use super::sequence;
+use super::sequence_iterator::Cursor;
 use super::set::{self, FROZENSET, SET, Set};
 use super::slice::resolve_index;
 use crate::features::SPEED_OVER_SIZE;
@@ -90,7 +92,12 @@ pub fn is_sure_to_decline(left: Value, right: Value) -> bool {
 #[cfg_attr(target_pointer_width = "64", inline(always))]
 #[cfg_attr(not(target_pointer_width = "64"), inline)]
 pub fn compare<'s>(left: Handle, op: CompareOp, right: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
-    if are_alike(left, right, vm) {
+    let are_records = || {
+        left.is::<Tuple>()
+            && left.get(vm).class() == right.get(vm).class()
+            && has_method_of(left.get(vm), Tuple::native(), comparison_method(op), vm)
+    };
+    if are_alike(left, right, vm) || are_records() {
         if matches!(op, CompareOp::Equal | CompareOp::NotEqual)
             && let Some(are_equal) = quick_equal(left.get(vm), right.get(vm))
         {
@@ -111,9 +118,9 @@ pub fn compare<'s>(left: Handle, op: CompareOp, right: Handle, vm: &mut Vm<'s>) 
 }
 
 /// Whether `object` has the very method that `base` has under `name`.
-#[inline(always)]
+#[outlined]
 pub fn has_method_of(object: Value, base: &'static NativeType, name: Handle<Str>, vm: &Vm) -> bool {
-    vm.special(object, name) == vm.class_attribute(base.value(), name).map(|found| found.value)
+    object.is_exactly(base) || vm.special(object, name) == vm.class_attribute(base.value(), name).map(|found| found.value)
 }
 
 /// The hash of a bool, a float, a bytes, a weak reference, an object that is known by its identity, or a tuple of
@@ -148,8 +155,7 @@ fn nested_hash(object: Value, depth: usize, vm: &Vm) -> Option<isize> {
 
 #[inline(never)]
 fn tuple_hash(tuple: &Tuple, depth: usize, vm: &Vm) -> Option<isize> {
-    let (value, base) = (tuple.value().any(), Tuple::native());
-    if vm.needs_attention() || !(value.is_exactly(base) || has_method_of(value, base, names::__hash__, vm)) {
+    if vm.needs_attention() || !has_method_of(tuple.value().any(), Tuple::native(), names::__hash__, vm) {
         return None;
     }
     TupleHasher::of(tuple, |item| scalar_hash(item, vm).or_else(|| nested_hash(item, depth, vm)))
@@ -162,8 +168,7 @@ pub fn hash(object: Handle, vm: &mut Vm) -> Result<Option<isize>> {
         return Ok(None);
     }
     let value = object.get(vm);
-    let inherits =
-        |base: &'static NativeType| value.is_exactly(base) || has_method_of(value, base, names::__hash__, vm);
+    let inherits = |base| has_method_of(value, base, names::__hash__, vm);
     match (exact_float(value), object.cast::<Tuple>()) {
         (Some(number), _) => hash_float(number, object, vm).map(Some),
         (_, Some(tuple)) if inherits(Tuple::native()) => tuple.hash_of_items(vm).map(Some),
@@ -178,7 +183,6 @@ pub fn hash(object: Handle, vm: &mut Vm) -> Result<Option<isize>> {
 pub fn stored_item<'v>(container: Value<'v>, key: Value, vm: &'v Vm) -> Option<Value<'v>> {
     let inherits = |base| has_method_of(container, base, names::__getitem__, vm);
     let items = match container.view_as::<Tuple>() {
-        _ if !SPEED_OVER_SIZE => return None,
         Some(tuple) if inherits(Tuple::native()) => tuple.items(),
         None if let Some(deque) = container.view_exact::<Deque>() => deque.items(),
         _ => {
@@ -187,6 +191,15 @@ pub fn stored_item<'v>(container: Value<'v>, key: Value, vm: &'v Vm) -> Option<V
         }
     };
     Some(items.get(resolve_index(key.as_small()?, items.len())?)?.get())
+}
+
+/// `iter(object)`, for a dict or one of its views.
+#[inline(always)]
+pub fn iterate<'s>(object: Handle, vm: &mut Vm<'s>) -> Option<Result<Handle<'s, Cursor>>> {
+    if let Some(view) = object.cast::<View>() {
+        return Some(vm.escape(|vm| view.iterate(false, vm)));
+    }
+    Some(KEYS.iterate(object.cast().filter(|_| object.is_exactly(Dict::native()))?, false, vm))
 }
 
 /// `class(*args)`, for the containers whose `__new__` makes an empty one and whose `__init__` fills it.

@@ -17,6 +17,8 @@ use crate::prelude::*;
 /// How many levels of lists and tuples are entered.
 const DEPTH: usize = 4;
 const SHORT_TEXT: usize = 256;
+/// `flat_order` does not stop for Ctrl-C, and one that gives up starts again.
+const LONGEST_FLAT: usize = 16;
 
 /// The order of two tagged words, if they are small ints. It is that of their numbers.
 #[inline(always)]
@@ -123,19 +125,24 @@ fn compound_order(left: Value, op: CompareOp, right: Value, depth: usize, vm: &V
     Some(by_length)
 }
 
-/// The order of two tuples, if the first items that differ are small ints, floats or strings.
-#[inline(always)]
-fn flat_tuple_order(left: Value, right: Value) -> Option<Ordering> {
-    let (left, right) = (left.view_exact::<Tuple>()?.items(), right.view_exact::<Tuple>()?.items());
-    let mut position = 0;
-    while let (Some(left), Some(right)) = (left.get(position), right.get(position)) {
+/// The order of two tuples or two lists, if the first items that differ are small ints, floats or strings.
+#[outlined]
+#[hot]
+pub fn flat_order(left: Value, right: Value) -> Option<Ordering> {
+    if !core::ptr::eq(left.header()?, right.header()?) {
+        return None;
+    }
+    let (left, right) = (left.exact_sequence_items()?, right.exact_sequence_items()?);
+    if left.len() > LONGEST_FLAT {
+        return None;
+    }
+    for (left, right) in left.iter().zip(right) {
         if left.word() != right.word() {
             let order = quick_order(left.get(), right.get())?;
             if order.is_ne() {
                 return Some(order);
             }
         }
-        position += 1;
     }
     Some(left.len().cmp(&right.len()))
 }
@@ -156,7 +163,7 @@ impl Handle<'_> {
     pub fn is_less_as_object(self, other: Handle, vm: &mut Vm) -> Result<bool> {
         vm.poll()?;
         let (left, right) = (self.get(vm), other.get(vm));
-        let order = flat_tuple_order(left, right).or_else(|| plain_order(left, CompareOp::Less, right, vm));
+        let order = flat_order(left, right).or_else(|| plain_order(left, CompareOp::Less, right, vm));
         match order {
             Some(order) => Ok(order.is_lt()),
             None if SPEED_OVER_SIZE => vm.scope(|vm| self.is_less_by_method(other, vm)),

@@ -28,7 +28,7 @@ pub static RANGE: NativeType = NativeType::new::<Range>(&RANGE, "range").matches
 cursor_type!(RANGE_ITERATOR, RANGE_ITERATOR_METHODS, "range_iterator", counting);
 
 /// An iterator has a range of its own, which it eats from the front.
-static COUNTING: Walk = Walk::new(&RANGE_ITERATOR, take_first, count_rest);
+static COUNTING: Walk = Walk::new(&RANGE_ITERATOR, take_first, count_rest).taking(take_small);
 
 #[outlined]
 fn from_parts<'s>([start, stop, step]: &[Handle; 3], vm: &mut Vm<'s>) -> Result<Handle<'s, Range>> {
@@ -58,23 +58,21 @@ fn from_bounds<'s>(bounds: Handles, vm: &mut Vm<'s>) -> Result<Handle<'s, Range>
     from_parts(&parts, vm)
 }
 
+fn take_small<'v>(_: &Cursor, range: Value<'v>) -> Option<Value<'v>> {
+    let Range { start, stop, step, .. } = range.view_as()?;
+    let following = small_binary(BinaryOp::Add, start.get(), step.get())?;
+    let (first, end) = (start.get().as_small()?, stop.get().as_small()?);
+    let has_ended = if step.word() as isize > 0 { first >= end } else { first <= end };
+    (!has_ended).then(|| start.set(following)).map(|()| Value::wrapping_small(first))
+}
+
 fn take_first<'s>(_: Handle<Cursor>, range: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
     let Some(range) = range.cast::<Range>() else { return Ok(None) };
-    let Range { start, stop, step, .. } = range.view(vm);
-    let first = vm.root(start.get());
-    // Tagged ints are in the order of their numbers.
-    match small_binary(BinaryOp::Add, start.get(), step.get()).filter(|_| stop.get().as_small().is_some()) {
-        Some(following) => {
-            let (here, end) = (start.word() as isize, stop.word() as isize);
-            let has_ended = if step.word() as isize > 0 { here >= end } else { here <= end };
-            if has_ended {
-                return Ok(None);
-            }
-            start.set(following);
-        }
-        None if range.length(vm)? == ZERO => return Ok(None),
-        None => range.number_at(ONE, vm).map(|following| range.view(vm).start.set(following))?,
+    if range.length(vm)? == ZERO {
+        return Ok(None);
     }
+    let (first, following) = (vm.root(range.view(vm).start.get()), range.number_at(ONE, vm)?);
+    range.view(vm).start.set(following);
     Ok(Some(first))
 }
 

@@ -30,13 +30,16 @@ pub type Item<'s> = Result<Option<Handle<'s>>>;
 
 type Next = for<'s> fn(Handle<Cursor>, Handle, &mut Vm<'s>) -> Item<'s>;
 type Remaining = for<'s> fn(Handle<Cursor>, Handle, &mut Vm<'s>) -> Result<Handle<'s>>;
+/// Takes the next item from the source, if that needs neither Python nor memory. `None` leaves the rest to `Next`.
+pub type TakeOne = for<'v> fn(&Cursor, Value<'v>) -> Option<Value<'v>>;
 /// Takes the next item as two values, if that needs neither Python nor memory. `None` leaves all as it was.
 type TakePair = fn(&Cursor, &[Field; 2]) -> Option<()>;
 
 /// A way to go through a container. Its functions are given the cursor and its source.
 pub struct Walk {
     pub class: &'static NativeType,
-    pub next: Next,
+    take_one: Option<TakeOne>,
+    next: Next,
     pub remaining: Remaining,
     /// Spares a loop that unpacks pairs the making of their tuples.
     take_pair: Option<TakePair>,
@@ -49,15 +52,20 @@ impl Walk {
     }
 
     pub const fn with_hint(class: &'static NativeType, next: Next, remaining: Remaining) -> Walk {
-        Walk { class, next, remaining, take_pair: None }
+        Walk { class, take_one: None, next, remaining, take_pair: None }
     }
 
     pub const fn without_hint(class: &'static NativeType, next: Next) -> Walk {
         Walk::with_hint(class, next, |_, _, _| Ok(Handle::NOT_IMPLEMENTED))
     }
 
-    pub const fn with_pairs(self, take_pair: Option<TakePair>) -> Walk {
-        Walk { take_pair, ..self }
+    /// Has `take_one` tried first, so that `next` is left with only the end, errors and rare cases.
+    pub const fn taking(self, take_one: TakeOne) -> Walk {
+        Walk { take_one: Some(take_one), ..self }
+    }
+
+    pub const fn with_pairs(self, take_pair: TakePair) -> Walk {
+        Walk { take_pair: Some(take_pair), ..self }
     }
 
     #[inline(never)]
@@ -96,6 +104,9 @@ impl Handle<'_, Cursor> {
     pub fn advance<'s>(self, vm: &mut Vm<'s>) -> Item<'s> {
         let cursor = self.view(vm);
         let (Some(walk), Some(source)) = (cursor.walk.get(), cursor.source.find()) else { return Ok(None) };
+        if let Some(item) = walk.take_one.and_then(|take| take(cursor, source)) {
+            return Ok(Some(vm.root_inline(item)));
+        }
         let item = (walk.next)(self, vm.root_inline(source), vm.again())?;
         if item.is_none() {
             self.view(vm).source.clear();
@@ -138,6 +149,12 @@ impl Handle<'_, Cursor> {
 }
 
 impl Cursor {
+    /// See [`TakeOne`].
+    #[inline(always)]
+    pub fn take_one(&self) -> Option<Value<'_>> {
+        (self.walk.get()?.take_one?)(self, self.source.find()?)
+    }
+
     /// See [`TakePair`].
     #[inline(always)]
     pub fn take_pair(&self, pair: &[Field; 2]) -> Option<()> {

@@ -5,7 +5,7 @@ use crate::heap::RomEmpty;
 use crate::object::protocol::TupleHasher;
 use crate::object::protocol::Visitor;
 use crate::prelude::*;
-use crate::types::sequence::{self, count_ahead, items_of, next_forward, optional_iterable};
+use crate::types::sequence::{self, count_ahead, items_of, optional_iterable, take_forward};
 use crate::types::sequence_iterator::{Cursor, Walk, cursor_type};
 
 #[object(TUPLE, values)]
@@ -23,7 +23,7 @@ pub static TUPLE: NativeType =
 
 cursor_type!(TUPLE_ITERATOR, TUPLE_ITERATOR_METHODS, "tuple_iterator");
 
-static FORWARD: Walk = Walk::new(&TUPLE_ITERATOR, next_forward, count_ahead);
+static FORWARD: Walk = Walk::new(&TUPLE_ITERATOR, sequence::end, count_ahead).taking(take_forward);
 
 static EMPTY: RomEmpty<Tuple> = RomEmpty::new(&TUPLE);
 

@@ -10,7 +10,7 @@ use crate::prelude::*;
 use crate::types::exact;
 use crate::types::float::{BoxedFloat, plain_real};
 use crate::types::object::Object;
-use crate::types::order::plain_order;
+use crate::types::order::{flat_order, plain_order};
 
 /// In the order of `CompareOp`.
 const COMPARISONS: &[(&str, Handle<Str>); 6] = &[
@@ -86,7 +86,7 @@ pub fn quick_comparison(op: CompareOp, left: Value, right: Value) -> Option<bool
     {
         return Some(are_equal == (op == CompareOp::Equal));
     }
-    Some(op.holds(quick_order(left, right)?))
+    Some(op.holds(quick_order(left, right).or_else(|| flat_order(left, right))?))
 }
 
 /// Whether it equals itself, and no value of another of these types.

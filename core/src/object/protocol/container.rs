@@ -47,7 +47,7 @@ impl Handle<'_> {
         if SPEED_OVER_SIZE && let Some(text) = self.as_built_in_text(vm) {
             return Ok(Some(text.len(vm)));
         }
-        if SPEED_OVER_SIZE && let Some(length) = self.get(vm).view_exact().and_then(Range::quick_len) {
+        if let Some(length) = self.get(vm).view_exact().and_then(Range::quick_len) {
             return Ok(Some(length));
         }
         vm.scope(|vm| {
@@ -113,6 +113,9 @@ impl Handle<'_> {
     pub fn delete_item(self, key: Handle, vm: &mut Vm) -> Result<()> {
         if SPEED_OVER_SIZE && let Some(array) = self.cast::<ByteArray>().filter(|_| self.is_exactly(&BYTEARRAY)) {
             return vm.scope(|vm| array.delete(key, vm));
+        }
+        if let Some(dict) = self.cast::<Dict>().filter(|dict| dict.is_exactly(Dict::native())) {
+            return dict.delete(key, vm);
         }
         if let Some(list) = self.cast::<List>().filter(|_| self.is_exactly(List::native()))
             && let Some(position) = key.as_small().and_then(|index| resolve_index(index, list.view(vm).len()))

@@ -5,6 +5,7 @@ use crate::object::TypeFlags;
 use crate::prelude::*;
 use crate::types::adapter::item_by_index;
 use crate::types::bytearray::exact_byte_items;
+use crate::types::exact;
 use crate::types::generator::{GENERATOR, Generator};
 use crate::types::sequence_iterator::{BY_SUBSCRIPT, Item};
 use crate::vm::Resumption;
@@ -55,6 +56,8 @@ impl Handle<'_> {
     pub fn iter<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         if self.is_exactly(&GENERATOR) || self.as_built_in_cursor(vm).is_some() {
             return Ok(vm.root(self.get(vm)));
+        } else if let Some(cursor) = exact::iterate(self, vm) {
+            return cursor.map(Handle::any);
         }
         vm.escape(|vm| match self.find_special(names::__iter__, vm) {
             Some(method) if !method.is_none() => {

@@ -44,6 +44,12 @@ impl Handle<'_, Dict> {
         source.for_each(add_pair, vm)
     }
 
+    /// `del self[key]`
+    #[inline(never)]
+    pub fn delete(self, key: Handle, vm: &mut Vm) -> Result<()> {
+        vm.scope(|vm| self.remove(key, vm)?.map(drop).ok_or_else(|| vm.raise_with(KeyError, key)))
+    }
+
     /// Adds the entries of another dict, whose keys need not be hashed again.
     fn merge(self, source: Handle<Dict>, vm: &mut Vm) -> Result<()> {
         let (length, version) = (source.view(vm).len(), source.view(vm).version());
@@ -160,7 +166,7 @@ impl Dict {
     }
 
     fn __delitem__(this: Handle<Dict>, key: Handle, vm: &mut Vm) -> Result<()> {
-        this.remove(key, vm)?.map(drop).ok_or_else(|| vm.raise_with(KeyError, key))
+        this.delete(key, vm)
     }
 
     fn __contains__(this: Handle<Dict>, key: Handle, vm: &mut Vm) -> Result<bool> {

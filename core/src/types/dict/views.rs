@@ -1,6 +1,7 @@
 //! The keys, values and items of a dict: their views and their iterators.
 
 use super::proxy::MappingProxy;
+use crate::heap::Entry;
 use crate::prelude::*;
 use crate::types::operators::nth_operation;
 use crate::types::sequence_iterator::{Cursor, Item, Walk, cursor_type};
@@ -44,18 +45,17 @@ pub struct Aspect {
 }
 
 macro_rules! aspect {
-    ($view:ident, $forward:ident, $backward:ident, $part:expr, $take_pair:expr) => {{
-        static FORWARD: Walk =
-            Walk::new(&$forward, |cursor, dict, vm| next(cursor, dict, $part, vm), remaining).with_pairs($take_pair);
+    ($view:ident, $forward:ident, $backward:ident, $part:expr, $($shortcut:tt)*) => {{
+        static FORWARD: Walk = Walk::new(&$forward, |cursor, dict, vm| next(cursor, dict, $part, vm), remaining).$($shortcut)*;
         static BACKWARD: Walk = Walk::new(&$backward, |cursor, dict, vm| previous(cursor, dict, $part, vm), remaining);
         Aspect { view: &$view, forward: &FORWARD, backward: &BACKWARD }
     }};
 }
 
 pub static ASPECTS: [Aspect; 3] = [
-    aspect!(DICT_KEYS, KEY_ITERATOR, REVERSE_KEY_ITERATOR, Part::Key, None),
-    aspect!(DICT_VALUES, VALUE_ITERATOR, REVERSE_VALUE_ITERATOR, Part::Value, None),
-    aspect!(DICT_ITEMS, ITEM_ITERATOR, REVERSE_ITEM_ITERATOR, Part::Both, Some(take_item)),
+    aspect!(DICT_KEYS, KEY_ITERATOR, REVERSE_KEY_ITERATOR, Part::Key, taking(take_key)),
+    aspect!(DICT_VALUES, VALUE_ITERATOR, REVERSE_VALUE_ITERATOR, Part::Value, taking(take_value)),
+    aspect!(DICT_ITEMS, ITEM_ITERATOR, REVERSE_ITEM_ITERATOR, Part::Both, with_pairs(take_pair)),
 ];
 pub const KEYS: &Aspect = &ASPECTS[Part::Key as usize];
 const VALUES: &Aspect = &ASPECTS[Part::Value as usize];
@@ -96,23 +96,40 @@ impl Aspect {
     }
 }
 
+/// Leaves a hole, a change and the end to `next`.
 #[outlined]
 #[hot]
+fn take_entry<'v>(cursor: &Cursor, dict: Value<'v>) -> Option<&'v Entry> {
+    let dict = dict.view_as::<Dict>().filter(|dict| dict.len() == cursor.expected.get())?;
+    let entry = dict.entries().get(cursor.position.get()).filter(|entry| entry.key.is_set())?;
+    cursor.left.set(cursor.left.get().checked_sub(1)?);
+    cursor.position.set(cursor.position.get() + 1);
+    Some(entry)
+}
+
+#[hot]
+fn take_key<'v>(cursor: &Cursor, dict: Value<'v>) -> Option<Value<'v>> {
+    take_entry(cursor, dict)?.key.find()
+}
+
+#[hot]
+fn take_value<'v>(cursor: &Cursor, dict: Value<'v>) -> Option<Value<'v>> {
+    take_entry(cursor, dict)?.value.find()
+}
+
+#[hot]
+fn take_pair(cursor: &Cursor, [key, value]: &[Field; 2]) -> Option<()> {
+    let entry = take_entry(cursor, cursor.source.find()?)?;
+    key.copy_from(&entry.key);
+    value.copy_from(&entry.value);
+    Some(())
+}
+
+#[outlined]
 fn next<'s>(cursor: Handle<Cursor>, dict: Handle, part: Part, vm: &mut Vm<'s>) -> Item<'s> {
     let (at, Some(table)) = (&cursor.view(vm).position, dict.get(vm).view_as::<Dict>()) else { return Ok(None) };
     let position = table.next_position(at.get()).inspect(|position| at.set(position + 1));
     deliver(cursor, dict, position.unwrap_or(usize::MAX), part, vm)
-}
-
-/// Leaves a hole, a change and the end to `next`.
-fn take_item(cursor: &Cursor, [key, value]: &[Field; 2]) -> Option<()> {
-    let dict = cursor.source.find()?.view_as::<Dict>().filter(|dict| dict.len() == cursor.expected.get())?;
-    let entry = dict.entries().get(cursor.position.get()).filter(|entry| entry.key.is_set())?;
-    cursor.left.set(cursor.left.get().checked_sub(1)?);
-    cursor.position.set(cursor.position.get() + 1);
-    key.copy_from(&entry.key);
-    value.copy_from(&entry.value);
-    Some(())
 }
 
 #[inline(never)]
@@ -124,7 +141,6 @@ fn previous<'s>(cursor: Handle<Cursor>, dict: Handle, part: Part, vm: &mut Vm<'s
 
 /// Part of the entry at `position`, which is past them all at the end, unless the dict has changed.
 #[cfg_attr(target_pointer_width = "64", inline(always))]
-#[hot]
 fn deliver<'s>(cursor: Handle<Cursor>, dict: Handle, position: usize, part: Part, vm: &mut Vm<'s>) -> Item<'s> {
     let (cursor, Some(dict)) = (cursor.view(vm), dict.get(vm).view_as::<Dict>()) else { return Ok(None) };
     if !cursor.size_holds(dict.len()) {
@@ -170,7 +186,7 @@ impl Handle<'_, View> {
         dict.find(key, vm)?.map_or(Ok(false), |found| found.equals(value, vm))
     }
 
-    fn iterate<'s>(self, backward: bool, vm: &mut Vm<'s>) -> Result<Handle<'s, Cursor>> {
+    pub fn iterate<'s>(self, backward: bool, vm: &mut Vm<'s>) -> Result<Handle<'s, Cursor>> {
         self.view(vm).aspect.get().unwrap_or(KEYS).iterate(self.dict(vm), backward, vm)
     }
 }

@@ -9,7 +9,7 @@ pub use crate::heap::List;
 use crate::object::Native;
 use crate::prelude::*;
 use crate::types::sequence::{
-    self, clamp_index, count_ahead, count_behind, find, items_of, next_backward, next_forward, optional_iterable,
+    self, clamp_index, count_ahead, count_behind, find, items_of, optional_iterable, take_backward, take_forward,
     position_of, repeat_within, repetitions,
 };
 use crate::types::sequence_iterator::{Cursor, Walk, cursor_type};
@@ -29,8 +29,8 @@ pub static LIST: NativeType =
 cursor_type!(LIST_ITERATOR, LIST_ITERATOR_METHODS, "list_iterator");
 cursor_type!(LIST_REVERSE_ITERATOR, LIST_REVERSE_ITERATOR_METHODS, "list_reverseiterator");
 
-static FORWARD: Walk = Walk::new(&LIST_ITERATOR, next_forward, count_ahead);
-static BACKWARD: Walk = Walk::new(&LIST_REVERSE_ITERATOR, next_backward, count_behind);
+static FORWARD: Walk = Walk::new(&LIST_ITERATOR, sequence::end, count_ahead).taking(take_forward);
+static BACKWARD: Walk = Walk::new(&LIST_REVERSE_ITERATOR, sequence::end, count_behind).taking(take_backward);
 
 pub const APPEND: &Native = Native::named(&LIST_METHODS, "append");
 

@@ -27,7 +27,7 @@ fn settled_equal(left: Value, right: Value, vm: &Vm) -> Option<bool> {
     if let Some(is_equal) = quick_equal(left, right) {
         return Some(is_equal);
     }
-    if SPEED_OVER_SIZE && let Some(order) = plain_order(left, CompareOp::Equal, right, vm) {
+    if let Some(order) = plain_order(left, CompareOp::Equal, right, vm) {
         return Some(order.is_eq());
     }
     if compare_by_default(left, names::__eq__, right, vm) { Some(false) } else { None }

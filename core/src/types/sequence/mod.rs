@@ -7,7 +7,7 @@ mod walks;
 
 pub use equality::{compare, find};
 pub use methods::{DEQUE_METHODS, LIST_METHODS, TUPLE_METHODS, comparisons, plain};
-pub use walks::{count_ahead, count_behind, next_backward, next_forward};
+pub use walks::{count_ahead, count_behind, end, take_backward, take_forward};
 
 use crate::error::packed;
 use crate::features::SPEED_OVER_SIZE;
@@ -19,10 +19,14 @@ use crate::types::slice::{Slice, Span, resolve_index};
 use crate::types::tuple::TUPLE;
 
 /// The items of a list, a tuple or a deque.
+#[inline(always)]
+pub fn items_of<'v>(sequence: Handle, vm: &'v Vm) -> &'v [Field] {
+    items_in(sequence.get(vm))
+}
+
 #[outlined]
 #[hot]
-pub fn items_of<'v>(sequence: Handle, vm: &'v Vm) -> &'v [Field] {
-    let value = sequence.get(vm);
+fn items_in(value: Value<'_>) -> &[Field] {
     if let Some(list) = value.view_as::<List>() {
         return list.items();
     }

@@ -1,14 +1,17 @@
 //! Iterating over a list, a tuple or a deque.
 
-use super::{item_at, items_of};
+use super::{items_in, items_of};
 use crate::prelude::*;
-use crate::types::sequence_iterator::Cursor;
+use crate::types::sequence_iterator::{Cursor, Item};
 
-#[hot]
-pub fn next_forward<'s>(cursor: Handle<Cursor>, sequence: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
-    let position = cursor.view(vm).position.get();
-    cursor.view(vm).position.set(position + 1);
-    Ok(items_of(sequence, vm).get(position).map(|item| vm.root(item.get())))
+pub fn take_forward<'v>(cursor: &Cursor, sequence: Value<'v>) -> Option<Value<'v>> {
+    let item = items_in(sequence).get(cursor.position.get())?;
+    cursor.position.set(cursor.position.get() + 1);
+    Some(item.get())
+}
+
+pub fn end<'s>(_: Handle<Cursor>, _: Handle, _: &mut Vm<'s>) -> Item<'s> {
+    Ok(None)
 }
 
 pub fn count_ahead<'s>(cursor: Handle<Cursor>, sequence: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
@@ -16,10 +19,11 @@ pub fn count_ahead<'s>(cursor: Handle<Cursor>, sequence: Handle, vm: &mut Vm<'s>
 }
 
 /// The cursor is just past the next item.
-pub fn next_backward<'s>(cursor: Handle<Cursor>, sequence: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
-    let position = cursor.view(vm).position.get().wrapping_sub(1);
-    cursor.view(vm).position.set(position);
-    Ok(item_at(sequence, position, vm))
+pub fn take_backward<'v>(cursor: &Cursor, sequence: Value<'v>) -> Option<Value<'v>> {
+    let position = cursor.position.get().wrapping_sub(1);
+    let item = items_in(sequence).get(position)?;
+    cursor.position.set(position);
+    Some(item.get())
 }
 
 pub fn count_behind<'s>(cursor: Handle<Cursor>, sequence: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {

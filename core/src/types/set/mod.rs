@@ -38,7 +38,7 @@ pub static FROZENSET: NativeType =
 
 cursor_type!(SET_ITERATOR, SET_ITERATOR_METHODS, "set_iterator");
 
-static BY_SLOT: Walk = Walk::new(&SET_ITERATOR, next, remaining);
+static BY_SLOT: Walk = Walk::new(&SET_ITERATOR, end_or_refuse, remaining).taking(take_key);
 
 pub mod comparisons {
     use super::*;
@@ -52,16 +52,17 @@ pub mod comparisons {
     }
 }
 
-fn next<'s>(cursor: Handle<Cursor>, set: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
-    let (cursor, Some(set)) = (cursor.view(vm), set.get(vm).view_as::<Set>()) else { return Ok(None) };
-    if !cursor.size_holds(set.len()) {
-        return raise!(vm, RuntimeError, "Set changed size during iteration");
-    }
-    let mut position = cursor.position.get();
-    let key = set.next_key(&mut position, vm).map(|(key, _)| vm.root_inline(key));
-    cursor.position.set(position);
+fn take_key<'v>(cursor: &Cursor, set: Value<'v>) -> Option<Value<'v>> {
+    let set = set.view_as::<Set>().filter(|set| set.len() == cursor.expected.get())?;
+    let (slot, key) = set.first_key_from(cursor.position.get())?;
+    cursor.position.set(slot + 1);
     cursor.left.set(cursor.left.get().saturating_sub(1));
-    Ok(key)
+    Some(key)
+}
+
+fn end_or_refuse<'s>(cursor: Handle<Cursor>, set: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
+    let holds = cursor.view(vm).size_holds(set.get(vm).view_as::<Set>().map_or(0, Set::len));
+    if holds { Ok(None) } else { raise!(vm, RuntimeError, "Set changed size during iteration") }
 }
 
 fn remaining<'s>(cursor: Handle<Cursor>, set: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {

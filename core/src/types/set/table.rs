@@ -106,18 +106,24 @@ impl Set {
         }
     }
 
+    /// The first slot from this one on that has a key, and the key.
+    #[inline(always)]
+    pub(super) fn first_key_from(&self, mut slot: usize) -> Option<(usize, Value<'_>)> {
+        let slots = self.keys.slots();
+        loop {
+            if let Some(key) = slots.get(slot)?.find().filter(|key| key.word() != self.keys.word()) {
+                return Some((slot, key));
+            }
+            slot += 1;
+        }
+    }
+
     /// The first key in a slot from `start` on, with its hash. `start` moves past it.
     #[cfg_attr(target_pointer_width = "64", inline(always))]
     pub fn next_key(&self, start: &mut usize, vm: &Vm) -> Option<(Value<'_>, isize)> {
-        let (slots, mut slot) = (self.keys.slots(), *start);
-        loop {
-            let key = slots.get(slot)?.find().filter(|key| key.word() != self.keys.word());
-            slot += 1;
-            if let Some(key) = key {
-                *start = slot;
-                return Some((key, self.hash_of(key, slot - 1, vm)));
-            }
-        }
+        let (slot, key) = self.first_key_from(*start)?;
+        *start = slot + 1;
+        Some((key, self.hash_of(key, slot, vm)))
     }
 
     #[cfg_attr(target_pointer_width = "64", inline(always))]

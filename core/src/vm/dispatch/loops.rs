@@ -12,19 +12,24 @@ use crate::vm::frame::Exit;
 use crate::vm::instructions::{Advance, advance_loop};
 use crate::vm::step::Flow;
 
-/// Does the `ForNext` at `pc` and the `Unpack` that its body starts with, and gives the instruction after that.
+/// Does the `ForNext` at `pc`, and for a pair the `Unpack` that its body starts with. Gives the instruction after that.
 #[inline(never)]
 #[hot]
-fn unpack_next_pair<'c>(cursor: &Cursor, pc: *const u8, registers: *mut usize) -> Option<&'c u8> {
+fn take_from_cursor<'c>(cursor: &Cursor, pc: *const u8, registers: *mut usize) -> Option<&'c u8> {
     // SAFETY: a distance follows the word of a `ForNext`, and an `Unpack` has its registers and is never last.
     unsafe {
+        let register = |operand: u8| registers.byte_add(usize::from(operand) * (WORD / REGISTER_SCALE));
         let body = pc.offset(*pc.cast::<i32>().add(1) as isize);
+        if let Some(item) = cursor.take_one() {
+            *register(*pc.add(A as usize)) = item.word();
+            return Some(&*body);
+        }
         let ([_, item, state, _], [op, first, unpacked, count]) = (*pc.cast::<[u8; 4]>(), *body.cast::<[u8; 4]>());
         // Above the loop's state there are only temporaries, so no variable wants the tuple.
         if op != Op::Unpack as u8 || count != 2 || unpacked != item || item < state {
             return None;
         }
-        cursor.take_pair(&*registers.byte_add(usize::from(first) * (WORD / REGISTER_SCALE)).cast())?;
+        cursor.take_pair(&*register(first).cast())?;
         Some(&*body.add(isa::WORD))
     }
 }
@@ -53,8 +58,8 @@ impl Machine<'_> {
         }
         let Some(cursor) = self.handle(B).as_built_in_cursor(vm) else { return Ok(None) };
         self.note_place();
-        if let Some(after_unpacking) = unpack_next_pair(cursor.view(vm), self.pc, self.registers) {
-            return Ok(self.go_to(Some(after_unpacking)));
+        if let Some(next) = take_from_cursor(cursor.view(vm), self.pc, self.registers) {
+            return Ok(self.go_to(Some(next)));
         }
         self.switch_to(self.registers);
         vm.claim_frame(self.frame());

@@ -3,7 +3,7 @@
 use anthill_compiler::isa::Op;
 
 use crate::features::SPEED_OVER_SIZE;
-use crate::object::attribute::is_inherited_from_object;
+use crate::object::attribute::{is_inherited_from_object, set_class_attribute};
 use crate::object::cache::Question;
 use crate::prelude::*;
 use crate::types::method::Method;
@@ -74,6 +74,9 @@ pub fn store(step: &Step, vm: &mut Vm) -> Result<Flow> {
     match access(Question::Store, object.get(vm), step.name_value(vm), vm) {
         Access::Place(place) => place.set(value),
         Access::SetOwn if SPEED_OVER_SIZE => _ = object.set_own_attribute(step.name(vm), value, vm)?,
+        Access::SetInClass if let Some(class) = object.cast().filter(|_| !object.get(vm).is_native_type()) => {
+            set_class_attribute(class, step.name(vm), Some(value), vm)?;
+        }
         access if let Some((setter, arguments)) = root_hook(&access, object, Some(value), vm) => {
             return step.call_method(setter, arguments, Exit::Discard, vm);
         }

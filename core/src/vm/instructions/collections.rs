@@ -4,6 +4,7 @@ use anthill_compiler::isa::Op;
 
 use crate::features::SPEED_OVER_SIZE;
 use crate::prelude::*;
+use crate::types::exact::has_method_of;
 use crate::types::set::Set;
 use crate::types::slice::Slice;
 use crate::vm::step::{Flow, NEXT, Step};
@@ -79,13 +80,9 @@ pub fn unpack(step: &Step, vm: &mut Vm) -> Result<Flow> {
         Op::Unpack => (step.handle(step.b), step.c, None),
         _ => (step.handle(step.a), step.b, Some(step.c)),
     };
-    if SPEED_OVER_SIZE
-        && after.is_none()
+    if after.is_none()
         && let Some(record) = source.get(vm).view_as::<Tuple>().filter(|record| record.len() == before)
-        && vm
-            .special(source.get(vm), names::__iter__)
-            .and_then(Value::native_owner)
-            .is_some_and(|owner| core::ptr::eq(owner, Tuple::native()))
+        && has_method_of(source.get(vm), Tuple::native(), names::__iter__, vm)
     {
         Field::copy(step.run(step.a, before).fields(vm), record.items());
         return step.next();
@@ -95,7 +92,8 @@ pub fn unpack(step: &Step, vm: &mut Vm) -> Result<Flow> {
     }
     // No register is written until every item is at hand.
     let list = vm.allocate::<List>()?;
-    list.reserve(before, vm)?;
+    let known = source.get(vm).exact_sequence_items().filter(|_| after.is_some()).map(<[Field]>::len);
+    list.reserve(known.unwrap_or(before), vm)?;
     let mut keep = |item: Handle, vm: &mut Vm| match after {
         None if list.view(vm).len() == before => Ok(true),
         _ => list.push(item, vm).map(|()| false),

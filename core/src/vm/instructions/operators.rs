@@ -5,7 +5,6 @@ use core::num::NonZeroUsize;
 use anthill_compiler::isa::Op;
 use anthill_number::binary::is_finite;
 
-use crate::features::SPEED_OVER_SIZE;
 use crate::heap::WORD;
 use crate::object::protocol::{OperatorNames, UnaryOp, comparison_method};
 use crate::prelude::*;
@@ -249,8 +248,7 @@ pub fn set_item(step: &Step, vm: &mut Vm) -> Result<Flow> {
     let (container, value) = (step.handle(step.b), step.handle(step.a));
     let key = operand(step, step.c, step.op == Op::SetItemConstant, vm);
     if let Some(dict) = container.cast::<Dict>()
-        && (dict.is_exactly(Dict::native())
-            || SPEED_OVER_SIZE && exact::has_method_of(container.get(vm), Dict::native(), names::__setitem__, vm))
+        && exact::has_method_of(container.get(vm), Dict::native(), names::__setitem__, vm)
     {
         dict.insert(key, value, vm)?;
         return step.next();

@@ -107,7 +107,7 @@ fn plan_load(object: Value, name: Handle<Str>, vm: &Vm) -> Option<Answer> {
         Rule::Own => return plan_for_own(object, name, found.slot?, vm),
         _ if object.is::<Module>() => return None,
         Rule::DataDescriptor
-            if SPEED_OVER_SIZE && name == names::__class__ && is_inherited_from_object(object.class(), name, vm) =>
+            if name == names::__class__ && is_inherited_from_object(object.class(), name, vm) =>
         {
             answer(action::VALUE, object.class().any())
         }
@@ -136,11 +136,14 @@ fn plan_load_from_class(class: Value, name: Handle<Str>, vm: &Vm) -> Option<Answ
 }
 
 fn plan_store(object: Value, name: Handle<Str>, vm: &Vm) -> Option<Answer> {
+    let viewpoint = default_viewpoint(object, names::__setattr__, vm);
+    let descriptor = vm.special(object, name).filter(|&found| Role::of(found, vm).sets);
     if object.is::<Type>() {
-        return Some(GENERAL);
+        let is_plain = viewpoint == Some(Viewpoint::Class) && descriptor.is_none();
+        return Some(if is_plain { Answer { action: action::SET_IN_CLASS, target: 0 } } else { GENERAL });
     }
-    default_viewpoint(object, names::__setattr__, vm)?;
-    if let Some(descriptor) = vm.special(object, name).filter(|&found| Role::of(found, vm).sets) {
+    viewpoint?;
+    if let Some(descriptor) = descriptor {
         return plan_for_descriptor(object, descriptor, true, vm);
     }
     if SPEED_OVER_SIZE && object.shape().storage == Storage::Dict {

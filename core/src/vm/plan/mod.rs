@@ -46,6 +46,8 @@ pub(super) mod action {
     pub const LONE_METHOD: usize = 12;
     /// Nothing: no descriptor is in the way, so set the attribute in the object's dict.
     pub const SET_OWN: usize = 13;
+    /// Nothing: the object is a class, and its metaclass leaves the attribute to its namespace.
+    pub const SET_IN_CLASS: usize = 14;
     /// Added to an action that holds only if the object's dict lacks the name. The dict's offset is above the low byte.
     pub const IN_DICT: usize = 16;
 
@@ -68,6 +70,7 @@ pub(super) enum Access<'v> {
     Accessor(Value<'v>),
     Descriptor(Value<'v>),
     SetOwn,
+    SetInClass,
     General,
 }
 
@@ -148,6 +151,7 @@ pub(super) fn follow<'v>(mut plan: Answer, object: Value<'v>, name: Value<Str>, 
             action::ACCESSOR => Access::Accessor(Value::from_word(target)),
             action::DESCRIPTOR => Access::Descriptor(Value::from_word(target)),
             action::SET_OWN if SPEED_OVER_SIZE => Access::SetOwn,
+            action::SET_IN_CLASS => Access::SetInClass,
             _ => Access::General,
         }
     }
