@@ -45,6 +45,12 @@ pub(crate) mod topic {
         names::EMPTY.get(vm).word() | 1
     }
 
+    /// With `Load`: objects of the shape have neither `__bool__` nor `__len__`. It is odd too.
+    #[inline(always)]
+    pub fn always_true(vm: &Vm) -> usize {
+        construction(vm)
+    }
+
     /// With `Lookup`: a name in the tables of a built-in type alone. It is odd too.
     #[inline(always)]
     pub fn in_tables(name: Value<Str>) -> usize {

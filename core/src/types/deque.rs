@@ -9,8 +9,8 @@ use crate::features::{SPEED_OVER_SIZE, WHOLE_LANGUAGE, when};
 use crate::prelude::*;
 use crate::types::range::refuse_absurd_range;
 use crate::types::sequence::{
-    self, clamp_index, count_ahead, count_behind, find, items_of, position_of, push_items, take_backward, take_forward,
-    repetitions,
+    self, clamp_index, count_ahead, count_behind, find, items_of, position_of, push_items, repetitions, take_backward,
+    take_forward,
 };
 use crate::types::sequence_iterator::{Cursor, Item, Walk, cursor_type};
 

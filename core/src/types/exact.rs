@@ -120,7 +120,8 @@ pub fn compare<'s>(left: Handle, op: CompareOp, right: Handle, vm: &mut Vm<'s>) 
 /// Whether `object` has the very method that `base` has under `name`.
 #[outlined]
 pub fn has_method_of(object: Value, base: &'static NativeType, name: Handle<Str>, vm: &Vm) -> bool {
-    object.is_exactly(base) || vm.special(object, name) == vm.class_attribute(base.value(), name).map(|found| found.value)
+    object.is_exactly(base)
+        || vm.special(object, name) == vm.class_attribute(base.value(), name).map(|found| found.value)
 }
 
 /// The hash of a bool, a float, a bytes, a weak reference, an object that is known by its identity, or a tuple of

@@ -17,8 +17,8 @@ use crate::prelude::*;
 /// How many levels of lists and tuples are entered.
 const DEPTH: usize = 4;
 const SHORT_TEXT: usize = 256;
-/// `flat_order` does not stop for Ctrl-C, and one that gives up starts again.
-const LONGEST_FLAT: usize = 16;
+/// `short_order` does not stop for Ctrl-C, and one that gives up starts again.
+const SHORT_SEQUENCE: usize = 16;
 
 /// The order of two tagged words, if they are small ints. It is that of their numbers.
 #[inline(always)]
@@ -125,23 +125,30 @@ fn compound_order(left: Value, op: CompareOp, right: Value, depth: usize, vm: &V
     Some(by_length)
 }
 
-/// The order of two tuples or two lists, if the first items that differ are small ints, floats or strings.
-#[outlined]
+/// The order of two short tuples or lists, if the first items that differ are small ints, floats or strings, or are
+/// such sequences in turn, as in `(cost, (x, y))`.
+#[inline(always)]
+pub fn short_order(left: Value, right: Value) -> Option<Ordering> {
+    order_by_items(left, right, true)
+}
+
+#[inline(never)]
 #[hot]
-pub fn flat_order(left: Value, right: Value) -> Option<Ordering> {
+fn order_by_items(left: Value, right: Value, may_nest: bool) -> Option<Ordering> {
     if !core::ptr::eq(left.header()?, right.header()?) {
         return None;
     }
     let (left, right) = (left.exact_sequence_items()?, right.exact_sequence_items()?);
-    if left.len() > LONGEST_FLAT {
+    if left.len() > SHORT_SEQUENCE {
         return None;
     }
-    for (left, right) in left.iter().zip(right) {
-        if left.word() != right.word() {
-            let order = quick_order(left.get(), right.get())?;
-            if order.is_ne() {
-                return Some(order);
-            }
+    for (left, right) in left.iter().zip(right).filter(|(left, right)| left.word() != right.word()) {
+        let order = match small_order(left.word(), right.word()).or_else(|| quick_order(left.get(), right.get())) {
+            None if may_nest => order_by_items(left.get(), right.get(), false)?,
+            order => order?,
+        };
+        if order.is_ne() {
+            return Some(order);
         }
     }
     Some(left.len().cmp(&right.len()))
@@ -163,7 +170,7 @@ impl Handle<'_> {
     pub fn is_less_as_object(self, other: Handle, vm: &mut Vm) -> Result<bool> {
         vm.poll()?;
         let (left, right) = (self.get(vm), other.get(vm));
-        let order = flat_order(left, right).or_else(|| plain_order(left, CompareOp::Less, right, vm));
+        let order = short_order(left, right).or_else(|| plain_order(left, CompareOp::Less, right, vm));
         match order {
             Some(order) => Ok(order.is_lt()),
             None if SPEED_OVER_SIZE => vm.scope(|vm| self.is_less_by_method(other, vm)),

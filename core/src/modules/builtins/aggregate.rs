@@ -24,7 +24,7 @@ impl Aggregates {
     fn any(#[which] which: usize, iterable: Handle, vm: &mut Vm) -> Result<bool> {
         // `any` ends at a true item, and `all` at a false one.
         let decisive = which == 0;
-        let take = |passed: Local, item: Value, vm: &Vm| quick_truth(item).map(Value::bool) == Some(passed.get(vm));
+        let take = |passed: Local, item: Value, vm: &Vm| quick_truth(item, vm).map(Value::bool) == Some(passed.get(vm));
         let absorber = Absorber { take, state: vm.local(Value::bool(!decisive)) };
         Ok(iterable.any_unabsorbed(absorber, &mut |item, vm| Ok(item.is_true(vm)? == decisive), vm)? == decisive)
     }

@@ -44,6 +44,9 @@ impl Objects {
 
     fn getattr<'s>(object: Handle, name: Handle, default: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         let name = attribute_name(name, vm)?;
+        if let Some(value) = vm.remembered_attribute(object.get(vm), name.get(vm)) {
+            return Ok(vm.root(value));
+        }
         match default {
             Some(default) => Ok(object.find_attribute(name, vm)?.unwrap_or_else(|| vm.root(default.get(vm)))),
             None => object.get_attribute(name, vm),
@@ -51,7 +54,9 @@ impl Objects {
     }
 
     fn hasattr(object: Handle, name: Handle, vm: &mut Vm) -> Result<bool> {
-        Ok(object.find_attribute(attribute_name(name, vm)?, vm)?.is_some())
+        let name = attribute_name(name, vm)?;
+        Ok(vm.remembered_attribute(object.get(vm), name.get(vm)).is_some()
+            || object.find_attribute(name, vm)?.is_some())
     }
 
     fn setattr(object: Handle, name: Handle, value: Handle, vm: &mut Vm) -> Result<()> {

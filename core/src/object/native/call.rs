@@ -49,10 +49,17 @@ impl<'a> NativeCall<'a> {
 
     #[inline(always)]
     fn find_named(&self, position: u8, entry: usize, vm: &Vm) -> Option<Handle<'a>> {
+        if self.args.has_keywords() { self.find_among_keywords(position, entry, vm) } else { self.positional(position) }
+    }
+
+    #[inline(always)]
+    fn positional(&self, position: u8) -> Option<Handle<'a>> {
+        self.args.positional().get(position.into()).filter(|_| position != KEYWORD_ONLY)
+    }
+
+    #[outlined]
+    fn find_among_keywords(&self, position: u8, entry: usize, vm: &Vm) -> Option<Handle<'a>> {
         let position = if position == KEYWORD_ONLY { usize::MAX } else { position.into() };
-        if !self.args.has_keywords() {
-            return self.args.positional().get(position);
-        }
         self.args.find(position, self.native.keyword_at(entry).1, vm)
     }
 
@@ -106,11 +113,18 @@ impl<'a> NativeCall<'a> {
     }
 
     /// The class given to `__new__`, checked to be one that this `__new__` can make.
+    #[outlined]
+    #[allow(unsafe_code)]
     pub fn class_to_make(&self, vm: &mut Vm) -> Result<Handle<'a, Type>> {
-        let class = self.first();
-        if let Some(class) = class.cast().filter(|&class| class == self.native.owner()) {
-            return Ok(class);
+        match self.args.positional().get(0) {
+            // SAFETY: the owner of a `__new__` is a type.
+            Some(class) if class == self.native.owner() => Ok(unsafe { class.cast_unchecked() }),
+            _ => self.subclass_to_make(vm),
         }
+    }
+
+    #[inline(never)]
+    fn subclass_to_make(&self, vm: &mut Vm) -> Result<Handle<'a, Type>> {
         let class = self.receiver_class(vm)?;
         // The nearest base whose `__new__` is built in must have this one.
         let nearest = core::iter::successors(Some(class.get(vm)), |class| class.base())

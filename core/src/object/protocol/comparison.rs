@@ -5,12 +5,13 @@ use core::cmp::Ordering;
 use super::quick_len;
 use crate::features::SPEED_OVER_SIZE;
 use crate::object::attribute::is_inherited_from_object;
+use crate::object::cache::{Answer, Question, topic};
 use crate::object::class::Kinship;
 use crate::prelude::*;
 use crate::types::exact;
 use crate::types::float::{BoxedFloat, plain_real};
 use crate::types::object::Object;
-use crate::types::order::{flat_order, plain_order};
+use crate::types::order::{plain_order, short_order};
 
 /// In the order of `CompareOp`.
 const COMPARISONS: &[(&str, Handle<Str>); 6] = &[
@@ -26,9 +27,10 @@ pub fn comparison_method(op: CompareOp) -> Handle<'static, Str> {
     COMPARISONS[op as usize].1
 }
 
+/// The truth of a built-in value, or of an object like one that `is_true` has found to have no say in the matter.
 #[inline]
 #[hot]
-pub fn quick_truth(value: Value) -> Option<bool> {
+pub fn quick_truth(value: Value, vm: &Vm) -> Option<bool> {
     if !value.is_object() {
         let is_false = value == Value::FALSE || value == Value::wrapping_small(0) || value.is_none();
         return Some(!is_false && value.as_immediate_float() != Some(0.0));
@@ -36,10 +38,15 @@ pub fn quick_truth(value: Value) -> Option<bool> {
     if let Some(number) = value.view_exact::<BoxedFloat>() {
         return Some(number.number.get().to_bits() << 1 != 0);
     }
-    match value.view_exact::<Str>() {
-        Some(text) => Some(!text.bytes().is_empty()),
-        None => quick_len(value).map(|length| length > 0),
+    if let Some(text) = value.view_exact::<Str>() {
+        return Some(!text.bytes().is_empty());
     }
+    if !value.is::<Object>()
+        && let Some(length) = quick_len(value)
+    {
+        return Some(length > 0);
+    }
+    vm.cache.find(Question::Load, value.header()?.address(), topic::always_true(vm)).map(|_| true)
 }
 
 /// The order of two strings, or two numbers that are small ints or floats.
@@ -86,7 +93,7 @@ pub fn quick_comparison(op: CompareOp, left: Value, right: Value) -> Option<bool
     {
         return Some(are_equal == (op == CompareOp::Equal));
     }
-    Some(op.holds(quick_order(left, right).or_else(|| flat_order(left, right))?))
+    Some(op.holds(quick_order(left, right).or_else(|| short_order(left, right))?))
 }
 
 /// Whether it equals itself, and no value of another of these types.
@@ -137,15 +144,11 @@ impl Handle<'_> {
     /// `bool(self)`
     #[inline(never)]
     pub fn is_true(self, vm: &mut Vm) -> Result<bool> {
-        if let Some(truth) = quick_truth(self.get(vm)) {
+        if let Some(truth) = quick_truth(self.get(vm), vm) {
             return Ok(truth);
         }
         if SPEED_OVER_SIZE && let Some(text) = self.as_built_in_text(vm) {
             return Ok(!text.bytes(vm).is_empty());
-        }
-        let lacks = |name| vm.special(self.get(vm), name).is_none();
-        if SPEED_OVER_SIZE && lacks(names::__bool__) && lacks(names::__len__) {
-            return Ok(true);
         }
         vm.scope(|vm| match self.find_special(names::__bool__, vm) {
             Some(method) if method.is_none() => raise!(vm, TypeError, "'{t}' cannot be interpreted as a boolean", self),
@@ -156,7 +159,12 @@ impl Handle<'_> {
                     None => raise!(vm, TypeError, "__bool__ should return bool, returned {t}", truth),
                 }
             }
-            None => Ok(self.find_len(vm)? != Some(0)),
+            None if let Some(length) = self.find_len(vm)? => Ok(length != 0),
+            None => {
+                let (shape, answer) = (self.get(vm).shape().address(), Answer { action: 0, target: 0 });
+                vm.cache.remember(Question::Load, shape, topic::always_true(vm), answer);
+                Ok(true)
+            }
         })
     }
 

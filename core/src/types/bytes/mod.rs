@@ -7,7 +7,7 @@ use crate::prelude::*;
 use crate::text::Sink;
 use crate::types::bytearray::BYTEARRAY;
 use crate::types::memoryview::MEMORYVIEW;
-use crate::types::sequence::has_index;
+use crate::types::sequence::{has_index, is_exact};
 use crate::types::text::encoding::Encoding;
 use crate::types::text::facts::{Facts, IN_ROM};
 use crate::types::text::{BYTES_TABLES, Text};
@@ -111,7 +111,9 @@ pub fn construct<'s>(
     }
     let Some(source) = source else { return vm.allocate_with_tail(0) };
     // The commonest sources have no special methods to ask for.
-    if source.is_exactly(List::native()) || source.is_exactly(&MEMORYVIEW) || source.is_exactly(&BYTEARRAY) {
+    if is_exact(source, vm) {
+        return collect_bytes(source, for_array, vm);
+    } else if source.is_exactly(&MEMORYVIEW) || source.is_exactly(&BYTEARRAY) {
         return copy_contents(source, for_array, vm);
     }
     if !for_array && let Some(bytes) = source.dunder_bytes(vm)? {
@@ -135,9 +137,7 @@ pub fn construct<'s>(
 pub fn copy_contents<'s>(source: Handle, for_array: bool, vm: &mut Vm<'s>) -> Result<Handle<'s, Bytes>> {
     match source.find_flattened(vm)? {
         Some(buffer) => buffer.copy(vm),
-        None if source.is_exactly(List::native()) || source.is_iterable(vm) && !source.is_str() => {
-            collect_bytes(source, for_array, vm)
-        }
+        None if source.is_iterable(vm) && !source.is_str() => collect_bytes(source, for_array, vm),
         None if for_array => raise!(vm, TypeError, "cannot convert '{t}' object to bytearray", source),
         None => raise!(vm, TypeError, "cannot convert '{t}' object to bytes", source),
     }

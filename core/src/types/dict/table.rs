@@ -145,7 +145,8 @@ impl Dict {
     }
 
     /// Sets the value of such a key, unless it is new and the dict must grow or tell anybody.
-    #[inline(always)]
+    #[outlined]
+    #[hot]
     pub fn insert_quickly(&self, key: Value, value: Value, vm: &Vm) -> Option<()> {
         let hash = Hash::of(quick_hash(key, vm)?);
         match self.search_quickly(key, hash, vm)? {
@@ -229,7 +230,8 @@ impl Dict {
     }
 
     /// There must be a spare entry.
-    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[outlined]
+    #[hot]
     pub(super) fn append(&self, key: Value, value: Value, hash: usize) {
         let position = self.entries().len();
         self.set_end(position + 1);

@@ -47,8 +47,7 @@ pub fn binary<'s>(op: BinaryOp, a: Handle, b: Handle, vm: &mut Vm<'s>) -> Result
     } else if op == BinaryOp::Power {
         return power::power(a, b, vm);
     }
-    if let (Some(a), Some(b @ ..0), BinaryOp::FloorDivide | BinaryOp::Remainder) = (a.as_small(), b.as_small(), op)
-    {
+    if let (Some(a), Some(b @ ..0), BinaryOp::FloorDivide | BinaryOp::Remainder) = (a.as_small(), b.as_small(), op) {
         let (quotient, rest) = ((-a).div_euclid(-b), -(-a).rem_euclid(-b));
         return vm.new_int(if op == BinaryOp::Remainder { rest } else { quotient } as i64);
     }

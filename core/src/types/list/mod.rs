@@ -9,8 +9,8 @@ pub use crate::heap::List;
 use crate::object::Native;
 use crate::prelude::*;
 use crate::types::sequence::{
-    self, clamp_index, count_ahead, count_behind, find, items_of, optional_iterable, take_backward, take_forward,
-    position_of, repeat_within, repetitions,
+    self, clamp_index, count_ahead, count_behind, find, items_of, optional_iterable, position_of, repeat_within,
+    repetitions, take_backward, take_forward,
 };
 use crate::types::sequence_iterator::{Cursor, Walk, cursor_type};
 use crate::types::slice::{Slice, Span, resolve_index};

@@ -5,6 +5,7 @@ use crate::object::protocol::next_by_index;
 use crate::prelude::*;
 use crate::types::deque::Deque;
 use crate::types::dict::views::keys_or_values;
+use crate::types::generator::GENERATOR;
 use crate::types::range::Range;
 use crate::types::sequence::items_of;
 use crate::types::set::Set;
@@ -108,6 +109,7 @@ impl Handle<'_, List> {
 
     #[inline(never)]
     fn extend_by_iterating(self, iterable: Handle, vm: &mut Vm) -> Result<()> {
+        const FEW: usize = 4;
         if let Some(mut numbers) = iterable.get(vm).view_exact().and_then(Range::small_numbers) {
             self.lengthen(numbers.len(), vm)?.iter().for_each(|slot| slot.set_or_clear(numbers.next()));
             return Ok(());
@@ -120,7 +122,9 @@ impl Handle<'_, List> {
         }
         vm.scope(|vm| {
             let iterator = iterable.iter(vm)?;
-            self.make_room(iterable.expected_len(vm)?.unwrap_or(0), vm)?;
+            // With room from the start, a short generator is never suspended.
+            let expected = if iterable.is_exactly(&GENERATOR) { Some(FEW) } else { iterable.expected_len(vm)? };
+            self.make_room(expected.unwrap_or(0), vm)?;
             // No handler or finalizer gets in between the items of a built-in container. Programs rely on
             // `list(table.items())` being safe from those.
             let is_snapshot = is_built_in && iterator != iterable;

@@ -12,7 +12,7 @@ use crate::types::int::small_binary;
 use crate::vm::instructions::{comparison_of, quick_arithmetic, quick_power};
 
 #[inline(always)]
-fn truth(value: Value) -> Option<bool> {
+fn truth(value: Value, vm: &Vm) -> Option<bool> {
     if value.as_small().is_some() {
         Some(value != Value::wrapping_small(0))
     } else if value == Value::FALSE {
@@ -20,7 +20,7 @@ fn truth(value: Value) -> Option<bool> {
     } else if value == Value::TRUE {
         Some(true)
     } else {
-        quick_truth(value)
+        quick_truth(value, vm)
     }
 }
 
@@ -96,13 +96,13 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    pub fn not(&mut self) -> Tried {
-        self.finish(Value::bool(!truth(self.register(B))?))
+    pub fn not(&mut self, vm: &Vm) -> Tried {
+        self.finish(Value::bool(!truth(self.register(B), vm)?))
     }
 
     #[inline(always)]
-    pub fn jump_on_truth(&mut self, wanted: bool) -> Tried {
-        self.jump_if(truth(self.register(A))? == wanted)
+    pub fn jump_on_truth(&mut self, wanted: bool, vm: &Vm) -> Tried {
+        self.jump_if(truth(self.register(A), vm)? == wanted)
     }
 
     #[inline(always)]

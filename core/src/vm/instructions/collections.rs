@@ -36,7 +36,10 @@ pub fn fill_dict(step: &Step, vm: &mut Vm) -> Result<Flow> {
     let dict = if step.op == Op::BuildDict { Dict::with_capacity(step.c, vm)? } else { step.typed::<Dict>(step.a) };
     for pair in 0..step.c {
         let key = step.b + pair * 2 * NEXT;
-        dict.insert(step.handle(key), step.handle(key + NEXT), vm)?;
+        let (key, value) = (step.handle(key), step.handle(key + NEXT));
+        if dict.view(vm).insert_quickly(key.get(vm), value.get(vm), vm).is_none() {
+            dict.insert(key, value, vm)?;
+        }
     }
     step.finish(dict)
 }

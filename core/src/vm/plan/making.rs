@@ -106,9 +106,7 @@ fn plan_load(object: Value, name: Handle<Str>, vm: &Vm) -> Option<Answer> {
     let mut plan = match rule {
         Rule::Own => return plan_for_own(object, name, found.slot?, vm),
         _ if object.is::<Module>() => return None,
-        Rule::DataDescriptor
-            if name == names::__class__ && is_inherited_from_object(object.class(), name, vm) =>
-        {
+        Rule::DataDescriptor if name == names::__class__ && is_inherited_from_object(object.class(), name, vm) => {
             answer(action::VALUE, object.class().any())
         }
         Rule::NonDataDescriptor if applies_to(found.value, object) => {

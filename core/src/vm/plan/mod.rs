@@ -110,6 +110,16 @@ impl Vm<'_> {
             _ => None,
         }
     }
+
+    /// `object.name`, if code has loaded it before and that took only a read. It makes no plan, since the name may
+    /// well be missing.
+    #[outlined]
+    pub(crate) fn remembered_attribute<'v>(&'v self, object: Value<'v>, name: Value<Str>) -> Option<Value<'v>> {
+        match follow(self.cache.find(Question::Load, object.header()?.address(), name.word())?, object, name, self) {
+            Access::Place(place) => place.find(),
+            _ => None,
+        }
+    }
 }
 
 /// What is left to do once `plan` has been followed. It makes no handle.
