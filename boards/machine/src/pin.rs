@@ -177,8 +177,10 @@ impl Pin {
         number(this, vm).map(|pin| board().set_level(pin, false))
     }
 
-    fn toggle(this: Handle<Pin>, vm: &mut Vm) -> Result<()> {
-        number(this, vm).map(|pin| board().toggle(pin))
+    /// Giving `None` itself saves the call that would convert `()`.
+    fn toggle(this: Handle<Pin>, vm: &mut Vm) -> Result<Handle<'static>> {
+        board().toggle(number(this, vm)?);
+        Ok(Handle::NONE)
     }
 
     /// Every handler runs between two instructions, so `hard` and the others make no difference.

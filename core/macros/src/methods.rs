@@ -123,8 +123,11 @@ fn add_row(
     let required = if member { 0 } else { required };
     let fallible = matches!(&function.sig.output,
         syn::ReturnType::Type(_, ty) if signature::type_name(ty).is_some_and(|name| name == "Result"));
-    let unwrap = fallible.then(|| quote!(?));
-    let deliver = if name == "__next__" { quote!(next_item) } else { quote!(new) };
+    let (deliver, unwrap) = match name.as_str() {
+        "__next__" => (quote!(next_item), fallible.then(|| quote!(?))),
+        _ if fallible => (quote!(unless_raised), None),
+        _ => (quote!(new), None),
+    };
     let body = quote!(::anthill_core::object::Returned::#deliver(<#container>::#ident(#(#arguments),*)#unwrap, vm));
 
     let names: Vec<String> = name.split_whitespace().map(str::to_owned).collect();

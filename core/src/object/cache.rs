@@ -45,9 +45,9 @@ pub(crate) mod topic {
         names::EMPTY.get(vm).word() | 1
     }
 
-    /// With `Load`: objects of the shape have neither `__bool__` nor `__len__`. It is odd too.
+    /// With `Load`: what objects of the shape leave to `object`. It is odd too.
     #[inline(always)]
-    pub fn always_true(vm: &Vm) -> usize {
+    pub fn defaults(vm: &Vm) -> usize {
         construction(vm)
     }
 

@@ -44,8 +44,15 @@ from_protocol! {
 }
 
 /// A type that a built-in function can return.
-pub trait IntoPython {
+pub trait IntoPython: Sized {
     fn into_python(self, vm: &mut Vm) -> Result<Returned>;
+
+    /// The same after a call that may have raised. The commonest types do it out of line, which saves flash.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn outcome_into_python(outcome: Result<Self>, vm: &mut Vm) -> Result<Returned> {
+        outcome?.into_python(vm)
+    }
 }
 
 /// A result on its way to the caller, who must read it before making another handle.
@@ -62,6 +69,11 @@ impl Returned {
     #[inline(always)]
     pub fn new(result: impl IntoPython, vm: &mut Vm) -> Result<Returned> {
         result.into_python(vm)
+    }
+
+    #[inline(always)]
+    pub fn unless_raised<T: IntoPython>(outcome: Result<T>, vm: &mut Vm) -> Result<Returned> {
+        T::outcome_into_python(outcome, vm)
     }
 
     /// The result of a `__next__`, where `None` is the end.
@@ -98,12 +110,22 @@ impl IntoPython for () {
     fn into_python(self, _: &mut Vm) -> Result<Returned> {
         Ok(Returned::of(Handle::NONE))
     }
+
+    #[outlined]
+    fn outcome_into_python(outcome: Result<Self>, vm: &mut Vm) -> Result<Returned> {
+        outcome?.into_python(vm)
+    }
 }
 
 impl IntoPython for bool {
     #[inline(always)]
     fn into_python(self, _: &mut Vm) -> Result<Returned> {
         Ok(Returned::of(Handle::bool(self)))
+    }
+
+    #[outlined]
+    fn outcome_into_python(outcome: Result<Self>, vm: &mut Vm) -> Result<Returned> {
+        outcome?.into_python(vm)
     }
 }
 

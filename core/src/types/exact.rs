@@ -5,6 +5,8 @@
 
 use anthill_number::signed::Signed;
 
+use super::bytearray::BYTEARRAY;
+use super::bytes;
 use super::deque::Deque;
 use super::dict::views::{KEYS, View};
 use super::float::{self, exact_float, hash_float, hash_unless_nan, plain_real};
@@ -15,6 +17,7 @@ use super::sequence;
 use super::sequence_iterator::Cursor;
 use super::set::{self, FROZENSET, SET, Set};
 use super::slice::resolve_index;
+use super::text::encoding::Encoding;
 use crate::features::SPEED_OVER_SIZE;
 use crate::heap::Weak;
 use crate::object::attribute::is_inherited_from_object;
@@ -98,7 +101,7 @@ pub fn compare<'s>(left: Handle, op: CompareOp, right: Handle, vm: &mut Vm<'s>) 
             && has_method_of(left.get(vm), Tuple::native(), comparison_method(op), vm)
     };
     if are_alike(left, right, vm) || are_records() {
-        if matches!(op, CompareOp::Equal | CompareOp::NotEqual)
+        if op.is_equality()
             && let Some(are_equal) = quick_equal(left.get(vm), right.get(vm))
         {
             return Ok(Some(Handle::bool(are_equal == (op == CompareOp::Equal))));
@@ -215,6 +218,10 @@ pub fn construct<'s>(class: Handle<Type>, args: &Args, vm: &mut Vm<'s>) -> Resul
     match args.positional().get(0) {
         Some(iterable) if class == List::native().value() => Ok(Some(iterable.to_list(vm)?.any())),
         iterable if class == SET.value() => Ok(Some(Set::create(&SET, iterable, vm)?.any())),
+        source if class == BYTEARRAY.value() => {
+            let contents = bytes::construct(source, Encoding::default(), true, vm)?;
+            Ok(Some(vm.new_bytearray(contents)?.any()))
+        }
         _ => Ok(None),
     }
 }

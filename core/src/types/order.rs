@@ -11,7 +11,7 @@ use super::int::BoxedInt;
 use super::tuple::TUPLE;
 use crate::features::SPEED_OVER_SIZE;
 use crate::heap::Weak;
-use crate::object::protocol::{compare_by_default, comparison_method, quick_equal, quick_order};
+use crate::object::protocol::{compare_by_identity, comparison_method, quick_equal, quick_order};
 use crate::prelude::*;
 
 /// How many levels of lists and tuples are entered.
@@ -77,7 +77,7 @@ pub fn keys_equal(left: Value, right: Value, vm: &Vm) -> Option<bool> {
 fn compound_keys_equal(left: Value, right: Value, vm: &Vm) -> Option<bool> {
     if let (Some(left), Some(right)) = (left.view_exact::<Weak>(), right.view_exact::<Weak>()) {
         let (left, right) = (left.target()?, right.target()?);
-        return compare_by_default(left, names::__eq__, right, vm).then_some(left == right);
+        return compare_by_identity(left, right, vm).then_some(left == right);
     }
     compound_order(left, CompareOp::Equal, right, DEPTH, vm).map(Ordering::is_eq)
 }
@@ -109,7 +109,7 @@ fn compound_order(left: Value, op: CompareOp, right: Value, depth: usize, vm: &V
         return None;
     }
     let by_length = lefts.len().cmp(&rights.len());
-    if by_length.is_ne() && matches!(op, CompareOp::Equal | CompareOp::NotEqual) && left.is::<List>() {
+    if by_length.is_ne() && op.is_equality() && left.is::<List>() {
         return Some(by_length);
     }
     for (left, right) in lefts.iter().zip(rights).filter(|(left, right)| left.word() != right.word()) {

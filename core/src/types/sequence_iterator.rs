@@ -155,6 +155,12 @@ impl Cursor {
         (self.walk.get()?.take_one?)(self, self.source.find()?)
     }
 
+    /// Moves on by one, if there is an item.
+    #[inline(always)]
+    pub fn passing<'v>(&self, item: Option<Value<'v>>) -> Option<Value<'v>> {
+        item.inspect(|_| self.position.set(self.position.get() + 1))
+    }
+
     /// See [`TakePair`].
     #[inline(always)]
     pub fn take_pair(&self, pair: &[Field; 2]) -> Option<()> {

@@ -51,6 +51,11 @@ pub enum CompareOp {
 }
 
 impl CompareOp {
+    #[inline(always)]
+    pub fn is_equality(self) -> bool {
+        matches!(self, CompareOp::Equal | CompareOp::NotEqual)
+    }
+
     pub const ALL: [CompareOp; 6] = {
         use CompareOp::*;
         [Less, LessEqual, Equal, NotEqual, Greater, GreaterEqual]

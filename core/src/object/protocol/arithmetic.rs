@@ -1,6 +1,5 @@
 //! Unary and binary operators.
 
-use crate::features::SPEED_OVER_SIZE;
 use crate::object::TypeFlags;
 use crate::object::class::Kinship;
 use crate::prelude::*;
@@ -128,7 +127,7 @@ impl Handle<'_> {
     pub fn unary<'s>(self, op: UnaryOp, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         if let (UnaryOp::Negate, Some(number)) = (op, exact_float(self.get(vm))) {
             return vm.new_float(-number);
-        } else if SPEED_OVER_SIZE && matches!(op, UnaryOp::Negate | UnaryOp::Invert) && self.is_exactly(&INT) {
+        } else if matches!(op, UnaryOp::Negate | UnaryOp::Invert) && self.is_exactly(&INT) {
             return int::binary(BinaryOp::Subtract, if op == UnaryOp::Negate { ZERO } else { MINUS_ONE }, self, vm);
         }
         let (name, shown) = match op {

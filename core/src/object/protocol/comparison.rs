@@ -2,12 +2,12 @@
 
 use core::cmp::Ordering;
 
+use super::defaults::Default;
 use super::quick_len;
 use crate::features::SPEED_OVER_SIZE;
-use crate::object::attribute::is_inherited_from_object;
-use crate::object::cache::{Answer, Question, topic};
 use crate::object::class::Kinship;
 use crate::prelude::*;
+use crate::types::bytearray::exact_byte_items;
 use crate::types::exact;
 use crate::types::float::{BoxedFloat, plain_real};
 use crate::types::object::Object;
@@ -27,7 +27,7 @@ pub fn comparison_method(op: CompareOp) -> Handle<'static, Str> {
     COMPARISONS[op as usize].1
 }
 
-/// The truth of a built-in value, or of an object like one that `is_true` has found to have no say in the matter.
+/// The truth of a built-in value, or of an object that has no say in the matter.
 #[inline]
 #[hot]
 pub fn quick_truth(value: Value, vm: &Vm) -> Option<bool> {
@@ -46,7 +46,7 @@ pub fn quick_truth(value: Value, vm: &Vm) -> Option<bool> {
     {
         return Some(length > 0);
     }
-    vm.cache.find(Question::Load, value.header()?.address(), topic::always_true(vm)).map(|_| true)
+    Default::AlwaysTrue.holds_for(value, vm).then_some(true)
 }
 
 /// The order of two strings, or two numbers that are small ints or floats.
@@ -84,16 +84,39 @@ fn order_of_floats(left: f64, right: f64) -> Option<Ordering> {
     if SPEED_OVER_SIZE { left.partial_cmp(&right) } else { Some(rank(left)?.cmp(&rank(right)?)) }
 }
 
-/// `left op right`, for those and for what `==` and `!=` can tell apart at a glance.
-#[inline(always)]
-pub fn quick_comparison(op: CompareOp, left: Value, right: Value) -> Option<bool> {
-    if matches!(op, CompareOp::Equal | CompareOp::NotEqual)
+/// `left op right`, where that needs no method.
+#[outlined]
+#[hot]
+pub fn quick_comparison(op: CompareOp, left: Value, right: Value, vm: &Vm) -> Option<bool> {
+    if op.is_equality()
         && is_simple(left)
         && let Some(are_equal) = scalars_equal(left, right)
     {
         return Some(are_equal == (op == CompareOp::Equal));
     }
-    Some(op.holds(quick_order(left, right).or_else(|| short_order(left, right))?))
+    match quick_order(left, right) {
+        Some(order) => Some(op.holds(order)),
+        None => rarer_comparison(op, left, right, vm),
+    }
+}
+
+#[inline(never)]
+fn rarer_comparison(op: CompareOp, left: Value, right: Value, vm: &Vm) -> Option<bool> {
+    let (left, right) = (left.with_bool_as_int(), right.with_bool_as_int());
+    let order = if left.exact_sequence_items().is_some() {
+        short_order(left, right)?
+    } else if op.is_equality() && compare_by_identity(left, right, vm) {
+        return Some((left == right) == (op == CompareOp::Equal));
+    } else if left.is::<Object>() {
+        return None;
+    } else if let Some(left) = exact_byte_items(left) {
+        left.cmp(exact_byte_items(right)?)
+    } else if left.is_built_in_int() && right.is_built_in_int() {
+        left.integer().signed().compare(right.integer().signed())
+    } else {
+        return None;
+    };
+    Some(op.holds(order))
 }
 
 /// Whether it equals itself, and no value of another of these types.
@@ -134,10 +157,11 @@ pub fn scalars_equal(left: Value, right: Value) -> Option<bool> {
     (is_simple(left) && is_simple(right)).then_some(false)
 }
 
-/// Whether both leave the comparison `method` to `object`.
-#[cfg_attr(target_pointer_width = "64", inline(always))]
-pub fn compare_by_default(left: Value, method: Handle<Str>, right: Value, vm: &Vm) -> bool {
-    is_inherited_from_object(left.class(), method, vm) && is_inherited_from_object(right.class(), method, vm)
+/// Whether `==` and `!=` come down to `is` for these.
+#[outlined]
+pub fn compare_by_identity(left: Value, right: Value, vm: &Vm) -> bool {
+    let is_plain = |value| is_simple(value) || Default::EqualOnlyToItself.holds_for(value, vm);
+    is_plain(left) && is_plain(right) && !(left.is::<Str>() && right.is::<Str>())
 }
 
 impl Handle<'_> {
@@ -159,32 +183,19 @@ impl Handle<'_> {
                     None => raise!(vm, TypeError, "__bool__ should return bool, returned {t}", truth),
                 }
             }
-            None if let Some(length) = self.find_len(vm)? => Ok(length != 0),
-            None => {
-                let (shape, answer) = (self.get(vm).shape().address(), Answer { action: 0, target: 0 });
-                vm.cache.remember(Question::Load, shape, topic::always_true(vm), answer);
-                Ok(true)
-            }
+            None => Ok(self.find_len(vm)? != Some(0)),
         })
     }
 
     /// `self op other`, which may be any object.
     pub fn compare<'s>(self, op: CompareOp, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        let is_equality = matches!(op, CompareOp::Equal | CompareOp::NotEqual);
-        if !(SPEED_OVER_SIZE && self.is::<Object>()) {
-            if let Some(order) = plain_order(self.get(vm), op, other.get(vm), vm) {
-                return Ok(Handle::bool(op.holds(order)));
-            }
-            if is_equality && scalars_equal(self.get(vm), other.get(vm)) == Some(false) {
-                return Ok(Handle::bool(op == CompareOp::NotEqual));
-            }
-        }
-        let by_default = |method| compare_by_default(self.get(vm), method, other.get(vm), vm);
-        if SPEED_OVER_SIZE
-            && (op == CompareOp::Equal || op == CompareOp::NotEqual && by_default(names::__ne__))
-            && by_default(names::__eq__)
+        if let Some(verdict) = quick_comparison(op, self.get(vm), other.get(vm), vm) {
+            return Ok(Handle::bool(verdict));
+        } else if SPEED_OVER_SIZE
+            && !self.is::<Object>()
+            && let Some(order) = plain_order(self.get(vm), op, other.get(vm), vm)
         {
-            return Ok(Handle::bool((self == other) == (op == CompareOp::Equal)));
+            return Ok(Handle::bool(op.holds(order)));
         }
         vm.check_stack(" in comparison")?;
         if let Some(result) = exact::compare(self, op, other, vm)? {
@@ -201,7 +212,7 @@ impl Handle<'_> {
                 return Ok(result);
             }
         }
-        if is_equality {
+        if op.is_equality() {
             return Ok(Handle::bool((self == other) == (op == CompareOp::Equal)));
         }
         raise!(

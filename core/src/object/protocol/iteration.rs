@@ -7,7 +7,7 @@ use crate::types::adapter::item_by_index;
 use crate::types::bytearray::exact_byte_items;
 use crate::types::exact;
 use crate::types::generator::{GENERATOR, Generator};
-use crate::types::sequence_iterator::{BY_SUBSCRIPT, Item};
+use crate::types::sequence_iterator::{BY_SUBSCRIPT, Cursor, Item};
 use crate::vm::Resumption;
 
 /// A closure that is given items. As a `dyn FnMut`, each would carry a spare entry point in flash.
@@ -62,7 +62,7 @@ impl Handle<'_> {
         vm.escape(|vm| match self.find_special(names::__iter__, vm) {
             Some(method) if !method.is_none() => {
                 let iterator = method.call_on(self, &[], vm)?;
-                if vm.special(iterator.get(vm), names::__next__).is_none() {
+                if !iterator.is::<Cursor>() && vm.special(iterator.get(vm), names::__next__).is_none() {
                     return raise!(vm, TypeError, "iter() returned non-iterator of type '{t}'", iterator);
                 }
                 Ok(iterator)

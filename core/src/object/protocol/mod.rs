@@ -6,13 +6,14 @@
 mod arithmetic;
 mod comparison;
 mod container;
+mod defaults;
 mod hash;
 mod iteration;
 mod text;
 
 pub use arithmetic::{OperatorNames, UnaryOp};
 pub use comparison::{
-    compare_by_default, comparison_method, quick_comparison, quick_equal, quick_order, quick_truth, scalars_equal,
+    compare_by_identity, comparison_method, quick_comparison, quick_equal, quick_order, quick_truth, scalars_equal,
 };
 pub use container::quick_len;
 pub use hash::{TupleHasher, quick_hash, scalar_hash};

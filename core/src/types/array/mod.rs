@@ -37,17 +37,17 @@ pub fn exact_array(object: Handle<'_>) -> Option<This<'_>> {
     object.cast().filter(|_| cfg!(feature = "array") && object.is_exactly(&ARRAY))
 }
 
-static FORWARD: Walk = Walk::with_hint(&SEQUENCE_ITERATOR, next, remaining);
+static FORWARD: Walk = Walk::with_hint(&SEQUENCE_ITERATOR, next, remaining).taking(take_small);
+
+fn take_small<'v>(cursor: &Cursor, array: Value<'v>) -> Option<Value<'v>> {
+    cursor.passing(array.view_as::<TypedArray>()?.small_item(cursor.position.get()))
+}
 
 fn next<'s>(cursor: Handle<Cursor>, array: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
     let position = cursor.view(vm).position.get();
     cursor.view(vm).position.set(position + 1);
-    let Some(array) = array.cast::<TypedArray>() else { return Ok(None) };
-    match array.view(vm).small_item(position) {
-        Some(number) => Ok(Some(vm.root(number))),
-        None if position < array.count(vm) => array.item(position, vm).map(Some),
-        None => Ok(None),
-    }
+    let array = array.cast::<TypedArray>().filter(|array| position < array.count(vm));
+    array.map(|array| array.item(position, vm)).transpose()
 }
 
 fn remaining<'s>(cursor: Handle<Cursor>, array: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {

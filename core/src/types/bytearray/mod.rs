@@ -35,6 +35,20 @@ impl Handle<'_, ByteArray> {
         self.splice(position..position + 1, 0, vm).map(drop)
     }
 
+    /// `self[key] = value`
+    #[inline(never)]
+    pub fn set_item(self, key: Handle, value: Handle, vm: &mut Vm) -> Result<()> {
+        if let Some(slice) = key.cast() {
+            return self.assign_slice(slice, value, vm);
+        }
+        let (index, byte) = (Text(self.any()).subscript(key, vm)?, to_byte(value, true, vm)?);
+        let position = Text(self.any()).position(index, vm)?;
+        if let Some(place) = self.bytes_mut(vm).get_mut(position) {
+            *place = byte;
+        }
+        Ok(())
+    }
+
     /// `del self[key]`
     pub fn delete(self, key: Handle, vm: &mut Vm) -> Result<()> {
         let Some(slice) = key.cast::<Slice>() else {
@@ -82,15 +96,7 @@ impl Methods {
     }
 
     fn __setitem__(this: Handle<ByteArray>, key: Handle, value: Handle, vm: &mut Vm) -> Result<()> {
-        if let Some(slice) = key.cast() {
-            return this.assign_slice(slice, value, vm);
-        }
-        let (index, byte) = (Text(this.any()).subscript(key, vm)?, to_byte(value, true, vm)?);
-        let position = Text(this.any()).position(index, vm)?;
-        if let Some(place) = this.bytes_mut(vm).get_mut(position) {
-            *place = byte;
-        }
-        Ok(())
+        this.set_item(key, value, vm)
     }
 
     fn __delitem__(this: Handle<ByteArray>, key: Handle, vm: &mut Vm) -> Result<()> {

@@ -41,11 +41,11 @@ pub fn exact_float(value: Value) -> Option<f64> {
     }
 }
 
-/// The same, or a small int that is exactly a float, as any of 32 bits is.
+/// The same, or a small int that is exactly a float, as any on a chip is.
 #[inline(always)]
 pub fn plain_real(value: Value) -> Option<f64> {
     match value.as_small() {
-        Some(small) => Some(i32::try_from(small).ok()?.into()),
+        Some(small) => (small.unsigned_abs() as u64 <= 1 << f64::MANTISSA_DIGITS).then_some(small as f64),
         None => exact_float(value),
     }
 }

@@ -62,6 +62,11 @@ pub fn binary<'s>(op: BinaryOp, a: Handle, b: Handle, vm: &mut Vm<'s>) -> Result
             });
             return raise!(vm, ZeroDivisionError, problem);
         }
+        // Both are floats exactly, so the quotient is rounded only once.
+        BinaryOp::Divide if a_len.max(b_len) == 1 => {
+            let quotient = a.int_to_f64(vm)? / b.int_to_f64(vm)?;
+            return vm.new_float(quotient);
+        }
         // The quotient has over a thousand bits.
         BinaryOp::Divide if a_len > b_len + 34 => return too_large_quotient(vm),
         BinaryOp::Divide => return true_divide(a, b, doubles::divide_len(a_len, b_len), vm),

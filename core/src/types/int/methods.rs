@@ -6,7 +6,9 @@ use anthill_number::signed::{self, Signed};
 use super::{BoxedInt, INT, MINUS_ONE, ONE, Work, ZERO, binary, compute, div_mod, format, hash_int, parse};
 use crate::object::BinaryOp::{Add, And, Multiply, Or, Power, ShiftLeft, ShiftRight, Subtract, Xor};
 use crate::prelude::*;
-use crate::types::bytes::{BYTES, copy_contents};
+use crate::types::buffer::Buffer;
+use crate::types::bytearray::exact_byte_items;
+use crate::types::bytes::copy_contents;
 use crate::types::float::exact_float;
 use crate::types::number::{operate, parse_spec};
 
@@ -125,20 +127,22 @@ impl BoxedInt {
     ) -> Result<Handle<'s>> {
         let little = is_little_endian(byteorder, "from_bytes", vm)?;
         let source = match bytes {
-            _ if bytes.is_exactly(&BYTES) => bytes,
+            _ if exact_byte_items(bytes.get(vm)).is_some() => bytes,
             _ => bytes.dunder_bytes(vm)?.map_or_else(|| copy_contents(bytes, false, vm), Ok)?.any(),
         };
         let work: &mut Work = &mut |source, _, out| {
-            let bytes = source.view_as().map_or(&[][..], Bytes::bytes);
+            let bytes = source.contents().unwrap_or(&[]);
             let top = if little { bytes.last() } else { bytes.first() };
-            let fill = if signed && top >= Some(&0x80) { 0xff } else { 0 };
-            for index in 0..out.len() * 4 {
-                let position = if little { index } else { bytes.len().wrapping_sub(index + 1) };
-                out[index / 4] |= u32::from(*bytes.get(position).unwrap_or(&fill)) << (index % 4 * 8);
+            let fill = if signed && top >= Some(&0x80) { u32::MAX } else { 0 };
+            out.fill(fill);
+            let (mut place, step) = if little { (0, 1) } else { (bytes.len().wrapping_sub(1), usize::MAX) };
+            for &byte in bytes {
+                out[place / 4] ^= u32::from(byte ^ fill as u8) << (place % 4 * 8);
+                place = place.wrapping_add(step);
             }
             Signed::new(signed::from_twos_complement(out), out)
         };
-        let length = source.get(vm).view_as().map_or(0, |source: &Bytes| source.bytes().len());
+        let length = Buffer(source).len(vm);
         let number = compute(source, source, length / 4 + 1, work, vm)?;
         if class == INT.handle() { Ok(number) } else { class.call(&[number], vm) }
     }

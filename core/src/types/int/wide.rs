@@ -80,8 +80,7 @@ fn two_limbs(op: BinaryOp, left: Value, right: Value, vm: &mut Vm) -> Option<Non
             negative ^= b_negative;
             mul_wide(a as u32, b as u32)
         }
-        // Between bools, a bit operation gives a bool.
-        _ if b_negative || left.as_bool().is_some() => return None,
+        _ if b_negative => return None,
         // Masking is how a program brings a negative number back into range.
         BinaryOp::And => (if core::mem::take(&mut negative) { a.wrapping_neg() } else { a }) & b,
         BinaryOp::ShiftLeft if b < 64 && (a >> 32 == 0 && b <= 32 || a << b >> b == a) => a << b,
@@ -96,7 +95,9 @@ fn two_limbs(op: BinaryOp, left: Value, right: Value, vm: &mut Vm) -> Option<Non
         }
         _ => return None,
     };
-    if magnitude <= Value::SMALL_MAX as u64 + u64::from(negative) {
+    if matches!(op, BinaryOp::And | BinaryOp::Or | BinaryOp::Xor) && left.as_bool().and(right.as_bool()).is_some() {
+        return Some(Value::bool(magnitude != 0).bits());
+    } else if magnitude <= Value::SMALL_MAX as u64 + u64::from(negative) {
         return Some(Value::wrapping_small(if negative { -(magnitude as isize) } else { magnitude as isize }).bits());
     }
     Some(vm.try_new_wide_int(negative, magnitude)?.bits())

@@ -269,15 +269,17 @@ impl Methods {
 static MEMORY_ITERATOR: NativeType =
     NativeType::new::<Cursor>(&MEMORY_ITERATOR, "memory_iterator").methods(&[ITERATING]);
 
-static FORWARD: Walk = Walk::without_hint(&MEMORY_ITERATOR, next);
+static FORWARD: Walk = Walk::without_hint(&MEMORY_ITERATOR, next).taking(take_byte);
+
+fn take_byte<'v>(cursor: &Cursor, view: Value<'v>) -> Option<Value<'v>> {
+    let byte = view.view_exact::<MemoryView>()?.byte_items()?.get(cursor.position.get());
+    cursor.passing(byte.map(|&byte| Value::wrapping_small(byte.into())))
+}
 
 fn next<'s>(cursor: Handle<Cursor>, view: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {
     let index = cursor.view(vm).position.get();
     cursor.view(vm).position.set(index + 1);
     match view.cast::<MemoryView>() {
-        Some(view) if let Some(&byte) = view.view(vm).byte_items().and_then(|bytes| bytes.get(index)) => {
-            Ok(Some(vm.root(Value::wrapping_small(byte.into()))))
-        }
         Some(view) if index < view.view(vm).count.get() => view.load(index, vm).map(Some),
         _ => Ok(None),
     }

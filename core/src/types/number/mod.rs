@@ -95,12 +95,10 @@ impl<'a> Operation<'a> {
         let order = match (highest, as_complex(left.get(vm))) {
             (Rank::Int, _) => Some(left.int_order(right, vm)),
             (Rank::Float, _) => left.get(vm).as_float().and_then(|real| compare_real(real, right, vm)),
-            (Rank::Complex, Some(left)) if matches!(op, CompareOp::Equal | CompareOp::NotEqual) => {
-                match as_complex(right.get(vm)) {
-                    Some(right) => order(left.re, right.re).filter(|_| left.im == right.im),
-                    None => compare_real(left.re, right, vm).filter(|_| is_zero(left.im)),
-                }
-            }
+            (Rank::Complex, Some(left)) if op.is_equality() => match as_complex(right.get(vm)) {
+                Some(right) => order(left.re, right.re).filter(|_| left.im == right.im),
+                None => compare_real(left.re, right, vm).filter(|_| is_zero(left.im)),
+            },
             _ => return Handle::NOT_IMPLEMENTED,
         };
         Handle::bool(order.map_or(op == CompareOp::NotEqual, |order| op.holds(order)))

@@ -1,10 +1,11 @@
 //! Searching and comparing sequences, whose items may change them meanwhile.
 
+use core::cmp::Ordering;
 use core::ops::Range;
 
 use super::{check_version, item_at, items_of, version_of};
 use crate::features::SPEED_OVER_SIZE;
-use crate::object::protocol::{compare_by_default, quick_equal};
+use crate::object::protocol::{compare_by_identity, quick_comparison, quick_equal};
 use crate::prelude::*;
 use crate::types::object::Object;
 use crate::types::order::plain_order;
@@ -21,16 +22,15 @@ fn settled_equal(left: Value, right: Value, vm: &Vm) -> Option<bool> {
     if vm.needs_attention() {
         return None;
     }
-    if SPEED_OVER_SIZE && right.is::<Object>() {
-        return compare_by_default(left, names::__eq__, right, vm).then_some(false);
-    }
-    if let Some(is_equal) = quick_equal(left, right) {
+    if right.is::<Object>() {
+        return compare_by_identity(left, right, vm).then_some(false);
+    } else if let Some(is_equal) = quick_equal(left, right) {
         return Some(is_equal);
     }
-    if let Some(order) = plain_order(left, CompareOp::Equal, right, vm) {
-        return Some(order.is_eq());
+    match quick_comparison(CompareOp::Equal, left, right, vm) {
+        None if SPEED_OVER_SIZE => plain_order(left, CompareOp::Equal, right, vm).map(Ordering::is_eq),
+        verdict => verdict,
     }
-    if compare_by_default(left, names::__eq__, right, vm) { Some(false) } else { None }
 }
 
 /// The first position in `range` whose item equals `wanted`. A deque that changes meanwhile raises `if_changed`.
@@ -68,7 +68,7 @@ pub fn find(
 /// Compares two sequences of one kind.
 pub fn compare<'s>(left: Handle, op: CompareOp, right: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
     let by_length = |vm: &Vm| items_of(left, vm).len().cmp(&items_of(right, vm).len());
-    let is_equality = matches!(op, CompareOp::Equal | CompareOp::NotEqual);
+    let is_equality = op.is_equality();
     // A tuple compares its items even when the lengths settle it, as CPython's does.
     if is_equality && by_length(vm).is_ne() && !left.is::<Tuple>() {
         return Ok(Handle::bool(op == CompareOp::NotEqual));

@@ -5,9 +5,7 @@ use crate::prelude::*;
 use crate::types::sequence_iterator::{Cursor, Item};
 
 pub fn take_forward<'v>(cursor: &Cursor, sequence: Value<'v>) -> Option<Value<'v>> {
-    let item = items_in(sequence).get(cursor.position.get())?;
-    cursor.position.set(cursor.position.get() + 1);
-    Some(item.get())
+    cursor.passing(items_in(sequence).get(cursor.position.get()).map(Field::get))
 }
 
 pub fn end<'s>(_: Handle<Cursor>, _: Handle, _: &mut Vm<'s>) -> Item<'s> {

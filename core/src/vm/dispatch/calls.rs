@@ -15,7 +15,7 @@ use crate::types::generator::{Generator, is_send};
 use crate::types::list::APPEND;
 use crate::types::memo;
 use crate::types::method::{BOUND_NATIVE, Method};
-use crate::types::native_function::{BUILTIN_FUNCTION, METHOD_DESCRIPTOR};
+use crate::types::native_function::{BUILTIN_FUNCTION, CLASS_METHOD_DESCRIPTOR, METHOD_DESCRIPTOR};
 use crate::types::range::RANGE;
 use crate::vm::construct::construction;
 use crate::vm::frame::Exit;
@@ -98,6 +98,8 @@ impl Machine<'_> {
                     let pushed = vm.try_construct(plan.target as *const Function, first, count, self.frame().floor());
                     return Ok(self.enter(pushed, Exit::Assign, vm));
                 }
+            } else if callee.is_exactly(&CLASS_METHOD_DESCRIPTOR) {
+                native = callee.word();
             } else if let Some(method) = call_method_of(callee, vm).map(Value::word) {
                 (first, count, native) = (slot, count + 1, method);
                 if let Some(function) = Value::<Any>::from_word(method).view_exact::<Function>() {

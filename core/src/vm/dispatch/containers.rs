@@ -16,7 +16,7 @@ use crate::types::set::Set;
 use crate::types::slice::{Slice, resolve_index};
 
 /// A search that has to give up starts again in the general handler.
-const LONGEST_GLANCED_AT: usize = 4;
+const LONGEST_GLANCED_AT: usize = 8;
 
 /// `container[key]` for a key that an exact dict has, an index from the end, or one into an ASCII str or an array.
 #[inline(never)]

@@ -39,19 +39,19 @@ fn holds<T: PartialOrd>(op: CompareOp, left: T, right: T) -> bool {
 /// The result of any instruction that compares, or whether it jumps.
 #[inline(never)]
 #[hot]
-fn quick_verdict(left: Value, right: Value, op: Op) -> Option<bool> {
+fn quick_verdict(left: Value, right: Value, op: Op, vm: &Vm) -> Option<bool> {
     let (op, wanted) = comparison_of(op);
-    Some(quick_comparison(op, left, right)? == wanted)
+    Some(quick_comparison(op, left, right, vm)? == wanted)
 }
 
 /// Where the jump at `pc` leads.
 #[inline(never)]
 #[hot]
-fn quick_jump<'c>(left: Value, right: Value, pc: *const u8) -> Option<&'c u8> {
+fn quick_jump<'c>(left: Value, right: Value, pc: *const u8, vm: &Vm) -> Option<&'c u8> {
     // SAFETY: the instruction is an opcode, operands and a distance, and others are at both places.
     unsafe {
         let distance =
-            if quick_verdict(left, right, *pc.cast())? { *pc.cast::<i32>().add(1) } else { 2 * isa::WORD as i32 };
+            if quick_verdict(left, right, *pc.cast(), vm)? { *pc.cast::<i32>().add(1) } else { 2 * isa::WORD as i32 };
         Some(&*pc.offset(distance as isize))
     }
 }
@@ -106,19 +106,19 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    pub fn compare(&mut self) -> Tried {
+    pub fn compare(&mut self, vm: &Vm) -> Tried {
         let (left, right) = (self.register(B), self.register(C));
         if left.word() & right.word() & 1 != 0 {
             // SAFETY: these opcodes are in the order of the operators.
             let op: CompareOp = unsafe { core::mem::transmute(self.op() as u8 - Op::Less as u8) };
             return self.finish(Value::bool(op.holds((left.word() as isize).cmp(&(right.word() as isize)))));
         }
-        self.finish(Value::bool(quick_verdict(left, right, self.op())?))
+        self.finish(Value::bool(quick_verdict(left, right, self.op(), vm)?))
     }
 
     /// `op` is the condition for the jump if the operands are in some order, as all but a NaN are.
     #[inline(always)]
-    pub fn jump_on(&mut self, op: CompareOp, right: Source) -> Tried {
+    pub fn jump_on(&mut self, op: CompareOp, right: Source, vm: &Vm) -> Tried {
         let (left, right) = (self.register(A), self.read(B, right));
         if left.word() & right.word() & 1 != 0 {
             return self.jump_if(holds(op, left.word() as isize, right.word() as isize));
@@ -128,6 +128,6 @@ impl Machine<'_> {
             return self.jump_if(holds(op, left, right));
         }
         self.note_place();
-        self.go_to(quick_jump(left, right, self.pc))
+        self.go_to(quick_jump(left, right, self.pc, vm))
     }
 }

@@ -9,6 +9,7 @@ use crate::heap::WORD;
 use crate::object::protocol::{OperatorNames, UnaryOp, comparison_method};
 use crate::prelude::*;
 use crate::types::array::exact_array;
+use crate::types::bytearray::{BYTEARRAY, ByteArray};
 use crate::types::float::{BoxedFloat, exact_float, float_binary, plain_real};
 use crate::types::function::Function;
 use crate::types::int::{small_power, wide_binary};
@@ -256,6 +257,8 @@ pub fn set_item(step: &Step, vm: &mut Vm) -> Result<Flow> {
     if let Some(view) = container.cast::<MemoryView>() {
         return view.set_item(key, value, vm).and_then(|()| step.next());
     } else if let Some(array) = exact_array(container) {
+        return array.set_item(key, value, vm).and_then(|()| step.next());
+    } else if let Some(array) = container.cast::<ByteArray>().filter(|_| container.is_exactly(&BYTEARRAY)) {
         return array.set_item(key, value, vm).and_then(|()| step.next());
     }
     match vm.special(container.get(vm), names::__setitem__) {
