@@ -121,12 +121,35 @@ pub fn count(mut text: &[u8], needle: &[u8]) -> usize {
     if let &[byte] = needle {
         return memchr::memchr_iter(byte, text).count();
     }
+    // Such a needle cannot overlap itself, so every place can be tried at once.
+    if IS_LARGE
+        && let [first, rest @ ..] = needle
+        && !rest.contains(first)
+    {
+        match *needle {
+            [a, b] => return count_places(text, [a, b]),
+            [a, b, c] => return count_places(text, [a, b, c]),
+            _ => {}
+        }
+    }
     let (finder, mut found) = (Finder::new(needle, text.len()), 0);
     while let Some(at) = finder.find(text) {
         found += 1;
         text = tail(text, at + needle.len());
     }
     found
+}
+
+/// At how many places `needle` starts. It goes by blocks and has no branch, so that it is vectorised.
+fn count_places<const N: usize>(mut text: &[u8], needle: [u8; N]) -> usize {
+    const BLOCK: usize = 32;
+    let mut found = 0;
+    while let Some(block) = text.get(..BLOCK + N - 1) {
+        let starts_at = |at: usize| (0..N).fold(1, |all, index| all & u8::from(block[at + index] == needle[index]));
+        found += usize::from((0..BLOCK).map(starts_at).sum::<u8>());
+        text = &text[BLOCK..];
+    }
+    found + text.windows(N).filter(|&window| window == needle).count()
 }
 
 /// Bytes as they are met from one side.

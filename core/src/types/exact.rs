@@ -182,12 +182,12 @@ pub fn hash(object: Handle, vm: &mut Vm) -> Result<Option<isize>> {
     }
 }
 
-/// `container[key]`, if it is there to be read in a deque, or in a subclass of dict or tuple that leaves that to its base.
+/// `container[key]`, if it is there to be read in a deque, or in a subclass of dict, list or tuple that leaves that to its base.
 #[inline(always)]
 pub fn stored_item<'v>(container: Value<'v>, key: Value, vm: &'v Vm) -> Option<Value<'v>> {
     let inherits = |base| has_method_of(container, base, names::__getitem__, vm);
-    let items = match container.view_as::<Tuple>() {
-        Some(tuple) if inherits(Tuple::native()) => tuple.items(),
+    let items = match container.sequence_items() {
+        Some(items) if inherits(container.header()?.layout()) => items,
         None if let Some(deque) = container.view_exact::<Deque>() => deque.items(),
         _ => {
             let dict = container.view_as::<Dict>().filter(|_| inherits(Dict::native()))?;
@@ -195,6 +195,17 @@ pub fn stored_item<'v>(container: Value<'v>, key: Value, vm: &'v Vm) -> Option<V
         }
     };
     Some(items.get(resolve_index(key.as_small()?, items.len())?)?.get())
+}
+
+/// `len(object)`, for a subclass of a built-in container that leaves that to its base.
+#[inline(always)]
+pub fn inherited_len(object: Value, vm: &Vm) -> Option<usize> {
+    let length = match object.sequence_items() {
+        _ if !SPEED_OVER_SIZE => return None,
+        Some(items) => items.len(),
+        None => object.view_as().map(Dict::len).or_else(|| object.view_as().map(Set::len))?,
+    };
+    has_method_of(object, object.header()?.layout(), names::__len__, vm).then_some(length)
 }
 
 /// `iter(object)`, for a dict or one of its views.

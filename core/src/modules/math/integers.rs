@@ -70,6 +70,11 @@ fn falling_product<'s>(top: Handle, count: usize, vm: &mut Vm<'s>) -> Result<Han
     })
 }
 
+/// `comb(n, k)`, unless a step overflows.
+fn small_combinations(n: i64, k: i64) -> Option<i64> {
+    (1..=k).try_fold(1, |ways: i64, taken| Some(ways.checked_mul(n - k + taken)? / taken))
+}
+
 /// The root of the top half of the bits is half of the answer, and one step of Newton's method gives the rest.
 fn square_root<'s>(n: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
     if let Some(small) = n.as_small() {
@@ -162,6 +167,10 @@ pub(super) mod rare {
             let others = binary(Subtract, n, k, vm)?;
             let k = if is_less(others, k, vm) { others } else { k };
             let count = factor_count(k, "min(n - k, k) must", vm)?;
+            if SPEED_OVER_SIZE && let Some(ways) = n.as_small().and_then(|n| small_combinations(n as i64, count as i64))
+            {
+                return vm.new_int(ways);
+            }
             binary(FloorDivide, falling_product(n, count, vm)?, falling_product(k, count, vm)?, vm)
         }
 

@@ -103,18 +103,19 @@ pub fn quick_comparison(op: CompareOp, left: Value, right: Value, vm: &Vm) -> Op
 #[inline(never)]
 fn rarer_comparison(op: CompareOp, left: Value, right: Value, vm: &Vm) -> Option<bool> {
     let (left, right) = (left.with_bool_as_int(), right.with_bool_as_int());
-    let order = if left.exact_sequence_items().is_some() {
-        short_order(left, right)?
-    } else if op.is_equality() && compare_by_identity(left, right, vm) {
+    if op.is_equality() && compare_by_identity(left, right, vm) {
         return Some((left == right) == (op == CompareOp::Equal));
-    } else if left.is::<Object>() {
+    }
+    let order = if left.is::<Object>() {
         return None;
+    } else if left.exact_sequence_items().is_some() {
+        short_order(left, right)?
     } else if let Some(left) = exact_byte_items(left) {
         left.cmp(exact_byte_items(right)?)
     } else if left.is_built_in_int() && right.is_built_in_int() {
         left.integer().signed().compare(right.integer().signed())
     } else {
-        return None;
+        quick_order(left, right)?
     };
     Some(op.holds(order))
 }
@@ -157,11 +158,40 @@ pub fn scalars_equal(left: Value, right: Value) -> Option<bool> {
     (is_simple(left) && is_simple(right)).then_some(false)
 }
 
-/// Whether `==` and `!=` come down to `is` for these.
+/// Values that can be equal only within their own family.
+#[derive(Clone, Copy, PartialEq)]
+enum Family {
+    Number,
+    Str,
+    Bytes,
+    Tuple,
+    List,
+    /// Each of these is equal only to itself.
+    Loner,
+}
+
 #[outlined]
+fn family_of(value: Value, vm: &Vm) -> Option<Family> {
+    let Some(shape) = value.header() else { return Some(if value.is_none() { Family::Loner } else { Family::Number }) };
+    let families = [
+        (Str::native(), Family::Str),
+        (Tuple::native(), Family::Tuple),
+        (List::native(), Family::List),
+        (Bytes::native(), Family::Bytes),
+        (BoxedFloat::native(), Family::Number),
+    ];
+    let families = if value.is::<Object>() { &[][..] } else { &families };
+    match families.iter().find(|(class, _)| core::ptr::eq(class.shape(), shape)) {
+        Some(&(_, family)) => Some(family),
+        None => Default::EqualOnlyToItself.holds_for(value, vm).then_some(Family::Loner),
+    }
+}
+
+/// Whether `==` and `!=` come down to `is` for these.
+#[inline(always)]
 pub fn compare_by_identity(left: Value, right: Value, vm: &Vm) -> bool {
-    let is_plain = |value| is_simple(value) || Default::EqualOnlyToItself.holds_for(value, vm);
-    is_plain(left) && is_plain(right) && !(left.is::<Str>() && right.is::<Str>())
+    family_of(left, vm)
+        .is_some_and(|ours| family_of(right, vm).is_some_and(|theirs| ours != theirs || ours == Family::Loner))
 }
 
 impl Handle<'_> {
@@ -173,6 +203,10 @@ impl Handle<'_> {
         }
         if SPEED_OVER_SIZE && let Some(text) = self.as_built_in_text(vm) {
             return Ok(!text.bytes(vm).is_empty());
+        } else if let Some(length) = exact::inherited_len(self.get(vm), vm)
+            && vm.special(self.get(vm), names::__bool__).is_none()
+        {
+            return Ok(length > 0);
         }
         vm.scope(|vm| match self.find_special(names::__bool__, vm) {
             Some(method) if method.is_none() => raise!(vm, TypeError, "'{t}' cannot be interpreted as a boolean", self),
@@ -187,11 +221,24 @@ impl Handle<'_> {
         })
     }
 
+    /// The same, for what is likely to be a bool.
+    #[inline(always)]
+    pub fn is_true_inline(self, vm: &mut Vm) -> Result<bool> {
+        self.get(vm).as_bool().filter(|_| SPEED_OVER_SIZE).map_or_else(|| self.is_true(vm), Ok)
+    }
+
     /// `self op other`, which may be any object.
     pub fn compare<'s>(self, op: CompareOp, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        if let Some(verdict) = quick_comparison(op, self.get(vm), other.get(vm), vm) {
-            return Ok(Handle::bool(verdict));
-        } else if SPEED_OVER_SIZE
+        match quick_comparison(op, self.get(vm), other.get(vm), vm) {
+            Some(verdict) => Ok(Handle::bool(verdict)),
+            None => self.compare_in_full(op, other, vm),
+        }
+    }
+
+    /// The same, for a caller that has tried `quick_comparison`.
+    #[inline(never)]
+    pub fn compare_in_full<'s>(self, op: CompareOp, other: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        if SPEED_OVER_SIZE
             && !self.is::<Object>()
             && let Some(order) = plain_order(self.get(vm), op, other.get(vm), vm)
         {
@@ -241,7 +288,7 @@ impl Handle<'_> {
 
     /// `bool(self op other)`
     pub fn test(self, op: CompareOp, other: Handle, vm: &mut Vm) -> Result<bool> {
-        vm.scope(|vm| self.compare(op, other, vm)?.is_true(vm))
+        vm.scope(|vm| self.compare(op, other, vm)?.is_true_inline(vm))
     }
 
     /// `self is other or self == other`

@@ -5,6 +5,7 @@ use crate::prelude::*;
 use crate::types::bytearray::{BYTEARRAY, ByteArray};
 use crate::types::deque::Deque;
 use crate::types::dict::views::{View, is_set_like_view};
+use crate::types::exact::inherited_len;
 use crate::types::generic_alias::class_get_item;
 use crate::types::memoryview::byte_items;
 use crate::types::range::Range;
@@ -41,7 +42,7 @@ impl Handle<'_> {
 
     /// `None` if the object has no `__len__`.
     pub fn find_len(self, vm: &mut Vm) -> Result<Option<usize>> {
-        if let Some(length) = quick_len(self.get(vm)) {
+        if let Some(length) = quick_len(self.get(vm)).or_else(|| inherited_len(self.get(vm), vm)) {
             return Ok(Some(length));
         }
         if SPEED_OVER_SIZE && let Some(text) = self.as_built_in_text(vm) {

@@ -9,7 +9,7 @@ use crate::prelude::*;
 pub enum Default {
     /// It has neither `__bool__` nor `__len__`.
     AlwaysTrue = 1,
-    /// It has the `__eq__` and `__ne__` of `object`, and those of int, str and `None` do not know it.
+    /// It has the `__eq__` and `__ne__` of `object`, and so has the built-in type that it derives from.
     EqualOnlyToItself = 2,
 }
 
@@ -30,12 +30,13 @@ impl Default {
 #[inline(never)]
 fn find_defaults(value: Value, vm: &Vm) -> usize {
     let lacks = |name| vm.special(value, name).is_none();
-    let inherits = |name| is_inherited_from_object(value.class(), name, vm);
+    let inherits = |class, name| is_inherited_from_object(class, name, vm);
+    let (class, layout) = (value.class(), value.shape().layout().value());
     let mut action = 0;
     if lacks(names::__bool__) && lacks(names::__len__) {
         action |= Default::AlwaysTrue as usize;
     }
-    if inherits(names::__eq__) && inherits(names::__ne__) && !value.is_int() && !value.is::<Str>() {
+    if inherits(class, names::__eq__) && inherits(class, names::__ne__) && inherits(layout, names::__eq__) {
         action |= Default::EqualOnlyToItself as usize;
     }
     vm.cache.remember(Question::Load, value.shape().address(), topic::defaults(vm), Answer { action, target: 0 });

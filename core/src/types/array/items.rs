@@ -37,6 +37,13 @@ impl TypedArray {
         self.storage.view().map_or(0, |storage| storage.length.get()) >> self.shift.get()
     }
 
+    /// The item at `position`, if there is one and it is a float.
+    #[inline(always)]
+    pub fn float_item(&self, position: usize) -> Option<f64> {
+        let bytes = self.storage.view().filter(|_| position < self.count())?.bytes();
+        self.scalar().decode_float(self.scalar().bits(bytes, position << self.shift.get()))
+    }
+
     /// The item at `position`, if there is one and it is a small int.
     #[outlined]
     pub fn small_item(&self, position: usize) -> Option<Value<'static>> {

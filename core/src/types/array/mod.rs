@@ -5,7 +5,7 @@ mod rare;
 
 pub use items::TypedArray;
 
-use crate::features::{WHOLE_LANGUAGE, when};
+use crate::features::{SPEED_OVER_SIZE, WHOLE_LANGUAGE, when};
 use crate::prelude::*;
 use crate::text::search::find_byte;
 use crate::types::buffer::Buffer;
@@ -37,10 +37,12 @@ pub fn exact_array(object: Handle<'_>) -> Option<This<'_>> {
     object.cast().filter(|_| cfg!(feature = "array") && object.is_exactly(&ARRAY))
 }
 
-static FORWARD: Walk = Walk::with_hint(&SEQUENCE_ITERATOR, next, remaining).taking(take_small);
+static FORWARD: Walk = Walk::with_hint(&SEQUENCE_ITERATOR, next, remaining).taking(take_immediate);
 
-fn take_small<'v>(cursor: &Cursor, array: Value<'v>) -> Option<Value<'v>> {
-    cursor.passing(array.view_as::<TypedArray>()?.small_item(cursor.position.get()))
+fn take_immediate<'v>(cursor: &Cursor, array: Value<'v>) -> Option<Value<'v>> {
+    let (array, position) = (array.view_as::<TypedArray>()?, cursor.position.get());
+    let float = || Value::immediate_float(array.float_item(position)?);
+    cursor.passing(array.small_item(position).or_else(|| if SPEED_OVER_SIZE { float() } else { None }))
 }
 
 fn next<'s>(cursor: Handle<Cursor>, array: Handle, vm: &mut Vm<'s>) -> Result<Option<Handle<'s>>> {

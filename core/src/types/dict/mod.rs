@@ -20,8 +20,8 @@ pub static DICT: NativeType = NativeType::new::<Dict>(&DICT, "dict")
     .methods(&[&methods::DICT_METHODS, when(WHOLE_LANGUAGE, &crate::types::sequence::generic::DICT_METHODS)]);
 
 /// Whether going through the entries of this dict is what iterating over it would do.
-fn has_plain_order(dict: Handle, vm: &Vm) -> bool {
-    dict.is_exactly(&DICT) || has_method_of(dict.get(vm), &DICT, names::__iter__, vm)
+pub fn has_plain_order(dict: Handle, vm: &Vm) -> bool {
+    has_method_of(dict.get(vm), &DICT, names::__iter__, vm)
 }
 
 impl Handle<'_> {

@@ -3,7 +3,8 @@
 use anthill_number::signed::Signed;
 use anthill_number::{binary as doubles, limbs, word};
 
-use super::{BoxedInt, INT, ZERO, binary};
+use super::{BoxedInt, INT, ZERO, as_immediate, binary};
+use crate::features::SPEED_OVER_SIZE;
 use crate::prelude::*;
 
 impl Handle<'_> {
@@ -78,6 +79,8 @@ impl Handle<'_> {
     pub fn exact_int<'s>(self, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
         if self.as_small().is_some() || self.is_exactly(&INT) {
             return Ok(vm.root(self.get(vm)));
+        } else if SPEED_OVER_SIZE && let Some(small) = as_immediate(self.integer(vm).signed()) {
+            return Ok(vm.root(small));
         }
         binary(BinaryOp::Add, self, ZERO, vm)
     }

@@ -22,7 +22,7 @@ fn settled_equal(left: Value, right: Value, vm: &Vm) -> Option<bool> {
     if vm.needs_attention() {
         return None;
     }
-    if right.is::<Object>() {
+    if SPEED_OVER_SIZE && right.is::<Object>() {
         return compare_by_identity(left, right, vm).then_some(false);
     } else if let Some(is_equal) = quick_equal(left, right) {
         return Some(is_equal);
@@ -31,6 +31,12 @@ fn settled_equal(left: Value, right: Value, vm: &Vm) -> Option<bool> {
         None if SPEED_OVER_SIZE => plain_order(left, CompareOp::Equal, right, vm).map(Ordering::is_eq),
         verdict => verdict,
     }
+}
+
+/// The same where it cannot. The handler of an event may have put one of them in the other's place.
+#[outlined]
+fn ask_equal(left: Handle, right: Handle, vm: &mut Vm) -> Result<bool> {
+    Ok(left == right || left.compare_in_full(CompareOp::Equal, right, vm)?.is_true_inline(vm)?)
 }
 
 /// The first position in `range` whose item equals `wanted`. A deque that changes meanwhile raises `if_changed`.
@@ -49,8 +55,9 @@ pub fn find(
             None => {
                 let before = version_of(sequence, vm);
                 vm.poll()?;
-                let is_equal =
-                    vm.scope(|vm| item_at(sequence, position, vm).map_or(Ok(false), |item| item.equals(wanted, vm)))?;
+                let is_equal = vm.scope(|vm| {
+                    item_at(sequence, position, vm).map_or(Ok(false), |item| ask_equal(item, wanted, vm))
+                })?;
                 if !(is_equal && if_changed == RuntimeError) {
                     check_version(sequence, before, if_changed, vm)?;
                 }
@@ -86,7 +93,7 @@ pub fn compare<'s>(left: Handle, op: CompareOp, right: Handle, vm: &mut Vm<'s>) 
         }
         // Sequences that share their parts can take for ever to compare.
         let ask = |vm: &mut Vm| match (vm.poll()?, item_at(left, position, vm), item_at(right, position, vm)) {
-            ((), Some(left), Some(right)) => left.equals(right, vm),
+            ((), Some(left), Some(right)) => ask_equal(left, right, vm),
             _ => Ok(false),
         };
         if verdict.is_some() || !vm.scope(ask)? {

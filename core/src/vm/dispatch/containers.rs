@@ -54,8 +54,7 @@ fn as_array(container: Value<'_>) -> Option<&TypedArray> {
 
 #[inline(never)]
 fn find_float<'v>(array: &TypedArray, position: usize, vm: &'v mut Vm) -> Option<Value<'v>> {
-    let bytes = array.storage.view().filter(|_| position < array.count())?.bytes();
-    vm.try_new_float(array.scalar().decode_float(array.scalar().bits(bytes, position << array.shift.get()))?)
+    vm.try_new_float(array.float_item(position)?)
 }
 
 #[inline(never)]

@@ -4,6 +4,7 @@ use anthill_compiler::isa::Op;
 
 use crate::features::SPEED_OVER_SIZE;
 use crate::prelude::*;
+use crate::types::dict::has_plain_order;
 use crate::types::exact::has_method_of;
 use crate::types::set::Set;
 use crate::types::slice::Slice;
@@ -69,7 +70,7 @@ pub fn spread(step: &Step, vm: &mut Vm) -> Result<Flow> {
         Op::SetUpdate => step.typed::<Set>(step.a).insert_all(source, vm)?,
         Op::ListExtend if source.is_iterable(vm) => step.typed::<List>(step.a).extend_from(source, vm)?,
         Op::ListExtend => return raise!(vm, TypeError, "Value after * must be an iterable, not {t}", source),
-        _ if SPEED_OVER_SIZE && source.is_exactly(Dict::native()) => {
+        _ if SPEED_OVER_SIZE && source.is::<Dict>() && has_plain_order(source, vm) => {
             step.typed::<Dict>(step.a).update_from(source, vm)?
         }
         _ if source.for_each_pair(&mut |key, value, vm| step.typed::<Dict>(step.a).insert(key, value, vm), vm)? => {}

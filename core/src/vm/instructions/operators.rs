@@ -202,7 +202,7 @@ pub fn compare(step: &Step, vm: &mut Vm) -> Result<Flow> {
     if enter_operator(step, left, [comparison_method(op); 2], right, Exit::Operator, vm)? {
         return Ok(Flow::CONTINUE);
     }
-    step.finish(left.compare(op, right, vm)?)
+    step.finish(left.compare_in_full(op, right, vm)?)
 }
 
 pub fn jump_on_comparison(step: &Step, vm: &mut Vm) -> Result<Flow> {
@@ -212,7 +212,7 @@ pub fn jump_on_comparison(step: &Step, vm: &mut Vm) -> Result<Flow> {
     if enter_operator(step, left, [comparison_method(op); 2], right, Exit::Condition, vm)? {
         return Ok(Flow::CONTINUE);
     }
-    step.jump_if(left.test(op, right, vm)? == wanted)
+    step.jump_if(left.compare_in_full(op, right, vm)?.is_true_inline(vm)? == wanted)
 }
 
 #[hot]
