@@ -118,7 +118,7 @@ impl IntoPython for () {
 }
 
 impl IntoPython for bool {
-    #[inline(always)]
+    #[outlined]
     fn into_python(self, _: &mut Vm) -> Result<Returned> {
         Ok(Returned::of(Handle::bool(self)))
     }
@@ -144,6 +144,11 @@ impl IntoPython for usize {
     #[inline(always)]
     fn into_python(self, vm: &mut Vm) -> Result<Returned> {
         (self as isize).into_python(vm)
+    }
+
+    #[outlined]
+    fn outcome_into_python(outcome: Result<Self>, vm: &mut Vm) -> Result<Returned> {
+        outcome?.into_python(vm)
     }
 }
 
@@ -171,5 +176,10 @@ impl<T: IntoPython> IntoPython for Option<T> {
             Some(value) => value.into_python(vm),
             None => ().into_python(vm),
         }
+    }
+
+    #[outlined]
+    fn outcome_into_python(outcome: Result<Self>, vm: &mut Vm) -> Result<Returned> {
+        outcome?.into_python(vm)
     }
 }
