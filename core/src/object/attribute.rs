@@ -247,7 +247,13 @@ impl Handle<'_> {
 
     /// `self.name(*arguments)`
     pub fn call_method<'s>(self, name: Handle<Str>, arguments: &[Handle], vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        vm.escape(|vm| self.get_attribute(name, vm)?.call(arguments, vm))
+        vm.escape(|vm| {
+            let name = vm.intern(name)?;
+            match vm.planned_attribute(self.get(vm), name.get(vm)) {
+                Some((function, true)) => vm.root(function).call_on(self, arguments, vm),
+                _ => self.get_attribute(name, vm)?.call(arguments, vm),
+            }
+        })
     }
 }
 

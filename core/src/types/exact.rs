@@ -88,7 +88,7 @@ pub fn binary<'s>(
 /// Whether `left` is a number whose operators know nothing of `right`, which derives from no built-in type.
 #[inline(always)]
 pub fn is_sure_to_decline(left: Value, right: Value) -> bool {
-    SPEED_OVER_SIZE && (left.as_small().is_some() || exact_float(left).is_some()) && right.is::<Object>()
+    right.is::<Object>() && (left.as_small().is_some() || exact_float(left).is_some())
 }
 
 /// `left op right`

@@ -31,6 +31,10 @@ impl Scalar {
     /// The format `B`.
     pub const BYTE: Scalar = Scalar::new(b'B', ScalarKind::Unsigned, 1, cfg!(target_endian = "big"));
 
+    /// The formats `h` and `H`, which hold most samples.
+    pub const SHORT: Scalar = Scalar::new(b'h', ScalarKind::Signed, 2, cfg!(target_endian = "big"));
+    pub const UNSIGNED_SHORT: Scalar = Scalar::new(b'H', ScalarKind::Unsigned, 2, cfg!(target_endian = "big"));
+
     #[inline(always)]
     const fn new(code: u8, kind: ScalarKind, size: usize, big_endian: bool) -> Scalar {
         Scalar(u32::from_le_bytes([code, size as u8, big_endian as u8, kind as u8]))
@@ -131,6 +135,11 @@ impl Scalar {
     #[outlined]
     #[hot]
     pub fn store(self, bits: u64, bytes: &mut [u8], offset: usize) {
+        self.store_inline(bits, bytes, offset);
+    }
+
+    #[inline(always)]
+    pub fn store_inline(self, bits: u64, bytes: &mut [u8], offset: usize) {
         let Some(place) = bytes.get_mut(offset..offset.wrapping_add(self.size())) else { return };
         let short = if self.is_big_endian() {
             (bits as u32).swap_bytes().rotate_left(8 * self.size() as u32)
@@ -154,6 +163,11 @@ impl Scalar {
     #[outlined]
     #[hot]
     pub fn read_small(self, bytes: &[u8], offset: usize) -> Option<Value<'static>> {
+        self.read_small_inline(bytes, offset)
+    }
+
+    #[inline(always)]
+    pub fn read_small_inline(self, bytes: &[u8], offset: usize) -> Option<Value<'static>> {
         if self.size() > size_of::<usize>() || !matches!(self.kind(), ScalarKind::Signed | ScalarKind::Unsigned) {
             return None;
         }

@@ -31,18 +31,16 @@ impl Aggregates {
 
     /// The first of the items that are furthest in one direction.
     #[name("min max")]
-    fn extreme<'s>(#[own_name] name: &[u8], args: Args, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    fn extreme<'a, 's: 'a>(#[own_name] name: &[u8], args: Args<'a>, vm: &mut Vm<'s>) -> Result<Handle<'a>> {
         // The last letter is quicker to come by than `#[which]`.
-        let wanted = if name.last() == Some(&b'n') { Ordering::Less } else { Ordering::Greater };
-        let candidates = match args.positional().fields(vm) {
-            _ if args.has_keywords() => None,
-            [iterable] => iterable.get().exact_sequence_items(),
-            several => Some(several),
-        };
-        match candidates.and_then(|candidates| quick_extreme(wanted, candidates, vm)) {
-            Some(best) => Ok(vm.root_inline(best)),
-            None => general_extreme(wanted, &args, vm),
+        let is_min = name.get(2) == Some(&b'n');
+        if let [first, second] = args.positional().fields(vm)
+            && !args.has_keywords()
+            && let Some(order) = small_order(first.word(), second.word())
+        {
+            return Ok(nth(args.positional(), usize::from(order.is_lt() != is_min)));
         }
+        extreme_of(if is_min { Ordering::Less } else { Ordering::Greater }, &args, vm)
     }
 
     fn sum<'s>(iterable: Handle, #[keyword] start: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
@@ -61,6 +59,19 @@ impl Aggregates {
         let reverse = reverse.map_or(Ok(false), |reverse| reverse.is_true(vm))?;
         list.sort_unseen(key.and_then(Handle::unless_none), reverse, vm)?;
         Ok(list)
+    }
+}
+
+#[outlined]
+fn extreme_of<'s>(wanted: Ordering, args: &Args, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    let candidates = match args.positional().fields(vm) {
+        _ if args.has_keywords() => None,
+        [iterable] => iterable.get().exact_sequence_items(),
+        several => Some(several),
+    };
+    match candidates.and_then(|candidates| quick_extreme(wanted, candidates, vm)) {
+        Some(best) => Ok(vm.root_inline(best)),
+        None => general_extreme(wanted, args, vm),
     }
 }
 

@@ -48,10 +48,14 @@ impl TypedArray {
     #[outlined]
     pub fn small_item(&self, position: usize) -> Option<Value<'static>> {
         let (bytes, shift) = (self.storage.view()?.bytes(), self.shift.get());
-        if position >= bytes.len() >> shift || self.is_text() {
-            return None;
+        // As constants, the commonest scalars each get a few instructions of their own.
+        match self.scalar() {
+            _ if position >= bytes.len() >> shift => None,
+            Scalar::SHORT => Scalar::SHORT.read_small_inline(bytes, 2 * position),
+            Scalar::UNSIGNED_SHORT => Scalar::UNSIGNED_SHORT.read_small_inline(bytes, 2 * position),
+            _ if self.is_text() => None,
+            scalar => scalar.read_small(bytes, position << shift),
         }
-        self.scalar().read_small(bytes, position << shift)
     }
 }
 

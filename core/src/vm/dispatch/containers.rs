@@ -12,6 +12,7 @@ use crate::types::array::TypedArray;
 use crate::types::bytearray::ByteArray;
 use crate::types::float::exact_float;
 use crate::types::memoryview::byte_items;
+use crate::types::scalar::Scalar;
 use crate::types::set::Set;
 use crate::types::slice::{Slice, resolve_index};
 
@@ -63,10 +64,23 @@ fn put_number(array: &TypedArray, position: usize, value: Value) -> Option<()> {
     if position >= storage.length.get() >> shift || array.is_text() {
         return None;
     }
-    let bits = array.scalar().encode_small(value).or_else(|| array.scalar().encode_float(exact_float(value)?, true))?;
     // SAFETY: the storage has that many bytes, and nothing else is looking at them.
     let bytes = unsafe { core::slice::from_raw_parts_mut(storage.address(), storage.length.get()) };
-    array.scalar().store(bits, bytes, position << shift);
+    let scalar = array.scalar();
+    match scalar {
+        Scalar::SHORT => Scalar::SHORT.store_inline(Scalar::SHORT.encode_small(value)?, bytes, 2 * position),
+        Scalar::UNSIGNED_SHORT => {
+            Scalar::UNSIGNED_SHORT.store_inline(Scalar::UNSIGNED_SHORT.encode_small(value)?, bytes, 2 * position);
+        }
+        _ => put_any_number(scalar, bytes.get_mut(position << shift..)?, value)?,
+    }
+    Some(())
+}
+
+#[inline(never)]
+fn put_any_number(scalar: Scalar, place: &mut [u8], value: Value) -> Option<()> {
+    let bits = scalar.encode_small(value).or_else(|| scalar.encode_float(exact_float(value)?, true))?;
+    scalar.store(bits, place, 0);
     Some(())
 }
 

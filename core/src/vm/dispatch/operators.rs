@@ -36,22 +36,15 @@ fn holds<T: PartialOrd>(op: CompareOp, left: T, right: T) -> bool {
     }
 }
 
-/// The result of any instruction that compares, or whether it jumps.
-#[inline(never)]
-#[hot]
-fn quick_verdict(left: Value, right: Value, op: Op, vm: &Vm) -> Option<bool> {
-    let (op, wanted) = comparison_of(op);
-    Some(quick_comparison(op, left, right, vm)? == wanted)
-}
-
 /// Where the jump at `pc` leads.
 #[inline(never)]
 #[hot]
 fn quick_jump<'c>(left: Value, right: Value, pc: *const u8, vm: &Vm) -> Option<&'c u8> {
     // SAFETY: the instruction is an opcode, operands and a distance, and others are at both places.
     unsafe {
-        let distance =
-            if quick_verdict(left, right, *pc.cast(), vm)? { *pc.cast::<i32>().add(1) } else { 2 * isa::WORD as i32 };
+        let (op, wanted) = comparison_of(*pc.cast());
+        let jumps = quick_comparison(op, left, right, vm)? == wanted;
+        let distance = if jumps { *pc.cast::<i32>().add(1) } else { 2 * isa::WORD as i32 };
         Some(&*pc.offset(distance as isize))
     }
 }
@@ -108,12 +101,12 @@ impl Machine<'_> {
     #[inline(always)]
     pub fn compare(&mut self, vm: &Vm) -> Tried {
         let (left, right) = (self.register(B), self.register(C));
+        // SAFETY: these opcodes are in the order of the operators.
+        let op: CompareOp = unsafe { core::mem::transmute(self.op() as u8 - Op::Less as u8) };
         if left.word() & right.word() & 1 != 0 {
-            // SAFETY: these opcodes are in the order of the operators.
-            let op: CompareOp = unsafe { core::mem::transmute(self.op() as u8 - Op::Less as u8) };
             return self.finish(Value::bool(op.holds((left.word() as isize).cmp(&(right.word() as isize)))));
         }
-        self.finish(Value::bool(quick_verdict(left, right, self.op(), vm)?))
+        self.finish(Value::bool(quick_comparison(op, left, right, vm)?))
     }
 
     /// `op` is the condition for the jump if the operands are in some order, as all but a NaN are.
