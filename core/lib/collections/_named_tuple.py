@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from _collections import _tuplegetter, calling_module  # type: ignore[import-not-found]
+from _collections import _tuplegetter, calling_module, new_record  # type: ignore[import-not-found]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ def namedtuple(
     # A real signature is the quickest way to bind the arguments, and gives the usual errors.
     parameters = ", ".join(fields) + "," * (len(fields) == 1)
     # Left to itself, `eval` would make a dict of all the builtins.
-    new = eval(f"lambda _cls, {parameters}: _new(_cls, ({parameters}))", {"_new": tuple.__new__, "__builtins__": {}})
+    new = eval(f"lambda _cls, {parameters}: _new(_cls, ({parameters}))", {"_new": new_record, "__builtins__": {}})
     new.__name__, new.__qualname__, new.__defaults__ = "__new__", f"{typename}.__new__", given or None
 
     members = _methods(fields) | {

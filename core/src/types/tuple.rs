@@ -46,12 +46,7 @@ impl Tuple {
             Some(iterable) => iterable.to_tuple(vm)?,
             None => vm.new_unfilled_tuple(0)?,
         };
-        if class == TUPLE.value() {
-            return Ok(exact);
-        }
-        let made = vm.instantiate::<Tuple>(class, exact.view(vm).len())?;
-        Field::copy(made.view(vm).items(), exact.view(vm).items());
-        Ok(made)
+        if class == TUPLE.value() { Ok(exact) } else { exact.as_instance_of(class, vm) }
     }
 
     fn __iter__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s, Cursor>> {
@@ -67,6 +62,14 @@ impl Tuple {
 pub type Replacer<'f> = &'f mut dyn for<'s> FnMut(Handle, &mut Vm<'s>) -> Result<Handle<'s>>;
 
 impl Handle<'_, Tuple> {
+    /// A copy whose class is a subclass.
+    #[outlined]
+    pub fn as_instance_of<'s>(self, class: Handle<Type>, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
+        let made = vm.instantiate::<Tuple>(class, self.view(vm).len())?;
+        Field::copy(made.view(vm).items(), self.view(vm).items());
+        Ok(made)
+    }
+
     /// Whether `test` holds for any item. Unlike iterating, it makes nothing and heeds no subclass. It lets Ctrl-C in.
     #[inline(always)]
     pub fn any_member(self, test: &mut impl FnMut(Handle, &mut Vm) -> Result<bool>, vm: &mut Vm) -> Result<bool> {

@@ -133,6 +133,10 @@ impl<'s> Vm<'s> {
                     return self.begin_initialising(init, instance, all);
                 }
             }
+            if action == construction::NEW_THEN_INITIALISE {
+                self.check_stack(" while calling a Python object")?;
+                return self.begin_construction(all, exit);
+            }
         } else if value.as_native_function().is_none()
             && !memo::redirects(value)
             && let Some(method) = self.special(value, names::__call__).filter(|method| method.takes_self())

@@ -13,7 +13,7 @@ use crate::types::type_object::TYPE;
 
 /// What calling a class comes down to.
 pub(super) mod construction {
-    /// Anything else. The target is zero.
+    /// Call the `__call__` of its metaclass. The target is zero.
     pub const GENERAL: usize = 0;
     /// Allocate a plain object, and call the target, which is `__init__` in Python.
     pub const INITIALISE: usize = 1;
@@ -21,6 +21,8 @@ pub(super) mod construction {
     pub const NEW_ONLY: usize = 2;
     /// The same, if there are no keywords for `__init__` to refuse.
     pub const NEW_EXCEPTION: usize = 3;
+    /// What `type.__call__` does for any other class. The target is zero.
+    pub const NEW_THEN_INITIALISE: usize = 4;
 }
 
 pub(super) fn belongs_to(method: Option<Value>, owner: &'static NativeType) -> bool {
@@ -58,7 +60,7 @@ pub(super) fn plan_construction(class: Value<Type>, vm: &Vm) -> Answer {
         {
             (construction::NEW_ONLY, call.word())
         }
-        _ => (construction::GENERAL, 0),
+        _ => (construction::NEW_THEN_INITIALISE, 0),
     };
     let answer = Answer { action, target };
     vm.cache.remember(Question::OnClass, class.word(), topic::construction(vm), answer);

@@ -68,6 +68,11 @@ impl Support {
         vm.root_field(globals.find_name(names::__name__.get(vm), vm)?)
     }
 
+    /// `tuple.__new__(class, items)`, for a class that is known to derive from `tuple` alone.
+    fn new_record<'s>(class: Handle<Type>, items: Handle<Tuple>, vm: &mut Vm<'s>) -> Result<Handle<'s, Tuple>> {
+        items.as_instance_of(class, vm)
+    }
+
     /// Adds one to the count of each item. It goes past any methods that a subclass has.
     fn tally(counts: Handle<Dict>, items: Handle, vm: &mut Vm) -> Result<()> {
         let count = |item: Handle, vm: &mut Vm| {

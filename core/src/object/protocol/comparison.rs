@@ -103,7 +103,7 @@ pub fn quick_comparison(op: CompareOp, left: Value, right: Value, vm: &Vm) -> Op
 #[inline(never)]
 fn rarer_comparison(op: CompareOp, left: Value, right: Value, vm: &Vm) -> Option<bool> {
     let (left, right) = (left.with_bool_as_int(), right.with_bool_as_int());
-    if op.is_equality() && compare_by_identity(left, right, vm) {
+    if op.is_equality() && (left.as_small().and(right.as_small()).is_some() || compare_by_identity(left, right, vm)) {
         return Some((left == right) == (op == CompareOp::Equal));
     }
     let order = if left.is::<Object>() {
@@ -172,19 +172,16 @@ enum Family {
 
 #[outlined]
 fn family_of(value: Value, vm: &Vm) -> Option<Family> {
-    let Some(shape) = value.header() else { return Some(if value.is_none() { Family::Loner } else { Family::Number }) };
-    let families = [
-        (Str::native(), Family::Str),
-        (Tuple::native(), Family::Tuple),
-        (List::native(), Family::List),
-        (Bytes::native(), Family::Bytes),
-        (BoxedFloat::native(), Family::Number),
-    ];
-    let families = if value.is::<Object>() { &[][..] } else { &families };
-    match families.iter().find(|(class, _)| core::ptr::eq(class.shape(), shape)) {
-        Some(&(_, family)) => Some(family),
-        None => Default::EqualOnlyToItself.holds_for(value, vm).then_some(Family::Loner),
-    }
+    Some(match () {
+        _ if value.is_none() => Family::Loner,
+        _ if !value.is_object() || value.is_exactly(BoxedFloat::native()) => Family::Number,
+        _ if value.is_exactly(Str::native()) => Family::Str,
+        _ if value.is_exactly(Tuple::native()) => Family::Tuple,
+        _ if value.is_exactly(List::native()) => Family::List,
+        _ if value.is_exactly(Bytes::native()) => Family::Bytes,
+        _ if Default::EqualOnlyToItself.holds_for(value, vm) => Family::Loner,
+        _ => return None,
+    })
 }
 
 /// Whether `==` and `!=` come down to `is` for these.

@@ -22,7 +22,7 @@ fn settled_equal(left: Value, right: Value, vm: &Vm) -> Option<bool> {
     if vm.needs_attention() {
         return None;
     }
-    if SPEED_OVER_SIZE && right.is::<Object>() {
+    if right.is::<Object>() {
         return compare_by_identity(left, right, vm).then_some(false);
     } else if let Some(is_equal) = quick_equal(left, right) {
         return Some(is_equal);
