@@ -8,13 +8,13 @@ use crate::prelude::*;
 use crate::types::arguments::{expect_count, refuse_keywords};
 use crate::types::sequence_iterator::{Cursor, Item, Walk};
 
-/// Declares a type that can be called and subclassed, and the walk of its instances. After `=>` comes its `take_pair`.
+/// Declares a type that can be called and subclassed, and the walk of its instances. After `=>` comes its shortcut.
 macro_rules! adapter_type {
-    ($class:ident, $name:literal, $walk:ident, $next:expr $(=> $take_pair:ident)? $(, $tables:expr)*) => {
+    ($class:ident, $name:literal, $walk:ident, $next:expr $(=> $way:ident($shortcut:ident))? $(, $tables:expr)*) => {
         pub static $class: NativeType = NativeType::new::<$crate::types::sequence_iterator::Cursor>(&$class, $name)
             .subclassable()
             .methods(&[$($tables,)* $crate::types::sequence_iterator::ITERATING]);
-        static $walk: Walk = Walk::without_hint(&$class, $next)$(.with_pairs($take_pair))?;
+        static $walk: Walk = Walk::without_hint(&$class, $next)$(.$way($shortcut))?;
     };
 }
 pub(crate) use adapter_type;

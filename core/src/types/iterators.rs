@@ -12,11 +12,11 @@ adapter_type!(
     ENUMERATE,
     "enumerate",
     NUMBERING,
-    next_numbered => take_numbered,
+    next_numbered => with_pairs(take_numbered),
     &ENUMERATE_METHODS,
     when(WHOLE_LANGUAGE, &generic::ENUMERATE_METHODS)
 );
-adapter_type!(ZIP, "zip", ZIPPING, next_zipped => take_zipped, &ZIP_METHODS);
+adapter_type!(ZIP, "zip", ZIPPING, next_zipped => with_pairs(take_zipped), &ZIP_METHODS);
 adapter_type!(MAP, "map", MAPPING, next_mapped, &MAP_METHODS);
 adapter_type!(FILTER, "filter", FILTERING, next_filtered, &FILTER_METHODS);
 

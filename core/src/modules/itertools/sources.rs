@@ -3,17 +3,23 @@
 use crate::prelude::*;
 use crate::types::adapter::adapter_type;
 use crate::types::arguments::ANY_NUMBER;
-use crate::types::int::{ONE, ZERO};
+use crate::types::int::{ONE, ZERO, small_binary};
 use crate::types::sequence_iterator::{Cursor, ITERATING, Item, Walk};
 
-adapter_type!(COUNT, "itertools.count", COUNTING, next_number, &COUNT_METHODS);
-adapter_type!(CYCLE, "itertools.cycle", CYCLING, next_in_cycle, &CYCLE_METHODS);
+adapter_type!(COUNT, "itertools.count", COUNTING, next_number => taking(take_small_number), &COUNT_METHODS);
+adapter_type!(CYCLE, "itertools.cycle", CYCLING, next_in_cycle => taking(take_again), &CYCLE_METHODS);
 adapter_type!(CHAIN, "itertools.chain", CHAINING, next_in_chain, &CHAIN_METHODS);
 
 /// The `repr` of a tool that was made from its `memo`, and perhaps from one thing more.
 fn describe<'s>(tool: Handle<Cursor>, more: Option<Handle>, vm: &mut Vm<'s>) -> Result<Handle<'s, Str>> {
     let (name, first) = (tool.class(vm).get_attribute(names::__name__, vm)?, vm.load(&tool.view(vm).memo));
     message!(vm, if more.is_some() { "{}({r}, {r})" } else { "{}({r})" }, name, first, more.unwrap_or(first))
+}
+
+fn take_small_number<'v>(cursor: &Cursor, step: Value<'v>) -> Option<Value<'v>> {
+    let number = Value::wrapping_small(cursor.memo.get().as_small()?);
+    cursor.memo.set(small_binary(BinaryOp::Add, number, step)?);
+    Some(number)
 }
 
 fn next_number<'s>(cursor: Handle<Cursor>, step: Handle, vm: &mut Vm<'s>) -> Item<'s> {
@@ -104,6 +110,12 @@ impl Repeat {
 }
 
 /// `position` is zero in the first round, and afterwards it is past the item of `seen` that came last.
+fn take_again<'v>(cursor: &Cursor, seen: Value<'v>) -> Option<Value<'v>> {
+    let position = Some(cursor.position.get()).filter(|&position| position > 0)?;
+    cursor.passing(seen.view_as::<List>()?.items().get(position).map(Field::get))
+}
+
+/// An item of the first round, or else the first of another.
 fn next_in_cycle<'s>(cursor: Handle<Cursor>, seen: Handle, vm: &mut Vm<'s>) -> Item<'s> {
     let Some(list) = seen.cast::<List>() else { return Ok(None) };
     if cursor.view(vm).position.get() == 0
@@ -111,9 +123,8 @@ fn next_in_cycle<'s>(cursor: Handle<Cursor>, seen: Handle, vm: &mut Vm<'s>) -> I
     {
         return list.push(item, vm).map(|()| Some(item));
     }
-    let position = Some(cursor.view(vm).position.get()).filter(|&at| at < list.view(vm).len()).unwrap_or(0);
-    cursor.view(vm).position.set(position + 1);
-    Ok(list.view(vm).items().get(position).map(|item| vm.root(item.get())))
+    cursor.view(vm).position.set(1);
+    Ok(list.view(vm).items().first().map(|item| vm.root(item.get())))
 }
 
 struct Cycle;

@@ -43,7 +43,10 @@ fn low_limb(value: Value, whole: bool) -> Option<u32> {
 #[inline(never)]
 #[hot]
 fn one_limb(op: BinaryOp, left: Value, right: Value, vm: &mut Vm) -> Option<NonZeroUsize> {
-    let Some(a) = low_limb(left, op != BinaryOp::And) else { return two_limbs(op, left, right, vm) };
+    let Some(a) = low_limb(left, op != BinaryOp::And) else {
+        let may_be_int = !left.is_object() || left.is_exactly(BoxedInt::native());
+        return if may_be_int { two_limbs(op, left, right, vm) } else { None };
+    };
     let Some(b) = low_limb(right, true) else { return two_limbs(op, left, right, vm) };
     let [low, high] = match op {
         BinaryOp::And => [a & b, 0],
