@@ -114,11 +114,14 @@ impl<'a> NativeCall<'a> {
 
     /// The class given to `__new__`, checked to be one that this `__new__` can make.
     #[outlined]
-    #[allow(unsafe_code)]
     pub fn class_to_make(&self, vm: &mut Vm) -> Result<Handle<'a, Type>> {
         match self.args.positional().get(0) {
-            // SAFETY: the owner of a `__new__` is a type.
-            Some(class) if class == self.native.owner() => Ok(unsafe { class.cast_unchecked() }),
+            Some(class)
+                if class == self.native.owner()
+                    && let Some(class) = class.cast() =>
+            {
+                Ok(class)
+            }
             _ => self.subclass_to_make(vm),
         }
     }

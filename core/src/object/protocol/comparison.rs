@@ -2,7 +2,7 @@
 
 use core::cmp::Ordering;
 
-use super::defaults::Default;
+use super::defaults::{compare_by_identity, is_always_true};
 use super::quick_len;
 use crate::features::SPEED_OVER_SIZE;
 use crate::object::class::Kinship;
@@ -46,7 +46,7 @@ pub fn quick_truth(value: Value, vm: &Vm) -> Option<bool> {
     {
         return Some(length > 0);
     }
-    Default::AlwaysTrue.holds_for(value, vm).then_some(true)
+    is_always_true(value, vm).then_some(true)
 }
 
 /// The order of two strings, or two numbers that are small ints or floats.
@@ -156,39 +156,6 @@ pub fn scalars_equal(left: Value, right: Value) -> Option<bool> {
         return Some(left.bytes() == right.bytes());
     }
     (is_simple(left) && is_simple(right)).then_some(false)
-}
-
-/// Values that can be equal only within their own family.
-#[derive(Clone, Copy, PartialEq)]
-enum Family {
-    Number,
-    Str,
-    Bytes,
-    Tuple,
-    List,
-    /// Each of these is equal only to itself.
-    Loner,
-}
-
-#[outlined]
-fn family_of(value: Value, vm: &Vm) -> Option<Family> {
-    Some(match () {
-        _ if value.is_none() => Family::Loner,
-        _ if !value.is_object() || value.is_exactly(BoxedFloat::native()) => Family::Number,
-        _ if value.is_exactly(Str::native()) => Family::Str,
-        _ if value.is_exactly(Tuple::native()) => Family::Tuple,
-        _ if value.is_exactly(List::native()) => Family::List,
-        _ if value.is_exactly(Bytes::native()) => Family::Bytes,
-        _ if Default::EqualOnlyToItself.holds_for(value, vm) => Family::Loner,
-        _ => return None,
-    })
-}
-
-/// Whether `==` and `!=` come down to `is` for these.
-#[inline(always)]
-pub fn compare_by_identity(left: Value, right: Value, vm: &Vm) -> bool {
-    family_of(left, vm)
-        .is_some_and(|ours| family_of(right, vm).is_some_and(|theirs| ours != theirs || ours == Family::Loner))
 }
 
 impl Handle<'_> {

@@ -12,9 +12,8 @@ mod iteration;
 mod text;
 
 pub use arithmetic::{OperatorNames, UnaryOp};
-pub use comparison::{
-    compare_by_identity, comparison_method, quick_comparison, quick_equal, quick_order, quick_truth, scalars_equal,
-};
+pub use comparison::{comparison_method, quick_comparison, quick_equal, quick_order, quick_truth, scalars_equal};
 pub use container::quick_len;
+pub use defaults::compare_by_identity;
 pub use hash::{TupleHasher, quick_hash, scalar_hash};
 pub use iteration::{Visitor, next_by_index};
