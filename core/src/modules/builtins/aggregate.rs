@@ -37,8 +37,9 @@ impl Aggregates {
         if let [first, second] = args.positional().fields(vm)
             && !args.has_keywords()
             && let Some(order) = small_order(first.word(), second.word())
+            && let Some(best) = args.positional().get(usize::from(order.is_lt() != is_min))
         {
-            return Ok(nth(args.positional(), usize::from(order.is_lt() != is_min)));
+            return Ok(best);
         }
         extreme_of(if is_min { Ordering::Less } else { Ordering::Greater }, &args, vm)
     }
