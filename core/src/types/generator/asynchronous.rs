@@ -20,7 +20,7 @@ impl AsyncGenerators {
     }
 
     fn __anext__<'s>(this: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        Driver::create(&SEND, this, None, vm)
+        next_step(this, vm)
     }
 
     fn asend<'s>(this: Handle, value: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
@@ -57,6 +57,12 @@ enum Input<'h> {
     Throw(Handles<'h>),
 }
 
+/// `generator.__anext__()`
+#[inline(always)]
+pub fn next_step<'s>(generator: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+    Driver::create(&SEND, generator, None, vm)
+}
+
 /// An awaitable that gives `default` where `step` would raise `StopAsyncIteration`.
 pub fn next_or_default<'s>(step: Handle, default: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
     Driver::create(&NEXT, step, Some(default), vm)
@@ -91,7 +97,7 @@ impl Driver {
     }
 
     fn send<'s>(this: Handle<Driver>, value: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
-        this.drive(Input::Send(value), vm)
+        this.send(value, vm)
     }
 
     fn throw<'s>(this: Handle<Driver>, args: Handles, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
@@ -117,6 +123,11 @@ fn catch_end(vm: &mut Vm) -> Result<()> {
 }
 
 impl Handle<'_, Driver> {
+    #[inline(always)]
+    pub fn send<'s>(self, value: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        self.drive(Input::Send(value), vm)
+    }
+
     /// Whether this is an `asend` or an `athrow`. A build without those has only the wrapper of a coroutine.
     fn steps_generator(self) -> bool {
         WHOLE_LANGUAGE && (self.is_exactly(&SEND) || self.is_exactly(&THROW))

@@ -6,6 +6,7 @@ use anthill_compiler::isa::Awaited;
 use super::asynchronous::{COROUTINE_WRAPPER, Driver};
 use super::{COROUTINE, GENERATOR, Generator};
 use crate::error::packed;
+use crate::features::SPEED_OVER_SIZE;
 use crate::prelude::*;
 use crate::types::function::Function;
 
@@ -44,7 +45,7 @@ fn other_awaitable<'s>(object: Handle, origin: usize, vm: &mut Vm<'s>) -> Result
     if object.is_exactly(&COROUTINE) {
         return raise!(vm, RuntimeError, "coroutine is being awaited already");
     }
-    if is_coroutine(object.get(vm)) {
+    if SPEED_OVER_SIZE && object.is::<Driver>() || is_coroutine(object.get(vm)) {
         return Ok(vm.root(object.get(vm)));
     }
     let has = |name, vm: &Vm| vm.special(object.get(vm), name).is_some();

@@ -5,7 +5,7 @@ mod attributes;
 mod awaiting;
 mod control;
 
-pub use asynchronous::next_or_default;
+pub use asynchronous::{Driver, next_or_default, next_step};
 pub use awaiting::{awaitable, is_coroutine};
 
 use crate::features::{WHOLE_LANGUAGE, when};

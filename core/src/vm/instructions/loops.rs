@@ -12,13 +12,14 @@
 use anthill_compiler::image::CodeFlags;
 use anthill_compiler::isa::Op;
 
+use crate::features::SPEED_OVER_SIZE;
 use crate::heap::WORD;
 use crate::heap::words::cold_path;
 use crate::object::protocol::next_by_index;
 use crate::prelude::*;
 use crate::types::adapter::item_by_index;
 use crate::types::function::Function;
-use crate::types::generator::{COROUTINE, GENERATOR, Generator, awaitable};
+use crate::types::generator::{COROUTINE, Driver, GENERATOR, Generator, awaitable};
 use crate::types::range::Range;
 use crate::vm::frame::Exit;
 use crate::vm::step::{Flow, NEXT, Step};
@@ -200,8 +201,12 @@ pub fn yield_from(step: &Step, vm: &mut Vm) -> Result<Flow> {
 
 #[inline(never)]
 fn send_to_iterator(step: &Step, delegate: Handle, sent: Handle, vm: &mut Vm) -> Result<Flow> {
-    let is_next = sent.is_none() && vm.special(delegate.get(vm), names::__next__).is_some();
-    match if is_next { delegate.next_or_raise(vm) } else { delegate.call_method(names::send, &[sent], vm) } {
+    let outcome = match delegate.cast::<Driver>().filter(|_| SPEED_OVER_SIZE) {
+        Some(driver) => vm.check_stack("").and_then(|()| driver.send(sent, vm)),
+        None if sent.is_none() && vm.special(delegate.get(vm), names::__next__).is_some() => delegate.next_or_raise(vm),
+        None => delegate.call_method(names::send, &[sent], vm),
+    };
+    match outcome {
         Ok(item) => vm.suspend_with(item, 0, step.b + NEXT),
         Err(_) if vm.pending_is(StopIteration) => step.finish(vm.take_exception().view(vm).stop_value()),
         Err(raised) => Err(raised),

@@ -1,7 +1,9 @@
 //! The steps of an `async for`.
 
 use super::INTRINSICS;
+use crate::features::SPEED_OVER_SIZE;
 use crate::prelude::*;
+use crate::types::generator::{ASYNC_GENERATOR, next_step};
 
 struct AsyncFor;
 
@@ -23,6 +25,9 @@ impl AsyncFor {
 
     #[name("AsyncNext")]
     fn next<'s>(iterator: Handle, vm: &mut Vm<'s>) -> Result<Handle<'s>> {
+        if SPEED_OVER_SIZE && iterator.is_exactly(&ASYNC_GENERATOR) {
+            return next_step(iterator, vm);
+        }
         match iterator.call_special(names::__anext__, &[], vm)? {
             Some(awaitable) => Ok(awaitable),
             None => raise!(vm, TypeError, "'async for' requires an iterator with __anext__ method, got {t}", iterator),
