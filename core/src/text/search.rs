@@ -245,6 +245,18 @@ mod tests {
     }
 
     #[test]
+    fn counting_by_blocks_misses_no_place() {
+        let text: [u8; 150] = core::array::from_fn(|index| b"aabca"[index % 5]);
+        for length in 0..text.len() {
+            for needle in [&b"ab"[..], b"abc", b"ca", b"caa"] {
+                let places = text[..length].windows(needle.len()).filter(|&window| window == needle).count();
+                assert_eq!(count(&text[..length], needle), places);
+            }
+        }
+        assert_eq!(count(&[b'a'; 101], b"aa"), 50);
+    }
+
+    #[test]
     fn the_handover_keeps_its_place() {
         let (mut text, mut needle) = ([b'a'; 5000], [b'a'; 400]);
         needle[200] = b'b';

@@ -182,7 +182,7 @@ pub fn hash(object: Handle, vm: &mut Vm) -> Result<Option<isize>> {
     }
 }
 
-/// `container[key]`, if it is there to be read in a deque, or in a subclass of dict, list or tuple that leaves that to its base.
+/// `container[key]`, if it is there to be read in a deque, or in a subclass that leaves that to dict, list or tuple.
 #[inline(always)]
 pub fn stored_item<'v>(container: Value<'v>, key: Value, vm: &'v Vm) -> Option<Value<'v>> {
     let inherits = |base| has_method_of(container, base, names::__getitem__, vm);
